@@ -1,0 +1,32 @@
+package dev.mutarank.app;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.rank.Features;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Selection;
+
+/** The options that name a bundle and the inputs to run it on. */
+final class BundleOptions {
+  @Option(names = "--bundle", required = true, paramLabel = "BUNDLE", description = "A bundle from 'prepare'.")
+  Path bundle;
+
+  @Option(names = "--inputs", paramLabel = "PATH", description = "A list of node ids, or a changed graph's folder. Default: every node without a label.")
+  @Nullable Path inputs;
+
+  @Mixin private GraphOptions graph;
+  @Mixin private DeviceOption device;
+
+  /** Runs the mutants on the chosen inputs. */
+  List<Features> features(Bundle opened, Progress progress) {
+    try (Compute compute = device.open()) {
+      return opened.features(new Selection(Optional.ofNullable(inputs), graph.files()), compute, progress);
+    }
+  }
+}

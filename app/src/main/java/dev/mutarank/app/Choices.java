@@ -1,0 +1,76 @@
+package dev.mutarank.app;
+
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+import java.time.temporal.ChronoUnit;
+
+/** Reads option values. */
+final class Choices {
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,6})([smhd])");
+
+  private Choices() {}
+
+  /** Reads an enum's constants as lower-case words with dashes. */
+  static <E extends Enum<E>> ITypeConverter<E> of(Class<E> type) {
+    Map<String, E> words = new LinkedHashMap<>();
+    EnumSet.allOf(type).forEach(constant -> words.put(word(constant.name()), constant));
+    return text -> Optional.ofNullable(words.get(word(text)))
+        .orElseThrow(() -> new TypeConversionException("use one of " + String.join(", ", words.keySet())));
+  }
+
+  static Duration duration(String text) {
+    Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
+    if (!parts.matches()) {
+      throw new TypeConversionException("write a time as 30s, 15m, 12h or 7d");
+    }
+    ChronoUnit unit = List.of(ChronoUnit.SECONDS, ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS).get("smhd".indexOf(parts.group(2)));
+    return Duration.of(Long.parseLong(parts.group(1)), unit);
+  }
+
+  static String word(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Reads a count. */
+  static final class Positive implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      if (!text.matches("[1-9]\\d{0,8}")) {
+        throw new TypeConversionException("use a whole number from 1 to 999999999");
+      }
+      return Integer.valueOf(text);
+    }
+  }
+
+  /** Reads a port; 0 asks for any free one. */
+  static final class Port implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65_535) {
+        throw new TypeConversionException("use a port from 0 to 65535");
+      }
+      return Integer.valueOf(text);
+    }
+  }
+
+  /** Lists the ranking methods in help. */
+  static final class MethodNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Methods.all().stream().map(Method::name).iterator();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.mutarank.app;
+
+import dev.mutarank.engine.files.AtomicFile;
+import dev.mutarank.engine.BadInputException;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+/** Checks an output path before the work that fills it. */
+final class Outputs {
+  private Outputs() {}
+
+  /** Fails if {@code out} cannot be written, or is one of the command's own inputs. */
+  static void check(Path out, @Nullable Path... inputs) {
+    for (Path input : inputs) {
+      try {
+        if (input != null && Files.exists(out) && Files.exists(input) && Files.isSameFile(out, input)) {
+          throw new BadInputException("--out would overwrite the input " + input + "; name another file");
+        }
+      } catch (IOException e) {
+        throw BadInputException.cannot("read", out, e);
+      }
+    }
+    AtomicFile.checkWritable(out);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.mutarank.app;
+
+import dev.mutarank.streams.kafka.Backlog;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import dev.mutarank.streams.kafka.Deployment;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.engine.rank.Ranked;
+import picocli.CommandLine.Spec;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.Wire;
+
+import picocli.CommandLine.Model.CommandSpec;
+
+@Command(name = "queue", description = "Show the labeling queue of a running pipeline, or write it to a file.")
+final class QueueCommand implements Callable<Integer> {
+  private static final int SHOWN = 20;
+
+  @Spec private CommandSpec spec;
+
+  @Option(names = "--top", paramLabel = "N", converter = Choices.Positive.class, description = "Only the first N. Default: 20 on screen, and all in a file.")
+  private @Nullable Integer top;
+
+  @Option(names = "--out", paramLabel = "FILE", description = "Write rank,id,score,predicted,reason to this file.")
+  private @Nullable Path out;
+
+  @Option(names = "--wait", paramLabel = "TIME", description = "How long to wait for records that are still in the pipeline. Default: 30s.")
+  private Duration patience = Duration.ofSeconds(30);
+
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = new Terminal(spec);
+    Deployment deployment = kafka.deployment();
+    if (out != null) {
+      Outputs.check(out);
+    }
+    awaitPipeline(deployment, terminal);
+    QueueView view = QueueView.snapshot(deployment);
+    List<Ranked> queue = view.top(top != null ? top : out == null ? SHOWN : view.size()).stream().map(Wire::toRanked).toList();
+    if (out != null) {
+      Ranked.write(queue, out);
+      terminal.print("Wrote %,d of %,d pending inputs to %s", queue.size(), view.size(), out);
+    } else if (queue.isEmpty()) {
+      terminal.print("The queue is empty. Add inputs with 'mutarank send --inputs'.");
+    } else {
+      terminal.queue(queue, queue.size());
+      terminal.print("%,d of %,d pending inputs", queue.size(), view.size());
+    }
+    return 0;
+  }
+
+  private void awaitPipeline(Deployment deployment, Terminal terminal) throws InterruptedException {
+    try (Backlog backlog = new Backlog(deployment)) {
+      if (!backlog.awaitDrained(backlog.isServed() ? patience : Duration.ZERO)) {
+        terminal.warn("some records have not passed through the pipeline yet; check that a topology and a worker are running, or raise --wait");
+      }
+      if (backlog.hasDeadLetters()) {
+        terminal.warn("some records could not be used; %s holds them, with the cause in their headers".formatted(deployment.topic(Topic.DEAD_LETTERS)));
+      }
+    }
+  }
+}

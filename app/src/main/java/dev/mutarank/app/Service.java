@@ -1,0 +1,122 @@
+package dev.mutarank.app;
+
+import org.apache.kafka.common.KafkaException;
+
+import java.util.ArrayDeque;
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.concurrent.CompletableFuture;
+import dev.mutarank.streams.kafka.Deployment;
+import java.util.Deque;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import dev.mutarank.streams.Instance;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.engine.Progress;
+
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
+/** A serving process: its state folder, broker, pipeline and HTTP server. */
+final class Service implements AutoCloseable {
+  static final String DEFAULT_PREFIX = "mutarank";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+  private static final Duration READY_POLL = Duration.ofMillis(50);
+  private static final Duration READY_PATIENCE = Duration.ofMinutes(1);
+
+  /** Closed last in, first out. */
+  private final Deque<AutoCloseable> parts;
+
+  private final Deployment deployment;
+  private final Pipeline pipeline;
+  private final String url;
+
+  private Service(ServiceSettings settings, Deque<AutoCloseable> parts, Progress progress) {
+    this.parts = parts;
+    Bundle bundle = own(Bundle.open(settings.bundle()));
+    settings.pipeline().method().ifPresent(Methods::named);
+    Ports.claim(settings.host(), settings.port(), "--port");
+    StateFolder state = own(StateFolder.open(settings.stateFolder()));
+    own(Logs.toFile(settings.stateFolder()));
+    deployment = settings.brokerPort().isEmpty()
+        ? settings.deployment()
+        : settings.deployment().at(own(EmbeddedBroker.start(settings.stateFolder().resolve("broker"), settings.brokerPort().getAsInt())).address());
+    PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Instance instance = new Instance(state.instance(), settings.stateFolder().resolve("stores"));
+    pipeline = own(Pipeline.start(deployment, bundle, settings.pipeline(), instance, metrics, progress));
+    url = own(new HttpApi(settings, pipeline, metrics)).url();
+  }
+
+  /** Starts everything and waits, for a while, until it is working. */
+  static Service start(ServiceSettings settings, Progress progress) throws InterruptedException {
+    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    try {
+      Service service = new Service(settings, parts, progress);
+      service.awaitReady(progress);
+      return service;
+    } catch (RuntimeException | InterruptedException e) {
+      closeAll(parts);
+      throw e;
+    }
+  }
+
+  Deployment deployment() {
+    return deployment;
+  }
+
+  String url() {
+    return url;
+  }
+
+  /** Returns when {@code stop} completes, and throws if the pipeline dies first. */
+  void serveUntil(CompletableFuture<Void> stop) throws InterruptedException {
+    try {
+      CompletableFuture.anyOf(stop, pipeline.failure()).get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+    throwIfFailed();
+  }
+
+  private void awaitReady(Progress progress) throws InterruptedException {
+    long deadline = System.nanoTime() + READY_PATIENCE.toNanos();
+    while (!pipeline.isReady()) {
+      throwIfFailed();
+      if (System.nanoTime() > deadline) {
+        progress.note("The topology is still restoring its state or waiting for its group; /ready says when it works");
+        return;
+      }
+      Thread.sleep(READY_POLL.toMillis());
+    }
+  }
+
+  private void throwIfFailed() {
+    if (pipeline.failure().isDone()) {
+      Throwable cause = pipeline.failure().join();
+      throw cause instanceof KafkaException ? deployment.explain(cause) : new IllegalStateException("the pipeline stopped: " + cause, cause);
+    }
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private static void closeAll(Deque<AutoCloseable> parts) {
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LOG.warn("A part did not close cleanly: {}", e.toString());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closeAll(parts);
+  }
+}

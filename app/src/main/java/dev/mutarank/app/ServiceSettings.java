@@ -1,0 +1,13 @@
+package dev.mutarank.app;
+
+import dev.mutarank.streams.kafka.Deployment;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import dev.mutarank.streams.PipelineSettings;
+
+/**
+ * Everything that {@code run} and {@code demo} start.
+ *
+ * @param brokerPort the port of an embedded broker, which then replaces the deployment's servers
+ */
+record ServiceSettings(Path bundle, Path stateFolder, Deployment deployment, OptionalInt brokerPort, String host, int port, PipelineSettings pipeline) {}

@@ -1,0 +1,46 @@
+package dev.mutarank.engine;
+
+import java.nio.file.AccessDeniedException;
+import java.io.EOFException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.zip.ZipException;
+
+/** A fault that the user can fix. The message is one line: what is wrong, where, and the fix. */
+public final class BadInputException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int LONGEST_QUOTE = 60;
+
+  public BadInputException(String message) {
+    super(message);
+  }
+
+  public BadInputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+
+  /** Explains a failed read or write; {@code action} is a verb such as "read". */
+  public static BadInputException cannot(String action, Path file, IOException cause) {
+    String why;
+    if (cause instanceof NoSuchFileException) {
+      why = "no such file or folder; check the path";
+    } else if (cause instanceof AccessDeniedException) {
+      why = "permission denied; check its owner and mode";
+    } else if (Files.isDirectory(file)) {
+      why = "it is a folder; name a file";
+    } else if (cause instanceof EOFException || cause instanceof ZipException) {
+      why = "it is cut short or damaged; copy it again";
+    } else {
+      why = String.valueOf(cause.getMessage());
+    }
+    return new BadInputException("cannot " + action + " " + file + ": " + why, cause);
+  }
+
+  /** Quotes a user's text for a message, shortened and kept on one line. */
+  public static String quote(String text) {
+    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return "'" + shown.replaceAll("\\p{Cc}", "?") + "'";
+  }
+}

@@ -1,0 +1,26 @@
+package dev.mutarank.engine;
+
+import it.unimi.dsi.fastutil.ints.IntArrays;
+
+import java.util.stream.IntStream;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/** Derives independent random streams from one seed, the same on every machine. */
+public final class Seeds {
+  private Seeds() {}
+
+  /** The stream for one purpose, such as a mutant group or an input id. */
+  public static SplittableRandom stream(long seed, String purpose) {
+    long state = new SplittableRandom(seed).nextLong();
+    for (int i = 0; i < purpose.length(); i++) {
+      state = it.unimi.dsi.fastutil.HashCommon.murmurHash3(state ^ purpose.charAt(i));
+    }
+    return new SplittableRandom(state);
+  }
+
+  /** The numbers from 0 to {@code count - 1} in random order. */
+  public static int[] permutation(int count, SplittableRandom random) {
+    return IntArrays.shuffle(IntStream.range(0, count).toArray(), new Random(random.nextLong()));
+  }
+}

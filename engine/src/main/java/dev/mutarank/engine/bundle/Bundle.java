@@ -1,0 +1,98 @@
+package dev.mutarank.engine.bundle;
+
+import dev.mutarank.engine.archive.ArchiveReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Featurizer;
+import java.util.HashSet;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.rank.Labeled;
+import java.util.List;
+import dev.mutarank.engine.node.NodeKind;
+import dev.mutarank.engine.node.NodeParts;
+import dev.mutarank.engine.node.NodeSelection;
+import java.nio.file.Path;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.rank.Ranker;
+import java.util.Set;
+
+/** A prepared model: its mutants, the feature layout and a first ranker. Thread-safe. */
+public final class Bundle implements AutoCloseable {
+  private final ArchiveReader archive;
+  private final String id;
+  private final BundleDescription description;
+  private final Featurizer featurizer;
+  private final Set<String> labeledIds;
+
+  private Bundle(ArchiveReader archive) {
+    this.archive = archive;
+    id = archive.id();
+    description = archive.readJson(BundleDescription.PART, BundleDescription.class);
+    featurizer = new Featurizer(description.layout(), description.pool());
+    labeledIds = new HashSet<>(description.labeledIds());
+    if (!description.kind().equals(NodeKind.NAME)) {
+      throw new BadInputException("the bundle is for inputs of the kind " + BadInputException.quote(description.kind()) + "; upgrade mutarank");
+    }
+  }
+
+  /** Opens the file and checks all of it. No native library is loaded. */
+  public static Bundle open(Path file) {
+    ArchiveReader archive = ArchiveReader.open(file);
+    try {
+      return new Bundle(archive);
+    } catch (RuntimeException e) {
+      archive.close();
+      throw e;
+    }
+  }
+
+  /** A name that changes whenever the contents do. */
+  public String id() {
+    return id;
+  }
+
+  public Featurizer featurizer() {
+    return featurizer;
+  }
+
+  /** Whether the input is one of the reference labels. */
+  public boolean hasLabel(String inputId) {
+    return labeledIds.contains(inputId);
+  }
+
+  /** The ranker that {@code prepare} fitted. */
+  public Ranker ranker() {
+    return description.ranker();
+  }
+
+  /** A ranker of any method, fitted on the bundle's reference rows. */
+  public Ranker ranker(String method, Progress progress) {
+    return method.equals(ranker().method()) ? ranker() : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
+  }
+
+  public List<Labeled> reference() {
+    return Arrays.stream(archive.readJson(ReferenceRow.PART, ReferenceRow[].class)).map(ReferenceRow::toLabeled).toList();
+  }
+
+  /** The model and its mutants, on a device. */
+  public Kind<?> kind(Compute compute) {
+    return new NodeKind(NodeParts.read(archive), compute);
+  }
+
+  /** Runs the mutants on the selected inputs. */
+  public List<Features> features(Selection selection, Compute compute, Progress progress) {
+    NodeSelection nodes = NodeSelection.of(NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
+    List<Features> features = new ArrayList<>();
+    Judgement.forEach(nodes.kind(), nodes.inputs(), progress, (input, outcomes) -> features.add(featurizer.of(input.id(), outcomes)));
+    return features;
+  }
+
+  @Override
+  public void close() {
+    archive.close();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.mutarank.engine.bundle;
+
+import dev.mutarank.engine.graph.GraphFiles;
+import java.util.Optional;
+import java.nio.file.Path;
+
+/**
+ * Which inputs to run a bundle on.
+ *
+ * @param inputs a list of ids or a changed graph; without it, all that have no label
+ */
+public record Selection(Optional<Path> inputs, GraphFiles graph) {
+  public static final Selection UNLABELED = new Selection(Optional.empty(), GraphFiles.AS_THEY_ARE);
+}

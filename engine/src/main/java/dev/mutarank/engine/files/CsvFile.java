@@ -1,0 +1,185 @@
+package dev.mutarank.engine.files;
+
+import java.util.ArrayList;
+import dev.mutarank.engine.BadInputException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import java.util.Set;
+import java.io.UncheckedIOException;
+
+import static dev.mutarank.engine.BadInputException.quote;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+
+/**
+ * A table in a text file. Every file reader goes through here, so all of them accept other
+ * separators and encodings, gzip, titles above the header, blank rows and any letter case.
+ */
+public final class CsvFile {
+  private final Path path;
+  private final CsvDialect dialect;
+  private final List<String> header;
+
+  private CsvFile(Path path, CsvDialect dialect, List<String> header) {
+    this.path = path;
+    this.dialect = dialect;
+    this.header = header;
+  }
+
+  /** Finds the header, which is the first row to hold one of {@code knownColumns} if any does. */
+  public static CsvFile open(Path path, Collection<String> knownColumns) {
+    if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+      throw new BadInputException(path + " is a pipe or device, which cannot be read twice; save it to a file");
+    }
+    try {
+      Set<String> known = knownColumns.stream().map(CsvFile::key).collect(Collectors.toSet());
+      CsvDialect dialect = CsvDialect.of(path, known);
+      try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
+        CsvRecord first =
+            reader.stream().filter(r -> r.getStartingLineNumber() == dialect.firstLine()).findFirst().orElseThrow();
+        return new CsvFile(path, dialect, columnNames(first, dialect.hasHeader()));
+      }
+    } catch (IOException e) {
+      throw unreadable(path, e);
+    }
+  }
+
+  /** The column names; "0", "1" and so on where the file has no header. */
+  public List<String> header() {
+    return header;
+  }
+
+  public boolean hasHeader() {
+    return dialect.hasHeader();
+  }
+
+  /** The first of {@code names} that the header holds, in any case and spacing. */
+  public OptionalInt column(List<String> names) {
+    for (String name : names) {
+      int[] found = IntStream.range(0, header.size()).filter(i -> key(header.get(i)).equals(key(name))).toArray();
+      if (found.length > 1) {
+        throw new BadInputException(path + " has two columns named " + quote(name) + "; keep one");
+      }
+      if (found.length == 1) {
+        return OptionalInt.of(found[0]);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  /** Like {@link #column}, but a file without a header has it at {@code position}. */
+  public int requiredColumn(List<String> names, int position) {
+    if (!hasHeader() && position < header.size()) {
+      return position;
+    }
+    return column(names).orElseThrow(() -> new BadInputException(
+        "%s has no %s column; its header is %s. Add or rename the column"
+            .formatted(path, quote(names.get(0)), quote(String.join(",", header)))));
+  }
+
+  /** Hands over each data row, in order. */
+  public void forEach(Consumer<Row> action) {
+    long line = 0;
+    try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
+      for (CsvRecord record : reader) {
+        line = record.getStartingLineNumber();
+        if (isData(record)) {
+          action.accept(new Row(record));
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(path, e);
+    } catch (CsvParseException | UncheckedIOException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw unreadable(path, cause);
+      }
+      throw new BadInputException(
+          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns"
+              .formatted(path, line, CsvDialect.MOST_COLUMNS), e);
+    }
+  }
+
+  /** The form in which column names are compared. */
+  public static String key(String name) {
+    return CsvDialect.clean(name).toLowerCase(Locale.ROOT).replaceAll("[ _-]+", "_");
+  }
+
+  private boolean isData(CsvRecord record) {
+    if (record.getStartingLineNumber() < dialect.firstLine()) {
+      return false;
+    }
+    String first = CsvDialect.clean(record.getField(0));
+    boolean blank = (first.isEmpty() || first.equals("\u001a")) && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
+    boolean comment = first.startsWith("#") && record.getFieldCount() < header.size();
+    boolean headerAgain = hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
+    return !blank && !comment && !headerAgain;
+  }
+
+  private static List<String> columnNames(CsvRecord row, boolean named) {
+    List<String> cells = new ArrayList<>(row.getFields().stream().map(CsvDialect::clean).toList());
+    while (cells.size() > 1 && cells.get(cells.size() - 1).isEmpty()) {
+      cells.remove(cells.size() - 1);
+    }
+    return named ? List.copyOf(cells) : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
+  }
+
+  private static BadInputException unreadable(Path path, IOException cause) {
+    return cause instanceof CharacterCodingException
+        ? new BadInputException(path + " mixes text encodings; save it as UTF-8", cause)
+        : BadInputException.cannot("read", path, cause);
+  }
+
+  /** One data row. */
+  public final class Row {
+    private final CsvRecord record;
+
+    private Row(CsvRecord record) {
+      this.record = record;
+      for (int i = header.size(); i < record.getFieldCount(); i++) {
+        if (!text(i).isEmpty()) {
+          throw fault("has %d cells but the header has %d; quote cells that hold the separator"
+              .formatted(record.getFieldCount(), header.size()));
+        }
+      }
+    }
+
+    /** The trimmed cell; empty where the row ends early. */
+    public String text(int column) {
+      return column < record.getFieldCount() ? CsvDialect.clean(record.getField(column)) : "";
+    }
+
+    /** The trimmed cell, which must not be empty. */
+    public String requiredText(int column) {
+      String text = text(column);
+      if (text.isEmpty()) {
+        throw fault("column " + quote(header.get(column)) + " is empty; fill it in or remove the row");
+      }
+      return text;
+    }
+
+    /** The cell as a finite number. */
+    public float number(int column) {
+      String text = requiredText(column);
+      double value = Numbers.parse(text, dialect.separator() == ';');
+      if (!Float.isFinite((float) value)) {
+        throw fault("column %s is %s, not a finite number; replace it".formatted(quote(header.get(column)), quote(text)));
+      }
+      return (float) value;
+    }
+
+    /** An error that names this row's file and line. */
+    public BadInputException fault(String problem) {
+      return new BadInputException(path + " line " + record.getStartingLineNumber() + ": " + problem);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.mutarank.engine.gnn;
+
+import ai.djl.ndarray.NDArray;
+
+/** The function between layers, with PyTorch's default constants. */
+public enum Activation {
+  RELU,
+  ELU,
+  LEAKY_RELU,
+  GELU,
+  TANH,
+  SIGMOID,
+  NONE;
+
+  NDArray apply(NDArray input) {
+    return switch (this) {
+      case RELU -> ai.djl.nn.Activation.relu(input);
+      case ELU -> ai.djl.nn.Activation.elu(input, 1f);
+      case LEAKY_RELU -> ai.djl.nn.Activation.leakyRelu(input, 0.01f);
+      case GELU -> ai.djl.nn.Activation.gelu(input);
+      case TANH -> input.tanh();
+      case SIGMOID -> ai.djl.nn.Activation.sigmoid(input);
+      case NONE -> input;
+    };
+  }
+}

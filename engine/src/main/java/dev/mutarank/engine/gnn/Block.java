@@ -1,0 +1,37 @@
+package dev.mutarank.engine.gnn;
+
+import java.util.stream.IntStream;
+
+/**
+ * One hop of message passing: which source rows each target row reads.
+ *
+ * <p>A row is a node's state, in the graph as it is or in one mutant of it. Degrees are counted in
+ * that whole graph, not in the block, so a part gives the same numbers as a full pass.
+ *
+ * @param sourceRows how many rows the hop reads
+ * @param self per target, the source row of the same node
+ * @param loops per target, how many self loops its node has
+ * @param firstEdge per target, where its edges start; one more entry marks the end
+ * @param source per edge, its source row; self loops are not listed
+ * @param sourceDegree per edge, how many edges other than self loops enter its source
+ * @param sourceLoops per edge, how many self loops its source has
+ */
+record Block(int sourceRows, int[] self, int[] loops, int[] firstEdge, int[] source, int[] sourceDegree, int[] sourceLoops) {
+
+  int targetRows() {
+    return self.length;
+  }
+
+  int degree(int target) {
+    return firstEdge[target + 1] - firstEdge[target];
+  }
+
+  /** Rows plus edges, which is what a pass through the block costs. */
+  int size() {
+    return self.length + source.length;
+  }
+
+  boolean keepsRowOrder() {
+    return sourceRows == self.length && IntStream.range(0, sourceRows).allMatch(row -> self[row] == row);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.mutarank.engine.gnn;
+
+import java.util.Arrays;
+import dev.mutarank.engine.graph.Edges;
+import java.util.stream.IntStream;
+import java.util.List;
+
+/**
+ * What a forward pass must compute to answer for some nodes, and nothing else.
+ *
+ * @param inputNodes the nodes whose features the first hop reads, one per source row
+ * @param blocks one per hop; the last one's targets are the answers, in the order asked
+ */
+record Plan(int[] inputNodes, List<Block> blocks) {
+
+  /** The plan for {@code nodes} in the graph as it is: the union of their receptive fields. */
+  static Plan of(Edges edges, Architecture architecture, int[] nodes) {
+    return of(edges, architecture, Arrays.stream(nodes).mapToObj(Rewiring::none).toList());
+  }
+
+  /** The plan for each mutant's node in that mutant's graph. */
+  static Plan of(Edges edges, Architecture architecture, List<Rewiring> mutants) {
+    return new Planner(edges, architecture, mutants).plan();
+  }
+
+  /** The plan for every node, in order. */
+  static Plan whole(Edges edges, Architecture architecture) {
+    return of(edges, architecture, IntStream.range(0, edges.nodes()).toArray());
+  }
+
+  long size() {
+    return inputNodes.length + blocks.stream().mapToLong(Block::size).sum();
+  }
+}

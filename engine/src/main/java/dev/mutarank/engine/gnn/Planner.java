@@ -1,0 +1,163 @@
+package dev.mutarank.engine.gnn;
+
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2IntMaps;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+
+import dev.mutarank.engine.graph.Edges;
+import java.util.function.IntPredicate;
+import java.util.List;
+
+/**
+ * Builds a {@link Plan} backwards, from the answers to the features.
+ *
+ * <p>A row belongs to a mutant only where the mutant's added edges can have changed it. Every other
+ * row is the unchanged graph's, and all mutants of the batch share it.
+ */
+final class Planner {
+  private static final int UNCHANGED = -1;
+
+  private final Edges edges;
+  private final List<Rewiring> mutants;
+  private final int hops;
+
+  /** Added edges change degrees. Where layers read those, the change spreads one hop sooner. */
+  private final int headStart;
+
+  Planner(Edges edges, Architecture architecture, List<Rewiring> mutants) {
+    this.edges = edges;
+    this.mutants = mutants;
+    this.hops = architecture.hops();
+    this.headStart = architecture.layers().stream().anyMatch(Layer::readsSourceDegrees) ? 1 : 0;
+  }
+
+  Plan plan() {
+    Rows rows = new Rows(hops);
+    for (int i = 0; i < mutants.size(); i++) {
+      rows.append(mutants.get(i).endpoints().length == 0 ? UNCHANGED : i, mutants.get(i).node());
+    }
+    Block[] blocks = new Block[hops];
+    for (int hop = hops - 1; hop >= 0; hop--) {
+      Rows sources = new Rows(hop);
+      blocks[hop] = connect(rows, sources);
+      rows = sources;
+    }
+    return new Plan(rows.nodes.toIntArray(), List.of(blocks));
+  }
+
+  private Block connect(Rows targets, Rows sources) {
+    int count = targets.nodes.size();
+    int[] self = new int[count];
+    int[] loops = new int[count];
+    int[] firstEdge = new int[count + 1];
+    // Unchanged rows go first, so that a pass over a whole graph keeps its row order.
+    for (int row = 0; row < count; row++) {
+      if (targets.owners.getInt(row) == UNCHANGED) {
+        sources.rowOf(UNCHANGED, targets.nodes.getInt(row));
+      }
+    }
+    EdgeList list = new EdgeList(sources);
+    for (int row = 0; row < count; row++) {
+      int mutant = targets.owners.getInt(row);
+      int node = targets.nodes.getInt(row);
+      self[row] = sources.rowOf(mutant, node);
+      loops[row] = edges.loops(node);
+      list.add(mutant, edges.sources(node));
+      if (mutant != UNCHANGED) {
+        list.add(mutant, mutants.get(mutant).addedSources(node));
+      }
+      firstEdge[row + 1] = list.rows.size();
+    }
+    return new Block(sources.nodes.size(), self, loops, firstEdge, list.rows.toIntArray(), list.degrees.toIntArray(), list.loops.toIntArray());
+  }
+
+  /** The nodes at most {@code radius} edges downstream of a mutant's added edges. */
+  private IntSet downstream(Rewiring mutant, int radius) {
+    IntSet reached = new IntOpenHashSet(mutant.endpoints());
+    reached.add(mutant.node());
+    int[] frontier = reached.toIntArray();
+    for (int step = 0; step < radius; step++) {
+      IntArrayList next = new IntArrayList();
+      for (int node : frontier) {
+        for (int target : edges.targets(node)) {
+          if (reached.add(target)) {
+            next.add(target);
+          }
+        }
+      }
+      frontier = next.toIntArray();
+    }
+    return reached;
+  }
+
+  /** The edges of one block. */
+  private final class EdgeList {
+    final IntArrayList rows = new IntArrayList();
+    final IntArrayList degrees = new IntArrayList();
+    final IntArrayList loops = new IntArrayList();
+    private final Rows sources;
+
+    EdgeList(Rows sources) {
+      this.sources = sources;
+    }
+
+    void add(int mutant, int[] sourceNodes) {
+      for (int node : sourceNodes) {
+        rows.add(sources.rowOf(mutant, node));
+        degrees.add(edges.sources(node).length + (mutant == UNCHANGED ? 0 : mutants.get(mutant).addedDegree(node)));
+        loops.add(edges.loops(node));
+      }
+    }
+  }
+
+  /** The rows that exist after some hops. Each mutant asks for all its rows before the next does. */
+  private final class Rows {
+    final IntArrayList owners = new IntArrayList();
+    final IntArrayList nodes = new IntArrayList();
+    private final int hopsDone;
+    private final Int2IntMap shared = new Int2IntOpenHashMap();
+    private Int2IntMap own = Int2IntMaps.EMPTY_MAP;
+    private IntPredicate changed = node -> false;
+    private int current = UNCHANGED;
+
+    Rows(int hopsDone) {
+      this.hopsDone = hopsDone;
+    }
+
+    int append(int owner, int node) {
+      owners.add(owner);
+      nodes.add(node);
+      return nodes.size() - 1;
+    }
+
+    int rowOf(int mutant, int node) {
+      if (mutant == UNCHANGED || hopsDone == 0) {
+        return find(shared, UNCHANGED, node);
+      }
+      if (mutant != current) {
+        switchTo(mutant);
+      }
+      return changed.test(node) ? find(own, mutant, node) : find(shared, UNCHANGED, node);
+    }
+
+    private int find(Int2IntMap rows, int owner, int node) {
+      int row = rows.getOrDefault(node, -1);
+      if (row < 0) {
+        row = append(owner, node);
+        rows.put(node, row);
+      }
+      return row;
+    }
+
+    /** Past halfway, nearly every row that the answer needs is changed, and asking costs more. */
+    private void switchTo(int mutant) {
+      current = mutant;
+      own = new Int2IntOpenHashMap();
+      int radius = hopsDone - 1 + headStart;
+      changed = radius >= hops - hopsDone ? node -> true : downstream(mutants.get(mutant), radius)::contains;
+    }
+  }
+}

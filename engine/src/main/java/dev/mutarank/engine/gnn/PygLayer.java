@@ -1,0 +1,179 @@
+package dev.mutarank.engine.gnn;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.mutarank.engine.BadInputException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.TreeMap;
+
+import static dev.mutarank.engine.BadInputException.quote;
+
+/** The tensors of one PyTorch Geometric layer, under today's names or older ones. */
+final class PygLayer {
+  private final Path file;
+  private final String name;
+  private final Map<String, Tensor> unread;
+  private final List<Tensor> projections = new ArrayList<>();
+  private final List<Tensor> attention = new ArrayList<>();
+  private final Layer layer;
+  private @Nullable Tensor bias;
+
+  /** Reads {@code tensors}, whose keys are the names after the layer's own, such as "lin.weight". */
+  PygLayer(Path file, String name, Map<String, Tensor> tensors) {
+    this.file = file;
+    this.name = name;
+    this.unread = new TreeMap<>(tensors);
+    this.layer = recognise();
+    if (bias != null && !Arrays.equals(bias.shape(), new int[] {layer.outputs()})) {
+      throw fault("bias", "has shape %s but the layer has %d outputs".formatted(Arrays.toString(bias.shape()), layer.outputs()));
+    }
+    if (!unread.isEmpty()) {
+      throw unused();
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The layer with PyTorch Geometric's defaults for whatever its tensors do not show. */
+  Layer layer() {
+    return layer;
+  }
+
+  int inputs() {
+    return projections.get(0).shape()[0];
+  }
+
+  /** Adds this layer's tensors to a stack of one, as its layer number {@code index}. */
+  void copyInto(Map<String, Tensor> weights, int index) {
+    for (int part = 0; part < projections.size(); part++) {
+      weights.put(WeightNames.projection(index, part), projections.get(part).reshape(inputs(), 1, layer.projectionWidth()));
+    }
+    if (!attention.isEmpty()) {
+      weights.put(WeightNames.sourceAttention(index), attention.get(0));
+      weights.put(WeightNames.targetAttention(index), attention.get(1));
+    }
+    if (bias != null) {
+      weights.put(WeightNames.bias(index), bias.reshape(1, layer.outputs()));
+    }
+  }
+
+  private Layer recognise() {
+    bias = unread.remove("bias");
+    if (unread.containsKey("att_src") || unread.containsKey("att_l")) {
+      return gat();
+    }
+    if (unread.containsKey("lin_l.weight")) {
+      return sage();
+    }
+    if (unread.containsKey("lins.0.weight")) {
+      return tag();
+    }
+    if (unread.containsKey("weight")) {
+      return new Layer.Linear(addProjection("weight"), bias != null);
+    }
+    if (!unread.isEmpty() && !unread.containsKey("lin.weight")) {
+      throw unused();
+    }
+    return new Layer.Gcn(addProjection("lin.weight"), bias != null, true, true, false);
+  }
+
+  private Layer gat() {
+    List<String> shared = Stream.of("lin.weight", "lin_src.weight", "lin_dst.weight", "lin_l.weight", "lin_r.weight").filter(unread::containsKey).toList();
+    int total = addProjection(shared.isEmpty() ? "lin.weight" : shared.get(0));
+    for (String twin : shared.subList(1, shared.size())) {
+      if (!Arrays.equals(matrix(twin).data(), projections.get(0).data())) {
+        throw fault(twin, "differs from " + shared.get(0) + ", so the layer is bipartite, which is not supported");
+      }
+    }
+    for (String part : unread.containsKey("att_l") ? List.of("att_l", "att_r") : List.of("att_src", "att_dst")) {
+      Tensor vector = take(part);
+      int[] shape = vector.shape();
+      if (shape.length != 3 || shape[0] != 1 || shape[1] * shape[2] != total || (!attention.isEmpty() && shape[1] != attention.get(0).shape()[1])) {
+        throw fault(part, "has shape %s but should be [1, heads, width] with heads x width = %d".formatted(Arrays.toString(shape), total));
+      }
+      attention.add(vector);
+    }
+    int heads = attention.get(0).shape()[1];
+    boolean averaged = heads > 1 && bias != null && bias.data().length == total / heads;
+    return new Layer.Gat(total / heads, bias != null, true, heads, !averaged, 0.2f);
+  }
+
+  private Layer sage() {
+    int width = addProjection("lin_l.weight");
+    boolean rootWeight = unread.containsKey("lin_r.weight");
+    if (rootWeight) {
+      addProjection("lin_r.weight");
+    }
+    addBias("lin_l.bias");
+    return new Layer.Sage(width, bias != null, false, true, rootWeight);
+  }
+
+  private Layer tag() {
+    int width = 0;
+    for (int hop = 0; unread.containsKey("lins." + hop + ".weight"); hop++) {
+      width = addProjection("lins." + hop + ".weight");
+      addBias("lins." + hop + ".bias");
+    }
+    return new Layer.Tag(width, bias != null, true, projections.size() - 1);
+  }
+
+  /** Returns the projection's width. */
+  private int addProjection(String part) {
+    Tensor projection = matrix(part);
+    if (!projections.isEmpty() && !Arrays.equals(projection.shape(), projections.get(0).shape())) {
+      throw fault(part, "has shape [%d, %d] but the layer's first weight has [%d, %d]"
+          .formatted(projection.shape()[1], projection.shape()[0], projections.get(0).shape()[1], inputs()));
+    }
+    projections.add(projection);
+    return projection.shape()[1];
+  }
+
+  /** Biases that are added at the same point are summed into one. */
+  private void addBias(String part) {
+    Tensor more = unread.remove(part);
+    if (more == null) {
+      return;
+    }
+    float[] sum = more.data().clone();
+    if (bias != null && bias.data().length != sum.length) {
+      throw fault(part, "has shape " + Arrays.toString(more.shape()) + ", unlike the layer's other bias");
+    }
+    for (int i = 0; bias != null && i < sum.length; i++) {
+      sum[i] += bias.data()[i];
+    }
+    bias = new Tensor(more.shape(), sum);
+  }
+
+  /** A stored [outputs, inputs] matrix, as [inputs, outputs]. */
+  private Tensor matrix(String part) {
+    Tensor tensor = take(part);
+    if (tensor.shape().length != 2 || tensor.data().length == 0) {
+      throw fault(part, "has shape " + Arrays.toString(tensor.shape()) + " but should be [outputs, inputs]");
+    }
+    return tensor.transpose();
+  }
+
+  private Tensor take(String part) {
+    Tensor tensor = unread.remove(part);
+    if (tensor == null) {
+      throw fault(part, "is missing");
+    }
+    return tensor;
+  }
+
+  private BadInputException unused() {
+    return fault(unread.keySet().iterator().next(), "is not used by any supported layer (GCNConv, GATConv, SAGEConv, TAGConv, Linear)");
+  }
+
+  private BadInputException fault(String part, String problem) {
+    return new BadInputException("%s: tensor %s %s; save the whole state_dict of a supported model"
+        .formatted(file, quote(name.isEmpty() ? part : name + "." + part), problem));
+  }
+}

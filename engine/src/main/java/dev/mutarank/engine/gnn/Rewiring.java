@@ -1,0 +1,42 @@
+package dev.mutarank.engine.gnn;
+
+import java.util.Arrays;
+
+/** A structure mutant: the graph with {@code node} joined both ways to each of {@code endpoints}. */
+public record Rewiring(int node, int[] endpoints) {
+  private static final int[] NONE = {};
+
+  public Rewiring {
+    for (int endpoint : endpoints) {
+      if (endpoint == node) {
+        throw new IllegalArgumentException("node " + node + " cannot be its own endpoint");
+      }
+    }
+  }
+
+  static Rewiring none(int node) {
+    return new Rewiring(node, NONE);
+  }
+
+  /** The sources of the added edges that enter {@code target}. */
+  int[] addedSources(int target) {
+    if (target == node) {
+      return endpoints;
+    }
+    int added = addedDegree(target);
+    if (added == 0) {
+      return NONE;
+    }
+    int[] sources = new int[added];
+    Arrays.fill(sources, node);
+    return sources;
+  }
+
+  int addedDegree(int target) {
+    int added = 0;
+    for (int endpoint : endpoints) {
+      added += endpoint == target || node == target ? 1 : 0;
+    }
+    return added;
+  }
+}

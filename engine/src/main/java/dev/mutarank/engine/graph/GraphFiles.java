@@ -1,0 +1,188 @@
+package dev.mutarank.engine.graph;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.CsvOutput;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.mutarank.engine.files.IdFile;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import dev.mutarank.engine.Progress;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import static dev.mutarank.engine.BadInputException.quote;
+
+/**
+ * Reads a graph folder: {@code nodes.csv} and {@code edges.csv}, either of which may be gzipped.
+ *
+ * @param edges an edge list to read in place of the folder's own
+ * @param undirected whether to join each linked pair in both directions
+ * @param ignoredColumns columns of the node file that are not features
+ */
+public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> ignoredColumns) {
+  public static final GraphFiles AS_THEY_ARE = new GraphFiles(Optional.empty(), false, List.of());
+
+  private static final List<String> SOURCE_COLUMNS = List.of("source", "src", "from");
+  private static final List<String> TARGET_COLUMNS = List.of("target", "dst", "to");
+  private static final Set<String> NEVER_FEATURES = Set.of("", "unnamed:_0", "label");
+
+  /** Reads the folder; every other column of the node file is a feature, in file order. */
+  public Graph read(Path folder, Progress progress) {
+    return read(folder, List.of(), progress);
+  }
+
+  /** Reads the folder, taking {@code featureNames} by name; an empty list takes all columns. */
+  public Graph read(Path folder, List<String> featureNames, Progress progress) {
+    Nodes nodes = readNodes(nodeFile(folder), featureNames, progress);
+    return new Graph(nodes, readEdges(edges.orElseGet(() -> find(folder, "edges")), nodes, progress));
+  }
+
+  /** The same nodes with the replacement edges, if there are any. */
+  public Graph rewire(Graph graph, Progress progress) {
+    Edges wired = edges.map(file -> readEdges(file, graph.nodes(), progress))
+        .orElseGet(() -> undirected ? graph.edges().undirected() : graph.edges());
+    return new Graph(graph.nodes(), wired);
+  }
+
+  /** The ids of the folder's nodes, without their features. */
+  public static List<String> readIds(Path folder) {
+    CsvFile file = CsvFile.open(nodeFile(folder), IdFile.ID_COLUMNS);
+    OptionalInt idColumn = file.column(IdFile.ID_COLUMNS);
+    Set<String> ids = new LinkedHashSet<>();
+    file.forEach(row -> addId(row, idColumn, ids));
+    return List.copyOf(ids);
+  }
+
+  /** Writes a graph as {@link #read} takes it. */
+  public static void write(Graph graph, Path folder) {
+    Nodes nodes = graph.nodes();
+    int width = nodes.featureNames().size();
+    CsvOutput.write(folder.resolve("nodes.csv"), Stream.concat(Stream.of("id"), nodes.featureNames().stream()).toList(),
+        IntStream.range(0, nodes.count()).mapToObj(node -> {
+          List<String> cells = new ArrayList<>(List.of(nodes.ids().get(node)));
+          for (float value : nodes.features().get(node).dense(width)) {
+            cells.add(value == 0 ? "0" : Float.toString(value));
+          }
+          return cells;
+        }));
+    writeEdges(graph, folder.resolve("edges.csv"));
+  }
+
+  public static void writeEdges(Graph graph, Path file) {
+    List<String> ids = graph.nodes().ids();
+    Stream.Builder<List<String>> rows = Stream.builder();
+    graph.edges().forEach((from, to) -> rows.add(List.of(ids.get(from), ids.get(to))));
+    CsvOutput.write(file, List.of("source", "target"), rows.build());
+  }
+
+  private static Path nodeFile(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new BadInputException(folder + (Files.exists(folder) ? " is not a folder" : " does not exist")
+          + "; name the folder that holds nodes.csv and edges.csv");
+    }
+    return find(folder, "nodes");
+  }
+
+  private static Path find(Path folder, String name) {
+    return Stream.of(".csv", ".csv.gz", ".tsv", ".tsv.gz")
+        .map(ending -> folder.resolve(name + ending))
+        .filter(Files::exists)
+        .findFirst()
+        .orElseThrow(() -> new BadInputException(folder + " has no " + name + ".csv or " + name + ".csv.gz; add it"));
+  }
+
+  private Nodes readNodes(Path path, List<String> wanted, Progress progress) {
+    CsvFile file = CsvFile.open(path, IdFile.ID_COLUMNS);
+    OptionalInt idColumn = file.column(IdFile.ID_COLUMNS);
+    if (idColumn.isEmpty()) {
+      progress.note(path + " has no id column, so ids count from 0");
+    }
+    int[] all = featureColumns(file, idColumn.orElse(-1));
+    int[] columns = wanted.isEmpty() || names(file, all).equals(wanted) ? all : columnsNamed(wanted, file, path);
+    Set<String> ids = new LinkedHashSet<>();
+    List<FeatureRow> features = new ArrayList<>();
+    float[] values = new float[columns.length];
+    file.forEach(row -> {
+      addId(row, idColumn, ids);
+      for (int i = 0; i < columns.length; i++) {
+        values[i] = row.number(columns[i]);
+      }
+      features.add(FeatureRow.of(values));
+    });
+    if (ids.isEmpty() || columns.length == 0) {
+      throw new BadInputException(path + " needs at least one node and one feature column");
+    }
+    return new Nodes(List.copyOf(ids), wanted.isEmpty() ? names(file, columns) : wanted, features);
+  }
+
+  private static List<String> names(CsvFile file, int[] columns) {
+    return Arrays.stream(columns).mapToObj(file.header()::get).toList();
+  }
+
+  private int[] featureColumns(CsvFile file, int idColumn) {
+    Set<String> skipped = new HashSet<>(NEVER_FEATURES);
+    ignoredColumns.forEach(name -> skipped.add(CsvFile.key(name)));
+    return IntStream.range(0, file.header().size())
+        .filter(i -> i != idColumn && !skipped.contains(CsvFile.key(file.header().get(i))))
+        .toArray();
+  }
+
+  private static int[] columnsNamed(List<String> wanted, CsvFile file, Path path) {
+    Map<String, Integer> places = new HashMap<>();
+    for (int i = 0; i < file.header().size(); i++) {
+      places.putIfAbsent(CsvFile.key(file.header().get(i)), i);
+      places.put(file.header().get(i), i);
+    }
+    return wanted.stream().mapToInt(name -> {
+      Integer place = places.getOrDefault(name, places.get(CsvFile.key(name)));
+      if (place == null) {
+        throw new BadInputException(path + " lacks the feature " + quote(name) + ", which the model needs; add the column");
+      }
+      return place;
+    }).toArray();
+  }
+
+  private static void addId(CsvFile.Row row, OptionalInt idColumn, Set<String> ids) {
+    String id = idColumn.isPresent() ? IdFile.id(row, idColumn.getAsInt()) : String.valueOf(ids.size());
+    if (!ids.add(id)) {
+      throw row.fault("node " + quote(id) + " is listed twice; keep one row per node");
+    }
+  }
+
+  private Edges readEdges(Path path, Nodes nodes, Progress progress) {
+    CsvFile file = CsvFile.open(path, Stream.concat(SOURCE_COLUMNS.stream(), TARGET_COLUMNS.stream()).toList());
+    int source = file.requiredColumn(SOURCE_COLUMNS, 0);
+    int target = file.requiredColumn(TARGET_COLUMNS, 1);
+    if (file.column(List.of("weight", "edge_weight")).isPresent()) {
+      progress.warn(path + " has edge weights, which are not used; every edge counts once");
+    }
+    Edges read = Edges.collect(nodes.count(),
+        visitor -> file.forEach(row -> visitor.edge(endpoint(row, source, nodes), endpoint(row, target, nodes))));
+    if (undirected) {
+      return read.undirected();
+    }
+    if (read.oneWayCount() > 0.9 * read.count()) {
+      progress.warn(path + " lists its edges in one direction only; if the model saw both, add --undirected");
+    }
+    return read;
+  }
+
+  private static int endpoint(CsvFile.Row row, int column, Nodes nodes) {
+    String id = IdFile.id(row, column);
+    int number = nodes.number(id);
+    if (number < 0) {
+      throw row.fault("the edge names the unknown node " + quote(id) + "; add the node or remove the edge");
+    }
+    return number;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.mutarank.engine.kind;
+
+import dev.mutarank.engine.archive.ArchiveWriter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One kind of input, with a model for it and that model's mutants. This is the seam: nothing that
+ * ranks or streams knows which kind it serves. Not thread-safe.
+ *
+ * @param <T> a decoded input
+ */
+public interface Kind<T> {
+
+  /** The name under which bundles record this kind. */
+  String name();
+
+  Layout layout();
+
+  /**
+   * Decodes an input.
+   *
+   * @throws BadInputException if this kind can never score it
+   */
+  T decode(Input input);
+
+  /** Runs one group on a batch. An outcome does not depend on what else is in the batch. */
+  List<Outcome> run(Group group, List<T> inputs);
+
+  /** The inputs that the kind itself holds and has no label for, if it holds any. */
+  List<Input> unlabeled();
+
+  /** The ids that will always mean an input whose label the kind holds. */
+  Set<String> labeledIds();
+
+  /** Adds everything needed to run again to a bundle. */
+  void save(ArchiveWriter archive) throws IOException;
+}

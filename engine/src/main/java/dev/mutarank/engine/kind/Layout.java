@@ -1,0 +1,46 @@
+package dev.mutarank.engine.kind;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import java.util.List;
+
+/**
+ * What a kind gives for each input.
+ *
+ * @param classes the model's classes, in the order of its outputs
+ * @param groups the model first, then the rest
+ */
+public record Layout(List<String> classes, List<Group> groups) {
+
+  /** The mutant families, in order of first appearance. */
+  public List<String> families() {
+    return groups.stream().filter(Group::hasMutants).map(Group::family).distinct().toList();
+  }
+
+  public int mutants() {
+    return groups.stream().filter(Group::hasMutants).mapToInt(Group::size).sum();
+  }
+
+  /** The kill bits that belong to a family. */
+  public BitSet bitsOf(String family) {
+    BitSet bits = new BitSet();
+    int start = 0;
+    for (Group group : groups) {
+      if (group.hasMutants()) {
+        bits.set(start, start + group.size(), group.family().equals(family));
+        start += group.size();
+      }
+    }
+    return bits;
+  }
+
+  /** Whether {@code outcome} is of this layout, has the right sizes and holds only numbers. */
+  public boolean fits(Outcome outcome) {
+    return groups.stream().filter(group -> group.name().equals(outcome.group())).anyMatch(group ->
+        outcome.votes().length == (group.hasMutants() ? group.size() : 0)
+            && outcome.values().length == (group.role() == Group.Role.MUTANTS ? 0 : group.size() * classes.size())
+            && Arrays.stream(outcome.votes()).allMatch(vote -> vote >= 0 && vote < classes.size())
+            && IntStream.range(0, outcome.values().length).allMatch(i -> Float.isFinite(outcome.values()[i])));
+  }
+}

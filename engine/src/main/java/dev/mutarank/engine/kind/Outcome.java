@@ -1,0 +1,29 @@
+package dev.mutarank.engine.kind;
+
+import java.util.Arrays;
+
+/**
+ * What one group gave for one input.
+ *
+ * @param votes the class that each mutant predicts
+ * @param values [mutants or signals, classes], as the group's {@link Group.Role} says
+ */
+public record Outcome(String group, int[] votes, float[] values) {
+
+  /** Keeps what the group's role needs of per-class scores of shape [size, classes]. */
+  public static Outcome of(Group group, float[] scores) {
+    int classes = scores.length / group.size();
+    int[] votes = new int[group.hasMutants() ? group.size() : 0];
+    Arrays.setAll(votes, mutant -> largest(scores, mutant * classes, classes));
+    return new Outcome(group.name(), votes, group.role() == Group.Role.MUTANTS ? new float[0] : scores);
+  }
+
+  /** The place of the largest of {@code count} scores from {@code start}; the first among equals. */
+  public static int largest(float[] scores, int start, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++) {
+      best = scores[start + i] > scores[start + best] ? i : best;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.mutarank.engine.node;
+
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+
+import dev.mutarank.engine.archive.ArchiveWriter;
+import java.util.Arrays;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.function.Function;
+import dev.mutarank.engine.kind.Group;
+import java.io.IOException;
+import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.kind.Input;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Layout;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.gnn.Rewiring;
+import java.util.Set;
+import dev.mutarank.engine.tensor.Tensor;
+import static java.util.Objects.requireNonNull;
+
+/** Nodes of a graph as inputs. A decoded input is the node's number. */
+public final class NodeKind implements Kind<Integer> {
+  public static final String NAME = "node";
+
+  private final NodeParts parts;
+  private final Nodes nodes;
+
+  /** Per group, what gives [nodes][size, classes] scores for a batch. */
+  private final Map<Group, Function<int[], List<float[]>>> runners = new LinkedHashMap<>();
+
+  private final Layout layout;
+
+  public NodeKind(NodeParts parts, Compute compute) {
+    this.parts = parts;
+    nodes = parts.graph().nodes();
+    GraphView asGiven = GraphView.asGiven(parts.graph());
+    Inference model = asGiven.inference(parts.model(), compute);
+    runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> rows(model.predict(batch)));
+    addInputMutants(model);
+    boolean pooled = parts.settings().stacks().stream().anyMatch(NodeParts.StackName::crossFitted);
+    GraphView cleaned = pooled ? GraphView.cleaned(parts.graph(), parts.settings().scaling()) : asGiven;
+    for (int i = 0; i < parts.stacks().size(); i++) {
+      NodeParts.StackName stack = parts.settings().stacks().get(i);
+      Inference mutants = (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
+      Group.Role role = stack.crossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
+      runners.put(new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()), batch -> rows(mutants.predict(batch)));
+    }
+    if (pooled) {
+      addContext(cleaned);
+    }
+    layout = new Layout(parts.settings().classes(), List.copyOf(runners.keySet()));
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public Integer decode(Input input) {
+    int node = nodes.number(input.id());
+    if (node < 0) {
+      throw new BadInputException("the graph has no node " + BadInputException.quote(input.id()) + "; check the id, or prepare a bundle from a graph that has it");
+    }
+    return node;
+  }
+
+  @Override
+  public List<Outcome> run(Group group, List<Integer> inputs) {
+    int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
+    return requireNonNull(runners.get(group)).apply(batch).stream().map(scores -> Outcome.of(group, scores)).toList();
+  }
+
+  @Override
+  public List<Input> unlabeled() {
+    return nodes.ids().stream().filter(id -> !labeledIds().contains(id)).map(Input::of).toList();
+  }
+
+  @Override
+  public Set<String> labeledIds() {
+    return parts.settings().labels().keySet();
+  }
+
+  @Override
+  public void save(ArchiveWriter archive) throws IOException {
+    parts.write(archive);
+  }
+
+  private void addInputMutants(Inference model) {
+    NodeParts.Settings settings = parts.settings();
+    StructureMutants structure = new StructureMutants(settings.structureMutants(), numbers(settings.endpoints()), settings.seed());
+    if (structure.count() > 0) {
+      runners.put(new Group("structure", Group.Role.MUTANTS, "structure", structure.count()), batch -> {
+        List<Rewiring> mutants = Arrays.stream(batch).boxed().flatMap(node -> structure.of(node, nodes.ids().get(node)).stream()).toList();
+        return rows(model.predictRewired(mutants).reshape(batch.length, structure.count(), settings.classes().size()));
+      });
+    }
+    float[] factors = new FloatArrayList(settings.featureOffsets().stream().map(offset -> 1 + offset).toList()).toFloatArray();
+    if (factors.length > 0) {
+      runners.put(new Group("feature", Group.Role.MUTANTS, "feature", factors.length), batch -> rows(model.predictScaled(batch, factors)));
+    }
+  }
+
+  private void addContext(GraphView view) {
+    int classes = parts.settings().classes().size();
+    int[] labels = nodes.ids().stream().mapToInt(id -> parts.settings().labels().getOrDefault(id, -1)).toArray();
+    NearbyLabels nearby = new NearbyLabels(view.edges(), labels, classes);
+    SimilarLabels similar = new SimilarLabels(view.features(), numbers(parts.settings().voters()), labels, classes);
+    runners.put(new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS), batch -> Arrays.stream(batch).mapToObj(nearby::of).toList());
+    runners.put(new Group("similar", Group.Role.CONTEXT, "", 1), batch -> Arrays.stream(batch).mapToObj(similar::of).toList());
+  }
+
+  /** A changed graph may have lost some of the bundle's nodes. */
+  private int[] numbers(List<String> ids) {
+    return ids.stream().mapToInt(nodes::number).filter(node -> node >= 0).toArray();
+  }
+
+  private static List<float[]> rows(Tensor scores) {
+    return IntStream.range(0, scores.shape()[0]).mapToObj(scores::row).toList();
+  }
+}

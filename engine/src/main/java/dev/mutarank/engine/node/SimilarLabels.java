@@ -1,0 +1,88 @@
+package dev.mutarank.engine.node;
+
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
+import it.unimi.dsi.fastutil.ints.IntPriorityQueue;
+
+import dev.mutarank.engine.graph.FeatureRow;
+import java.util.List;
+
+/** The votes of the labeled nodes whose features are most like a node's, never counting its own. */
+final class SimilarLabels {
+  private static final int VOTERS = 20;
+  private static final double VOTE_SCALE = 5;
+
+  private final List<FeatureRow> features;
+  private final int[] sample;
+  private final int[] labels;
+  private final int classes;
+
+  /** Per column, the sample's members that have it, with their values at unit length. */
+  private final Int2ObjectMap<Postings> byColumn = new Int2ObjectOpenHashMap<>();
+
+  private record Postings(IntArrayList members, FloatArrayList values) {}
+
+  /** {@code sample} lists the labeled nodes that may vote; {@code labels} has every node's class or -1. */
+  SimilarLabels(List<FeatureRow> features, int[] sample, int[] labels, int classes) {
+    this.features = features;
+    this.sample = sample;
+    this.labels = labels;
+    this.classes = classes;
+    for (int member = 0; member < sample.length; member++) {
+      FeatureRow row = features.get(sample[member]);
+      float length = length(row);
+      for (int i = 0; i < row.columns().length; i++) {
+        Postings postings = byColumn.computeIfAbsent(row.columns()[i], column -> new Postings(new IntArrayList(), new FloatArrayList()));
+        postings.members().add(member);
+        postings.values().add(row.values()[i] / length);
+      }
+    }
+  }
+
+  /** One signal per class. */
+  float[] of(int node) {
+    float[] cosines = cosines(features.get(node));
+    IntPriorityQueue nearest = new IntHeapPriorityQueue((a, b) -> cosines[a] != cosines[b] ? Float.compare(cosines[a], cosines[b]) : Integer.compare(b, a));
+    for (int member = 0; member < sample.length; member++) {
+      if (sample[member] != node && cosines[member] > (nearest.size() < VOTERS ? 0 : cosines[nearest.firstInt()])) {
+        nearest.enqueue(member);
+        if (nearest.size() > VOTERS) {
+          nearest.dequeueInt();
+        }
+      }
+    }
+    float[] votes = new float[classes];
+    while (!nearest.isEmpty()) {
+      int member = nearest.dequeueInt();
+      votes[labels[sample[member]]] += cosines[member];
+    }
+    for (int c = 0; c < classes; c++) {
+      votes[c] = (float) Math.log1p(VOTE_SCALE * votes[c]);
+    }
+    return votes;
+  }
+
+  private float[] cosines(FeatureRow row) {
+    float[] cosines = new float[sample.length];
+    float length = length(row);
+    for (int i = 0; i < row.columns().length; i++) {
+      Postings postings = byColumn.get(row.columns()[i]);
+      float value = row.values()[i] / length;
+      for (int j = 0; postings != null && j < postings.members().size(); j++) {
+        cosines[postings.members().getInt(j)] += value * postings.values().getFloat(j);
+      }
+    }
+    return cosines;
+  }
+
+  private static float length(FeatureRow row) {
+    double squares = 0;
+    for (float value : row.values()) {
+      squares += value * value;
+    }
+    return (float) Math.max(Math.sqrt(squares), Float.MIN_NORMAL);
+  }
+}

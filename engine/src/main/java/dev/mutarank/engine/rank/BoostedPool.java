@@ -1,0 +1,63 @@
+package dev.mutarank.engine.rank;
+
+import java.io.IOException;
+import dev.mutarank.engine.archive.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.mutarank.engine.Progress;
+
+/**
+ * The default method: shallow XGBoost trees that correct the pooled score. It learns only from
+ * labels that the model never saw, and without enough of them it is the pooled score.
+ */
+final class BoostedPool implements Method {
+  private static final int FEWEST_OF_EACH = 20;
+  private static final int ROUNDS = 40;
+  private static final Map<String, Object> SETTINGS = Map.of("max_depth", 2, "eta", 0.05, "lambda", 20, "min_child_weight", 5);
+  private static final double SMALLEST_SCORE = 1e-7;
+
+  @Override
+  public String name() {
+    return Methods.DEFAULT;
+  }
+
+  @Override
+  public String description() {
+    return "the pooled opinion, corrected by XGBoost";
+  }
+
+  @Override
+  public byte[] fit(List<Labeled> rows, long seed, Progress progress) {
+    List<Labeled> heldOut = rows.stream().filter(Labeled::heldOut).toList();
+    long mistakes = heldOut.stream().filter(Labeled::wrong).count();
+    if (Math.min(mistakes, heldOut.size() - mistakes) < FEWEST_OF_EACH) {
+      progress.note("Ranking by the pooled score. XGBoost joins in once labels that the model never saw (--held-out) show %d mistakes and as many right answers".formatted(FEWEST_OF_EACH));
+      return Json.bytes(Trees.NONE);
+    }
+    if (!Xgboost.isAvailable()) {
+      progress.warn(Xgboost.HOW_TO_INSTALL + ". Going on with the pooled score");
+      return Json.bytes(Trees.NONE);
+    }
+    boolean[] targets = new boolean[heldOut.size()];
+    float[] margins = new float[heldOut.size()];
+    for (int i = 0; i < targets.length; i++) {
+      targets[i] = heldOut.get(i).wrong();
+      margins[i] = (float) margin(heldOut.get(i).features());
+    }
+    Trees trees = Xgboost.fit(heldOut.stream().map(row -> row.features().values()).toList(), targets, margins, ROUNDS, SETTINGS);
+    progress.note(String.format(Locale.ROOT, "Fitted the XGBoost ranker on %,d held-out labels, which show %,d mistakes", heldOut.size(), mistakes));
+    return Json.bytes(trees);
+  }
+
+  @Override
+  public Scorer load(byte[] parameters, Featurizer featurizer) throws IOException {
+    Trees trees = Json.parse(parameters, Trees.class).checked(featurizer.names().size());
+    return features -> 1 / (1 + Math.exp(-margin(features) - trees.sum(features.values())));
+  }
+
+  private static double margin(Features features) {
+    double pooled = Math.min(1 - SMALLEST_SCORE, Math.max(SMALLEST_SCORE, features.values()[Featurizer.POOLED]));
+    return Math.log(pooled / (1 - pooled));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.mutarank.engine.rank;
+
+import java.util.BitSet;
+
+/**
+ * Everything that a ranker may know of one input.
+ *
+ * @param answer the class that the model gave
+ * @param probabilities the model's own, per class
+ * @param kills per mutant, in layout order, whether it disagrees with the answer
+ * @param values the named features, in the order of {@link Featurizer#names}
+ * @param rival the likeliest class other than the answer
+ * @param rivalVotes how many model mutants predict the rival
+ */
+public record Features(String id, int answer, float[] probabilities, BitSet kills, float[] values, int rival, int rivalVotes) {
+
+  /** How many of {@code mutants} disagree with the answer. */
+  public int killsAmong(BitSet mutants) {
+    BitSet both = (BitSet) kills.clone();
+    both.and(mutants);
+    return both.cardinality();
+  }
+}

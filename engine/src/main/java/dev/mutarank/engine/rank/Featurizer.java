@@ -1,0 +1,133 @@
+package dev.mutarank.engine.rank;
+
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
+import dev.mutarank.engine.kind.Group;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.kind.Layout;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.kind.Outcome;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
+/** Turns an input's outcomes into {@link Features}: one definition for fitting and for serving. Thread-safe. */
+public final class Featurizer {
+  /** The place of the pooled score among the named features. */
+  static final int POOLED = 0;
+
+  private final Layout layout;
+  private final Pool pool;
+  private final List<String> families;
+  private final List<String> names;
+
+  public Featurizer(Layout layout, Pool pool) {
+    this.layout = layout;
+    this.pool = pool;
+    families = layout.families();
+    names = Stream.of(
+            Stream.of("pooled", "pooled.rival", "model.answer", "model.confidence", "model.margin", "spread"),
+            families.stream().map(family -> "kills." + family),
+            Evidence.signalNames(layout).stream().map(signal -> "lead." + signal))
+        .flatMap(part -> part).toList();
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  /** The features of an input that no mutant trained on. The outcomes may come in any order. */
+  public Features of(String id, List<Outcome> outcomes) {
+    return of(Evidence.of(id, layout, outcomes, Evidence.ALL_FOLDS));
+  }
+
+  public Features of(Evidence evidence) {
+    int answer = evidence.answer();
+    double[] model = evidence.model();
+    double[] probabilities = Arrays.stream(model).map(Math::exp).toArray();
+    double[][] signals = evidence.signals();
+    double[] opinion = pool.opinion(signals, model);
+    int rival = bestOther(opinion, answer);
+    DoubleArrayList values = DoubleArrayList.of(
+        Math.max(0, 1 - opinion[answer]), opinion[rival], answer, probabilities[answer], lead(probabilities, answer), spread(evidence, answer));
+    families.forEach(family -> values.add(killRate(evidence, family, answer)));
+    Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
+    return new Features(evidence.id(), answer, floats(probabilities), kills(evidence, answer), floats(values.toDoubleArray()), rival, modelVotes(evidence, rival));
+  }
+
+  private static BitSet kills(Evidence evidence, int answer) {
+    BitSet kills = new BitSet();
+    int bit = 0;
+    for (Outcome outcome : evidence.outcomes()) {
+      for (int vote : outcome.votes()) {
+        kills.set(bit++, vote != answer);
+      }
+    }
+    return kills;
+  }
+
+  private double killRate(Evidence evidence, String family, int answer) {
+    int kills = 0;
+    int mutants = 0;
+    for (int index = 0; index < layout.groups().size(); index++) {
+      Group group = layout.groups().get(index);
+      if (group.hasMutants() && group.family().equals(family)) {
+        for (int member : evidence.members(group)) {
+          kills += evidence.outcomes().get(index).votes()[member] == answer ? 0 : 1;
+          mutants++;
+        }
+      }
+    }
+    return (double) kills / mutants;
+  }
+
+  private int modelVotes(Evidence evidence, int votedClass) {
+    return IntStream.range(0, layout.groups().size())
+        .filter(index -> layout.groups().get(index).family().equals(Group.MODEL_FAMILY))
+        .flatMap(index -> Arrays.stream(evidence.outcomes().get(index).votes()))
+        .map(vote -> vote == votedClass ? 1 : 0).sum();
+  }
+
+  /** The range of the answer's probability among one fold's mutants, averaged over the folds. */
+  private double spread(Evidence evidence, int answer) {
+    Map<Integer, DoubleSummaryStatistics> byFold = new TreeMap<>();
+    for (int index = 0; index < layout.groups().size(); index++) {
+      Group group = layout.groups().get(index);
+      if (group.role() == Group.Role.CROSS_FITTED) {
+        for (int fold : evidence.members(group)) {
+          float logProbability = evidence.outcomes().get(index).values()[fold * layout.classes().size() + answer];
+          byFold.computeIfAbsent(fold, key -> new DoubleSummaryStatistics()).accept(Math.exp(logProbability));
+        }
+      }
+    }
+    return byFold.values().stream().mapToDouble(fold -> fold.getMax() - fold.getMin()).average().orElse(0);
+  }
+
+  /** How far the answer is ahead of the best other class. */
+  private static double lead(double[] support, int answer) {
+    return support[answer] - support[bestOther(support, answer)];
+  }
+
+  private static int bestOther(double[] support, int answer) {
+    int best = answer == 0 ? 1 : 0;
+    for (int c = 0; c < support.length; c++) {
+      best = c != answer && support[c] > support[best] ? c : best;
+    }
+    return best;
+  }
+
+  private static float[] floats(double[] values) {
+    float[] floats = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      floats[i] = (float) values[i];
+    }
+    return floats;
+  }
+}

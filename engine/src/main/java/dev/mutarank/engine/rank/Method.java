@@ -1,0 +1,31 @@
+package dev.mutarank.engine.rank;
+
+import java.io.IOException;
+import java.util.List;
+import dev.mutarank.engine.Progress;
+
+/** A way to order inputs. Other modules add theirs through {@link MethodProvider}. */
+public interface Method {
+
+  /** The value of {@code --method}. */
+  String name();
+
+  String description();
+
+  /**
+   * Learns from labeled rows and returns what {@link #load} needs.
+   *
+   * @throws BadInputException if the rows cannot teach this method
+   */
+  default byte[] fit(List<Labeled> rows, long seed, Progress progress) {
+    return new byte[0];
+  }
+
+  /** Makes the scorer, in plain Java: scoring needs no native library. */
+  Scorer load(byte[] parameters, Featurizer featurizer) throws IOException;
+
+  /** Whether scores estimate the chance of a mistake, and are not only an order. */
+  default boolean givesProbabilities() {
+    return true;
+  }
+}

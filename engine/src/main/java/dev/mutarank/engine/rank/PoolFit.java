@@ -1,0 +1,113 @@
+package dev.mutarank.engine.rank;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import dev.mutarank.engine.kind.Group;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.kind.Layout;
+import java.util.List;
+import java.util.Set;
+
+import org.apache.commons.math3.stat.inference.TTest;
+
+/**
+ * Fits a {@link Pool}. The signals' weights come from labels that each signal never saw. The
+ * model's weight can be fitted only on labels that it never saw either; until there are some, it
+ * follows a rule that gives the model more say the fewer labels the mutants had.
+ */
+public final class PoolFit {
+  private static final double SIGNAL_RIDGE = 5;
+  private static final double MUTANTS_PRIOR = 0.7;
+  private static final double CONTEXT_PRIOR = 0.2;
+  private static final double JOIN_RIDGE = 20;
+  private static final double SHARPNESS_RIDGE = 1e-3;
+
+  /** With this many labels, the model's share of the pool is one half. */
+  private static final double EVEN_AT = 150;
+
+  /** The two overlap, so the mutants give up less than the model gains. */
+  private static final double OVERLAP = 0.75;
+
+  private static final double MEMORISED_SHARPNESS = 1.5;
+  private static final double MEMORISED_Z = 2.5;
+
+  private final List<Row> reference;
+  private final List<Evidence> unlabeled;
+  private final int classes;
+  private final double[] weights;
+  private final double sharpnessByLabels;
+  private final double sharpnessByMutants;
+
+  /** A reference input's evidence and its class. */
+  public record Row(Evidence evidence, int label) {}
+
+  /** {@code unlabeled} is a sample of the inputs to come; it may be empty. */
+  public PoolFit(Layout layout, List<Row> reference, List<Evidence> unlabeled) {
+    this.reference = reference;
+    this.unlabeled = unlabeled;
+    classes = layout.classes().size();
+    List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
+    weights = new SoftmaxFit(labeled.stream().map(Evidence::signals).toList(), targets(reference), prior(layout), SIGNAL_RIDGE).solve();
+    List<Evidence> sample = unlabeled.isEmpty() ? labeled : unlabeled;
+    sharpnessByLabels = sharpness(labeled, targets(reference));
+    sharpnessByMutants = sharpness(sample, sample.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
+  }
+
+  /**
+   * Whether the model seems to have trained on these labels: it is right on them far more often
+   * than the mutants find likely, or is surer of them than of unlabeled inputs.
+   */
+  public boolean looksMemorised(List<Row> rows) {
+    if (weights.length == 0 || rows.size() < 2 || unlabeled.size() < 2) {
+      return true;
+    }
+    List<Evidence> inputs = rows.stream().map(Row::evidence).toList();
+    return sharpness(inputs, targets(rows)) > MEMORISED_SHARPNESS * sharpnessByMutants * allowance()
+        || new TTest().t(topProbabilities(inputs), topProbabilities(unlabeled)) > MEMORISED_Z;
+  }
+
+  /** The pool, given those reference rows that the model never saw. */
+  public Pool pool(List<Row> heldOut) {
+    if (weights.length == 0) {
+      return Pool.modelAlone(0);
+    }
+    double share = EVEN_AT / (EVEN_AT + reference.size());
+    double sharpness = Math.max(0, Math.min(sharpnessByLabels, sharpnessByMutants * allowance()));
+    List<double[][]> both = heldOut.stream().map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()}).toList();
+    double[] join = new SoftmaxFit(both, targets(heldOut), new double[] {1 - OVERLAP * share, share * sharpness}, JOIN_RIDGE).solve();
+    Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
+    return new Pool(Arrays.stream(weights).map(weight -> weight * join[0]).toArray(), join[1], IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
+  }
+
+  /** Mutants with few labels doubt even a good model, so its sharpness may pass their estimate by this factor. */
+  private double allowance() {
+    return 1 + 10 / Math.sqrt(reference.size());
+  }
+
+  /** The factor on the model's log-probabilities that best predicts the targets. */
+  private static double sharpness(List<Evidence> inputs, List<double[]> targets) {
+    return new SoftmaxFit(inputs.stream().map(input -> new double[][] {input.model()}).toList(), targets, new double[] {1}, SHARPNESS_RIDGE).solve()[0];
+  }
+
+  private double[] mutantLogits(Evidence input) {
+    return SoftmaxFit.weightedSum(input.signals(), weights, classes);
+  }
+
+  private List<double[]> targets(List<Row> rows) {
+    return rows.stream().map(row -> IntStream.range(0, classes).mapToDouble(c -> c == row.label() ? 1 : 0).toArray()).toList();
+  }
+
+  private static double[] topProbabilities(List<Evidence> inputs) {
+    return inputs.stream().mapToDouble(input -> Math.exp(input.model()[input.answer()])).toArray();
+  }
+
+  private static double[] prior(Layout layout) {
+    long stacks = layout.groups().stream().filter(group -> group.role() == Group.Role.CROSS_FITTED).count();
+    return layout.groups().stream().flatMapToDouble(group -> switch (group.role()) {
+      case CROSS_FITTED -> DoubleStream.of(MUTANTS_PRIOR / stacks);
+      case CONTEXT -> DoubleStream.generate(() -> CONTEXT_PRIOR).limit(group.size());
+      case MODEL, MUTANTS -> DoubleStream.empty();
+    }).toArray();
+  }
+}

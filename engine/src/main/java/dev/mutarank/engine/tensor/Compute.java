@@ -1,0 +1,120 @@
+package dev.mutarank.engine.tensor;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.NDScope;
+import ai.djl.ndarray.types.Shape;
+
+import java.util.Arrays;
+import dev.mutarank.engine.BadInputException;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.function.Supplier;
+
+import static dev.mutarank.engine.BadInputException.quote;
+import ai.djl.Device;
+import ai.djl.engine.Engine;
+import ai.djl.engine.EngineException;
+
+/**
+ * The device that tensors live on, and the owner of their native memory.
+ *
+ * <p>An array made inside {@link #scoped} is freed when that call returns. Any other is freed when
+ * this object closes. PyTorch loads on first use, so a process that runs no mutant never loads it.
+ * Use one instance from one thread at a time.
+ */
+public final class Compute implements AutoCloseable {
+  private static final Pattern DEVICE = Pattern.compile("auto|cpu|gpu(?::(\\d{1,3}))?");
+  private static final long CACHE_BYTES = 512L << 20;
+
+  static {
+    System.setProperty("ai.djl.offline", "true");
+    System.setProperty("OPT_OUT_TRACKING", "true");
+  }
+
+  private final String device;
+  private long cacheBytesLeft;
+  private @Nullable NDManager manager;
+
+  /** Takes "auto", "cpu", "gpu" or "gpu:N". */
+  public Compute(String device) {
+    this(device, CACHE_BYTES);
+  }
+
+  /** As above, with a limit on the bytes that all caches on this device may hold together. */
+  public Compute(String device, long cacheBytes) {
+    if (!DEVICE.matcher(device).matches()) {
+      throw new BadInputException("--device is " + quote(device) + "; use auto, cpu or gpu:N");
+    }
+    this.device = device;
+    this.cacheBytesLeft = cacheBytes;
+  }
+
+  /** Runs {@code work} and frees every array that it made and did not {@link #keep}. */
+  public <T> T scoped(Supplier<T> work) {
+    try (NDScope scope = new NDScope()) {
+      scope.suppressNotUsedWarning();
+      return work.get();
+    }
+  }
+
+  /** Lets an array outlive the innermost scope; it is then freed when this object closes. */
+  public NDArray keep(NDArray array) {
+    NDScope.unregister(array);
+    return array;
+  }
+
+  /** Takes room for a cache, or says that there is none left. */
+  public boolean reserveCache(long bytes) {
+    boolean fits = bytes <= cacheBytesLeft;
+    cacheBytesLeft -= fits ? bytes : 0;
+    return fits;
+  }
+
+  public NDArray upload(Tensor tensor) {
+    return manager().create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));
+  }
+
+  /** The device in use, such as "cpu" or "gpu:0". Loads PyTorch. */
+  public String deviceName() {
+    Device chosen = manager().getDevice();
+    return chosen.isGpu() ? "gpu:" + chosen.getDeviceId() : "cpu";
+  }
+
+  NDManager manager() {
+    if (manager == null) {
+      Engine engine = loadEngine();
+      manager = engine.newBaseManager(choose(engine.getGpuCount()));
+    }
+    return manager;
+  }
+
+  private static Engine loadEngine() {
+    try {
+      return Engine.getEngine("PyTorch");
+    } catch (EngineException | LinkageError e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      throw new BadInputException(
+          "PyTorch's native library did not load (%s); it unpacks 430 MB into ~/.djl.ai, so free some space or set DJL_CACHE_DIR"
+              .formatted(cause.getMessage()), e);
+    }
+  }
+
+  private Device choose(int gpus) {
+    if (device.equals("cpu") || (device.equals("auto") && gpus == 0)) {
+      return Device.cpu();
+    }
+    int index = device.startsWith("gpu:") ? Integer.parseInt(device.substring(4)) : 0;
+    if (index >= gpus) {
+      throw new BadInputException("--device %s: PyTorch sees %d GPUs; use --device cpu, or add its CUDA library".formatted(device, gpus));
+    }
+    return Device.gpu(index);
+  }
+
+  @Override
+  public void close() {
+    if (manager != null) {
+      manager.close();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.mutarank.schemas;
+
+import dev.mutarank.schemas.avro.Event;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.RescoreCursor;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.avro.message.MissingSchemaException;
+import org.apache.avro.specific.SpecificRecordBase;
+import org.apache.avro.Schema;
+
+/** One record type in Avro's single-object encoding. Thread-safe. */
+public final class AvroCodec<T extends SpecificRecordBase> {
+  private static final List<Schema> STORED = storedSchemas();
+
+  public static final AvroCodec<InputRecord> INPUT = new AvroCodec<>(new InputRecord());
+  public static final AvroCodec<LabelRecord> LABEL = new AvroCodec<>(new LabelRecord());
+  public static final AvroCodec<Original> ORIGINAL = new AvroCodec<>(new Original());
+  public static final AvroCodec<Event> EVENT = new AvroCodec<>(new Event());
+  public static final AvroCodec<TaskRecord> TASK = new AvroCodec<>(new TaskRecord());
+  public static final AvroCodec<VerdictRecord> VERDICT = new AvroCodec<>(new VerdictRecord());
+  public static final AvroCodec<FeatureRecord> FEATURES = new AvroCodec<>(new FeatureRecord());
+  public static final AvroCodec<RankerRecord> RANKER = new AvroCodec<>(new RankerRecord());
+  public static final AvroCodec<RankerPointer> POINTER = new AvroCodec<>(new RankerPointer());
+  public static final AvroCodec<InputEntry> ENTRY = new AvroCodec<>(new InputEntry());
+  public static final AvroCodec<RescoreCursor> CURSOR = new AvroCodec<>(new RescoreCursor());
+
+  private final String name;
+  private final BinaryMessageEncoder<T> encoder;
+  private final BinaryMessageDecoder<T> decoder;
+
+  private AvroCodec(T example) {
+    Schema schema = example.getSchema();
+    name = schema.getName();
+    encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
+    decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
+    STORED.stream().filter(stored -> stored.getFullName().equals(schema.getFullName())).forEach(decoder::addSchema);
+  }
+
+  /** Whether the bytes start with the marker of single-object encoding. */
+  static boolean isAvro(byte[] bytes) {
+    return bytes.length >= 2 && bytes[0] == (byte) 0xC3 && bytes[1] == 1;
+  }
+
+  /** A copy of an Avro {@code bytes} field. */
+  public static byte[] array(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
+  }
+
+  public byte[] encode(T record) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(128);
+    try {
+      encoder.encode(record, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  /**
+   * Reads a record of this release or an earlier one.
+   *
+   * @throws BadRecordException if the bytes are anything else
+   */
+  public T decode(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      throw new BadRecordException("the value is null; send an Avro " + name);
+    }
+    try {
+      return decoder.decode(bytes);
+    } catch (MissingSchemaException e) {
+      throw new BadRecordException("the Avro schema is not a known " + name + "; use the schema of this release", e);
+    } catch (IOException | RuntimeException e) {
+      throw new BadRecordException("the value is not a whole Avro " + name + " in single-object encoding", e);
+    }
+  }
+
+  /** Every schema that a release has written, one canonical form a line. */
+  static List<Schema> storedSchemas() {
+    try (InputStream in = requireNonNull(AvroCodec.class.getResourceAsStream("stored-schemas.jsonl"))) {
+      return new String(in.readAllBytes(), UTF_8).lines().map(line -> new Schema.Parser().parse(line)).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

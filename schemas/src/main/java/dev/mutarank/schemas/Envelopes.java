@@ -1,0 +1,133 @@
+package dev.mutarank.schemas;
+
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+
+/** Reads the records that users' producers write, which may be Avro or plain JSON. */
+public final class Envelopes {
+  /** Leaves room for our own fields under Kafka's default limit of 1 MiB. */
+  public static final int LARGEST_RECORD = 900_000;
+
+  private static final int LONGEST_NAME = 1024;
+  private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))\\.0{1,2}");
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
+  private Envelopes() {}
+
+  /**
+   * An input. Its id is the value's, or else the key; in JSON, every other field is its data.
+   *
+   * @throws BadRecordException if the record is not one
+   */
+  public static InputRecord input(byte @Nullable [] key, byte @Nullable [] value) {
+    byte[] bytes = checked(key, value);
+    if (AvroCodec.isAvro(bytes)) {
+      InputRecord input = AvroCodec.INPUT.decode(bytes);
+      return new InputRecord(id(input.getId(), key), input.getData());
+    }
+    ObjectNode fields = object(bytes);
+    String id = id(scalar(fields, "id"), key);
+    return new InputRecord(id, fields.without("id").toString());
+  }
+
+  /** The input in a record that was admitted earlier. */
+  public static InputRecord input(Original original) {
+    return input(bytesOrNull(original.getKey()), bytesOrNull(original.getValue()));
+  }
+
+  /**
+   * A label. Its id is the value's, or else the key.
+   *
+   * @throws BadRecordException if the record is not one
+   */
+  public static LabelRecord label(byte @Nullable [] key, byte @Nullable [] value) {
+    byte[] bytes = checked(key, value);
+    LabelRecord sent;
+    if (AvroCodec.isAvro(bytes)) {
+      sent = AvroCodec.LABEL.decode(bytes);
+    } else {
+      ObjectNode fields = object(bytes);
+      sent = new LabelRecord(scalar(fields, "id"), scalar(fields, "label"));
+    }
+    return new LabelRecord(id(sent.getId(), key), name("label", sent.getLabel()));
+  }
+
+  public static byte @Nullable [] bytesOrNull(@Nullable ByteBuffer buffer) {
+    return buffer == null ? null : AvroCodec.array(buffer);
+  }
+
+  private static byte[] checked(byte @Nullable [] key, byte @Nullable [] value) {
+    if (value == null || value.length == 0) {
+      throw new BadRecordException("the value is empty; send a JSON object such as {\"id\":\"42\"}");
+    }
+    int size = value.length + (key == null ? 0 : key.length);
+    if (size > LARGEST_RECORD) {
+      throw new BadRecordException("the record has " + size + " bytes; the limit is " + LARGEST_RECORD);
+    }
+    return value;
+  }
+
+  private static ObjectNode object(byte[] bytes) {
+    try {
+      if (JSON.readTree(bytes) instanceof ObjectNode object) {
+        return object;
+      }
+      throw new BadRecordException("the value is JSON but not an object; send one such as {\"id\":\"42\"}");
+    } catch (IOException | NumberFormatException e) {
+      throw new BadRecordException("the value is neither valid JSON nor single-object Avro; send one of them", e);
+    }
+  }
+
+  /** The field as text; empty where it is absent or null. */
+  private static String scalar(ObjectNode fields, String name) {
+    JsonNode field = fields.path(name);
+    if (field.isContainerNode()) {
+      throw new BadRecordException("\"" + name + "\" is a list or object; send a string or a number");
+    }
+    return field.isNull() ? "" : field.asText();
+  }
+
+  private static String id(String fromValue, byte @Nullable [] key) {
+    if (!fromValue.isBlank() || key == null) {
+      return name("id", fromValue);
+    }
+    try {
+      return name("id", UTF_8.newDecoder().decode(ByteBuffer.wrap(key)).toString());
+    } catch (CharacterCodingException e) {
+      throw new BadRecordException("the value has no \"id\" and the key is not UTF-8 text; add an \"id\" field", e);
+    }
+  }
+
+  /** An id or label as files spell it: trimmed, and "3" for "3.0". */
+  private static String name(String field, String text) {
+    String name = text.strip();
+    if (name.isEmpty()) {
+      throw new BadRecordException("the record has no \"" + field + "\"; add the field");
+    }
+    if (name.length() > LONGEST_NAME || !UTF_8.newEncoder().canEncode(name)) {
+      throw new BadRecordException("\"" + field + "\" must be valid text of at most " + LONGEST_NAME + " characters");
+    }
+    Matcher whole = WHOLE.matcher(name);
+    return whole.matches() ? whole.group(1) : name;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.mutarank.streams;
+
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
+import java.time.Duration;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.streams.kafka.Topic;
+
+/**
+ * Keeps the time before which every task has been read by a worker, and every verdict that came of
+ * it by the topology. Deadlines count from there, so lag alone never causes a retry.
+ */
+final class DeadlineWatch implements LongSupplier, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(DeadlineWatch.class);
+  private static final Duration PAUSE = Duration.ofMillis(500);
+
+  private final Backlog backlog;
+  private volatile long readUpTo;
+  private @Nullable Round round;
+
+  private record Round(long startedAt, Backlog.Passage passage) {}
+
+  DeadlineWatch(Deployment deployment) {
+    backlog = new Backlog(deployment);
+  }
+
+  void step() throws InterruptedException {
+    if (round == null) {
+      round = new Round(System.currentTimeMillis(), backlog.passage(List.of(Topic.TASKS, Topic.VERDICTS)));
+    }
+    try {
+      if (round.passage().isThrough()) {
+        readUpTo = round.startedAt();
+        round = null;
+      }
+    } catch (KafkaUnavailableException e) {
+      LOG.info("Deadlines are on hold: {}", e.getMessage());
+    }
+    Thread.sleep(PAUSE.toMillis());
+  }
+
+  @Override
+  public long getAsLong() {
+    return readUpTo;
+  }
+
+  @Override
+  public void close() {
+    backlog.close();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.mutarank.streams;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.List;
+
+/** The threads of a pipeline. The first to fail ends it. */
+final class Loops implements AutoCloseable {
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
+  private final List<Thread> threads = new ArrayList<>();
+  private final CompletableFuture<Throwable> failure;
+  private volatile boolean running = true;
+
+  /** One short round of a loop's work. */
+  @FunctionalInterface
+  interface Step {
+    void run() throws InterruptedException;
+  }
+
+  Loops(CompletableFuture<Throwable> failure) {
+    this.failure = failure;
+  }
+
+  /** Repeats {@code step} on a new thread, which closes {@code resource} when it ends. */
+  void start(String name, AutoCloseable resource, Step step) {
+    Thread thread = new Thread(() -> {
+      try (resource) {
+        while (running) {
+          step.run();
+        }
+      } catch (Throwable e) {
+        if (running) {
+          failure.complete(e);
+        }
+      }
+    }, "mutarank-" + name);
+    threads.add(thread);
+    thread.start();
+  }
+
+  /** Lets each loop finish its round, and interrupts those that do not. */
+  @Override
+  public void close() {
+    running = false;
+    try {
+      for (Thread thread : threads) {
+        thread.join(GRACE.toMillis());
+        thread.interrupt();
+        thread.join(GRACE.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.mutarank.streams;
+
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.KafkaStreams;
+
+import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.concurrent.CompletableFuture;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.streams.kafka.Deployment;
+import java.time.Duration;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.streams.ranker.RankerTopic;
+import dev.mutarank.streams.topology.RankingTopology;
+import dev.mutarank.streams.worker.TaskRunner;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import dev.mutarank.streams.kafka.TopicSetup;
+import dev.mutarank.streams.worker.Worker;
+
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+
+/** The roles of one process, running. */
+public final class Pipeline implements AutoCloseable {
+  private final Deployment deployment;
+  private final Bundle bundle;
+  private final PipelineSettings settings;
+  private final Instance instance;
+  private final MeterRegistry metrics;
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private final Loops loops = new Loops(failure);
+  private final QueueView queue = new QueueView();
+  private @Nullable KafkaStreams streams;
+
+  private Pipeline(Deployment deployment, Bundle bundle, PipelineSettings settings, Instance instance, MeterRegistry metrics) {
+ this.instance = instance;
+    this.deployment = deployment;
+    this.bundle = bundle;
+    this.settings = settings;
+    this.metrics = metrics;
+  }
+
+  /** Creates missing topics and starts the roles. The bundle must stay open until this closes. */
+  public static Pipeline start(Deployment deployment, Bundle bundle, PipelineSettings settings, Instance instance, MeterRegistry metrics, Progress progress) {
+    Pipeline pipeline = new Pipeline(deployment, bundle, settings, instance, metrics);
+    try {
+      pipeline.startRoles(progress);
+      return pipeline;
+    } catch (RuntimeException e) {
+      pipeline.close();
+      throw e instanceof KafkaException ? deployment.explain(e) : e;
+    }
+  }
+
+  /** The live queue; it stays empty without the {@link Role#API} role. */
+  public QueueView queue() {
+    return queue;
+  }
+
+  /** Whether the topology, if this process runs it, has its partitions and is working on them. */
+  public boolean isReady() {
+    return !failure.isDone() && (streams == null || streams.state() == KafkaStreams.State.RUNNING);
+  }
+
+  /** Completes with the cause if a role dies. */
+  public CompletableFuture<Throwable> failure() {
+    return failure;
+  }
+
+  private void startRoles(Progress progress) {
+    int partitions = TopicSetup.ensure(deployment, settings.queue().partitions());
+    if (settings.roles().contains(Role.TRAINER) || settings.method().isPresent()) {
+      publishFirstRanker(progress);
+    }
+    if (settings.roles().contains(Role.TOPOLOGY)) {
+      startTopology(partitions);
+    }
+    if (settings.roles().contains(Role.WORKER)) {
+      startWorker(progress);
+    }
+    if (settings.roles().contains(Role.API)) {
+      followQueue();
+    }
+  }
+
+  private void publishFirstRanker(Progress progress) {
+    RankerTopic rankers = new RankerTopic(deployment, bundle.id());
+    if (settings.method().isPresent() || rankers.latestVersion() == 0) {
+      Ranker ranker = settings.method().map(method -> bundle.ranker(method, progress)).orElseGet(bundle::ranker);
+      progress.note("Published the %s ranker as version %d".formatted(ranker.method(), rankers.publish(ranker)));
+    }
+  }
+
+  private void startTopology(int partitions) {
+    DeadlineWatch deadlines = new DeadlineWatch(deployment);
+    loops.start("deadlines", deadlines, deadlines::step);
+    ActiveRanker ranker = new ActiveRanker(bundle, metrics);
+    Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
+    RankingTopology topology = new RankingTopology(deployment, bundle, ranker, settings.queue().limits(partitions), deadlines, metrics);
+    streams = new KafkaStreams(topology.build(), topology.config(instance));
+    streams.setUncaughtExceptionHandler(cause -> {
+      failure.complete(cause);
+      return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    });
+    streams.start();
+  }
+
+  private void startWorker(Progress progress) {
+    Compute compute = new Compute(settings.device());
+    progress.note("Running mutants on " + compute.deviceName());
+    Worker worker = new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), bundle.kind(compute)), metrics);
+    loops.start("worker", () -> {
+      try (compute) {
+        worker.close();
+      }
+    }, worker::step);
+  }
+
+  private void followQueue() {
+    TopicReader reader = new TopicReader(deployment, Topic.PRIORITY);
+    reader.catchUp(queue);
+    Gauge.builder("mutarank.queue.depth", queue::size).register(metrics);
+    loops.start("queue", reader, () -> reader.poll(queue));
+  }
+
+  @Override
+  public void close() {
+    if (streams != null) {
+      streams.close(Duration.ofSeconds(20));
+    }
+    loops.close();
+  }
+}

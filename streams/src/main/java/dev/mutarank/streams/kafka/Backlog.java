@@ -1,0 +1,113 @@
+package dev.mutarank.streams.kafka;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tells how far the pipeline's consumer groups have come. */
+public final class Backlog implements AutoCloseable {
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final Deployment deployment;
+  private final Admin admin;
+
+  public Backlog(Deployment deployment) {
+    this.deployment = deployment;
+    this.admin = deployment.admin();
+  }
+
+  /** Whether any instance of the topology is up. */
+  public boolean isServed() {
+    List<String> group = List.of(deployment.topologyGroup());
+    try {
+      return deployment.await(admin.describeConsumerGroups(group).all()).values().stream().anyMatch(found -> !found.members().isEmpty());
+    } catch (KafkaUnavailableException e) {
+      if (e.getCause() != null && e.getCause().getCause() instanceof GroupIdNotFoundException) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** Waits until everything sent so far has passed through the pipeline; false if time ran out. */
+  public boolean awaitDrained(Duration patience) throws InterruptedException {
+    long start = System.nanoTime();
+    Passage passage = passage(List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS));
+    while (!passage.isThrough()) {
+      if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
+        return false;
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+    return true;
+  }
+
+  /** Whether the dead letters hold anything. */
+  public boolean hasDeadLetters() {
+    return !offsets(Topic.DEAD_LETTERS, OffsetSpec.earliest()).equals(offsets(Topic.DEAD_LETTERS, OffsetSpec.latest()));
+  }
+
+  /** Starts to follow what the first of {@code topics} holds through the others. */
+  public Passage passage(List<Topic> topics) {
+    return new Passage(topics);
+  }
+
+  /** Waits for each topic in turn to be read up to where it ended when its turn came. */
+  public final class Passage {
+    private final Deque<Topic> topics;
+    private @Nullable Map<TopicPartition, Long> ends;
+
+    private Passage(List<Topic> topics) {
+      this.topics = new ArrayDeque<>(topics);
+    }
+
+    /** Asks the brokers, moves on as far as it can, and says whether the last topic is read. */
+    public boolean isThrough() {
+      while (!topics.isEmpty()) {
+        if (ends == null) {
+          ends = offsets(topics.element(), OffsetSpec.latest());
+        }
+        if (!hasRead(topics.element(), ends)) {
+          return false;
+        }
+        topics.remove();
+        ends = null;
+      }
+      return true;
+    }
+  }
+
+  /** Each partition's first offset, or its end including open transactions. */
+  Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
+    String name = deployment.topic(topic);
+    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+    deployment.await(admin.describeTopics(List.of(name)).allTopicNames()).values()
+        .forEach(found -> found.partitions().forEach(partition -> asked.put(new TopicPartition(name, partition.partition()), which)));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    deployment.await(admin.listOffsets(asked).all()).forEach((partition, found) -> offsets.put(partition, found.offset()));
+    return offsets;
+  }
+
+  /** Records that retention has deleted count as read: nobody will read them now. */
+  private boolean hasRead(Topic topic, Map<TopicPartition, Long> ends) {
+    String group = topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup();
+    Map<TopicPartition, Long> read = offsets(topic, OffsetSpec.earliest());
+    deployment.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach((partition, committed) -> read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
+    return ends.entrySet().stream().allMatch(end -> read.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.mutarank.streams.kafka;
+
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+import org.apache.kafka.clients.consumer.Consumer;
+
+/** Reads a whole topic from its start, outside any group. Not thread-safe. */
+public final class TopicReader implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final Deployment deployment;
+  private final Consumer<String, byte[]> consumer;
+
+  /** Receives a record; a null value is a tombstone. */
+  @FunctionalInterface
+  public interface Listener {
+    void record(String key, byte @Nullable [] value);
+  }
+
+  public TopicReader(Deployment deployment, Topic topic) {
+    this.deployment = deployment;
+    Set<TopicPartition> partitions;
+    try (Backlog backlog = new Backlog(deployment)) {
+      partitions = backlog.offsets(topic, OffsetSpec.earliest()).keySet();
+    }
+    consumer = deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000));
+    consumer.assign(partitions);
+    consumer.seekToBeginning(partitions);
+  }
+
+  /** Reads up to the last record that was committed when the call began. */
+  public void catchUp(Listener listener) {
+    try {
+      Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE);
+      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey(), Deployment.PATIENCE) < end.getValue())) {
+        if (poll(listener) == 0) {
+          // Fails if the brokers have gone, where polling alone would wait for ever.
+          consumer.endOffsets(ends.keySet(), Deployment.PATIENCE);
+        }
+      }
+    } catch (InterruptException e) {
+      throw e;
+    } catch (KafkaException e) {
+      throw deployment.explain(e);
+    }
+  }
+
+  /** Reads what has arrived, waiting briefly if nothing has. Returns how many records that was. */
+  public int poll(Listener listener) {
+    ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+    for (ConsumerRecord<String, byte[]> record : records) {
+      if (record.key() != null) {
+        listener.record(record.key(), record.value());
+      }
+    }
+    return records.count();
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

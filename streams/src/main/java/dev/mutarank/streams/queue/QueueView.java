@@ -1,0 +1,49 @@
+package dev.mutarank.streams.queue;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.streams.kafka.Deployment;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+
+/** The labeling queue, as read from the priority topic. Thread-safe. */
+public final class QueueView implements TopicReader.Listener {
+  private static final Logger LOG = LoggerFactory.getLogger(QueueView.class);
+
+  private final ScoreBoard<Priority> pending = new ScoreBoard<>(Priority::id, Priority::score);
+
+  /** The queue as it is now. */
+  public static QueueView snapshot(Deployment deployment) {
+    QueueView view = new QueueView();
+    try (TopicReader reader = new TopicReader(deployment, Topic.PRIORITY)) {
+      reader.catchUp(view);
+    }
+    return view;
+  }
+
+  @Override
+  public synchronized void record(String key, byte @Nullable [] value) {
+    if (value == null) {
+      pending.remove(key);
+      return;
+    }
+    try {
+      pending.put(Priority.decode(value));
+    } catch (BadRecordException e) {
+      LOG.warn("Skipped the priority record {}: {}", BadInputException.quote(key), e.getMessage());
+    }
+  }
+
+  public synchronized List<Priority> top(int count) {
+    return pending.stream().limit(count).toList();
+  }
+
+  public synchronized int size() {
+    return pending.size();
+  }
+}

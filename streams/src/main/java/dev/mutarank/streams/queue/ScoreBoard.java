@@ -1,0 +1,55 @@
+package dev.mutarank.streams.queue;
+
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import dev.mutarank.engine.rank.Ranked;
+import java.util.stream.Stream;
+import java.util.function.ToDoubleFunction;
+import java.util.TreeSet;
+
+/** Items by id, kept in queue order. Not thread-safe. */
+public final class ScoreBoard<T> {
+  private final Map<String, T> byId = new HashMap<>();
+  private final NavigableSet<T> ordered;
+  private final Function<T, String> id;
+
+  public ScoreBoard(Function<T, String> id, ToDoubleFunction<T> score) {
+    this.id = id;
+    this.ordered = new TreeSet<>((a, b) -> Ranked.compare((float) score.applyAsDouble(a), id.apply(a), (float) score.applyAsDouble(b), id.apply(b)));
+  }
+
+  /** Adds the item, or replaces the one with its id. */
+  public void put(T item) {
+    T old = byId.put(id.apply(item), item);
+    if (old != null) {
+      ordered.remove(old);
+    }
+    ordered.add(item);
+  }
+
+  public void remove(String itemId) {
+    T old = byId.remove(itemId);
+    if (old != null) {
+      ordered.remove(old);
+    }
+  }
+
+  public boolean contains(String itemId) {
+    return byId.containsKey(itemId);
+  }
+
+  public int size() {
+    return byId.size();
+  }
+
+  /** The items, likeliest mistake first. */
+  public Stream<T> stream() {
+    return ordered.stream();
+  }
+
+  public T last() {
+    return ordered.last();
+  }
+}

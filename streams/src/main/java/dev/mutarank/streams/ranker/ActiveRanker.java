@@ -1,0 +1,71 @@
+package dev.mutarank.streams.ranker;
+
+import java.util.Arrays;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.engine.bundle.Bundle;
+import io.micrometer.core.instrument.Counter;
+import dev.mutarank.engine.rank.Featurizer;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.streams.Wire;
+
+/**
+ * Follows the pointer on the rankers topic. A ranker that is damaged or does not fit the bundle is
+ * reported once and never used. Until the topic has one, the bundle's own serves as version 0.
+ * Thread-safe.
+ */
+public final class ActiveRanker {
+  private static final Logger LOG = LoggerFactory.getLogger(ActiveRanker.class);
+
+  private final RankerKeys keys;
+  private final Featurizer featurizer;
+  private final Counter rejected;
+  private volatile Loaded current;
+  private byte[] lastSeen = new byte[0];
+
+  /**
+   * A ranker that is ready to score.
+   *
+   * @param identity differs for any two records, even if two publishers raced for one version
+   */
+  public record Loaded(int version, String identity, Scorer scorer) {}
+
+  public ActiveRanker(Bundle bundle, MeterRegistry metrics) {
+    keys = new RankerKeys(bundle.id());
+    featurizer = bundle.featurizer();
+    current = new Loaded(0, keys.version(0), bundle.ranker().load(featurizer));
+    rejected = metrics.counter("mutarank.rankers.rejected");
+  }
+
+  public Loaded current() {
+    return current;
+  }
+
+  /** Looks for a change in the topic, whose latest value per key {@code topic} gives. */
+  public synchronized Loaded refresh(Function<String, byte @Nullable []> topic) {
+    byte[] seen = topic.apply(keys.pointer());
+    try {
+      if (seen != null) {
+        int version = AvroCodec.POINTER.decode(seen).getVersion();
+        seen = topic.apply(keys.version(version));
+        if (seen != null && !Arrays.equals(seen, lastSeen)) {
+          Scorer scorer = Wire.toRanker(AvroCodec.RANKER.decode(seen)).load(featurizer);
+          current = new Loaded(version, keys.version(version) + "/" + Arrays.hashCode(seen), scorer);
+        }
+      }
+    } catch (BadRecordException | BadInputException e) {
+      if (!Arrays.equals(seen, lastSeen)) {
+        rejected.increment();
+        LOG.warn("Keeping ranker version {}, because the active one is unusable: {}", current.version(), e.getMessage());
+      }
+    }
+    lastSeen = seen == null ? lastSeen : seen;
+    return current;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.mutarank.streams.topology;
+
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+
+import dev.mutarank.schemas.avro.Event;
+import dev.mutarank.schemas.avro.LabelRecord;
+
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.Envelopes;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.mutarank.streams.kafka.Topic;
+
+import org.apache.kafka.streams.processor.api.Record;
+
+/**
+ * Checks what users' producers send, and keys it by input id. It always repartitions, because other
+ * Kafka clients hash keys differently.
+ */
+final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
+  private final Topic source;
+  private final MeterRegistry metrics;
+  private Outbox outbox;
+
+  Admit(Topic source, MeterRegistry metrics) {
+    this.source = source;
+    this.metrics = metrics;
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    outbox = new Outbox(context, metrics);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    try {
+      if (source == Topic.LABELS) {
+        LabelRecord label = Envelopes.label(record.key(), record.value());
+        pass(label.getId(), label);
+      } else {
+        pass(Envelopes.input(record.key(), record.value()).getId(), outbox.original(record));
+      }
+    } catch (BadRecordException e) {
+      outbox.deadLetter(outbox.original(record), DeadLetterCause.MALFORMED, e.getMessage());
+    }
+  }
+
+  private void pass(String id, Object body) {
+    outbox.send(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(body)));
+  }
+}

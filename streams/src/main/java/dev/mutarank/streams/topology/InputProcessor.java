@@ -1,0 +1,67 @@
+package dev.mutarank.streams.topology;
+
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.PunctuationType;
+
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
+
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import java.time.Duration;
+import dev.mutarank.streams.kafka.Topic;
+
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Owns one partition's inputs: hands their events, verdicts and clock ticks to the {@link Lifecycle}. */
+final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+  private static final Duration TICK = Duration.ofMillis(50);
+
+  private final RankingTopology topology;
+  private Outbox outbox;
+  private Lifecycle lifecycle;
+
+  InputProcessor(RankingTopology topology) {
+    this.topology = topology;
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    KeyValueStore<String, byte[]> rankers = context.getStateStore(RankingTopology.RANKERS);
+    topology.ranker().refresh(rankers::get);
+    outbox = new Outbox(context, topology.metrics());
+    Ledger ledger = Ledger.of(context);
+    PendingQueue queue = new PendingQueue(topology.bundle(), topology.ranker(), ledger, outbox);
+    lifecycle = new Lifecycle(topology.bundle(), topology.limits(), ledger, queue, outbox, topology.metrics());
+    Sweep sweep = new Sweep(ledger.entries());
+    context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
+      topology.ranker().refresh(rankers::get);
+      queue.rescoreSome();
+      sweep.step(now, (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
+    });
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    Original original = outbox.original(record);
+    try {
+      if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
+        lifecycle.onVerdict(AvroCodec.VERDICT.decode(record.value()));
+      } else {
+        onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
+      }
+    } catch (BadRecordException e) {
+      outbox.deadLetter(original, DeadLetterCause.MALFORMED, e.getMessage());
+    }
+  }
+
+  private void onEvent(Object body) {
+    if (body instanceof LabelRecord label) {
+      lifecycle.onLabel(label);
+    } else {
+      lifecycle.onInput((Original) body);
+    }
+  }
+}

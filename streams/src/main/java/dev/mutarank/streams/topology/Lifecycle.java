@@ -1,0 +1,217 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.schemas.avro.Failure;
+import dev.mutarank.schemas.avro.FailureKind;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.schemas.avro.OutcomeRecord;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.kind.Group;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.kind.Layout;
+import java.util.List;
+import java.util.Locale;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.Wire;
+
+/**
+ * The rules that move one partition's inputs between states.
+ *
+ * <pre>
+ * input ─► WAITING ─► PENDING ─► LABELED   a label came, at any point
+ *             │  ▲       ├─────► EXPIRED   too old, or the lowest score of a full queue
+ *             │  └───────┘                 its content or the bundle changed
+ *             └────────────────► DEAD      refused, or out of tries
+ * </pre>
+ */
+final class Lifecycle {
+  private final Bundle bundle;
+  private final Limits limits;
+  private final Ledger ledger;
+  private final Join join;
+  private final PendingQueue queue;
+  private final Outbox outbox;
+  private final MeterRegistry metrics;
+
+  Lifecycle(Bundle bundle, Limits limits, Ledger ledger, PendingQueue queue, Outbox outbox, MeterRegistry metrics) {
+    this.bundle = bundle;
+    this.limits = limits;
+    this.ledger = ledger;
+    this.join = new Join(ledger.verdicts());
+    this.queue = queue;
+    this.outbox = outbox;
+    this.metrics = metrics;
+  }
+
+  void onInput(Original original) {
+    InputRecord input = Envelopes.input(original);
+    long hash = Seeds.stream(0, input.getData()).nextLong();
+    Optional<InputEntry> known = ledger.entries().find(input.getId());
+    if (bundle.hasLabel(input.getId()) || (known.isPresent() && isReplay(known.get(), hash))) {
+      count("repeated");
+      return;
+    }
+    count("admitted");
+    InputEntry entry = known.orElseGet(this::blankEntry);
+    entry.setContentHash(hash);
+    entry.setAdmittedAt(outbox.now());
+    ledger.payloads().put(input.getId(), original);
+    startRevision(input, entry);
+  }
+
+  void onLabel(LabelRecord label) {
+    finish(label.getId(), ledger.entries().find(label.getId()).orElseGet(this::blankEntry), InputState.LABELED);
+  }
+
+  void onVerdict(VerdictRecord verdict) {
+    String id = verdict.getId();
+    InputEntry entry = ledger.entries().find(id).filter(found -> awaits(found, verdict)).orElse(null);
+    if (entry == null) {
+      metrics.counter("mutarank.verdicts.ignored").increment();
+    } else if (verdict.getFailure() != null) {
+      onFailure(id, entry, verdict.getFailure(), verdict.getShard());
+    } else if (!isWhole(verdict, entry)) {
+      onFailure(id, entry, new Failure(FailureKind.ERROR, "the verdict does not fit the bundle's mutants"), verdict.getShard());
+    } else {
+      join.add(verdict, entry.getShards()).ifPresent(outcomes -> enqueue(bundle.featurizer().of(id, outcomes), entry));
+    }
+  }
+
+  /** Applies what time alone changes. Workers are past every task sent before {@code tasksReadUpTo}. */
+  void review(String id, InputEntry entry, long tasksReadUpTo) {
+    if (!isOpen(entry)) {
+      if (outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
+        ledger.entries().remove(id);
+      }
+    } else if (outbox.now() - entry.getAdmittedAt() > limits.maxAge().toMillis()) {
+      finish(id, entry, InputState.EXPIRED);
+    } else if (!entry.getBundle().equals(bundle.id())) {
+      startRevision(storedInput(id), entry);
+    } else if (entry.getState() == InputState.WAITING && entry.getChangedAt() + limits.taskDeadline().toMillis() < tasksReadUpTo) {
+      retryOrGiveUp(id, entry, shard -> !join.has(id, shard), DeadLetterCause.TIMED_OUT, "no worker answered; check the workers' logs");
+    }
+  }
+
+  /** A label is final. Otherwise changed content is new, and so is a dead input under a new bundle. */
+  private boolean isReplay(InputEntry entry, long hash) {
+    boolean secondChance = entry.getState() == InputState.DEAD && !entry.getBundle().equals(bundle.id());
+    return entry.getState() == InputState.LABELED || (entry.getContentHash() == hash && !secondChance);
+  }
+
+  private boolean awaits(InputEntry entry, VerdictRecord verdict) {
+    return entry.getState() == InputState.WAITING
+        && entry.getRevision() == verdict.getRevision()
+        && entry.getBundle().equals(verdict.getBundle())
+        && bundle.id().equals(verdict.getBundle())
+        && verdict.getShard() >= 0
+        && verdict.getShard() < entry.getShards()
+        && (entry.getShards() == 1 || !join.has(verdict.getId(), verdict.getShard()));
+  }
+
+  private boolean isWhole(VerdictRecord verdict, InputEntry entry) {
+    Layout layout = bundle.featurizer().layout();
+    List<String> expected = new Shard(verdict.getShard(), entry.getShards()).groups(layout).stream().map(Group::name).toList();
+    return verdict.getOutcomes().stream().map(OutcomeRecord::getGroup).toList().equals(expected)
+        && verdict.getOutcomes().stream().map(Wire::toOutcome).allMatch(layout::fits);
+  }
+
+  private void onFailure(String id, InputEntry entry, Failure failure, int failedShard) {
+    switch (failure.getKind()) {
+      case REFUSED -> bury(id, entry, DeadLetterCause.REFUSED, failure.getDetail());
+      case ERROR -> retryOrGiveUp(id, entry, shard -> shard == failedShard, DeadLetterCause.FAILED, failure.getDetail());
+      case OTHER_BUNDLE -> {
+        // Workers are being upgraded. The deadline sends the task again, and this try is free.
+        entry.setTries(Math.max(0, entry.getTries() - 1));
+        ledger.entries().put(id, entry);
+      }
+    }
+  }
+
+  /** Revisions follow the clock, so that none repeats even after an entry is forgotten. */
+  private void startRevision(InputRecord input, InputEntry entry) {
+    join.forget(input.getId(), entry.getShards());
+    entry.setState(InputState.WAITING);
+    entry.setBundle(bundle.id());
+    entry.setRevision(Math.max(entry.getRevision() + 1, outbox.now()));
+    entry.setShards(Math.min(limits.shards(), bundle.featurizer().layout().groups().size()));
+    entry.setTries(0);
+    dispatch(input, entry, shard -> true);
+  }
+
+  private void retryOrGiveUp(String id, InputEntry entry, IntPredicate shards, DeadLetterCause cause, String detail) {
+    if (entry.getTries() >= limits.tries()) {
+      bury(id, entry, cause, detail + " (" + entry.getTries() + " tries)");
+    } else {
+      count("retried");
+      dispatch(storedInput(id), entry, shards);
+    }
+  }
+
+  private void dispatch(InputRecord input, InputEntry entry, IntPredicate shards) {
+    entry.setTries(entry.getTries() + 1);
+    entry.setChangedAt(outbox.now());
+    ledger.entries().put(input.getId(), entry);
+    IntStream.range(0, entry.getShards()).filter(shards).forEach(shard ->
+        outbox.send(Topic.TASKS, input.getId(), AvroCodec.TASK.encode(
+            new TaskRecord(input.getId(), entry.getBundle(), entry.getRevision(), shard, entry.getShards(), input.getData()))));
+  }
+
+  private void enqueue(Features features, InputEntry entry) {
+    count("scored");
+    entry.setState(InputState.PENDING);
+    ledger.entries().put(features.id(), entry);
+    queue.add(features, entry);
+    // Two at a time, so that a lowered limit is reached without a stall.
+    for (int i = 0; i < 2 && queue.size() > limits.pendingPerPartition(); i++) {
+      finish(queue.lowest(), ledger.entries().find(queue.lowest()).orElseThrow(), InputState.EXPIRED);
+    }
+  }
+
+  private void bury(String id, InputEntry entry, DeadLetterCause cause, String detail) {
+    outbox.deadLetter(ledger.payloads().find(id).orElseThrow(), cause, detail);
+    finish(id, entry, InputState.DEAD);
+  }
+
+  /** Leaves only the entry, as the marker that stops replays. */
+  private void finish(String id, InputEntry entry, InputState end) {
+    count(end.name().toLowerCase(Locale.ROOT));
+    if (isOpen(entry)) {
+      queue.remove(id);
+      join.forget(id, entry.getShards());
+      ledger.payloads().remove(id);
+    }
+    entry.setState(end);
+    entry.setChangedAt(outbox.now());
+    ledger.entries().put(id, entry);
+  }
+
+  private static boolean isOpen(InputEntry entry) {
+    return entry.getState() == InputState.WAITING || entry.getState() == InputState.PENDING;
+  }
+
+  private InputEntry blankEntry() {
+    return new InputEntry(InputState.EXPIRED, bundle.id(), 0L, 0, 0, 0L, outbox.now(), outbox.now());
+  }
+
+  private InputRecord storedInput(String id) {
+    return Envelopes.input(ledger.payloads().find(id).orElseThrow());
+  }
+
+  private void count(String event) {
+    metrics.counter("mutarank.inputs", "event", event).increment();
+  }
+}

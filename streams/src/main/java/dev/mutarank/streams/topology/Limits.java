@@ -1,0 +1,15 @@
+package dev.mutarank.streams.topology;
+
+import java.time.Duration;
+
+/**
+ * The bounds that the topology keeps.
+ *
+ * @param shards how many tasks each input's mutants are split into
+ * @param pendingPerPartition past this many, the lowest score leaves the queue
+ * @param maxAge how long an input may stay, counted from its admission
+ * @param replayHorizon how long a finished input is remembered, so that a replay does not revive it
+ * @param taskDeadline how long to wait for a verdict once workers are past its task
+ * @param tries how often a task is sent before its input is dead-lettered
+ */
+public record Limits(int shards, int pendingPerPartition, Duration maxAge, Duration replayHorizon, Duration taskDeadline, int tries) {}

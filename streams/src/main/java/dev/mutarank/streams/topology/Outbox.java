@@ -1,0 +1,75 @@
+package dev.mutarank.streams.topology;
+
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+
+import dev.mutarank.schemas.avro.Original;
+
+import dev.mutarank.schemas.AvroCodec;
+import java.nio.ByteBuffer;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.schemas.Envelopes;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.streams.kafka.Topic;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** A processor's way out. Records carry the time of writing, so that retention counts from then. */
+final class Outbox {
+  /** Leaves room for the key and headers of a dead letter. */
+  private static final int LARGEST_PART = Deployment.LARGEST_MESSAGE / 2 - (64 << 10);
+
+  private final ProcessorContext<byte[], byte[]> context;
+  private final MeterRegistry metrics;
+
+  Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics) {
+    this.context = context;
+    this.metrics = metrics;
+  }
+
+  static String sinkOf(Topic topic) {
+    return "to-" + topic.suffix();
+  }
+
+  long now() {
+    return context.currentSystemTimeMs();
+  }
+
+  /** Writes under an input's id; a null value is a tombstone. */
+  void send(Topic topic, String id, byte @Nullable [] value) {
+    context.forward(new Record<>(id.getBytes(UTF_8), value, now()), sinkOf(topic));
+  }
+
+  /** The record being processed, with its place in its topic. */
+  Original original(Record<byte[], byte[]> record) {
+    org.apache.kafka.streams.processor.api.RecordMetadata place = context.recordMetadata().orElseThrow();
+    return new Original(place.topic(), place.partition(), place.offset(), wrap(record.key()), wrap(record.value()));
+  }
+
+  /** Writes the original key and value, with the cause and their first place in headers. */
+  void deadLetter(Original original, DeadLetterCause cause, @Nullable String detail) {
+    Headers headers = new RecordHeaders()
+        .add("mutarank.cause", cause.tag().getBytes(UTF_8))
+        .add("mutarank.detail", String.valueOf(detail).getBytes(UTF_8))
+        .add("mutarank.topic", original.getTopic().getBytes(UTF_8))
+        .add("mutarank.partition", String.valueOf(original.getPartition()).getBytes(UTF_8))
+        .add("mutarank.offset", String.valueOf(original.getOffset()).getBytes(UTF_8));
+    context.forward(new Record<>(fitted(original.getKey(), headers), fitted(original.getValue(), headers), now(), headers), sinkOf(Topic.DEAD_LETTERS));
+    metrics.counter("mutarank.dead.letters", "cause", cause.tag()).increment();
+  }
+
+  private static byte @Nullable [] fitted(@Nullable ByteBuffer part, Headers headers) {
+    if (part == null || part.remaining() <= LARGEST_PART) {
+      return Envelopes.bytesOrNull(part);
+    }
+    headers.add("mutarank.truncated", "true".getBytes(UTF_8));
+    return AvroCodec.array(part.slice(part.position(), LARGEST_PART));
+  }
+
+  private static @Nullable ByteBuffer wrap(byte @Nullable [] bytes) {
+    return bytes == null ? null : ByteBuffer.wrap(bytes);
+  }
+}

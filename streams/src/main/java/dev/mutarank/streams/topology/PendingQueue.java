@@ -1,0 +1,93 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.RescoreCursor;
+
+import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.streams.queue.ScoreBoard;
+import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.Wire;
+
+/** One partition's part of the queue: scores stored features and keeps the priority topic current. */
+final class PendingQueue {
+  private static final String CURSOR = "rescore";
+  private static final int SLICE = 5_000;
+
+  private final String bundle;
+  private final Reasons reasons;
+  private final ActiveRanker ranker;
+  private final Ledger ledger;
+  private final Outbox outbox;
+
+  /** Derived from the features store, and built again whenever the partition is opened. */
+  private final ScoreBoard<Score> scores = new ScoreBoard<>(Score::id, Score::value);
+
+  private record Score(String id, float value) {}
+
+  PendingQueue(Bundle bundle, ActiveRanker ranker, Ledger ledger, Outbox outbox) {
+    this.bundle = bundle.id();
+    this.reasons = new Reasons(bundle.featurizer().layout());
+    this.ranker = ranker;
+    this.ledger = ledger;
+    this.outbox = outbox;
+    Scorer scorer = ranker.current().scorer();
+    for (String from = ""; from != null; ) {
+      from = ledger.features().scan(from, SLICE, (id, record) -> {
+        if (record.getBundle().equals(bundle.id())) {
+          scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
+        }
+      });
+    }
+  }
+
+  void add(Features features, InputEntry entry) {
+    FeatureRecord record = Wire.toRecord(features, entry);
+    ledger.features().put(features.id(), record);
+    outbox.send(Topic.FEATURES, features.id(), AvroCodec.FEATURES.encode(record));
+    publish(features, entry.getAdmittedAt(), ranker.current());
+  }
+
+  void remove(String id) {
+    scores.remove(id);
+    ledger.features().remove(id);
+    outbox.send(Topic.PRIORITY, id, null);
+  }
+
+  int size() {
+    return scores.size();
+  }
+
+  String lowest() {
+    return scores.last().id();
+  }
+
+  /** Scores one slice again if the ranker has changed, so that new inputs never wait long. */
+  void rescoreSome() {
+    ActiveRanker.Loaded active = ranker.current();
+    RescoreCursor cursor = ledger.cursors().find(CURSOR).filter(stored -> stored.getRanker().equals(active.identity()))
+        .orElseGet(() -> new RescoreCursor(active.identity(), ""));
+    if (cursor.getNext() != null) {
+      cursor.setNext(ledger.features().scan(cursor.getNext(), SLICE, (id, record) -> {
+        if (scores.contains(id)) {
+          publish(Wire.toFeatures(record), record.getAdmittedAt(), active);
+        }
+      }));
+      ledger.cursors().put(CURSOR, cursor);
+    }
+  }
+
+  private void publish(Features features, long admittedAt, ActiveRanker.Loaded active) {
+    Ranked line = reasons.line(features, (float) active.scorer().score(features));
+    scores.put(new Score(line.id(), line.score()));
+    Priority priority = new Priority(Priority.FORMAT, line.id(), line.score(), line.predicted(), line.reason(), bundle, active.version(), admittedAt);
+    outbox.send(Topic.PRIORITY, line.id(), priority.encode());
+  }
+}

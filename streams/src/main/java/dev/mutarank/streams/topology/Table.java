@@ -1,0 +1,50 @@
+package dev.mutarank.streams.topology;
+
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+import java.util.ArrayList;
+import dev.mutarank.schemas.AvroCodec;
+import java.util.function.BiConsumer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
+import org.apache.avro.specific.SpecificRecordBase;
+
+/** A state store of Avro records by text key. */
+record Table<T extends SpecificRecordBase>(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
+
+  Optional<T> find(String key) {
+    return Optional.ofNullable(store.get(key)).map(codec::decode);
+  }
+
+  void put(String key, T value) {
+    store.put(key, codec.encode(value));
+  }
+
+  /** Removes the key; one that is absent costs no changelog write. */
+  void remove(String key) {
+    if (store.get(key) != null) {
+      store.put(key, null);
+    }
+  }
+
+  /**
+   * Visits up to {@code limit} records in key order, starting at {@code from}. The visitor may
+   * change the store. Returns the key to go on from, or null at the end.
+   */
+  @Nullable String scan(String from, int limit, BiConsumer<String, T> visitor) {
+    List<KeyValue<String, byte[]>> slice = new ArrayList<>();
+    String next;
+    try (KeyValueIterator<String, byte[]> records = store.range(from, null)) {
+      while (slice.size() < limit && records.hasNext()) {
+        slice.add(records.next());
+      }
+      next = records.hasNext() ? records.peekNextKey() : null;
+    }
+    slice.forEach(record -> visitor.accept(record.key, codec.decode(record.value)));
+    return next;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.mutarank.streams.worker;
+
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import io.micrometer.core.instrument.DistributionSummary;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.TopicPartition;
+
+import dev.mutarank.schemas.avro.TaskRecord;
+
+import java.util.ArrayList;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.streams.kafka.Deployment;
+import java.time.Duration;
+import java.util.HashMap;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicWriter;
+
+import org.apache.kafka.clients.consumer.Consumer;
+import io.micrometer.core.instrument.Timer;
+
+/**
+ * A member of the workers' consumer group. It commits a task only after the brokers have its
+ * verdict, so a crash repeats work and never loses it. Not thread-safe.
+ */
+public final class Worker implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+  private static final int BATCH_SIZE = 1024;
+  private static final Duration IDLE_POLL = Duration.ofMillis(200);
+  private static final Duration LINGER = Duration.ofMillis(10);
+
+  private final TaskRunner runner;
+  private final Consumer<String, byte[]> consumer;
+  private final TopicWriter writer;
+  private final DistributionSummary batchSizes;
+  private final Timer batchTimes;
+  private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
+
+  /** {@code instance} names this worker across restarts, so that it gets its partitions back at once. */
+  public Worker(Deployment deployment, String instance, TaskRunner runner, MeterRegistry metrics) {
+    this.runner = runner;
+    writer = new TopicWriter(deployment);
+    consumer = deployment.consumer(Map.of(
+        ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
+        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
+        ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE));
+    consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
+    batchSizes = metrics.summary("mutarank.worker.batch.size");
+    batchTimes = metrics.timer("mutarank.worker.batch");
+  }
+
+  /** Gathers one batch, runs it, and commits. */
+  public void step() {
+    Map<TopicPartition, Long> batchStarts = new HashMap<>();
+    List<TaskRecord> tasks = gather(batchStarts);
+    try {
+      if (!tasks.isEmpty()) {
+        batchSizes.record(tasks.size());
+        batchTimes.record(() -> runner.run(tasks).forEach(verdict -> writer.write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict))));
+        writer.flush();
+      }
+      commit();
+    } catch (KafkaUnavailableException e) {
+      LOG.warn("Running a batch again, because its verdicts were not stored: {}", e.getMessage());
+      batchStarts.keySet().retainAll(consumer.assignment());
+      batchStarts.forEach(consumer::seek);
+    }
+  }
+
+  private List<TaskRecord> gather(Map<TopicPartition, Long> batchStarts) {
+    List<TaskRecord> tasks = new ArrayList<>();
+    read(consumer.poll(IDLE_POLL), tasks, batchStarts);
+    long deadline = System.nanoTime() + LINGER.toNanos();
+    while (!tasks.isEmpty() && tasks.size() < BATCH_SIZE && System.nanoTime() < deadline) {
+      read(consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))), tasks, batchStarts);
+    }
+    return tasks;
+  }
+
+  private static void read(ConsumerRecords<String, byte[]> records, List<TaskRecord> tasks, Map<TopicPartition, Long> batchStarts) {
+    for (ConsumerRecord<String, byte[]> record : records) {
+      batchStarts.putIfAbsent(new TopicPartition(record.topic(), record.partition()), record.offset());
+      try {
+        tasks.add(AvroCodec.TASK.decode(record.value()));
+      } catch (BadRecordException e) {
+        LOG.warn("Skipped {} partition {} offset {}: {}", record.topic(), record.partition(), record.offset(), e.getMessage());
+      }
+    }
+  }
+
+  /** Commits positions, not last offsets, so that transaction markers do not show as lag. */
+  private void commit() {
+    try {
+      Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
+      consumer.assignment().forEach(partition -> positions.put(partition, new OffsetAndMetadata(consumer.position(partition))));
+      if (!positions.equals(committed)) {
+        consumer.commitSync(positions);
+        committed = positions;
+      }
+    } catch (CommitFailedException | RebalanceInProgressException | org.apache.kafka.common.errors.TimeoutException e) {
+      LOG.info("Offsets were not committed, so some tasks may run twice: {}", e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    try (writer) {
+      consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(5)));
+    }
+  }
+}

@@ -134,6 +134,7 @@
             <systemPropertyVariables>
               <mutarank.data>${maven.multiModuleProjectDirectory}/../shared/data</mutarank.data>
               <mutarank.root>${maven.multiModuleProjectDirectory}</mutarank.root>
+              <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/.mvn/test-logging.properties</java.util.logging.config.file>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
             <properties>

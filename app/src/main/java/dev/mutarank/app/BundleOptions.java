@@ -1,23 +1,31 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.rank.Features;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The options that name a bundle and the inputs to run it on. */
 final class BundleOptions {
-  @Option(names = "--bundle", required = true, paramLabel = "BUNDLE", description = "A bundle from 'prepare'.")
+  @Option(
+      names = "--bundle",
+      required = true,
+      paramLabel = "BUNDLE",
+      description = "A bundle from 'prepare'.")
   Path bundle;
 
-  @Option(names = "--inputs", paramLabel = "PATH", description = "A list of node ids, or a changed graph's folder. Default: every node without a label.")
+  @Option(
+      names = "--inputs",
+      paramLabel = "PATH",
+      description =
+          "A list of node ids, or a changed graph's folder. Default: every node without a label.")
   @Nullable Path inputs;
 
   @Mixin private GraphOptions graph;
@@ -26,7 +34,8 @@ final class BundleOptions {
   /** Runs the mutants on the chosen inputs. */
   List<Features> features(Bundle opened, Progress progress) {
     try (Compute compute = device.open()) {
-      return opened.features(new Selection(Optional.ofNullable(inputs), graph.files()), compute, progress);
+      return opened.features(
+          new Selection(Optional.ofNullable(inputs), graph.files()), compute, progress);
     }
   }
 }

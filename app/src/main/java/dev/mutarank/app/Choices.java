@@ -1,21 +1,20 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.mutarank.engine.rank.Method;
-import dev.mutarank.engine.rank.Methods;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
-import java.time.temporal.ChronoUnit;
 
 /** Reads option values. */
 final class Choices {
@@ -27,8 +26,11 @@ final class Choices {
   static <E extends Enum<E>> ITypeConverter<E> of(Class<E> type) {
     Map<String, E> words = new LinkedHashMap<>();
     EnumSet.allOf(type).forEach(constant -> words.put(word(constant.name()), constant));
-    return text -> Optional.ofNullable(words.get(word(text)))
-        .orElseThrow(() -> new TypeConversionException("use one of " + String.join(", ", words.keySet())));
+    return text ->
+        Optional.ofNullable(words.get(word(text)))
+            .orElseThrow(
+                () ->
+                    new TypeConversionException("use one of " + String.join(", ", words.keySet())));
   }
 
   static Duration duration(String text) {
@@ -36,7 +38,9 @@ final class Choices {
     if (!parts.matches()) {
       throw new TypeConversionException("write a time as 30s, 15m, 12h or 7d");
     }
-    ChronoUnit unit = List.of(ChronoUnit.SECONDS, ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS).get("smhd".indexOf(parts.group(2)));
+    ChronoUnit unit =
+        List.of(ChronoUnit.SECONDS, ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS)
+            .get("smhd".indexOf(parts.group(2)));
     return Duration.of(Long.parseLong(parts.group(1)), unit);
   }
 

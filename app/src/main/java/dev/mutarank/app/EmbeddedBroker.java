@@ -1,19 +1,18 @@
 package dev.mutarank.app;
 
-import org.apache.kafka.common.Uuid;
-
-import dev.mutarank.engine.BadInputException;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import java.util.Properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.engine.BadInputException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
@@ -34,7 +33,10 @@ final class EmbeddedBroker implements AutoCloseable {
   /** Starts the broker on the data in {@code folder}, which is formatted on first use. */
   static EmbeddedBroker start(Path folder, int port) {
     if (folder.toAbsolutePath().toString().contains(",")) {
-      throw new BadInputException("the embedded broker cannot use " + folder.toAbsolutePath() + ", whose path has a comma; choose another --state-dir");
+      throw new BadInputException(
+          "the embedded broker cannot use "
+              + folder.toAbsolutePath()
+              + ", whose path has a comma; choose another --state-dir");
     }
     String address = Ports.LOOPBACK + ":" + Ports.claim(Ports.LOOPBACK, port, "--broker-port");
     String controller = Ports.LOOPBACK + ":" + Ports.preferring(0);
@@ -43,21 +45,23 @@ final class EmbeddedBroker implements AutoCloseable {
       format(data);
     }
     Properties config = new Properties();
-    config.putAll(Map.ofEntries(
-        Map.entry("process.roles", "broker,controller"),
-        Map.entry("node.id", "1"),
-        Map.entry("log.dirs", data),
-        Map.entry("listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller),
-        Map.entry("controller.listener.names", CONTROLLER),
-        Map.entry("controller.quorum.voters", "1@" + controller),
-        Map.entry("auto.create.topics.enable", "false"),
-        Map.entry("group.initial.rebalance.delay.ms", "0"),
-        Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)),
-        Map.entry("offsets.topic.replication.factor", "1"),
-        Map.entry("offsets.topic.num.partitions", "1"),
-        Map.entry("transaction.state.log.replication.factor", "1"),
-        Map.entry("transaction.state.log.min.isr", "1"),
-        Map.entry("transaction.state.log.num.partitions", "1")));
+    config.putAll(
+        Map.ofEntries(
+            Map.entry("process.roles", "broker,controller"),
+            Map.entry("node.id", "1"),
+            Map.entry("log.dirs", data),
+            Map.entry(
+                "listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller),
+            Map.entry("controller.listener.names", CONTROLLER),
+            Map.entry("controller.quorum.voters", "1@" + controller),
+            Map.entry("auto.create.topics.enable", "false"),
+            Map.entry("group.initial.rebalance.delay.ms", "0"),
+            Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)),
+            Map.entry("offsets.topic.replication.factor", "1"),
+            Map.entry("offsets.topic.num.partitions", "1"),
+            Map.entry("transaction.state.log.replication.factor", "1"),
+            Map.entry("transaction.state.log.min.isr", "1"),
+            Map.entry("transaction.state.log.num.partitions", "1")));
     KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
     server.startup();
     return new EmbeddedBroker(server, address);
@@ -78,7 +82,13 @@ final class EmbeddedBroker implements AutoCloseable {
           .setMetadataLogDirectory(data)
           .run();
     } catch (Exception e) {
-      throw new BadInputException("cannot set up the embedded broker in " + data + ": " + e.getMessage() + "; choose another --state-dir", e);
+      throw new BadInputException(
+          "cannot set up the embedded broker in "
+              + data
+              + ": "
+              + e.getMessage()
+              + "; choose another --state-dir",
+          e);
     }
   }
 

@@ -1,21 +1,30 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.graph.GraphFiles;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
 
 /** The options that say how to read a graph. */
 final class GraphOptions {
-  @Option(names = "--edges", paramLabel = "FILE", description = "Use this edge list in place of the graph's own.")
+  @Option(
+      names = "--edges",
+      paramLabel = "FILE",
+      description = "Use this edge list in place of the graph's own.")
   private @Nullable Path edges;
 
-  @Option(names = "--undirected", description = "Join each linked pair of nodes in both directions.")
+  @Option(
+      names = "--undirected",
+      description = "Join each linked pair of nodes in both directions.")
   private boolean undirected;
 
-  @Option(names = "--ignore-columns", paramLabel = "NAME", split = ",", description = "Columns of nodes.csv that are not features.")
+  @Option(
+      names = "--ignore-columns",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Columns of nodes.csv that are not features.")
   private List<String> ignoredColumns = List.of();
 
   GraphFiles files() {

@@ -1,17 +1,16 @@
 package dev.mutarank.app;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import dev.mutarank.streams.Pipeline;
 import dev.mutarank.schemas.Priority;
-import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.Role;
-
+import dev.mutarank.streams.queue.QueueView;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Serves metrics and readiness for every role, and the queue for the api role. */
 final class HttpApi implements AutoCloseable {
@@ -28,19 +27,38 @@ final class HttpApi implements AutoCloseable {
   HttpApi(ServiceSettings settings, Pipeline pipeline, PrometheusMeterRegistry metrics) {
     host = settings.host();
     boolean servesQueue = settings.pipeline().roles().contains(Role.API);
-    server = Javalin.create(config -> {
-      config.startup.showJavalinBanner = false;
-      config.routes.before(context -> context.header("X-Content-Type-Options", "nosniff"));
-      config.routes.get("/", context -> context.result("mutarank\n\n" + (servesQueue ? "/queue?top=N\n" : "") + "/metrics\n/ready\n"));
-      config.routes.get("/metrics", context -> context.contentType("text/plain; version=0.0.4; charset=utf-8").result(metrics.scrape()));
-      config.routes.get("/ready", context -> {
-        boolean ready = pipeline.isReady();
-        context.status(ready ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE).result(ready ? "ready\n" : "not ready\n");
-      });
-      if (servesQueue) {
-        config.routes.get("/queue", context -> queue(context, pipeline.queue()));
-      }
-    }).start(host, settings.port());
+    server =
+        Javalin.create(
+                config -> {
+                  config.startup.showJavalinBanner = false;
+                  config.routes.before(
+                      context -> context.header("X-Content-Type-Options", "nosniff"));
+                  config.routes.get(
+                      "/",
+                      context ->
+                          context.result(
+                              "mutarank\n\n"
+                                  + (servesQueue ? "/queue?top=N\n" : "")
+                                  + "/metrics\n/ready\n"));
+                  config.routes.get(
+                      "/metrics",
+                      context ->
+                          context
+                              .contentType("text/plain; version=0.0.4; charset=utf-8")
+                              .result(metrics.scrape()));
+                  config.routes.get(
+                      "/ready",
+                      context -> {
+                        boolean ready = pipeline.isReady();
+                        context
+                            .status(ready ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+                            .result(ready ? "ready\n" : "not ready\n");
+                      });
+                  if (servesQueue) {
+                    config.routes.get("/queue", context -> queue(context, pipeline.queue()));
+                  }
+                })
+            .start(host, settings.port());
   }
 
   String url() {
@@ -52,7 +70,9 @@ final class HttpApi implements AutoCloseable {
     if (top.matches("[1-9]\\d{0,4}") && Integer.parseInt(top) <= LARGEST_TOP) {
       context.json(new QueuePage(queue.size(), queue.top(Integer.parseInt(top))));
     } else {
-      context.status(HttpStatus.BAD_REQUEST).json(Map.of("error", "top must be a whole number from 1 to " + LARGEST_TOP));
+      context
+          .status(HttpStatus.BAD_REQUEST)
+          .json(Map.of("error", "top must be a whole number from 1 to " + LARGEST_TOP));
     }
   }
 

@@ -4,7 +4,6 @@ import dev.mutarank.engine.BadInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-
 import java.util.logging.ConsoleHandler;
 import java.util.logging.FileHandler;
 import java.util.logging.Formatter;
@@ -26,12 +25,13 @@ final class Logs {
     LogManager.getLogManager().reset();
     Handler console = new ConsoleHandler();
     console.setFilter(record -> String.valueOf(record.getLoggerName()).startsWith("dev.mutarank"));
-    console.setFormatter(new Formatter() {
-      @Override
-      public String format(LogRecord record) {
-        return "warning: " + Terminal.printable(formatMessage(record)) + System.lineSeparator();
-      }
-    });
+    console.setFormatter(
+        new Formatter() {
+          @Override
+          public String format(LogRecord record) {
+            return "warning: " + Terminal.printable(formatMessage(record)) + System.lineSeparator();
+          }
+        });
     Logger.getLogger("").setLevel(Level.WARNING);
     Logger.getLogger("").addHandler(console);
   }
@@ -39,7 +39,9 @@ final class Logs {
   /** Also logs to rotating files in {@code folder}, until the result is closed. */
   static Closeable toFile(Path folder) {
     try {
-      Handler file = new FileHandler(folder.toString().replace("%", "%%") + "/mutarank-%g.log", FILE_BYTES, FILES, true);
+      Handler file =
+          new FileHandler(
+              folder.toString().replace("%", "%%") + "/mutarank-%g.log", FILE_BYTES, FILES, true);
       file.setFormatter(new SimpleFormatter());
       Logger.getLogger("").addHandler(file);
       return () -> {

@@ -1,8 +1,9 @@
 package dev.mutarank.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Starts the command line. */
 public final class Main {

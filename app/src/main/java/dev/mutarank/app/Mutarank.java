@@ -1,17 +1,16 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.BadInputException;
-import java.util.concurrent.CancellationException;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.time.Duration;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
+import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.streams.Role;
-
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
 /** The root command, and how failures become messages and exit codes. */
@@ -25,8 +24,21 @@ import picocli.CommandLine.ScopeType;
     sortSynopsis = false,
     usageHelpWidth = 100,
     exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {"0:Done.", "1:An unexpected failure.", "2:A bad argument or file.", "3:Kafka did not answer, or refused."},
-    subcommands = {DemoCommand.class, PrepareCommand.class, RankCommand.class, RunCommand.class, SendCommand.class, QueueCommand.class, RankerCommand.class})
+    exitCodeList = {
+      "0:Done.",
+      "1:An unexpected failure.",
+      "2:A bad argument or file.",
+      "3:Kafka did not answer, or refused."
+    },
+    subcommands = {
+      DemoCommand.class,
+      PrepareCommand.class,
+      RankCommand.class,
+      RunCommand.class,
+      SendCommand.class,
+      QueueCommand.class,
+      RankerCommand.class
+    })
 final class Mutarank {
   static final int UNEXPECTED = 1;
   static final int BAD_INPUT = 2;
@@ -34,19 +46,30 @@ final class Mutarank {
 
   private Mutarank() {}
 
-  /** Runs a command line and returns its exit code. Results go to {@code out}, all else to {@code err}. */
+  /**
+   * Runs a command line and returns its exit code. Results go to {@code out}, all else to {@code
+   * err}.
+   */
   static int execute(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine command = new CommandLine(new Mutarank())
-        .setOut(out)
-        .setErr(err)
-        .setExpandAtFiles(false)
-        .registerConverter(Duration.class, Choices::duration)
-        .registerConverter(Role.class, Choices.of(Role.class))
-        .registerConverter(Activation.class, Choices.of(Activation.class))
-        .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
-        .setParameterExceptionHandler((e, unused) -> fail(err, BAD_INPUT, "%s; see '%s --help'"
-            .formatted(e.getMessage(), e.getCommandLine().getCommandSpec().qualifiedName())))
-        .setExecutionExceptionHandler((e, unused, parsed) -> report(err, e));
+    CommandLine command =
+        new CommandLine(new Mutarank())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .registerConverter(Duration.class, Choices::duration)
+            .registerConverter(Role.class, Choices.of(Role.class))
+            .registerConverter(Activation.class, Choices.of(Activation.class))
+            .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
+            .setParameterExceptionHandler(
+                (e, unused) ->
+                    fail(
+                        err,
+                        BAD_INPUT,
+                        "%s; see '%s --help'"
+                            .formatted(
+                                e.getMessage(),
+                                e.getCommandLine().getCommandSpec().qualifiedName())))
+            .setExecutionExceptionHandler((e, unused, parsed) -> report(err, e));
     try {
       return command.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     } catch (OutOfMemoryError e) {
@@ -62,9 +85,9 @@ final class Mutarank {
       return fail(err, KAFKA_UNAVAILABLE, e.getMessage());
     }
     if (e instanceof CancellationException) {
- return fail(err, UNEXPECTED, "stopped before the work was done");
- }
- if (System.getenv("MUTARANK_DEBUG") != null) {
+      return fail(err, UNEXPECTED, "stopped before the work was done");
+    }
+    if (System.getenv("MUTARANK_DEBUG") != null) {
       e.printStackTrace(err);
     }
     return fail(err, UNEXPECTED, e + "; run again with MUTARANK_DEBUG=1 for the stack trace");

@@ -1,11 +1,11 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.files.AtomicFile;
 import dev.mutarank.engine.BadInputException;
-import java.nio.file.Files;
+import dev.mutarank.engine.files.AtomicFile;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Checks an output path before the work that fills it. */
 final class Outputs {
@@ -15,8 +15,12 @@ final class Outputs {
   static void check(Path out, @Nullable Path... inputs) {
     for (Path input : inputs) {
       try {
-        if (input != null && Files.exists(out) && Files.exists(input) && Files.isSameFile(out, input)) {
-          throw new BadInputException("--out would overwrite the input " + input + "; name another file");
+        if (input != null
+            && Files.exists(out)
+            && Files.exists(input)
+            && Files.isSameFile(out, input)) {
+          throw new BadInputException(
+              "--out would overwrite the input " + input + "; name another file");
         }
       } catch (IOException e) {
         throw BadInputException.cannot("read", out, e);

@@ -11,12 +11,18 @@ final class Ports {
 
   private Ports() {}
 
-  /** Returns {@code port} if it is free, or any free one for 0. {@code option} names it in the error. */
+  /**
+   * Returns {@code port} if it is free, or any free one for 0. {@code option} names it in the
+   * error.
+   */
   static int claim(String host, int port, String option) {
     try {
       return probe(host, port);
     } catch (IOException e) {
-      throw new BadInputException("cannot listen on %s:%d (%s); stop what uses it, or choose another with %s".formatted(host, port, e.getMessage(), option), e);
+      throw new BadInputException(
+          "cannot listen on %s:%d (%s); stop what uses it, or choose another with %s"
+              .formatted(host, port, e.getMessage(), option),
+          e);
     }
   }
 

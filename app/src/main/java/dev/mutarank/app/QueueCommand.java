@@ -1,36 +1,47 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Backlog;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.QueueView;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.mutarank.streams.queue.QueueView;
-import dev.mutarank.engine.rank.Ranked;
-import picocli.CommandLine.Spec;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.Wire;
-
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-@Command(name = "queue", description = "Show the labeling queue of a running pipeline, or write it to a file.")
+@Command(
+    name = "queue",
+    description = "Show the labeling queue of a running pipeline, or write it to a file.")
 final class QueueCommand implements Callable<Integer> {
   private static final int SHOWN = 20;
 
   @Spec private CommandSpec spec;
 
-  @Option(names = "--top", paramLabel = "N", converter = Choices.Positive.class, description = "Only the first N. Default: 20 on screen, and all in a file.")
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Only the first N. Default: 20 on screen, and all in a file.")
   private @Nullable Integer top;
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Write rank,id,score,predicted,reason to this file.")
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write rank,id,score,predicted,reason to this file.")
   private @Nullable Path out;
 
-  @Option(names = "--wait", paramLabel = "TIME", description = "How long to wait for records that are still in the pipeline. Default: 30s.")
+  @Option(
+      names = "--wait",
+      paramLabel = "TIME",
+      description = "How long to wait for records that are still in the pipeline. Default: 30s.")
   private Duration patience = Duration.ofSeconds(30);
 
   @Mixin private KafkaOptions kafka;
@@ -44,7 +55,10 @@ final class QueueCommand implements Callable<Integer> {
     }
     awaitPipeline(deployment, terminal);
     QueueView view = QueueView.snapshot(deployment);
-    List<Ranked> queue = view.top(top != null ? top : out == null ? SHOWN : view.size()).stream().map(Wire::toRanked).toList();
+    List<Ranked> queue =
+        view.top(top != null ? top : out == null ? SHOWN : view.size()).stream()
+            .map(Wire::toRanked)
+            .toList();
     if (out != null) {
       Ranked.write(queue, out);
       terminal.print("Wrote %,d of %,d pending inputs to %s", queue.size(), view.size(), out);
@@ -60,10 +74,13 @@ final class QueueCommand implements Callable<Integer> {
   private void awaitPipeline(Deployment deployment, Terminal terminal) throws InterruptedException {
     try (Backlog backlog = new Backlog(deployment)) {
       if (!backlog.awaitDrained(backlog.isServed() ? patience : Duration.ZERO)) {
-        terminal.warn("some records have not passed through the pipeline yet; check that a topology and a worker are running, or raise --wait");
+        terminal.warn(
+            "some records have not passed through the pipeline yet; check that a topology and a worker are running, or raise --wait");
       }
       if (backlog.hasDeadLetters()) {
-        terminal.warn("some records could not be used; %s holds them, with the cause in their headers".formatted(deployment.topic(Topic.DEAD_LETTERS)));
+        terminal.warn(
+            "some records could not be used; %s holds them, with the cause in their headers"
+                .formatted(deployment.topic(Topic.DEAD_LETTERS)));
       }
     }
   }

@@ -1,17 +1,16 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.bundle.Bundle;
-import picocli.CommandLine.Command;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Ranker;
-import picocli.CommandLine.Spec;
-
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(name = "rank", description = "Rank inputs into a CSV file, without Kafka.")
 final class RankCommand implements Runnable {
@@ -20,10 +19,18 @@ final class RankCommand implements Runnable {
   @Spec private CommandSpec spec;
   @Mixin private BundleOptions options;
 
-  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write rank,id,score,predicted,reason.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Where to write rank,id,score,predicted,reason.")
   private Path out;
 
-  @Option(names = "--method", paramLabel = "NAME", completionCandidates = Choices.MethodNames.class, description = "One of ${COMPLETION-CANDIDATES}. Default: the bundle's own.")
+  @Option(
+      names = "--method",
+      paramLabel = "NAME",
+      completionCandidates = Choices.MethodNames.class,
+      description = "One of ${COMPLETION-CANDIDATES}. Default: the bundle's own.")
   private @Nullable String method;
 
   @Override

@@ -1,27 +1,41 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.streams.ranker.RankerTopic;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.mutarank.streams.ranker.RankerTopic;
 import picocli.CommandLine.Spec;
 
-import picocli.CommandLine.Model.CommandSpec;
-
-@Command(name = "ranker", description = "Manage the rankers of a running pipeline.", subcommands = RankerCommand.Publish.class)
+@Command(
+    name = "ranker",
+    description = "Manage the rankers of a running pipeline.",
+    subcommands = RankerCommand.Publish.class)
 final class RankerCommand {
   private RankerCommand() {}
 
-  @Command(name = "publish", description = "Make a method the active ranker. The queue reorders, and no mutant runs again.")
+  @Command(
+      name = "publish",
+      description =
+          "Make a method the active ranker. The queue reorders, and no mutant runs again.")
   static final class Publish implements Runnable {
     @Spec private CommandSpec spec;
 
-    @Option(names = "--bundle", required = true, paramLabel = "BUNDLE", description = "The bundle that the pipeline serves.")
+    @Option(
+        names = "--bundle",
+        required = true,
+        paramLabel = "BUNDLE",
+        description = "The bundle that the pipeline serves.")
     private Path bundle;
 
-    @Option(names = "--method", required = true, paramLabel = "NAME", completionCandidates = Choices.MethodNames.class, description = "One of ${COMPLETION-CANDIDATES}.")
+    @Option(
+        names = "--method",
+        required = true,
+        paramLabel = "NAME",
+        completionCandidates = Choices.MethodNames.class,
+        description = "One of ${COMPLETION-CANDIDATES}.")
     private String method;
 
     @Mixin private KafkaOptions kafka;
@@ -30,8 +44,11 @@ final class RankerCommand {
     public void run() {
       Terminal terminal = new Terminal(spec);
       try (Bundle opened = Bundle.open(bundle)) {
-        int version = new RankerTopic(kafka.deployment(), opened.id()).publish(opened.ranker(method, terminal));
-        terminal.print("Published the %s ranker as version %d of bundle %s", method, version, opened.id());
+        int version =
+            new RankerTopic(kafka.deployment(), opened.id())
+                .publish(opened.ranker(method, terminal));
+        terminal.print(
+            "Published the %s ranker as version %d of bundle %s", method, version, opened.id());
       }
     }
   }

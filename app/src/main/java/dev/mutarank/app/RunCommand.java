@@ -1,63 +1,112 @@
 package dev.mutarank.app;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.time.Duration;
-import java.util.EnumSet;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.nio.file.Path;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-import picocli.CommandLine.Model.CommandSpec;
-
-@Command(name = "run", description = "Serve a bundle from Kafka. Without --bootstrap-servers, start an embedded broker.")
+@Command(
+    name = "run",
+    description =
+        "Serve a bundle from Kafka. Without --bootstrap-servers, start an embedded broker.")
 final class RunCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Option(names = "--bundle", required = true, paramLabel = "BUNDLE", description = "A bundle from 'prepare'.")
+  @Option(
+      names = "--bundle",
+      required = true,
+      paramLabel = "BUNDLE",
+      description = "A bundle from 'prepare'.")
   private Path bundle;
 
   @Mixin private KafkaOptions kafka;
 
-  @Option(names = "--roles", paramLabel = "ROLE", split = ",", description = "Any of topology, worker, trainer and api. Default: all.")
+  @Option(
+      names = "--roles",
+      paramLabel = "ROLE",
+      split = ",",
+      description = "Any of topology, worker, trainer and api. Default: all.")
   private Set<Role> roles = EnumSet.allOf(Role.class);
 
-  @Option(names = "--state-dir", paramLabel = "DIR", description = "Holds state stores, logs and the embedded broker's data. Default: .mutarank.")
+  @Option(
+      names = "--state-dir",
+      paramLabel = "DIR",
+      description = "Holds state stores, logs and the embedded broker's data. Default: .mutarank.")
   private Path stateFolder = Path.of(".mutarank");
 
-  @Option(names = "--port", paramLabel = "N", converter = Choices.Port.class, description = "The HTTP port; 0 takes a free one. Default: 8080.")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      converter = Choices.Port.class,
+      description = "The HTTP port; 0 takes a free one. Default: 8080.")
   private int port = HttpApi.DEFAULT_PORT;
 
-  @Option(names = "--host", paramLabel = "ADDRESS", description = "The address that HTTP listens on. Default: 127.0.0.1.")
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "The address that HTTP listens on. Default: 127.0.0.1.")
   private String host = Ports.LOOPBACK;
 
-  @Option(names = "--broker-port", paramLabel = "N", converter = Choices.Port.class, description = "The embedded broker's port; 0 takes a free one. Default: 9092.")
+  @Option(
+      names = "--broker-port",
+      paramLabel = "N",
+      converter = Choices.Port.class,
+      description = "The embedded broker's port; 0 takes a free one. Default: 9092.")
   private int brokerPort = EmbeddedBroker.DEFAULT_PORT;
 
-  @Option(names = "--method", paramLabel = "NAME", completionCandidates = Choices.MethodNames.class, description = "Start by publishing this method as the active ranker: ${COMPLETION-CANDIDATES}.")
+  @Option(
+      names = "--method",
+      paramLabel = "NAME",
+      completionCandidates = Choices.MethodNames.class,
+      description =
+          "Start by publishing this method as the active ranker: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
-  @Option(names = "--partitions", paramLabel = "N", converter = Choices.Positive.class, description = "For new topics; the most workers that can share the load. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description =
+          "For new topics; the most workers that can share the load. Default: ${DEFAULT-VALUE}.")
   private int partitions = QueueSettings.DEFAULTS.partitions();
 
-  @Option(names = "--shards", paramLabel = "N", converter = Choices.Positive.class, description = "Split each input's mutants into this many tasks. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Split each input's mutants into this many tasks. Default: ${DEFAULT-VALUE}.")
   private int shards = QueueSettings.DEFAULTS.shards();
 
-  @Option(names = "--max-pending", paramLabel = "N", converter = Choices.Positive.class, description = "Past this many, the lowest scores leave the queue. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--max-pending",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Past this many, the lowest scores leave the queue. Default: ${DEFAULT-VALUE}.")
   private int maxPending = QueueSettings.DEFAULTS.maxPending();
 
-  @Option(names = "--max-age", paramLabel = "TIME", description = "Inputs leave the queue after this long. Default: 30d.")
+  @Option(
+      names = "--max-age",
+      paramLabel = "TIME",
+      description = "Inputs leave the queue after this long. Default: 30d.")
   private Duration maxAge = QueueSettings.DEFAULTS.maxAge();
 
-  @Option(names = "--replay-horizon", paramLabel = "TIME", description = "How long a finished input is remembered, so that a replay does not revive it. Default: 30d.")
+  @Option(
+      names = "--replay-horizon",
+      paramLabel = "TIME",
+      description =
+          "How long a finished input is remembered, so that a replay does not revive it. Default: 30d.")
   private Duration replayHorizon = QueueSettings.DEFAULTS.replayHorizon();
 
   @Mixin private DeviceOption device;
@@ -65,11 +114,24 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Terminal terminal = new Terminal(spec);
-    ServiceSettings settings = new ServiceSettings(
-        bundle, stateFolder, kafka.deployment(), kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort), host, port,
-        new PipelineSettings(roles, device.name, Optional.ofNullable(method), new QueueSettings(partitions, shards, maxPending, maxAge, replayHorizon)));
-    try (Shutdown shutdown = new Shutdown(); Service service = Service.start(settings, terminal)) {
-      terminal.print("Serving %s. Kafka: %s. HTTP: %s. Stop with Ctrl-C.", bundle, service.deployment().servers(), service.url());
+    ServiceSettings settings =
+        new ServiceSettings(
+            bundle,
+            stateFolder,
+            kafka.deployment(),
+            kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
+            host,
+            port,
+            new PipelineSettings(
+                roles,
+                device.name,
+                Optional.ofNullable(method),
+                new QueueSettings(partitions, shards, maxPending, maxAge, replayHorizon)));
+    try (Shutdown shutdown = new Shutdown();
+        Service service = Service.start(settings, terminal)) {
+      terminal.print(
+          "Serving %s. Kafka: %s. HTTP: %s. Stop with Ctrl-C.",
+          bundle, service.deployment().servers(), service.url());
       service.serveUntil(shutdown.requested());
     }
     return 0;

@@ -1,8 +1,8 @@
 package dev.mutarank.app;
 
 import java.io.Closeable;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A temporary folder that is deleted, with all in it, on close. */

@@ -1,31 +1,38 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.BadInputException;
-import picocli.CommandLine.Command;
+import dev.mutarank.engine.files.IdFile;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.streams.Feed;
 import java.nio.file.Files;
-import dev.mutarank.engine.graph.GraphFiles;
-import dev.mutarank.engine.files.IdFile;
-import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.files.LabelFile;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import picocli.CommandLine.Spec;
 
-import picocli.CommandLine.Model.CommandSpec;
-
-@Command(name = "send", description = "Send inputs, labels or both from files to a running pipeline.")
+@Command(
+    name = "send",
+    description = "Send inputs, labels or both from files to a running pipeline.")
 final class SendCommand implements Runnable {
   @Spec private CommandSpec spec;
 
-  @Option(names = "--inputs", paramLabel = "PATH", description = "A list of node ids, or a graph folder for all of its node ids.")
+  @Option(
+      names = "--inputs",
+      paramLabel = "PATH",
+      description = "A list of node ids, or a graph folder for all of its node ids.")
   private @Nullable Path inputs;
 
-  @Option(names = "--labels", paramLabel = "FILE", description = "Labels, as id,label. Each takes its input out of the queue.")
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description = "Labels, as id,label. Each takes its input out of the queue.")
   private @Nullable Path labels;
 
   @Mixin private KafkaOptions kafka;
@@ -36,7 +43,10 @@ final class SendCommand implements Runnable {
       throw new BadInputException("there is nothing to send; give --inputs, --labels or both");
     }
     Terminal terminal = new Terminal(spec);
-    List<String> ids = inputs == null ? List.of() : Files.isDirectory(inputs) ? GraphFiles.readIds(inputs) : IdFile.read(inputs);
+    List<String> ids =
+        inputs == null
+            ? List.of()
+            : Files.isDirectory(inputs) ? GraphFiles.readIds(inputs) : IdFile.read(inputs);
     Map<String, String> byId = labels == null ? Map.of() : LabelFile.read(labels).byId();
     Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), byId, terminal);
     terminal.print("Sent %,d inputs and %,d labels", ids.size(), byId.size());

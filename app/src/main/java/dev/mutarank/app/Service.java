@@ -1,23 +1,21 @@
 package dev.mutarank.app;
 
-import org.apache.kafka.common.KafkaException;
-
-import java.util.ArrayDeque;
-import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.CompletableFuture;
-import dev.mutarank.streams.kafka.Deployment;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.mutarank.streams.Instance;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.mutarank.engine.rank.Methods;
-import dev.mutarank.streams.Pipeline;
 import dev.mutarank.engine.Progress;
-
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.streams.kafka.Deployment;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A serving process: its state folder, broker, pipeline and HTTP server. */
 final class Service implements AutoCloseable {
@@ -41,12 +39,20 @@ final class Service implements AutoCloseable {
     Ports.claim(settings.host(), settings.port(), "--port");
     StateFolder state = own(StateFolder.open(settings.stateFolder()));
     own(Logs.toFile(settings.stateFolder()));
-    deployment = settings.brokerPort().isEmpty()
-        ? settings.deployment()
-        : settings.deployment().at(own(EmbeddedBroker.start(settings.stateFolder().resolve("broker"), settings.brokerPort().getAsInt())).address());
+    deployment =
+        settings.brokerPort().isEmpty()
+            ? settings.deployment()
+            : settings
+                .deployment()
+                .at(
+                    own(EmbeddedBroker.start(
+                            settings.stateFolder().resolve("broker"),
+                            settings.brokerPort().getAsInt()))
+                        .address());
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Instance instance = new Instance(state.instance(), settings.stateFolder().resolve("stores"));
-    pipeline = own(Pipeline.start(deployment, bundle, settings.pipeline(), instance, metrics, progress));
+    pipeline =
+        own(Pipeline.start(deployment, bundle, settings.pipeline(), instance, metrics, progress));
     url = own(new HttpApi(settings, pipeline, metrics)).url();
   }
 
@@ -86,7 +92,8 @@ final class Service implements AutoCloseable {
     while (!pipeline.isReady()) {
       throwIfFailed();
       if (System.nanoTime() > deadline) {
-        progress.note("The topology is still restoring its state or waiting for its group; /ready says when it works");
+        progress.note(
+            "The topology is still restoring its state or waiting for its group; /ready says when it works");
         return;
       }
       Thread.sleep(READY_POLL.toMillis());
@@ -96,7 +103,9 @@ final class Service implements AutoCloseable {
   private void throwIfFailed() {
     if (pipeline.failure().isDone()) {
       Throwable cause = pipeline.failure().join();
-      throw cause instanceof KafkaException ? deployment.explain(cause) : new IllegalStateException("the pipeline stopped: " + cause, cause);
+      throw cause instanceof KafkaException
+          ? deployment.explain(cause)
+          : new IllegalStateException("the pipeline stopped: " + cause, cause);
     }
   }
 

@@ -1,13 +1,20 @@
 package dev.mutarank.app;
 
-import dev.mutarank.streams.kafka.Deployment;
-import java.util.OptionalInt;
-import java.nio.file.Path;
 import dev.mutarank.streams.PipelineSettings;
+import dev.mutarank.streams.kafka.Deployment;
+import java.nio.file.Path;
+import java.util.OptionalInt;
 
 /**
  * Everything that {@code run} and {@code demo} start.
  *
  * @param brokerPort the port of an embedded broker, which then replaces the deployment's servers
  */
-record ServiceSettings(Path bundle, Path stateFolder, Deployment deployment, OptionalInt brokerPort, String host, int port, PipelineSettings pipeline) {}
+record ServiceSettings(
+    Path bundle,
+    Path stateFolder,
+    Deployment deployment,
+    OptionalInt brokerPort,
+    String host,
+    int port,
+    PipelineSettings pipeline) {}

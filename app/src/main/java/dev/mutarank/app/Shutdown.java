@@ -1,10 +1,10 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.Progress;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import dev.mutarank.engine.Progress;
 import java.util.concurrent.TimeUnit;
 
 /** Holds the JVM open on Ctrl-C or SIGTERM until the command has closed what it opened. */
@@ -35,17 +35,21 @@ final class Shutdown implements AutoCloseable {
       }
 
       @Override
-      public void note(String message) { progress.note(message); }
+      public void note(String message) {
+        progress.note(message);
+      }
 
       @Override
-      public void warn(String message) { progress.warn(message); }
+      public void warn(String message) {
+        progress.warn(message);
+      }
     };
   }
 
   private void awaitClose() {
     requested.complete(null);
     try {
-      
+
       if (!closed.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {
         System.err.println("warning: stopping without a clean close");
       }

@@ -1,16 +1,17 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.files.AtomicFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.AtomicFile;
 import java.io.Closeable;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A process's state folder, locked so that no other process uses it. */
 final class StateFolder implements Closeable {
@@ -25,10 +26,13 @@ final class StateFolder implements Closeable {
   static StateFolder open(Path folder) {
     try {
       Files.createDirectories(folder);
-      FileChannel lockFile = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      FileChannel lockFile =
+          FileChannel.open(
+              folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       if (lockFile.tryLock() == null) {
         lockFile.close();
-        throw new BadInputException("another mutarank is using " + folder + "; give each process its own --state-dir");
+        throw new BadInputException(
+            "another mutarank is using " + folder + "; give each process its own --state-dir");
       }
       Path name = folder.resolve("instance");
       if (!Files.exists(name)) {
@@ -42,7 +46,10 @@ final class StateFolder implements Closeable {
     }
   }
 
-  /** A name that stays the same across restarts, so that Kafka need not wait for the old process to time out. */
+  /**
+   * A name that stays the same across restarts, so that Kafka need not wait for the old process to
+   * time out.
+   */
   String instance() {
     return instance;
   }

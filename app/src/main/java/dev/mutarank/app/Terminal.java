@@ -1,15 +1,14 @@
 package dev.mutarank.app;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.io.PrintWriter;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.rank.Ranked;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
-
+import java.util.stream.IntStream;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Prints results to standard output, and progress, notes and warnings to standard error. */
@@ -46,12 +45,17 @@ final class Terminal implements Progress {
   /** Prints rows in columns; those whose number is in {@code numeric} align right. */
   void table(List<List<String>> rows, Set<Integer> numeric) {
     int columns = rows.get(0).size();
-    int[] widths = IntStream.range(0, columns).map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0)).toArray();
+    int[] widths =
+        IntStream.range(0, columns)
+            .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
+            .toArray();
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
       for (int column = 0; column < columns; column++) {
         String padding = " ".repeat(widths[column] - row.get(column).length());
-        line.append("  ").append(numeric.contains(column) ? padding + row.get(column) : row.get(column) + padding);
+        line.append("  ")
+            .append(
+                numeric.contains(column) ? padding + row.get(column) : row.get(column) + padding);
       }
       print("%s", line.toString().stripTrailing());
     }
@@ -59,9 +63,19 @@ final class Terminal implements Progress {
 
   /** Prints the head of a queue. */
   void queue(List<Ranked> queue, int count) {
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("rank", "id", "score", "predicted", "reason")));
-    queue.stream().limit(count).forEach(line ->
-        rows.add(List.of(String.valueOf(rows.size()), line.id(), String.format(Locale.ROOT, "%.3f", line.score()), line.predicted(), line.reason())));
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("rank", "id", "score", "predicted", "reason")));
+    queue.stream()
+        .limit(count)
+        .forEach(
+            line ->
+                rows.add(
+                    List.of(
+                        String.valueOf(rows.size()),
+                        line.id(),
+                        String.format(Locale.ROOT, "%.3f", line.score()),
+                        line.predicted(),
+                        line.reason())));
     table(rows, Set.of(0, 2));
   }
 
@@ -98,8 +112,18 @@ final class Terminal implements Progress {
 
   private void drawBar(long percent, Duration spent) {
     int filled = (int) (BAR_WIDTH * percent / 100);
-    String left = percent < 3 ? "" : ", " + spent.toMillis() * (100 - percent) / percent / 1000 + " s left";
-    err.print("\r\033[K" + task + " [" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + percent + "%" + left);
+    String left =
+        percent < 3 ? "" : ", " + spent.toMillis() * (100 - percent) / percent / 1000 + " s left";
+    err.print(
+        "\r\033[K"
+            + task
+            + " ["
+            + "#".repeat(filled)
+            + "-".repeat(BAR_WIDTH - filled)
+            + "] "
+            + percent
+            + "%"
+            + left);
     err.flush();
     barIsOpen = true;
   }

@@ -1,9 +1,9 @@
 package dev.mutarank.engine;
 
-import java.nio.file.AccessDeniedException;
 import java.io.EOFException;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.zip.ZipException;

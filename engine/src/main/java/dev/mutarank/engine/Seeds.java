@@ -1,10 +1,9 @@
 package dev.mutarank.engine;
 
 import it.unimi.dsi.fastutil.ints.IntArrays;
-
-import java.util.stream.IntStream;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Derives independent random streams from one seed, the same on every machine. */
 public final class Seeds {

@@ -1,5 +1,8 @@
 package dev.mutarank.schemas;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
@@ -11,25 +14,36 @@ import dev.mutarank.schemas.avro.RankerRecord;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.avro.Schema;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
 import org.apache.avro.message.MissingSchemaException;
 import org.apache.avro.specific.SpecificRecordBase;
-import org.apache.avro.Schema;
+import org.apache.avro.util.ClassSecurityValidator;
+import org.jspecify.annotations.Nullable;
 
 /** One record type in Avro's single-object encoding. Thread-safe. */
 public final class AvroCodec<T extends SpecificRecordBase> {
+  static {
+    // Avro allocates what a length field claims, up to 2 GiB, before it reads a byte.
+    for (String limit :
+        List.of("string.maxLength", "bytes.maxLength", "collectionItems.maxLength")) {
+      System.getProperties()
+          .putIfAbsent("org.apache.avro.limits." + limit, String.valueOf(16 << 20));
+    }
+    // Avro instantiates only the classes that it is told to trust.
+    ClassSecurityValidator.setGlobal(
+        ClassSecurityValidator.composite(
+            ClassSecurityValidator.getGlobal(),
+            type -> type.getPackageName().equals(InputRecord.class.getPackageName())));
+  }
+
   private static final List<Schema> STORED = storedSchemas();
 
   public static final AvroCodec<InputRecord> INPUT = new AvroCodec<>(new InputRecord());
@@ -53,7 +67,9 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     name = schema.getName();
     encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
     decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
-    STORED.stream().filter(stored -> stored.getFullName().equals(schema.getFullName())).forEach(decoder::addSchema);
+    STORED.stream()
+        .filter(stored -> stored.getFullName().equals(schema.getFullName()))
+        .forEach(decoder::addSchema);
   }
 
   /** Whether the bytes start with the marker of single-object encoding. */
@@ -90,16 +106,22 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     try {
       return decoder.decode(bytes);
     } catch (MissingSchemaException e) {
-      throw new BadRecordException("the Avro schema is not a known " + name + "; use the schema of this release", e);
+      throw new BadRecordException(
+          "the Avro schema is not a known " + name + "; use the schema of this release", e);
     } catch (IOException | RuntimeException e) {
-      throw new BadRecordException("the value is not a whole Avro " + name + " in single-object encoding", e);
+      throw new BadRecordException(
+          "the value is not a whole Avro " + name + " in single-object encoding", e);
     }
   }
 
   /** Every schema that a release has written, one canonical form a line. */
   static List<Schema> storedSchemas() {
-    try (InputStream in = requireNonNull(AvroCodec.class.getResourceAsStream("stored-schemas.jsonl"))) {
-      return new String(in.readAllBytes(), UTF_8).lines().map(line -> new Schema.Parser().parse(line)).toList();
+    try (InputStream in =
+        requireNonNull(AvroCodec.class.getResourceAsStream("stored-schemas.jsonl"))) {
+      return new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .map(line -> new Schema.Parser().parse(line))
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,23 +1,22 @@
 package dev.mutarank.schemas;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the records that users' producers write, which may be Avro or plain JSON. */
 public final class Envelopes {
@@ -28,7 +27,9 @@ public final class Envelopes {
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))\\.0{1,2}");
   private static final ObjectMapper JSON =
       JsonMapper.builder()
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
@@ -78,11 +79,13 @@ public final class Envelopes {
 
   private static byte[] checked(byte @Nullable [] key, byte @Nullable [] value) {
     if (value == null || value.length == 0) {
-      throw new BadRecordException("the value is empty; send a JSON object such as {\"id\":\"42\"}");
+      throw new BadRecordException(
+          "the value is empty; send a JSON object such as {\"id\":\"42\"}");
     }
     int size = value.length + (key == null ? 0 : key.length);
     if (size > LARGEST_RECORD) {
-      throw new BadRecordException("the record has " + size + " bytes; the limit is " + LARGEST_RECORD);
+      throw new BadRecordException(
+          "the record has " + size + " bytes; the limit is " + LARGEST_RECORD);
     }
     return value;
   }
@@ -92,9 +95,11 @@ public final class Envelopes {
       if (JSON.readTree(bytes) instanceof ObjectNode object) {
         return object;
       }
-      throw new BadRecordException("the value is JSON but not an object; send one such as {\"id\":\"42\"}");
+      throw new BadRecordException(
+          "the value is JSON but not an object; send one such as {\"id\":\"42\"}");
     } catch (IOException | NumberFormatException e) {
-      throw new BadRecordException("the value is neither valid JSON nor single-object Avro; send one of them", e);
+      throw new BadRecordException(
+          "the value is neither valid JSON nor single-object Avro; send one of them", e);
     }
   }
 
@@ -102,7 +107,8 @@ public final class Envelopes {
   private static String scalar(ObjectNode fields, String name) {
     JsonNode field = fields.path(name);
     if (field.isContainerNode()) {
-      throw new BadRecordException("\"" + name + "\" is a list or object; send a string or a number");
+      throw new BadRecordException(
+          "\"" + name + "\" is a list or object; send a string or a number");
     }
     return field.isNull() ? "" : field.asText();
   }
@@ -114,7 +120,8 @@ public final class Envelopes {
     try {
       return name("id", UTF_8.newDecoder().decode(ByteBuffer.wrap(key)).toString());
     } catch (CharacterCodingException e) {
-      throw new BadRecordException("the value has no \"id\" and the key is not UTF-8 text; add an \"id\" field", e);
+      throw new BadRecordException(
+          "the value has no \"id\" and the key is not UTF-8 text; add an \"id\" field", e);
     }
   }
 
@@ -125,7 +132,8 @@ public final class Envelopes {
       throw new BadRecordException("the record has no \"" + field + "\"; add the field");
     }
     if (name.length() > LONGEST_NAME || !UTF_8.newEncoder().canEncode(name)) {
-      throw new BadRecordException("\"" + field + "\" must be valid text of at most " + LONGEST_NAME + " characters");
+      throw new BadRecordException(
+          "\"" + field + "\" must be valid text of at most " + LONGEST_NAME + " characters");
     }
     Matcher whole = WHOLE.matcher(name);
     return whole.matches() ? whole.group(1) : name;

@@ -1,10 +1,10 @@
 package dev.mutarank.schemas;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /**
@@ -16,11 +16,21 @@ import java.io.UncheckedIOException;
  * @param ranker the version of the ranker that gave the score
  * @param admittedAt milliseconds since 1970
  */
-public record Priority(int format, String id, float score, String predicted, String reason, String bundle, int ranker, long admittedAt) {
+public record Priority(
+    int format,
+    String id,
+    float score,
+    String predicted,
+    String reason,
+    String bundle,
+    int ranker,
+    long admittedAt) {
   public static final int FORMAT = 1;
 
   private static final ObjectMapper JSON =
-      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+      new ObjectMapper()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
   private static final ObjectReader READER = JSON.readerFor(Priority.class);
   private static final ObjectWriter WRITER = JSON.writerFor(Priority.class);
 

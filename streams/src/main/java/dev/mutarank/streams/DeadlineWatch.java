@@ -2,14 +2,14 @@ package dev.mutarank.streams;
 
 import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
-import java.time.Duration;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Topic;
+import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import dev.mutarank.streams.kafka.Topic;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the time before which every task has been read by a worker, and every verdict that came of
@@ -31,7 +31,9 @@ final class DeadlineWatch implements LongSupplier, AutoCloseable {
 
   void step() throws InterruptedException {
     if (round == null) {
-      round = new Round(System.currentTimeMillis(), backlog.passage(List.of(Topic.TASKS, Topic.VERDICTS)));
+      round =
+          new Round(
+              System.currentTimeMillis(), backlog.passage(List.of(Topic.TASKS, Topic.VERDICTS)));
     }
     try {
       if (round.passage().isThrough()) {

@@ -1,9 +1,9 @@
 package dev.mutarank.streams;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The threads of a pipeline. The first to fail ends it. */
 final class Loops implements AutoCloseable {
@@ -25,17 +25,20 @@ final class Loops implements AutoCloseable {
 
   /** Repeats {@code step} on a new thread, which closes {@code resource} when it ends. */
   void start(String name, AutoCloseable resource, Step step) {
-    Thread thread = new Thread(() -> {
-      try (resource) {
-        while (running) {
-          step.run();
-        }
-      } catch (Throwable e) {
-        if (running) {
-          failure.complete(e);
-        }
-      }
-    }, "mutarank-" + name);
+    Thread thread =
+        new Thread(
+            () -> {
+              try (resource) {
+                while (running) {
+                  step.run();
+                }
+              } catch (Throwable e) {
+                if (running) {
+                  failure.complete(e);
+                }
+              }
+            },
+            "mutarank-" + name);
     threads.add(thread);
     thread.start();
   }

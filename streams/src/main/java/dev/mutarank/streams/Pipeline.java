@@ -1,29 +1,27 @@
 package dev.mutarank.streams;
 
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.streams.KafkaStreams;
-
-import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.CompletableFuture;
+import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.kafka.Deployment;
-import java.time.Duration;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.streams.queue.QueueView;
-import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.streams.ranker.RankerTopic;
-import dev.mutarank.streams.topology.RankingTopology;
-import dev.mutarank.streams.worker.TaskRunner;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicSetup;
+import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.streams.ranker.RankerTopic;
+import dev.mutarank.streams.topology.RankingTopology;
+import dev.mutarank.streams.worker.TaskRunner;
 import dev.mutarank.streams.worker.Worker;
-
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
 
 /** The roles of one process, running. */
 public final class Pipeline implements AutoCloseable {
@@ -37,8 +35,13 @@ public final class Pipeline implements AutoCloseable {
   private final QueueView queue = new QueueView();
   private @Nullable KafkaStreams streams;
 
-  private Pipeline(Deployment deployment, Bundle bundle, PipelineSettings settings, Instance instance, MeterRegistry metrics) {
- this.instance = instance;
+  private Pipeline(
+      Deployment deployment,
+      Bundle bundle,
+      PipelineSettings settings,
+      Instance instance,
+      MeterRegistry metrics) {
+    this.instance = instance;
     this.deployment = deployment;
     this.bundle = bundle;
     this.settings = settings;
@@ -46,7 +49,13 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Creates missing topics and starts the roles. The bundle must stay open until this closes. */
-  public static Pipeline start(Deployment deployment, Bundle bundle, PipelineSettings settings, Instance instance, MeterRegistry metrics, Progress progress) {
+  public static Pipeline start(
+      Deployment deployment,
+      Bundle bundle,
+      PipelineSettings settings,
+      Instance instance,
+      MeterRegistry metrics,
+      Progress progress) {
     Pipeline pipeline = new Pipeline(deployment, bundle, settings, instance, metrics);
     try {
       pipeline.startRoles(progress);
@@ -91,8 +100,14 @@ public final class Pipeline implements AutoCloseable {
   private void publishFirstRanker(Progress progress) {
     RankerTopic rankers = new RankerTopic(deployment, bundle.id());
     if (settings.method().isPresent() || rankers.latestVersion() == 0) {
-      Ranker ranker = settings.method().map(method -> bundle.ranker(method, progress)).orElseGet(bundle::ranker);
-      progress.note("Published the %s ranker as version %d".formatted(ranker.method(), rankers.publish(ranker)));
+      Ranker ranker =
+          settings
+              .method()
+              .map(method -> bundle.ranker(method, progress))
+              .orElseGet(bundle::ranker);
+      progress.note(
+          "Published the %s ranker as version %d"
+              .formatted(ranker.method(), rankers.publish(ranker)));
     }
   }
 
@@ -101,24 +116,35 @@ public final class Pipeline implements AutoCloseable {
     loops.start("deadlines", deadlines, deadlines::step);
     ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
-    RankingTopology topology = new RankingTopology(deployment, bundle, ranker, settings.queue().limits(partitions), deadlines, metrics);
+    RankingTopology topology =
+        new RankingTopology(
+            deployment, bundle, ranker, settings.queue().limits(partitions), deadlines, metrics);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
-    streams.setUncaughtExceptionHandler(cause -> {
-      failure.complete(cause);
-      return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-    });
+    streams.setUncaughtExceptionHandler(
+        cause -> {
+          failure.complete(cause);
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
     streams.start();
   }
 
   private void startWorker(Progress progress) {
     Compute compute = new Compute(settings.device());
     progress.note("Running mutants on " + compute.deviceName());
-    Worker worker = new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), bundle.kind(compute)), metrics);
-    loops.start("worker", () -> {
-      try (compute) {
-        worker.close();
-      }
-    }, worker::step);
+    Worker worker =
+        new Worker(
+            deployment,
+            instance.name(),
+            new TaskRunner(bundle.id(), bundle.kind(compute)),
+            metrics);
+    loops.start(
+        "worker",
+        () -> {
+          try (compute) {
+            worker.close();
+          }
+        },
+        worker::step);
   }
 
   private void followQueue() {

@@ -8,4 +8,5 @@ import java.util.Set;
  *
  * @param method a ranking method to publish at the start, in place of the active one
  */
-public record PipelineSettings(Set<Role> roles, String device, Optional<String> method, QueueSettings queue) {}
+public record PipelineSettings(
+    Set<Role> roles, String device, Optional<String> method, QueueSettings queue) {}

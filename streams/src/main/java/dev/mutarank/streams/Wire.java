@@ -1,52 +1,79 @@
 package dev.mutarank.streams;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.RankerRecord;
-
-import dev.mutarank.schemas.AvroCodec;
-import java.util.BitSet;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.ByteBuffer;
-import dev.mutarank.engine.rank.Features;
+import java.util.BitSet;
 import java.util.List;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.engine.rank.Ranked;
-import dev.mutarank.engine.rank.Ranker;
 
 /** Converts between the engine's values and the topics' records. */
 public final class Wire {
   private Wire() {}
 
   public static OutcomeRecord toRecord(Outcome outcome) {
-    return new OutcomeRecord(outcome.group(), IntArrayList.wrap(outcome.votes()), FloatArrayList.wrap(outcome.values()));
+    return new OutcomeRecord(
+        outcome.group(), IntArrayList.wrap(outcome.votes()), FloatArrayList.wrap(outcome.values()));
   }
 
   public static Outcome toOutcome(OutcomeRecord record) {
-    return new Outcome(record.getGroup(), new IntArrayList(record.getVotes()).toIntArray(), floats(record.getValues()));
+    return new Outcome(
+        record.getGroup(),
+        new IntArrayList(record.getVotes()).toIntArray(),
+        floats(record.getValues()));
   }
 
   public static FeatureRecord toRecord(Features features, InputEntry entry) {
-    return new FeatureRecord(features.id(), entry.getBundle(), entry.getRevision(), entry.getAdmittedAt(), features.answer(),
-        FloatArrayList.wrap(features.probabilities()), ByteBuffer.wrap(features.kills().toByteArray()),
-        FloatArrayList.wrap(features.values()), features.rival(), features.rivalVotes());
+    return new FeatureRecord(
+        features.id(),
+        entry.getBundle(),
+        entry.getRevision(),
+        entry.getAdmittedAt(),
+        features.answer(),
+        FloatArrayList.wrap(features.probabilities()),
+        ByteBuffer.wrap(features.kills().toByteArray()),
+        FloatArrayList.wrap(features.values()),
+        features.rival(),
+        features.rivalVotes());
   }
 
   public static Features toFeatures(FeatureRecord record) {
-    return new Features(record.getId(), record.getAnswer(), floats(record.getProbabilities()), BitSet.valueOf(record.getKills()),
-        floats(record.getValues()), record.getRival(), record.getRivalVotes());
+    return new Features(
+        record.getId(),
+        record.getAnswer(),
+        floats(record.getProbabilities()),
+        BitSet.valueOf(record.getKills()),
+        floats(record.getValues()),
+        record.getRival(),
+        record.getRivalVotes());
   }
 
   public static RankerRecord toRecord(Ranker ranker, String bundle, int version, long createdAt) {
-    return new RankerRecord(bundle, version, createdAt, ranker.method(), ranker.featureNames(), ranker.mutants(), ByteBuffer.wrap(ranker.parameters()));
+    return new RankerRecord(
+        bundle,
+        version,
+        createdAt,
+        ranker.method(),
+        ranker.featureNames(),
+        ranker.mutants(),
+        ByteBuffer.wrap(ranker.parameters()));
   }
 
   public static Ranker toRanker(RankerRecord record) {
-    return new Ranker(record.getMethod(), List.copyOf(record.getFeatureNames()), record.getMutants(), AvroCodec.array(record.getParameters()));
+    return new Ranker(
+        record.getMethod(),
+        List.copyOf(record.getFeatureNames()),
+        record.getMutants(),
+        AvroCodec.array(record.getParameters()));
   }
 
   public static Ranked toRanked(Priority priority) {

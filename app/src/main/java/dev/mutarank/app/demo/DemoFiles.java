@@ -1,44 +1,45 @@
 package dev.mutarank.app.demo;
 
-import dev.mutarank.engine.gnn.Architecture;
-import java.util.Arrays;
-import dev.mutarank.engine.files.AtomicFile;
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.files.AtomicFile;
 import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Examples;
-import java.nio.file.Files;
 import dev.mutarank.engine.gnn.GcnExport;
+import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.gnn.Layer;
+import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.gnn.Schedule;
+import dev.mutarank.engine.gnn.Training;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.mutarank.engine.gnn.Inference;
-import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.gnn.Layer;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
-import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
-import java.util.Optional;
-import dev.mutarank.engine.kind.Outcome;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Safetensors;
-import dev.mutarank.engine.gnn.Schedule;
-import dev.mutarank.engine.Seeds;
-import java.util.SplittableRandom;
 import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.gnn.Training;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The demo's model and bundle. They go through the same files and steps as a user's own.
@@ -53,20 +54,29 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
   private static final int WIDTH = 32;
   private static final int EPOCHS = 200;
 
-  /** Builds the graph, trains a model on it and prepares a bundle, all in the new {@code folder}. */
-  public static DemoFiles create(Path folder, Compute compute, Progress progress) throws IOException {
+  /**
+   * Builds the graph, trains a model on it and prepares a bundle, all in the new {@code folder}.
+   */
+  public static DemoFiles create(Path folder, Compute compute, Progress progress)
+      throws IOException {
     if (Files.exists(folder)) {
-      throw new BadInputException(folder + " exists already; name a new folder, so that nothing is overwritten");
+      throw new BadInputException(
+          folder + " exists already; name a new folder, so that nothing is overwritten");
     }
     progress.note("Reading the JDK's classes");
     JdkGraph jdk = JdkGraph.read();
-    List<String> ids = Arrays.stream(Seeds.permutation(jdk.areas().size(), Seeds.stream(SEED, "split"))).mapToObj(jdk.graph().nodes().ids()::get).toList();
+    List<String> ids =
+        Arrays.stream(Seeds.permutation(jdk.areas().size(), Seeds.stream(SEED, "split")))
+            .mapToObj(jdk.graph().nodes().ids()::get)
+            .toList();
     int trainingEnd = (int) (TRAINING_SHARE * ids.size());
     int heldOutEnd = trainingEnd + (int) (HELD_OUT_SHARE * ids.size());
     List<String> unlabeled = ids.subList(heldOutEnd, ids.size());
     GraphFiles.write(jdk.graph(), folder);
     Path labels = writeLabels(folder.resolve("labels.csv"), ids.subList(0, trainingEnd), jdk);
-    Path heldOut = writeLabels(folder.resolve("held-out-labels.csv"), ids.subList(trainingEnd, heldOutEnd), jdk);
+    Path heldOut =
+        writeLabels(
+            folder.resolve("held-out-labels.csv"), ids.subList(trainingEnd, heldOutEnd), jdk);
     Path truth = writeLabels(folder.resolve("test-labels.csv"), unlabeled, jdk);
 
     List<String> classes = jdk.areas().values().stream().distinct().sorted().toList();
@@ -74,31 +84,75 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
     Network model = train(jdk, ids.subList(0, trainingEnd), classes, compute, progress);
     AtomicFile.write(modelFile, out -> Safetensors.write(GcnExport.stateDict(model), out));
 
-    NodeSubject subject = NodeSubject.read(PygModel.of(modelFile), folder, GraphFiles.AS_THEY_ARE, labels, Optional.of(heldOut), classes, Progress.SILENT);
+    NodeSubject subject =
+        NodeSubject.read(
+            PygModel.of(modelFile),
+            folder,
+            GraphFiles.AS_THEY_ARE,
+            labels,
+            Optional.of(heldOut),
+            classes,
+            Progress.SILENT);
     Path bundle = folder.resolve("jdk.bundle");
-    Preparation.write(NodePreparation.train(subject, NodeRecipe.named(Methods.DEFAULT), SEED, compute, progress), ReferenceMode.TRAINING, bundle, progress);
-    return new DemoFiles(bundle, LabelFile.read(truth).byId(), confidence(model, jdk.graph(), unlabeled, compute));
+    Preparation.write(
+        NodePreparation.train(subject, NodeRecipe.named(Methods.DEFAULT), SEED, compute, progress),
+        ReferenceMode.TRAINING,
+        bundle,
+        progress);
+    return new DemoFiles(
+        bundle, LabelFile.read(truth).byId(), confidence(model, jdk.graph(), unlabeled, compute));
   }
 
   private static Path writeLabels(Path file, List<String> ids, JdkGraph jdk) {
-    CsvOutput.write(file, List.of("id", "label"), ids.stream().map(id -> List.of(id, requireNonNull(jdk.areas().get(id)))));
+    CsvOutput.write(
+        file,
+        List.of("id", "label"),
+        ids.stream().map(id -> List.of(id, requireNonNull(jdk.areas().get(id)))));
     return file;
   }
 
-  private static Network train(JdkGraph jdk, List<String> ids, List<String> classes, Compute compute, Progress progress) {
+  private static Network train(
+      JdkGraph jdk, List<String> ids, List<String> classes, Compute compute, Progress progress) {
     Graph graph = jdk.graph();
-    progress.note(String.format(Locale.ROOT, "Training a GCN to sort %,d classes with %,d references into %d areas, from %,d labels",
-        graph.nodes().count(), graph.edges().count() / 2, classes.size(), ids.size()));
-    Examples examples = Examples.all(ids.stream().mapToInt(graph.nodes()::number).toArray(), ids.stream().mapToInt(id -> classes.indexOf(jdk.areas().get(id))).toArray());
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Training a GCN to sort %,d classes with %,d references into %d areas, from %,d labels",
+            graph.nodes().count(),
+            graph.edges().count() / 2,
+            classes.size(),
+            ids.size()));
+    Examples examples =
+        Examples.all(
+            ids.stream().mapToInt(graph.nodes()::number).toArray(),
+            ids.stream().mapToInt(id -> classes.indexOf(jdk.areas().get(id))).toArray());
     SplittableRandom random = Seeds.stream(SEED, "model");
-    Network start = Network.random(Architecture.of(graph.nodes().featureNames().size(), Layer.Gcn.of(WIDTH), Layer.Gcn.of(classes.size())), 1, random);
+    Network start =
+        Network.random(
+            Architecture.of(
+                graph.nodes().featureNames().size(),
+                Layer.Gcn.of(WIDTH),
+                Layer.Gcn.of(classes.size())),
+            1,
+            random);
     AtomicInteger epoch = new AtomicInteger();
-    return Training.run(start, graph.edges(), graph.nodes().features(), examples, Schedule.usual(EPOCHS), random, compute,
-        () -> progress.advance("Training the model", epoch.incrementAndGet(), EPOCHS)).get(0);
+    return Training.run(
+            start,
+            graph.edges(),
+            graph.nodes().features(),
+            examples,
+            Schedule.usual(EPOCHS),
+            random,
+            compute,
+            () -> progress.advance("Training the model", epoch.incrementAndGet(), EPOCHS))
+        .get(0);
   }
 
-  private static Map<String, Float> confidence(Network model, Graph graph, List<String> ids, Compute compute) {
-    Tensor answers = new Inference(model, graph.edges(), graph.nodes().features(), compute).predict(ids.stream().mapToInt(graph.nodes()::number).toArray());
+  private static Map<String, Float> confidence(
+      Network model, Graph graph, List<String> ids, Compute compute) {
+    Tensor answers =
+        new Inference(model, graph.edges(), graph.nodes().features(), compute)
+            .predict(ids.stream().mapToInt(graph.nodes()::number).toArray());
     Map<String, Float> confidence = new HashMap<>();
     for (int i = 0; i < ids.size(); i++) {
       float[] row = answers.row(i);

@@ -1,13 +1,12 @@
 package dev.mutarank.app.demo;
 
 import java.nio.ByteBuffer;
-import java.util.function.Consumer;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeSet;
-
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
@@ -33,20 +32,28 @@ record JdkClass(String name, Set<String> words, Set<String> references) {
 
   private static Set<String> words(ClassReader reader) {
     Set<String> words = new TreeSet<>();
-    Consumer<String> add = member -> WORD.matcher(member).results().forEach(word -> words.add(word.group().toLowerCase(Locale.ROOT)));
-    reader.accept(new ClassVisitor(Opcodes.ASM9) {
-      @Override
-      public @Nullable FieldVisitor visitField(int access, String name, String type, String signature, Object value) {
-        add.accept(name);
-        return null;
-      }
+    Consumer<String> add =
+        member ->
+            WORD.matcher(member)
+                .results()
+                .forEach(word -> words.add(word.group().toLowerCase(Locale.ROOT)));
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable FieldVisitor visitField(
+              int access, String name, String type, String signature, Object value) {
+            add.accept(name);
+            return null;
+          }
 
-      @Override
-      public @Nullable MethodVisitor visitMethod(int access, String name, String type, String signature, String[] exceptions) {
-        add.accept(name);
-        return null;
-      }
-    }, ClassReader.SKIP_CODE);
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access, String name, String type, String signature, String[] exceptions) {
+            add.accept(name);
+            return null;
+          }
+        },
+        ClassReader.SKIP_CODE);
     return words;
   }
 

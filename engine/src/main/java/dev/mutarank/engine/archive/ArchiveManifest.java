@@ -1,8 +1,8 @@
 package dev.mutarank.engine.archive;
 
-import java.util.HexFormat;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.SortedMap;
 
 /** A bundle's format version and the SHA-256 of each of its parts. */

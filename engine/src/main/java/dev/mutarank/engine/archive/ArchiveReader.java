@@ -1,18 +1,18 @@
 package dev.mutarank.engine.archive;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedInputStream;
-import java.security.DigestOutputStream;
 import java.io.EOFException;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.security.MessageDigest;
-import java.nio.file.NoSuchFileException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -73,18 +73,22 @@ public final class ArchiveReader implements AutoCloseable {
   private ArchiveManifest readManifest(byte[] json) throws IOException {
     int format = Json.parse(json, JsonNode.class).path("format").asInt();
     if (format > ArchiveManifest.FORMAT) {
-      throw new BadInputException("bundle %s has format %d, but this release reads up to %d; upgrade mutarank"
-          .formatted(file, format, ArchiveManifest.FORMAT));
+      throw new BadInputException(
+          "bundle %s has format %d, but this release reads up to %d; upgrade mutarank"
+              .formatted(file, format, ArchiveManifest.FORMAT));
     }
     return Json.parse(json, ArchiveManifest.class);
   }
 
   private void verify(String part, String expected) {
-    String actual = parse(part, in -> {
-      MessageDigest digest = ArchiveManifest.newDigest();
-      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      return HexFormat.of().formatHex(digest.digest());
-    });
+    String actual =
+        parse(
+            part,
+            in -> {
+              MessageDigest digest = ArchiveManifest.newDigest();
+              in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+              return HexFormat.of().formatHex(digest.digest());
+            });
     if (!actual.equals(expected)) {
       throw corrupt(file, part + " fails its checksum", new ZipException(actual));
     }
@@ -103,7 +107,8 @@ public final class ArchiveReader implements AutoCloseable {
   }
 
   private static BadInputException corrupt(Path file, String why, IOException cause) {
-    return new BadInputException("bundle " + file + " is corrupt: " + why + "; copy it again or rerun prepare", cause);
+    return new BadInputException(
+        "bundle " + file + " is corrupt: " + why + "; copy it again or rerun prepare", cause);
   }
 
   @Override

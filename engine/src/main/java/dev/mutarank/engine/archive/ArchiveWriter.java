@@ -2,20 +2,22 @@ package dev.mutarank.engine.archive;
 
 import dev.mutarank.engine.files.AtomicFile;
 import java.io.BufferedOutputStream;
-import java.util.zip.Deflater;
-import java.security.DigestOutputStream;
-import java.util.HexFormat;
 import java.io.IOException;
-import java.time.LocalDateTime;
-import java.security.MessageDigest;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.time.LocalDateTime;
+import java.util.HexFormat;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Writes a bundle's zip file: its parts, then a manifest with the format and each part's checksum. */
+/**
+ * Writes a bundle's zip file: its parts, then a manifest with the format and each part's checksum.
+ */
 public final class ArchiveWriter {
   /** A fixed time makes equal bundles equal byte for byte. */
   private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
@@ -35,12 +37,16 @@ public final class ArchiveWriter {
 
   /** Writes the file atomically. */
   public static void write(Path file, Parts parts) {
-    AtomicFile.write(file, out -> {
-      ArchiveWriter archive = new ArchiveWriter(new ZipOutputStream(out));
-      parts.addTo(archive);
-      archive.addJson(ArchiveManifest.NAME, new ArchiveManifest(ArchiveManifest.FORMAT, new TreeMap<>(archive.checksums)));
-      archive.zip.finish();
-    });
+    AtomicFile.write(
+        file,
+        out -> {
+          ArchiveWriter archive = new ArchiveWriter(new ZipOutputStream(out));
+          parts.addTo(archive);
+          archive.addJson(
+              ArchiveManifest.NAME,
+              new ArchiveManifest(ArchiveManifest.FORMAT, new TreeMap<>(archive.checksums)));
+          archive.zip.finish();
+        });
   }
 
   public void add(String name, AtomicFile.Content content) throws IOException {

@@ -1,23 +1,23 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.archive.ArchiveReader;
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.rank.Featurizer;
-import java.util.HashSet;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.rank.Labeled;
-import java.util.List;
 import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.node.NodeParts;
 import dev.mutarank.engine.node.NodeSelection;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** A prepared model: its mutants, the feature layout and a first ranker. Thread-safe. */
@@ -35,7 +35,10 @@ public final class Bundle implements AutoCloseable {
     featurizer = new Featurizer(description.layout(), description.pool());
     labeledIds = new HashSet<>(description.labeledIds());
     if (!description.kind().equals(NodeKind.NAME)) {
-      throw new BadInputException("the bundle is for inputs of the kind " + BadInputException.quote(description.kind()) + "; upgrade mutarank");
+      throw new BadInputException(
+          "the bundle is for inputs of the kind "
+              + BadInputException.quote(description.kind())
+              + "; upgrade mutarank");
     }
   }
 
@@ -71,11 +74,15 @@ public final class Bundle implements AutoCloseable {
 
   /** A ranker of any method, fitted on the bundle's reference rows. */
   public Ranker ranker(String method, Progress progress) {
-    return method.equals(ranker().method()) ? ranker() : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
+    return method.equals(ranker().method())
+        ? ranker()
+        : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
   }
 
   public List<Labeled> reference() {
-    return Arrays.stream(archive.readJson(ReferenceRow.PART, ReferenceRow[].class)).map(ReferenceRow::toLabeled).toList();
+    return Arrays.stream(archive.readJson(ReferenceRow.PART, ReferenceRow[].class))
+        .map(ReferenceRow::toLabeled)
+        .toList();
   }
 
   /** The model and its mutants, on a device. */
@@ -85,9 +92,15 @@ public final class Bundle implements AutoCloseable {
 
   /** Runs the mutants on the selected inputs. */
   public List<Features> features(Selection selection, Compute compute, Progress progress) {
-    NodeSelection nodes = NodeSelection.of(NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
+    NodeSelection nodes =
+        NodeSelection.of(
+            NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
     List<Features> features = new ArrayList<>();
-    Judgement.forEach(nodes.kind(), nodes.inputs(), progress, (input, outcomes) -> features.add(featurizer.of(input.id(), outcomes)));
+    Judgement.forEach(
+        nodes.kind(),
+        nodes.inputs(),
+        progress,
+        (input, outcomes) -> features.add(featurizer.of(input.id(), outcomes)));
     return features;
   }
 

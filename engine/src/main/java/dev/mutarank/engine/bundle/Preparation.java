@@ -1,36 +1,38 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.rank.Evidence;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import dev.mutarank.engine.kind.Group;
-import dev.mutarank.engine.kind.Input;
-import java.util.Iterator;
-import dev.mutarank.engine.kind.Judgement;
-import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Pool;
+import dev.mutarank.engine.rank.PoolFit;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.rank.Scorer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
-import java.nio.file.Path;
-import dev.mutarank.engine.rank.Pool;
-import dev.mutarank.engine.rank.PoolFit;
 import java.util.function.Predicate;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.kind.Trained;
 
-/** The half of {@code prepare} that is the same for every kind: pool, first ranker and bundle file. */
+/**
+ * The half of {@code prepare} that is the same for every kind: pool, first ranker and bundle file.
+ */
 public final class Preparation {
   private static final int UNLABELED_SAMPLE = 2_000;
   private static final int FEWEST_FOR_A_FORECAST = 50;
@@ -47,26 +49,51 @@ public final class Preparation {
     Featurizer featurizer = new Featurizer(kind.layout(), pool);
 
     List<Labeled> reference = new ArrayList<>();
-    rows.forEach((label, row) -> reference.add(new Labeled(featurizer.of(row.evidence()), row.label(), allHeldOut || label.heldOut())));
+    rows.forEach(
+        (label, row) ->
+            reference.add(
+                new Labeled(
+                    featurizer.of(row.evidence()), row.label(), allHeldOut || label.heldOut())));
     Ranker ranker = Ranker.fit(trained.method(), featurizer, reference, trained.seed(), progress);
     if (ranker.method().equals(Methods.DEFAULT) && unlabeled.size() >= FEWEST_FOR_A_FORECAST) {
-      progress.note(forecast(unlabeled.stream().map(featurizer::of).toList(), ranker.load(featurizer)));
+      progress.note(
+          forecast(unlabeled.stream().map(featurizer::of).toList(), ranker.load(featurizer)));
     }
-    ArchiveWriter.write(out, archive -> {
-      List<String> labeledIds = kind.labeledIds().stream().sorted().toList();
-      archive.addJson(BundleDescription.PART, new BundleDescription(kind.name(), trained.recipe(), trained.seed(), kind.layout(), pool, ranker, labeledIds));
-      archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
-      kind.save(archive);
-    });
+    ArchiveWriter.write(
+        out,
+        archive -> {
+          List<String> labeledIds = kind.labeledIds().stream().sorted().toList();
+          archive.addJson(
+              BundleDescription.PART,
+              new BundleDescription(
+                  kind.name(),
+                  trained.recipe(),
+                  trained.seed(),
+                  kind.layout(),
+                  pool,
+                  ranker,
+                  labeledIds));
+          archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
+          kind.save(archive);
+        });
   }
 
-  private static Map<Trained.Reference, PoolFit.Row> runReference(Trained trained, Progress progress) {
+  private static Map<Trained.Reference, PoolFit.Row> runReference(
+      Trained trained, Progress progress) {
     Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
     Iterator<Trained.Reference> labels = trained.reference().iterator();
-    Judgement.forEach(trained.kind(), trained.reference().stream().map(Trained.Reference::input).toList(), progress, (input, outcomes) -> {
-      Trained.Reference label = labels.next();
-      rows.put(label, new PoolFit.Row(Evidence.of(input.id(), trained.kind().layout(), outcomes, label.fold()), label.label()));
-    });
+    Judgement.forEach(
+        trained.kind(),
+        trained.reference().stream().map(Trained.Reference::input).toList(),
+        progress,
+        (input, outcomes) -> {
+          Trained.Reference label = labels.next();
+          rows.put(
+              label,
+              new PoolFit.Row(
+                  Evidence.of(input.id(), trained.kind().layout(), outcomes, label.fold()),
+                  label.label()));
+        });
     return rows;
   }
 
@@ -77,24 +104,39 @@ public final class Preparation {
       return List.of();
     }
     List<Input> all = trained.kind().unlabeled();
-    List<Input> sample = Arrays.stream(Seeds.permutation(all.size(), Seeds.stream(trained.seed(), "unlabeled"))).limit(UNLABELED_SAMPLE).mapToObj(all::get).toList();
+    List<Input> sample =
+        Arrays.stream(Seeds.permutation(all.size(), Seeds.stream(trained.seed(), "unlabeled")))
+            .limit(UNLABELED_SAMPLE)
+            .mapToObj(all::get)
+            .toList();
     List<Evidence> evidence = new ArrayList<>();
-    Judgement.forEach(trained.kind(), sample, progress, (input, outcomes) -> evidence.add(Evidence.of(input.id(), layout, outcomes, Evidence.ALL_FOLDS)));
+    Judgement.forEach(
+        trained.kind(),
+        sample,
+        progress,
+        (input, outcomes) ->
+            evidence.add(Evidence.of(input.id(), layout, outcomes, Evidence.ALL_FOLDS)));
     return evidence;
   }
 
-  private static List<PoolFit.Row> select(Map<Trained.Reference, PoolFit.Row> rows, Predicate<Trained.Reference> wanted) {
-    return rows.entrySet().stream().filter(row -> wanted.test(row.getKey())).map(Map.Entry::getValue).toList();
+  private static List<PoolFit.Row> select(
+      Map<Trained.Reference, PoolFit.Row> rows, Predicate<Trained.Reference> wanted) {
+    return rows.entrySet().stream()
+        .filter(row -> wanted.test(row.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
-  private static boolean isHeldOut(ReferenceMode mode, PoolFit fit, List<PoolFit.Row> undeclared, Progress progress) {
+  private static boolean isHeldOut(
+      ReferenceMode mode, PoolFit fit, List<PoolFit.Row> undeclared, Progress progress) {
     if (mode != ReferenceMode.AUTO) {
       return mode == ReferenceMode.HELD_OUT;
     }
     boolean memorised = fit.looksMemorised(undeclared);
-    progress.note(memorised
-        ? "Assuming that the model trained on the labels (--reference)"
-        : "The model shows no memory of the labels, so they count as held out (--reference)");
+    progress.note(
+        memorised
+            ? "Assuming that the model trained on the labels (--reference)"
+            : "The model shows no memory of the labels, so they count as held out (--reference)");
     return !memorised;
   }
 
@@ -102,10 +144,19 @@ public final class Preparation {
   private static String forecast(List<Features> inputs, Scorer scorer) {
     int budget = inputs.size() / 10;
     double all = inputs.stream().mapToDouble(scorer::score).sum();
-    double ours = inputs.stream().mapToDouble(input -> -scorer.score(input)).sorted().limit(budget).sum();
-    double byConfidence = inputs.stream().sorted(Comparator.comparing(input -> input.probabilities()[input.answer()])).limit(budget).mapToDouble(scorer::score).sum();
-    return String.format(Locale.ROOT,
+    double ours =
+        inputs.stream().mapToDouble(input -> -scorer.score(input)).sorted().limit(budget).sum();
+    double byConfidence =
+        inputs.stream()
+            .sorted(Comparator.comparing(input -> input.probabilities()[input.answer()]))
+            .limit(budget)
+            .mapToDouble(scorer::score)
+            .sum();
+    return String.format(
+        Locale.ROOT,
         "Forecast: the model is wrong on %.0f%% of unlabeled inputs. The first 10%% of the queue holds %.0f%% of those mistakes; by confidence it would hold %.0f%%",
-        100 * all / inputs.size(), -100 * ours / all, 100 * byConfidence / all);
+        100 * all / inputs.size(),
+        -100 * ours / all,
+        100 * byConfidence / all);
   }
 }

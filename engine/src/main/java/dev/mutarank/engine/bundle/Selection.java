@@ -1,8 +1,8 @@
 package dev.mutarank.engine.bundle;
 
 import dev.mutarank.engine.graph.GraphFiles;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Which inputs to run a bundle on.

@@ -1,18 +1,19 @@
 package dev.mutarank.engine.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.LinkOption;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 
 /** Writes a file so that readers see the old one or the whole new one, never a part. */
 public final class AtomicFile {
@@ -57,7 +58,8 @@ public final class AtomicFile {
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS) && !Files.isRegularFile(target)) {
       throw new IOException("it is not a regular file; name a file");
     }
-    Path draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".part");
+    Path draft =
+        target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".part");
     Files.createDirectories(requireNonNull(target.getParent()));
     draft.toFile().deleteOnExit();
     return Files.createFile(draft);

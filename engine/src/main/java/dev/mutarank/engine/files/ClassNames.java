@@ -1,15 +1,15 @@
 package dev.mutarank.engine.files;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.stream.IntStream;
 
 /** Names a model's outputs from the labels, in the order that scikit-learn gives classes. */
 public final class ClassNames {
@@ -20,17 +20,23 @@ public final class ClassNames {
    *
    * @param given the user's own list, or empty to infer it
    */
-  public static List<String> resolve(List<String> given, Collection<String> labels, int outputs, Path source) {
+  public static List<String> resolve(
+      List<String> given, Collection<String> labels, int outputs, Path source) {
     Set<String> seen = new TreeSet<>(labels);
-    List<String> classes = given.isEmpty() ? infer(seen, outputs, source) : given.stream().map(String::strip).map(Numbers::wholeForm).toList();
+    List<String> classes =
+        given.isEmpty()
+            ? infer(seen, outputs, source)
+            : given.stream().map(String::strip).map(Numbers::wholeForm).toList();
     if (classes.size() != outputs || Set.copyOf(classes).size() != outputs) {
-      throw new BadInputException("--classes must name each of the model's %d outputs once, but is %s"
-          .formatted(outputs, quote(String.join(",", classes))));
+      throw new BadInputException(
+          "--classes must name each of the model's %d outputs once, but is %s"
+              .formatted(outputs, quote(String.join(",", classes))));
     }
     for (String label : seen) {
       if (!classes.contains(label)) {
-        throw new BadInputException("%s has the label %s, which --classes does not list; correct one of them"
-            .formatted(source, quote(label)));
+        throw new BadInputException(
+            "%s has the label %s, which --classes does not list; correct one of them"
+                .formatted(source, quote(label)));
       }
     }
     return classes;

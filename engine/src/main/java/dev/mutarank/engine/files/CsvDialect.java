@@ -1,22 +1,22 @@
 package dev.mutarank.engine.files;
 
-import java.util.ArrayList;
-import dev.mutarank.engine.BadInputException;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
-import java.io.UncheckedIOException;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A file's separator and the place of its first real row, guessed from its opening lines.
@@ -50,14 +50,16 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
         unnamed = Optional.of(fromFirstFullRow(rows, width, separator));
       }
     }
-    return unnamed.orElseThrow(() -> new BadInputException(file + " is empty; it needs a header and rows"));
+    return unnamed.orElseThrow(
+        () -> new BadInputException(file + " is empty; it needs a header and rows"));
   }
 
   static CsvReader<CsvRecord> read(Path file, char separator) throws IOException {
     return CsvReader.builder()
         .fieldSeparator(separator)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .allowUnclosedQuote(false)
         .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
         .build(CsvRecordHandler.of(cells -> cells.maxFields(MOST_COLUMNS)), TextFile.open(file));
   }
@@ -78,7 +80,8 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
     try (CsvReader<CsvRecord> reader = read(file, separator)) {
       reader.stream().filter(row -> !isBlank(row)).limit(SAMPLE_ROWS).forEach(rows::add);
     } catch (CsvParseException | UncheckedIOException e) {
-      // A wrong separator may misparse. A real fault comes up again, with its line, on the full read.
+      // A wrong separator may misparse. A real fault comes up again, with its line, on the full
+      // read.
       if (rows.isEmpty() && e.getCause() instanceof IOException cause) {
         throw cause;
       }
@@ -87,14 +90,16 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
   }
 
   private static boolean namesColumns(CsvRecord row, Set<String> known, int width, char separator) {
-    boolean plausible = separator == ' ' ? row.getFieldCount() == width : row.getFieldCount() > 1 || width == 1;
+    boolean plausible =
+        separator == ' ' ? row.getFieldCount() == width : row.getFieldCount() > 1 || width == 1;
     return plausible
         && row.getFields().stream().anyMatch(cell -> known.contains(CsvFile.key(cell)));
   }
 
   private static int usualWidth(List<CsvRecord> rows) {
     Map<Integer, Long> counts =
-        rows.stream().collect(Collectors.groupingBy(CsvRecord::getFieldCount, Collectors.counting()));
+        rows.stream()
+            .collect(Collectors.groupingBy(CsvRecord::getFieldCount, Collectors.counting()));
     return Collections.max(
             counts.entrySet(),
             Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
@@ -109,7 +114,12 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
 
   /** Skips titles, which fill fewer cells than a header. */
   private static CsvDialect fromFirstFullRow(List<CsvRecord> rows, int width, char separator) {
-    long fullest = rows.stream().filter(r -> r.getFieldCount() == width).mapToLong(CsvDialect::filled).max().orElse(0);
+    long fullest =
+        rows.stream()
+            .filter(r -> r.getFieldCount() == width)
+            .mapToLong(CsvDialect::filled)
+            .max()
+            .orElse(0);
     long needed = fullest > 2 ? fullest - 1 : fullest;
     CsvRecord first =
         rows.stream()
@@ -128,7 +138,8 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
     List<String> cells = row.getFields().stream().map(CsvDialect::clean).toList();
     boolean counts =
         cells.size() > 2
-            && IntStream.range(0, cells.size()).allMatch(i -> cells.get(i).equals(String.valueOf(i)));
+            && IntStream.range(0, cells.size())
+                .allMatch(i -> cells.get(i).equals(String.valueOf(i)));
     return counts || Double.isNaN(Numbers.parse(cells.get(0), separator != ','));
   }
 }

@@ -1,25 +1,25 @@
 package dev.mutarank.engine.files;
 
-import java.util.ArrayList;
-import dev.mutarank.engine.BadInputException;
-import java.nio.charset.CharacterCodingException;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.OptionalInt;
-import java.nio.file.Path;
-import java.util.Set;
-import java.io.UncheckedIOException;
-
 import static dev.mutarank.engine.BadInputException.quote;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A table in a text file. Every file reader goes through here, so all of them accept other
@@ -39,14 +39,18 @@ public final class CsvFile {
   /** Finds the header, which is the first row to hold one of {@code knownColumns} if any does. */
   public static CsvFile open(Path path, Collection<String> knownColumns) {
     if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
-      throw new BadInputException(path + " is a pipe or device, which cannot be read twice; save it to a file");
+      throw new BadInputException(
+          path + " is a pipe or device, which cannot be read twice; save it to a file");
     }
     try {
       Set<String> known = knownColumns.stream().map(CsvFile::key).collect(Collectors.toSet());
       CsvDialect dialect = CsvDialect.of(path, known);
       try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
         CsvRecord first =
-            reader.stream().filter(r -> r.getStartingLineNumber() == dialect.firstLine()).findFirst().orElseThrow();
+            reader.stream()
+                .filter(r -> r.getStartingLineNumber() == dialect.firstLine())
+                .findFirst()
+                .orElseThrow();
         return new CsvFile(path, dialect, columnNames(first, dialect.hasHeader()));
       }
     } catch (IOException e) {
@@ -66,7 +70,10 @@ public final class CsvFile {
   /** The first of {@code names} that the header holds, in any case and spacing. */
   public OptionalInt column(List<String> names) {
     for (String name : names) {
-      int[] found = IntStream.range(0, header.size()).filter(i -> key(header.get(i)).equals(key(name))).toArray();
+      int[] found =
+          IntStream.range(0, header.size())
+              .filter(i -> key(header.get(i)).equals(key(name)))
+              .toArray();
       if (found.length > 1) {
         throw new BadInputException(path + " has two columns named " + quote(name) + "; keep one");
       }
@@ -82,9 +89,12 @@ public final class CsvFile {
     if (!hasHeader() && position < header.size()) {
       return position;
     }
-    return column(names).orElseThrow(() -> new BadInputException(
-        "%s has no %s column; its header is %s. Add or rename the column"
-            .formatted(path, quote(names.get(0)), quote(String.join(",", header)))));
+    return column(names)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "%s has no %s column; its header is %s. Add or rename the column"
+                        .formatted(path, quote(names.get(0)), quote(String.join(",", header)))));
   }
 
   /** Hands over each data row, in order. */
@@ -105,7 +115,8 @@ public final class CsvFile {
       }
       throw new BadInputException(
           "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns"
-              .formatted(path, line, CsvDialect.MOST_COLUMNS), e);
+              .formatted(path, line, CsvDialect.MOST_COLUMNS),
+          e);
     }
   }
 
@@ -119,9 +130,12 @@ public final class CsvFile {
       return false;
     }
     String first = CsvDialect.clean(record.getField(0));
-    boolean blank = (first.isEmpty() || first.equals("\u001a")) && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
+    boolean blank =
+        (first.isEmpty() || first.equals("\u001a"))
+            && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
     boolean comment = first.startsWith("#") && record.getFieldCount() < header.size();
-    boolean headerAgain = hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
+    boolean headerAgain =
+        hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
     return !blank && !comment && !headerAgain;
   }
 
@@ -130,7 +144,9 @@ public final class CsvFile {
     while (cells.size() > 1 && cells.get(cells.size() - 1).isEmpty()) {
       cells.remove(cells.size() - 1);
     }
-    return named ? List.copyOf(cells) : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
+    return named
+        ? List.copyOf(cells)
+        : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
   }
 
   private static BadInputException unreadable(Path path, IOException cause) {
@@ -147,8 +163,9 @@ public final class CsvFile {
       this.record = record;
       for (int i = header.size(); i < record.getFieldCount(); i++) {
         if (!text(i).isEmpty()) {
-          throw fault("has %d cells but the header has %d; quote cells that hold the separator"
-              .formatted(record.getFieldCount(), header.size()));
+          throw fault(
+              "has %d cells but the header has %d; quote cells that hold the separator"
+                  .formatted(record.getFieldCount(), header.size()));
         }
       }
     }
@@ -162,7 +179,8 @@ public final class CsvFile {
     public String requiredText(int column) {
       String text = text(column);
       if (text.isEmpty()) {
-        throw fault("column " + quote(header.get(column)) + " is empty; fill it in or remove the row");
+        throw fault(
+            "column " + quote(header.get(column)) + " is empty; fill it in or remove the row");
       }
       return text;
     }
@@ -172,14 +190,17 @@ public final class CsvFile {
       String text = requiredText(column);
       double value = Numbers.parse(text, dialect.separator() == ';');
       if (!Float.isFinite((float) value)) {
-        throw fault("column %s is %s, not a finite number; replace it".formatted(quote(header.get(column)), quote(text)));
+        throw fault(
+            "column %s is %s, not a finite number; replace it"
+                .formatted(quote(header.get(column)), quote(text)));
       }
       return (float) value;
     }
 
     /** An error that names this row's file and line. */
     public BadInputException fault(String problem) {
-      return new BadInputException(path + " line " + record.getStartingLineNumber() + ": " + problem);
+      return new BadInputException(
+          path + " line " + record.getStartingLineNumber() + ": " + problem);
     }
   }
 }

@@ -1,11 +1,10 @@
 package dev.mutarank.engine.files;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes CSV files that a spreadsheet shows as text and never runs as a formula. */
 public final class CsvOutput {
@@ -14,12 +13,14 @@ public final class CsvOutput {
   private CsvOutput() {}
 
   public static void write(Path file, List<String> header, Stream<List<String>> rows) {
-    AtomicFile.write(file, out -> {
-      CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
-      Stream.concat(Stream.of(header), rows)
-          .forEachOrdered(row -> csv.writeRecord(row.stream().map(CsvOutput::escape).toList()));
-      csv.flush();
-    });
+    AtomicFile.write(
+        file,
+        out -> {
+          CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
+          Stream.concat(Stream.of(header), rows)
+              .forEachOrdered(row -> csv.writeRecord(row.stream().map(CsvOutput::escape).toList()));
+          csv.flush();
+        });
   }
 
   /** Undoes the escape, so that ids in a file of ours can be read back. */

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.files;
 
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Set;
 
 /** Reads a list of input ids: an {@code id} column, or one id a line. */

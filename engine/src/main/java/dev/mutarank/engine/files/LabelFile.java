@@ -1,12 +1,12 @@
 package dev.mutarank.engine.files;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-
-import static dev.mutarank.engine.BadInputException.quote;
 
 /**
  * The labels of an {@code id,label} file.
@@ -22,14 +22,17 @@ public record LabelFile(Path path, Map<String, String> byId) {
     int labelColumn = file.requiredColumn(LABEL_COLUMNS, 1);
     int idColumn = file.requiredColumn(IdFile.ID_COLUMNS, 0);
     Map<String, String> labels = new LinkedHashMap<>();
-    file.forEach(row -> {
-      String id = IdFile.id(row, idColumn);
-      String label = Numbers.wholeForm(CsvOutput.unescape(row.text(labelColumn)));
-      String earlier = label.isEmpty() ? null : labels.putIfAbsent(id, label);
-      if (earlier != null && !earlier.equals(label)) {
-        throw row.fault("id %s is labeled both %s and %s; keep one".formatted(quote(id), quote(earlier), quote(label)));
-      }
-    });
+    file.forEach(
+        row -> {
+          String id = IdFile.id(row, idColumn);
+          String label = Numbers.wholeForm(CsvOutput.unescape(row.text(labelColumn)));
+          String earlier = label.isEmpty() ? null : labels.putIfAbsent(id, label);
+          if (earlier != null && !earlier.equals(label)) {
+            throw row.fault(
+                "id %s is labeled both %s and %s; keep one"
+                    .formatted(quote(id), quote(earlier), quote(label)));
+          }
+        });
     return new LabelFile(path, Collections.unmodifiableMap(labels));
   }
 }

@@ -5,9 +5,12 @@ import java.util.regex.Pattern;
 
 /** Reads numbers as people and spreadsheets write them. */
 public final class Numbers {
-  private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
-  private static final Pattern COMMA_GROUPS = Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
-  private static final Pattern DOT_GROUPS = Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?");
+  private static final Pattern PLAIN =
+      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+  private static final Pattern COMMA_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
+  private static final Pattern DOT_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?");
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))[.,]0{1,2}");
 
   private Numbers() {}
@@ -27,7 +30,10 @@ public final class Numbers {
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return cell.equalsIgnoreCase("true") ? 1 : 0;
     }
-    String text = withDecimalPoint(cell.replace('\u2212', '-').replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""), commaIsDecimal);
+    String text =
+        withDecimalPoint(
+            cell.replace('\u2212', '-').replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""),
+            commaIsDecimal);
     return PLAIN.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
   }
 

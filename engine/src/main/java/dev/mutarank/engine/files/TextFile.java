@@ -1,21 +1,21 @@
 package dev.mutarank.engine.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CoderResult;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /** Opens text as people save it: gzipped or not, in UTF-8, UTF-16 or Windows-1252. */
@@ -66,12 +66,18 @@ final class TextFile {
       throw new BadInputException(file + " is not a text file; save it as CSV");
     }
     CoderResult result =
-        UTF_8.newDecoder().decode(
-            ByteBuffer.wrap(sample), CharBuffer.allocate(sample.length), sample.length < SAMPLE_BYTES);
+        UTF_8
+            .newDecoder()
+            .decode(
+                ByteBuffer.wrap(sample),
+                CharBuffer.allocate(sample.length),
+                sample.length < SAMPLE_BYTES);
     return result.isError() ? Charset.forName("windows-1252") : UTF_8;
   }
 
-  /** Whether the text starts with two Latin letters in UTF-16, whose zero bytes are at {@code at}. */
+  /**
+   * Whether the text starts with two Latin letters in UTF-16, whose zero bytes are at {@code at}.
+   */
   private static boolean isWide(byte[] sample, int at) {
     return sample[at] == 0 && sample[at + 2] == 0 && sample[1 - at] != 0 && sample[3 - at] != 0;
   }

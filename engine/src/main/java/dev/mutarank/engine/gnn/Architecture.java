@@ -22,7 +22,10 @@ public record Architecture(int inputs, List<Layer> layers, Activation activation
 
   /** The most numbers that one row of one member holds at any point of a pass. */
   int widest() {
-    return layers.stream().mapToInt(layer -> layer.projections() * layer.projectionWidth()).max().orElseThrow();
+    return layers.stream()
+        .mapToInt(layer -> layer.projections() * layer.projectionWidth())
+        .max()
+        .orElseThrow();
   }
 
   /** Every weight's name and shape, for a stack of {@code members} networks. */
@@ -32,11 +35,15 @@ public record Architecture(int inputs, List<Layer> layers, Activation activation
       Layer layer = layers.get(index);
       int layerInputs = index == 0 ? inputs : layers.get(index - 1).outputs();
       for (int part = 0; part < layer.projections(); part++) {
-        shapes.put(WeightNames.projection(index, part), new int[] {layerInputs, members, layer.projectionWidth()});
+        shapes.put(
+            WeightNames.projection(index, part),
+            new int[] {layerInputs, members, layer.projectionWidth()});
       }
       if (layer instanceof Layer.Gat gat) {
-        shapes.put(WeightNames.sourceAttention(index), new int[] {members, gat.heads(), gat.width()});
-        shapes.put(WeightNames.targetAttention(index), new int[] {members, gat.heads(), gat.width()});
+        shapes.put(
+            WeightNames.sourceAttention(index), new int[] {members, gat.heads(), gat.width()});
+        shapes.put(
+            WeightNames.targetAttention(index), new int[] {members, gat.heads(), gat.width()});
       }
       if (layer.bias()) {
         shapes.put(WeightNames.bias(index), new int[] {members, layer.outputs()});

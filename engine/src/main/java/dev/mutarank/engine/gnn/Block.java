@@ -16,7 +16,14 @@ import java.util.stream.IntStream;
  * @param sourceDegree per edge, how many edges other than self loops enter its source
  * @param sourceLoops per edge, how many self loops its source has
  */
-record Block(int sourceRows, int[] self, int[] loops, int[] firstEdge, int[] source, int[] sourceDegree, int[] sourceLoops) {
+record Block(
+    int sourceRows,
+    int[] self,
+    int[] loops,
+    int[] firstEdge,
+    int[] source,
+    int[] sourceDegree,
+    int[] sourceLoops) {
 
   int targetRows() {
     return self.length;
@@ -32,6 +39,7 @@ record Block(int sourceRows, int[] self, int[] loops, int[] firstEdge, int[] sou
   }
 
   boolean keepsRowOrder() {
-    return sourceRows == self.length && IntStream.range(0, sourceRows).allMatch(row -> self[row] == row);
+    return sourceRows == self.length
+        && IntStream.range(0, sourceRows).allMatch(row -> self[row] == row);
   }
 }

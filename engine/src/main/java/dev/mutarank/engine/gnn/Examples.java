@@ -1,8 +1,8 @@
 package dev.mutarank.engine.gnn;
 
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import dev.mutarank.engine.tensor.Tensor;
 
 /**
  * The labeled nodes that a stack trains on.
@@ -17,14 +17,18 @@ public record Examples(int[] nodes, int[] classes, int[] folds) {
     return new Examples(nodes, classes, IntStream.range(0, nodes.length).map(i -> -1).toArray());
   }
 
-  /** Weights [nodes, members, classes] whose dot product with log-probabilities sums each member's mean loss. */
+  /**
+   * Weights [nodes, members, classes] whose dot product with log-probabilities sums each member's
+   * mean loss.
+   */
   Tensor lossWeights(int members, int classCount) {
     float[] weights = new float[nodes.length * members * classCount];
     for (int member = 0; member < members; member++) {
       int hidden = member;
       long seen = Arrays.stream(folds).filter(fold -> fold != hidden).count();
       for (int i = 0; i < nodes.length; i++) {
-        weights[(i * members + member) * classCount + classes[i]] = folds[i] == member ? 0 : -1f / seen;
+        weights[(i * members + member) * classCount + classes[i]] =
+            folds[i] == member ? 0 : -1f / seen;
       }
     }
     return new Tensor(new int[] {nodes.length, members, classCount}, weights);

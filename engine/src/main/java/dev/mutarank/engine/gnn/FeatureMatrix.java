@@ -2,14 +2,13 @@ package dev.mutarank.engine.gnn;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
-
-import java.util.Arrays;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.function.DoubleSupplier;
 import dev.mutarank.engine.graph.FeatureRow;
-import java.util.List;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.SparseMatrix;
 import dev.mutarank.engine.tensor.Tensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.UnaryOperator;
 
 /** Some nodes' features, as the left side of the first layer's product. */
@@ -21,7 +20,9 @@ record FeatureMatrix(List<FeatureRow> rows, int width) {
     return new FeatureMatrix(Arrays.stream(nodes).mapToObj(all::get).toList(), width);
   }
 
-  /** Uploads the matrix; the result multiplies it by a weight of shape [width, members, outputs]. */
+  /**
+   * Uploads the matrix; the result multiplies it by a weight of shape [width, members, outputs].
+   */
   UnaryOperator<NDArray> upload(Compute compute) {
     return upload(compute, () -> 1);
   }
@@ -33,7 +34,10 @@ record FeatureMatrix(List<FeatureRow> rows, int width) {
       float[] values = new float[Math.multiplyExact(rows.size(), width)];
       forEachEntry(factors, (row, column, value) -> values[row * width + column] = value);
       NDArray dense = compute.upload(new Tensor(new int[] {rows.size(), width}, values));
-      return weight -> dense.matMul(weight.reshape(width, -1)).reshape(new Shape(rows.size()).addAll(weight.getShape().slice(1)));
+      return weight ->
+          dense
+              .matMul(weight.reshape(width, -1))
+              .reshape(new Shape(rows.size()).addAll(weight.getShape().slice(1)));
     }
     SparseMatrix.Builder sparse = new SparseMatrix.Builder(entries);
     forEachEntry(factors, sparse::add);

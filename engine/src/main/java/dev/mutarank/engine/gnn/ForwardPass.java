@@ -1,16 +1,16 @@
 package dev.mutarank.engine.gnn;
 
-import ai.djl.ndarray.NDArray;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
+import ai.djl.ndarray.NDArray;
 import dev.mutarank.engine.tensor.Compute;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 
 /**
  * A {@link Network}'s weights on the device, and its arithmetic. States are [rows, members, width].
@@ -70,11 +70,14 @@ final class ForwardPass {
     } else if (layer instanceof Layer.Tag tag) {
       output = polynomial(tag, projections, hops);
     } else if (layer instanceof Layer.Appnp appnp) {
- output = diffuse(appnp, projections.get(0), hops);
-} else { output = projections.get(0);
+      output = diffuse(appnp, projections.get(0), hops);
+    } else {
+      output = projections.get(0);
     }
     NDArray biased = layer.bias() ? output.add(weight(WeightNames.bias(index))) : output;
-    return layer instanceof Layer.Sage sage && sage.normalize() ? biased.normalize(2, 2, 1e-12) : biased;
+    return layer instanceof Layer.Sage sage && sage.normalize()
+        ? biased.normalize(2, 2, 1e-12)
+        : biased;
   }
 
   private static Weighting weighting(Layer.Gcn gcn) {
@@ -99,7 +102,9 @@ final class ForwardPass {
     while (!waiting.isEmpty()) {
       Hop hop = hops.next();
       waiting.replaceAll(hop::own);
-      sum = hop.sum(tag.normalize() ? Weighting.SYMMETRIC : Weighting.SUM, sum).add(waiting.remove(waiting.size() - 1));
+      sum =
+          hop.sum(tag.normalize() ? Weighting.SYMMETRIC : Weighting.SUM, sum)
+              .add(waiting.remove(waiting.size() - 1));
     }
     return sum;
   }
@@ -117,11 +122,13 @@ final class ForwardPass {
 
   private NDArray attend(int index, Layer.Gat gat, NDArray projection, Hop hop) {
     long members = projection.getShape().get(1);
-    NDArray values = projection.reshape(projection.getShape().get(0), members, gat.heads(), gat.width());
+    NDArray values =
+        projection.reshape(projection.getShape().get(0), members, gat.heads(), gat.width());
     int[] lastAxis = {3};
     NDArray asSource = values.mul(weight(WeightNames.sourceAttention(index))).sum(lastAxis, true);
     NDArray asTarget = values.mul(weight(WeightNames.targetAttention(index))).sum(lastAxis, true);
-    NDArray heads = hop.attention(gat.selfLoops()).attend(values, asSource, asTarget, gat.negativeSlope());
+    NDArray heads =
+        hop.attention(gat.selfLoops()).attend(values, asSource, asTarget, gat.negativeSlope());
     return gat.concat() ? heads.reshape(-1, members, gat.outputs()) : heads.mean(new int[] {2});
   }
 

@@ -1,11 +1,14 @@
 package dev.mutarank.engine.gnn;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.mutarank.engine.tensor.Tensor;
 import static java.util.Objects.requireNonNull;
 
-/** Names a GCN's weights as PyTorch Geometric does, so that it can stand in for a user's model file. */
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Names a GCN's weights as PyTorch Geometric does, so that it can stand in for a user's model file.
+ */
 public final class GcnExport {
   private GcnExport() {}
 
@@ -16,7 +19,8 @@ public final class GcnExport {
       Tensor weight = requireNonNull(network.weights().get(WeightNames.projection(layer, 0)));
       Tensor bias = requireNonNull(network.weights().get(WeightNames.bias(layer)));
       String name = "conv" + (layer + 1);
-      tensors.put(name + ".lin.weight", weight.reshape(weight.shape()[0], weight.shape()[2]).transpose());
+      tensors.put(
+          name + ".lin.weight", weight.reshape(weight.shape()[0], weight.shape()[2]).transpose());
       tensors.put(name + ".bias", bias.reshape(bias.data().length));
     }
     return tensors;

@@ -1,15 +1,14 @@
 package dev.mutarank.engine.gnn;
 
 import ai.djl.ndarray.NDArray;
-
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.SparseMatrix;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.tensor.SparseMatrix;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Block} on the device. Its matrices are built on first use and then reused. */
 final class Hop {
@@ -37,7 +36,10 @@ final class Hop {
   /** Per target, its own row. */
   NDArray own(NDArray sources) {
     if (ownRows == null) {
-      ownRows = block.keepsRowOrder() ? rows -> rows : SparseMatrix.selecting(compute, block.self(), block.sourceRows())::times;
+      ownRows =
+          block.keepsRowOrder()
+              ? rows -> rows
+              : SparseMatrix.selecting(compute, block.self(), block.sourceRows())::times;
     }
     return ownRows.apply(sources);
   }

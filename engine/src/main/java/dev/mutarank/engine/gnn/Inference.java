@@ -1,18 +1,17 @@
 package dev.mutarank.engine.gnn;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import ai.djl.ndarray.NDArray;
-
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.SparseMatrix;
 import dev.mutarank.engine.tensor.Tensor;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a network, and input mutants of it, on parts of one graph. Results are log-probabilities of
@@ -49,7 +48,9 @@ public final class Inference {
       Plan plan = Plan.of(edges, network.architecture(), nodes);
       workOnParts += plan.size();
       long answers = (long) edges.nodes() * network.members() * network.architecture().classes();
-      boolean wholeIsCheaper = 2 * workOnParts >= (edges.count() + edges.nodes()) * network.architecture().hops() + edges.nodes();
+      boolean wholeIsCheaper =
+          2 * workOnParts
+              >= (edges.count() + edges.nodes()) * network.architecture().hops() + edges.nodes();
       if (!wholeIsCheaper || !compute.reserveCache(answers * Float.BYTES)) {
         return run(plan, rows -> rows);
       }
@@ -85,9 +86,15 @@ public final class Inference {
     float[] answers = new float[nodes.length * factors.length * classes];
     for (int start = 0; start < factors.length; start += chunk) {
       float[] some = Arrays.copyOfRange(factors, start, Math.min(factors.length, start + chunk));
-      Tensor part = run(plan, rows -> rows.mul(compute.upload(new Tensor(new int[] {some.length, 1}, some))));
+      Tensor part =
+          run(plan, rows -> rows.mul(compute.upload(new Tensor(new int[] {some.length, 1}, some))));
       for (int node = 0; node < nodes.length; node++) {
-        System.arraycopy(part.row(node), 0, answers, (node * factors.length + start) * classes, some.length * classes);
+        System.arraycopy(
+            part.row(node),
+            0,
+            answers,
+            (node * factors.length + start) * classes,
+            some.length * classes);
       }
     }
     return new Tensor(new int[] {nodes.length, factors.length, classes}, answers);
@@ -99,10 +106,13 @@ public final class Inference {
 
   private Tensor run(Plan plan, UnaryOperator<NDArray> changeProjection) {
     ForwardPass weights = pass();
-    return compute.scoped(() -> {
-      List<NDArray> projections = projections(plan.inputNodes()).stream().map(changeProjection).toList();
-      return Tensor.of(weights.logits(projections, Hop.of(plan, compute), hidden -> hidden).logSoftmax(2));
-    });
+    return compute.scoped(
+        () -> {
+          List<NDArray> projections =
+              projections(plan.inputNodes()).stream().map(changeProjection).toList();
+          return Tensor.of(
+              weights.logits(projections, Hop.of(plan, compute), hidden -> hidden).logSoftmax(2));
+        });
   }
 
   private List<NDArray> projections(int[] nodes) {
@@ -110,16 +120,24 @@ public final class Inference {
       SparseMatrix rows = SparseMatrix.selecting(compute, nodes, edges.nodes());
       return cachedProjections.stream().map(rows::times).toList();
     }
-    return pass().projectFeatures(FeatureMatrix.of(features, nodes, network.architecture().inputs()).upload(compute));
+    return pass()
+        .projectFeatures(
+            FeatureMatrix.of(features, nodes, network.architecture().inputs()).upload(compute));
   }
 
   private void cacheProjections() {
     Layer first = network.architecture().layers().get(0);
-    long numbers = (long) edges.nodes() * network.members() * first.projections() * first.projectionWidth();
+    long numbers =
+        (long) edges.nodes() * network.members() * first.projections() * first.projectionWidth();
     if (cachedProjections == null && compute.reserveCache(numbers * Float.BYTES)) {
       ForwardPass weights = pass();
       FeatureMatrix all = new FeatureMatrix(features, network.architecture().inputs());
-      cachedProjections = compute.scoped(() -> weights.projectFeatures(all.upload(compute)).stream().map(compute::keep).toList());
+      cachedProjections =
+          compute.scoped(
+              () ->
+                  weights.projectFeatures(all.upload(compute)).stream()
+                      .map(compute::keep)
+                      .toList());
     }
   }
 
@@ -134,6 +152,7 @@ public final class Inference {
   private Tensor join(List<float[]> parts, int rows) {
     FloatArrayList all = new FloatArrayList();
     parts.forEach(part -> all.addElements(all.size(), part));
-    return new Tensor(new int[] {rows, network.members(), network.architecture().classes()}, all.toFloatArray());
+    return new Tensor(
+        new int[] {rows, network.members(), network.architecture().classes()}, all.toFloatArray());
   }
 }

@@ -16,7 +16,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = Layer.Sage.class, name = "sage"),
   @JsonSubTypes.Type(value = Layer.Tag.class, name = "tag"),
   @JsonSubTypes.Type(value = Layer.Appnp.class, name = "appnp"),
-@JsonSubTypes.Type(value = Layer.Linear.class, name = "linear")
+  @JsonSubTypes.Type(value = Layer.Linear.class, name = "linear")
 })
 public sealed interface Layer {
 
@@ -49,7 +49,8 @@ public sealed interface Layer {
   }
 
   /** {@code GCNConv}. Self loops are added only as part of normalizing. */
-  record Gcn(int width, boolean bias, boolean selfLoops, boolean normalize, boolean improved) implements Layer {
+  record Gcn(int width, boolean bias, boolean selfLoops, boolean normalize, boolean improved)
+      implements Layer {
     public static Gcn of(int width) {
       return new Gcn(width, true, true, true, false);
     }
@@ -60,8 +61,12 @@ public sealed interface Layer {
     }
   }
 
-  /** {@code GATConv}; its heads are joined side by side with {@code concat}, and averaged without. */
-  record Gat(int width, boolean bias, boolean selfLoops, int heads, boolean concat, float negativeSlope) implements Layer {
+  /**
+   * {@code GATConv}; its heads are joined side by side with {@code concat}, and averaged without.
+   */
+  record Gat(
+      int width, boolean bias, boolean selfLoops, int heads, boolean concat, float negativeSlope)
+      implements Layer {
     public static Gat of(int width, int heads) {
       return new Gat(width, true, true, heads, true, 0.2f);
     }
@@ -84,7 +89,8 @@ public sealed interface Layer {
    * @param mean whether neighbours are averaged, and not summed
    * @param rootWeight whether the node's own features are added
    */
-  record Sage(int width, boolean bias, boolean normalize, boolean mean, boolean rootWeight) implements Layer {
+  record Sage(int width, boolean bias, boolean normalize, boolean mean, boolean rootWeight)
+      implements Layer {
     public static Sage of(int width) {
       return new Sage(width, true, false, true, true);
     }
@@ -112,10 +118,15 @@ public sealed interface Layer {
     }
   }
 
-  /** A linear map, then {@code APPNP} with {@code K = hops} and {@code alpha = teleport}, then the bias. */
+  /**
+   * A linear map, then {@code APPNP} with {@code K = hops} and {@code alpha = teleport}, then the
+   * bias.
+   */
   record Appnp(int width, boolean bias, int hops, float teleport) implements Layer {
     @Override
-    public boolean readsSourceDegrees() { return true; }
+    public boolean readsSourceDegrees() {
+      return true;
+    }
   }
 
   /** A layer that ignores edges. */

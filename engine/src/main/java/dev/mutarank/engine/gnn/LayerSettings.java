@@ -1,14 +1,14 @@
 package dev.mutarank.engine.gnn;
 
-import java.util.ArrayList;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import static dev.mutarank.engine.BadInputException.quote;
 
 /** Applies settings that tensors do not reveal, written as {@code [LAYER.]KEY=VALUE}. */
 final class LayerSettings {
@@ -32,8 +32,9 @@ final class LayerSettings {
         }
       }
       if (!used) {
-        throw new BadInputException("--set %s fits no layer; write [LAYER.]KEY=VALUE with a layer of %s and one of: %s"
-            .formatted(quote(setting), found.stream().map(PygLayer::name).toList(), KNOWN));
+        throw new BadInputException(
+            "--set %s fits no layer; write [LAYER.]KEY=VALUE with a layer of %s and one of: %s"
+                .formatted(quote(setting), found.stream().map(PygLayer::name).toList(), KNOWN));
       }
     }
     return layers;
@@ -43,11 +44,14 @@ final class LayerSettings {
   static String describe(Layer layer, int inputs) {
     String sizes = "(" + inputs + ", " + layer.width();
     if (layer instanceof Layer.Gcn gcn) {
-      return "GCNConv%s, add_self_loops=%s, normalize=%s, improved=%s)".formatted(sizes, gcn.selfLoops(), gcn.normalize(), gcn.improved());
+      return "GCNConv%s, add_self_loops=%s, normalize=%s, improved=%s)"
+          .formatted(sizes, gcn.selfLoops(), gcn.normalize(), gcn.improved());
     } else if (layer instanceof Layer.Gat gat) {
-      return "GATConv%s, heads=%s, concat=%s, add_self_loops=%s, negative_slope=%s)".formatted(sizes, gat.heads(), gat.concat(), gat.selfLoops(), gat.negativeSlope());
+      return "GATConv%s, heads=%s, concat=%s, add_self_loops=%s, negative_slope=%s)"
+          .formatted(sizes, gat.heads(), gat.concat(), gat.selfLoops(), gat.negativeSlope());
     } else if (layer instanceof Layer.Sage sage) {
-      return "SAGEConv%s, aggr=%s, normalize=%s)".formatted(sizes, sage.mean() ? "mean" : "sum", sage.normalize());
+      return "SAGEConv%s, aggr=%s, normalize=%s)"
+          .formatted(sizes, sage.mean() ? "mean" : "sum", sage.normalize());
     } else if (layer instanceof Layer.Tag tag) {
       return "TAGConv%s, K=%s, normalize=%s)".formatted(sizes, tag.hops(), tag.normalize());
     }
@@ -57,26 +61,57 @@ final class LayerSettings {
   private static Optional<Layer> change(Layer layer, String key, String value) {
     Layer changed = null;
     if (layer instanceof Layer.Gcn l) {
-      changed = switch (key) {
-        case "add_self_loops" -> new Layer.Gcn(l.width(), l.bias(), flag(key, value), l.normalize(), l.improved());
-        case "normalize" -> new Layer.Gcn(l.width(), l.bias(), l.selfLoops(), flag(key, value), l.improved());
-        case "improved" -> new Layer.Gcn(l.width(), l.bias(), l.selfLoops(), l.normalize(), flag(key, value));
-        default -> null;
-      };
+      changed =
+          switch (key) {
+            case "add_self_loops" ->
+                new Layer.Gcn(l.width(), l.bias(), flag(key, value), l.normalize(), l.improved());
+            case "normalize" ->
+                new Layer.Gcn(l.width(), l.bias(), l.selfLoops(), flag(key, value), l.improved());
+            case "improved" ->
+                new Layer.Gcn(l.width(), l.bias(), l.selfLoops(), l.normalize(), flag(key, value));
+            default -> null;
+          };
     } else if (layer instanceof Layer.Gat l) {
-      changed = switch (key) {
-        case "add_self_loops" -> new Layer.Gat(l.width(), l.bias(), flag(key, value), l.heads(), l.concat(), l.negativeSlope());
-        case "negative_slope" -> new Layer.Gat(l.width(), l.bias(), l.selfLoops(), l.heads(), l.concat(), slope(value));
-        // A bias's length already tells whether heads are concatenated.
-        case "concat" -> l.bias() && l.heads() > 1 ? null : new Layer.Gat(l.width(), l.bias(), l.selfLoops(), l.heads(), flag(key, value), l.negativeSlope());
-        default -> null;
-      };
+      changed =
+          switch (key) {
+            case "add_self_loops" ->
+                new Layer.Gat(
+                    l.width(),
+                    l.bias(),
+                    flag(key, value),
+                    l.heads(),
+                    l.concat(),
+                    l.negativeSlope());
+            case "negative_slope" ->
+                new Layer.Gat(
+                    l.width(), l.bias(), l.selfLoops(), l.heads(), l.concat(), slope(value));
+            // A bias's length already tells whether heads are concatenated.
+            case "concat" ->
+                l.bias() && l.heads() > 1
+                    ? null
+                    : new Layer.Gat(
+                        l.width(),
+                        l.bias(),
+                        l.selfLoops(),
+                        l.heads(),
+                        flag(key, value),
+                        l.negativeSlope());
+            default -> null;
+          };
     } else if (layer instanceof Layer.Sage l) {
-      changed = switch (key) {
-        case "normalize" -> new Layer.Sage(l.width(), l.bias(), flag(key, value), l.mean(), l.rootWeight());
-        case "aggr" -> new Layer.Sage(l.width(), l.bias(), l.normalize(), oneOf(key, value, "mean", "sum", "add") == 0, l.rootWeight());
-        default -> null;
-      };
+      changed =
+          switch (key) {
+            case "normalize" ->
+                new Layer.Sage(l.width(), l.bias(), flag(key, value), l.mean(), l.rootWeight());
+            case "aggr" ->
+                new Layer.Sage(
+                    l.width(),
+                    l.bias(),
+                    l.normalize(),
+                    oneOf(key, value, "mean", "sum", "add") == 0,
+                    l.rootWeight());
+            default -> null;
+          };
     } else if (layer instanceof Layer.Tag l && key.equals("normalize")) {
       changed = new Layer.Tag(l.width(), l.bias(), flag(key, value), l.hops());
     }
@@ -90,14 +125,16 @@ final class LayerSettings {
   private static int oneOf(String key, String value, String... choices) {
     int index = List.of(choices).indexOf(value.toLowerCase(Locale.ROOT));
     if (index < 0) {
-      throw new BadInputException("--set %s is %s; use %s".formatted(key, quote(value), String.join(" or ", choices)));
+      throw new BadInputException(
+          "--set %s is %s; use %s".formatted(key, quote(value), String.join(" or ", choices)));
     }
     return index;
   }
 
   private static float slope(String value) {
     if (!value.matches("\\d{0,3}\\.?\\d{1,9}")) {
-      throw new BadInputException("--set negative_slope is " + quote(value) + "; use a number such as 0.2");
+      throw new BadInputException(
+          "--set negative_slope is " + quote(value) + "; use a number such as 0.2");
     }
     return Float.parseFloat(value);
   }

@@ -1,11 +1,12 @@
 package dev.mutarank.engine.gnn;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A stack of networks of one architecture, which train and run as one wide tensor pass. A user's
@@ -15,29 +16,36 @@ public record Network(Architecture architecture, int members, Map<String, Tensor
   public Network {
     Map<String, int[]> expected = architecture.weightShapes(members);
     if (!expected.keySet().equals(weights.keySet())) {
-      throw new IllegalArgumentException("weights " + weights.keySet() + " should be " + expected.keySet());
+      throw new IllegalArgumentException(
+          "weights " + weights.keySet() + " should be " + expected.keySet());
     }
-    expected.forEach((name, shape) -> {
-      if (!Arrays.equals(shape, requireNonNull(weights.get(name)).shape())) {
-        throw new IllegalArgumentException("weight " + name + " should be " + Arrays.toString(shape));
-      }
-    });
+    expected.forEach(
+        (name, shape) -> {
+          if (!Arrays.equals(shape, requireNonNull(weights.get(name)).shape())) {
+            throw new IllegalArgumentException(
+                "weight " + name + " should be " + Arrays.toString(shape));
+          }
+        });
   }
 
   /** Untrained networks: Glorot-uniform weights and zero biases. */
   public static Network random(Architecture architecture, int members, SplittableRandom random) {
     Map<String, Tensor> weights = new HashMap<>();
-    architecture.weightShapes(members).forEach((name, shape) -> {
-      float[] values = new float[Math.toIntExact(Tensor.size(shape))];
-      boolean isBias = shape.length == 2;
-      if (!isBias) {
-        float bound = (float) Math.sqrt(6.0 / (values.length / members / shape[2] + shape[2]));
-        for (int i = 0; i < values.length; i++) {
-          values[i] = (2 * random.nextFloat() - 1) * bound;
-        }
-      }
-      weights.put(name, new Tensor(shape, values));
-    });
+    architecture
+        .weightShapes(members)
+        .forEach(
+            (name, shape) -> {
+              float[] values = new float[Math.toIntExact(Tensor.size(shape))];
+              boolean isBias = shape.length == 2;
+              if (!isBias) {
+                float bound =
+                    (float) Math.sqrt(6.0 / (values.length / members / shape[2] + shape[2]));
+                for (int i = 0; i < values.length; i++) {
+                  values[i] = (2 * random.nextFloat() - 1) * bound;
+                }
+              }
+              weights.put(name, new Tensor(shape, values));
+            });
     return new Network(architecture, members, weights);
   }
 }

@@ -1,9 +1,9 @@
 package dev.mutarank.engine.gnn;
 
-import java.util.Arrays;
 import dev.mutarank.engine.graph.Edges;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a forward pass must compute to answer for some nodes, and nothing else.

@@ -1,15 +1,14 @@
 package dev.mutarank.engine.gnn;
 
+import dev.mutarank.engine.graph.Edges;
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntMaps;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
-
-import dev.mutarank.engine.graph.Edges;
-import java.util.function.IntPredicate;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * Builds a {@link Plan} backwards, from the answers to the features.
@@ -71,7 +70,14 @@ final class Planner {
       }
       firstEdge[row + 1] = list.rows.size();
     }
-    return new Block(sources.nodes.size(), self, loops, firstEdge, list.rows.toIntArray(), list.degrees.toIntArray(), list.loops.toIntArray());
+    return new Block(
+        sources.nodes.size(),
+        self,
+        loops,
+        firstEdge,
+        list.rows.toIntArray(),
+        list.degrees.toIntArray(),
+        list.loops.toIntArray());
   }
 
   /** The nodes at most {@code radius} edges downstream of a mutant's added edges. */
@@ -107,13 +113,17 @@ final class Planner {
     void add(int mutant, int[] sourceNodes) {
       for (int node : sourceNodes) {
         rows.add(sources.rowOf(mutant, node));
-        degrees.add(edges.sources(node).length + (mutant == UNCHANGED ? 0 : mutants.get(mutant).addedDegree(node)));
+        degrees.add(
+            edges.sources(node).length
+                + (mutant == UNCHANGED ? 0 : mutants.get(mutant).addedDegree(node)));
         loops.add(edges.loops(node));
       }
     }
   }
 
-  /** The rows that exist after some hops. Each mutant asks for all its rows before the next does. */
+  /**
+   * The rows that exist after some hops. Each mutant asks for all its rows before the next does.
+   */
   private final class Rows {
     final IntArrayList owners = new IntArrayList();
     final IntArrayList nodes = new IntArrayList();
@@ -157,7 +167,10 @@ final class Planner {
       current = mutant;
       own = new Int2IntOpenHashMap();
       int radius = hopsDone - 1 + headStart;
-      changed = radius >= hops - hopsDone ? node -> true : downstream(mutants.get(mutant), radius)::contains;
+      changed =
+          radius >= hops - hopsDone
+              ? node -> true
+              : downstream(mutants.get(mutant), radius)::contains;
     }
   }
 }

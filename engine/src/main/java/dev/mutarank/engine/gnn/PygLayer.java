@@ -1,17 +1,17 @@
 package dev.mutarank.engine.gnn;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.Tensor;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.mutarank.engine.BadInputException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
 import java.util.TreeMap;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tensors of one PyTorch Geometric layer, under today's names or older ones. */
 final class PygLayer {
@@ -22,15 +22,21 @@ final class PygLayer {
   private final List<Tensor> attention = new ArrayList<>();
   private final Layer layer;
   private @Nullable Tensor bias;
+  private String firstWeight = "";
 
-  /** Reads {@code tensors}, whose keys are the names after the layer's own, such as "lin.weight". */
+  /**
+   * Reads {@code tensors}, whose keys are the names after the layer's own, such as "lin.weight".
+   */
   PygLayer(Path file, String name, Map<String, Tensor> tensors) {
     this.file = file;
     this.name = name;
     this.unread = new TreeMap<>(tensors);
     this.layer = recognise();
     if (bias != null && !Arrays.equals(bias.shape(), new int[] {layer.outputs()})) {
-      throw fault("bias", "has shape %s but the layer has %d outputs".formatted(Arrays.toString(bias.shape()), layer.outputs()));
+      throw fault(
+          "bias",
+          "has shape %s but the layer has %d outputs"
+              .formatted(Arrays.toString(bias.shape()), layer.outputs()));
     }
     if (!unread.isEmpty()) {
       throw unused();
@@ -46,6 +52,10 @@ final class PygLayer {
     return layer;
   }
 
+  String firstWeightName() {
+    return name + "." + firstWeight;
+  }
+
   int inputs() {
     return projections.get(0).shape()[0];
   }
@@ -53,7 +63,9 @@ final class PygLayer {
   /** Adds this layer's tensors to a stack of one, as its layer number {@code index}. */
   void copyInto(Map<String, Tensor> weights, int index) {
     for (int part = 0; part < projections.size(); part++) {
-      weights.put(WeightNames.projection(index, part), projections.get(part).reshape(inputs(), 1, layer.projectionWidth()));
+      weights.put(
+          WeightNames.projection(index, part),
+          projections.get(part).reshape(inputs(), 1, layer.projectionWidth()));
     }
     if (!attention.isEmpty()) {
       weights.put(WeightNames.sourceAttention(index), attention.get(0));
@@ -85,18 +97,32 @@ final class PygLayer {
   }
 
   private Layer gat() {
-    List<String> shared = Stream.of("lin.weight", "lin_src.weight", "lin_dst.weight", "lin_l.weight", "lin_r.weight").filter(unread::containsKey).toList();
+    List<String> shared =
+        Stream.of("lin.weight", "lin_src.weight", "lin_dst.weight", "lin_l.weight", "lin_r.weight")
+            .filter(unread::containsKey)
+            .toList();
     int total = addProjection(shared.isEmpty() ? "lin.weight" : shared.get(0));
     for (String twin : shared.subList(1, shared.size())) {
       if (!Arrays.equals(matrix(twin).data(), projections.get(0).data())) {
-        throw fault(twin, "differs from " + shared.get(0) + ", so the layer is bipartite, which is not supported");
+        throw fault(
+            twin,
+            "differs from "
+                + shared.get(0)
+                + ", so the layer is bipartite, which is not supported");
       }
     }
-    for (String part : unread.containsKey("att_l") ? List.of("att_l", "att_r") : List.of("att_src", "att_dst")) {
+    for (String part :
+        unread.containsKey("att_l") ? List.of("att_l", "att_r") : List.of("att_src", "att_dst")) {
       Tensor vector = take(part);
       int[] shape = vector.shape();
-      if (shape.length != 3 || shape[0] != 1 || shape[1] * shape[2] != total || (!attention.isEmpty() && shape[1] != attention.get(0).shape()[1])) {
-        throw fault(part, "has shape %s but should be [1, heads, width] with heads x width = %d".formatted(Arrays.toString(shape), total));
+      if (shape.length != 3
+          || shape[0] != 1
+          || shape[1] * shape[2] != total
+          || (!attention.isEmpty() && shape[1] != attention.get(0).shape()[1])) {
+        throw fault(
+            part,
+            "has shape %s but should be [1, heads, width] with heads x width = %d"
+                .formatted(Arrays.toString(shape), total));
       }
       attention.add(vector);
     }
@@ -128,9 +154,16 @@ final class PygLayer {
   private int addProjection(String part) {
     Tensor projection = matrix(part);
     if (!projections.isEmpty() && !Arrays.equals(projection.shape(), projections.get(0).shape())) {
-      throw fault(part, "has shape [%d, %d] but the layer's first weight has [%d, %d]"
-          .formatted(projection.shape()[1], projection.shape()[0], projections.get(0).shape()[1], inputs()));
+      throw fault(
+          part,
+          "has shape [%d, %d] but the layer's first weight has [%d, %d]"
+              .formatted(
+                  projection.shape()[1],
+                  projection.shape()[0],
+                  projections.get(0).shape()[1],
+                  inputs()));
     }
+    firstWeight = projections.isEmpty() ? part : firstWeight;
     projections.add(projection);
     return projection.shape()[1];
   }
@@ -143,7 +176,8 @@ final class PygLayer {
     }
     float[] sum = more.data().clone();
     if (bias != null && bias.data().length != sum.length) {
-      throw fault(part, "has shape " + Arrays.toString(more.shape()) + ", unlike the layer's other bias");
+      throw fault(
+          part, "has shape " + Arrays.toString(more.shape()) + ", unlike the layer's other bias");
     }
     for (int i = 0; bias != null && i < sum.length; i++) {
       sum[i] += bias.data()[i];
@@ -155,7 +189,9 @@ final class PygLayer {
   private Tensor matrix(String part) {
     Tensor tensor = take(part);
     if (tensor.shape().length != 2 || tensor.data().length == 0) {
-      throw fault(part, "has shape " + Arrays.toString(tensor.shape()) + " but should be [outputs, inputs]");
+      throw fault(
+          part,
+          "has shape " + Arrays.toString(tensor.shape()) + " but should be [outputs, inputs]");
     }
     return tensor.transpose();
   }
@@ -169,11 +205,14 @@ final class PygLayer {
   }
 
   private BadInputException unused() {
-    return fault(unread.keySet().iterator().next(), "is not used by any supported layer (GCNConv, GATConv, SAGEConv, TAGConv, Linear)");
+    return fault(
+        unread.keySet().iterator().next(),
+        "is not used by any supported layer (GCNConv, GATConv, SAGEConv, TAGConv, Linear)");
   }
 
   private BadInputException fault(String part, String problem) {
-    return new BadInputException("%s: tensor %s %s; save the whole state_dict of a supported model"
-        .formatted(file, quote(name.isEmpty() ? part : name + "." + part), problem));
+    return new BadInputException(
+        "%s: tensor %s %s; save the whole state_dict of a supported model"
+            .formatted(file, quote(name.isEmpty() ? part : name + "." + part), problem));
   }
 }

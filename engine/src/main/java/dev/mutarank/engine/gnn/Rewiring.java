@@ -1,8 +1,11 @@
 package dev.mutarank.engine.gnn;
 
+import dev.mutarank.engine.graph.Edges;
 import java.util.Arrays;
 
-/** A structure mutant: the graph with {@code node} joined both ways to each of {@code endpoints}. */
+/**
+ * A structure mutant: the graph with {@code node} joined both ways to each of {@code endpoints}.
+ */
 public record Rewiring(int node, int[] endpoints) {
   private static final int[] NONE = {};
 
@@ -16,6 +19,19 @@ public record Rewiring(int node, int[] endpoints) {
 
   static Rewiring none(int node) {
     return new Rewiring(node, NONE);
+  }
+
+  /** The whole mutated graph, which the tuned path never builds. */
+  public Edges applyTo(Edges edges) {
+    return Edges.collect(
+        edges.nodes(),
+        visitor -> {
+          edges.forEach(visitor);
+          for (int endpoint : endpoints) {
+            visitor.edge(endpoint, node);
+            visitor.edge(node, endpoint);
+          }
+        });
   }
 
   /** The sources of the added edges that enter {@code target}. */

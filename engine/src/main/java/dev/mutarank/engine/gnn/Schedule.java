@@ -9,7 +9,8 @@ import java.util.List;
  * @param dropout the share of hidden values dropped in each epoch
  * @param inputDropout the same for features, with one mask for a whole stack
  */
-public record Schedule(List<Integer> epochs, float rate, float weightDecay, float dropout, float inputDropout) {
+public record Schedule(
+    List<Integer> epochs, float rate, float weightDecay, float dropout, float inputDropout) {
 
   /** The settings of PyTorch Geometric's examples, which the NodeRank paper also uses. */
   public static Schedule usual(Integer... epochs) {

@@ -1,22 +1,20 @@
 package dev.mutarank.engine.gnn;
 
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.index.NDIndex;
 import ai.djl.ndarray.NDList;
-
-import java.util.ArrayList;
-import dev.mutarank.engine.tensor.Compute;
+import ai.djl.ndarray.index.NDIndex;
+import ai.djl.training.GradientCollector;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.tensor.Tensor;
 import java.util.function.UnaryOperator;
-
-import ai.djl.training.GradientCollector;
 
 /** Trains a stack of networks on the receptive field of the labeled nodes. */
 public final class Training {
@@ -39,7 +37,14 @@ public final class Training {
   private final NDArray dropoutMasks;
   private final List<NDList> moments;
 
-  private Training(Network start, Edges edges, List<FeatureRow> rows, Examples examples, Schedule schedule, SplittableRandom random, Compute compute) {
+  private Training(
+      Network start,
+      Edges edges,
+      List<FeatureRow> rows,
+      Examples examples,
+      Schedule schedule,
+      SplittableRandom random,
+      Compute compute) {
     this.schedule = schedule;
     this.random = random;
     this.compute = compute;
@@ -51,8 +56,12 @@ public final class Training {
     allFeatures = features.upload(compute);
     lossWeights = compute.upload(examples.lossWeights(start.members(), architecture.classes()));
     int widest = architecture.layers().stream().mapToInt(Layer::outputs).max().orElseThrow();
-    dropoutMasks = masks(Math.multiplyExact(plan.inputNodes().length, start.members() * widest) + MASK_SHIFTS);
-    moments = pass.weights().values().stream().map(weight -> new NDList(weight.zerosLike(), weight.zerosLike())).toList();
+    dropoutMasks =
+        masks(Math.multiplyExact(plan.inputNodes().length, start.members() * widest) + MASK_SHIFTS);
+    moments =
+        pass.weights().values().stream()
+            .map(weight -> new NDList(weight.zerosLike(), weight.zerosLike()))
+            .toList();
     // One pass outside the epochs' scopes builds the hops' matrices, so that all epochs share them.
     pass.logits(pass.projectFeatures(allFeatures), hops, hidden -> hidden);
     pass.weights().values().forEach(weight -> weight.setRequiresGradient(true));
@@ -62,51 +71,88 @@ public final class Training {
    * Trains {@code start} and returns it as it is after each of the schedule's epochs. The same
    * arguments give the same weights.
    */
-  public static List<Network> run(Network start, Edges edges, List<FeatureRow> features, Examples examples, Schedule schedule, SplittableRandom random, Compute compute, Runnable afterEpoch) {
-    return compute.scoped(() -> {
-      Training training = new Training(start, edges, features, examples, schedule, random, compute);
-      List<Network> kept = new ArrayList<>();
-      for (int epoch = 1; epoch <= schedule.lastEpoch(); epoch++) {
-        training.step(epoch);
-        if (schedule.epochs().contains(epoch)) {
-          kept.add(new Network(start.architecture(), start.members(), training.currentWeights()));
-        }
-        afterEpoch.run();
-      }
-      return kept;
-    });
+  public static List<Network> run(
+      Network start,
+      Edges edges,
+      List<FeatureRow> features,
+      Examples examples,
+      Schedule schedule,
+      SplittableRandom random,
+      Compute compute,
+      Runnable afterEpoch) {
+    return compute.scoped(
+        () -> {
+          Training training =
+              new Training(start, edges, features, examples, schedule, random, compute);
+          List<Network> kept = new ArrayList<>();
+          for (int epoch = 1; epoch <= schedule.lastEpoch(); epoch++) {
+            training.step(epoch);
+            if (schedule.epochs().contains(epoch)) {
+              kept.add(
+                  new Network(start.architecture(), start.members(), training.currentWeights()));
+            }
+            afterEpoch.run();
+          }
+          return kept;
+        });
   }
 
   private void step(int epoch) {
-    compute.scoped(() -> {
-      synchronized (COLLECTOR_LOCK) {
-        try (GradientCollector collector = lossWeights.getManager().getEngine().newGradientCollector()) {
-          NDArray logits = pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout);
-          collector.backward(logits.logSoftmax(2).mul(lossWeights).sum());
-        }
-      }
-      applyAdam(epoch);
-      return epoch;
-    });
+    compute.scoped(
+        () -> {
+          synchronized (COLLECTOR_LOCK) {
+            try (GradientCollector collector =
+                lossWeights.getManager().getEngine().newGradientCollector()) {
+              NDArray logits =
+                  pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout);
+              collector.backward(logits.logSoftmax(2).mul(lossWeights).sum());
+            }
+          }
+          applyAdam(epoch);
+          return epoch;
+        });
   }
 
   private void applyAdam(int epoch) {
-    float corrected = (float) (schedule.rate() * Math.sqrt(1 - Math.pow(BETA2, epoch)) / (1 - Math.pow(BETA1, epoch)));
+    float corrected =
+        (float)
+            (schedule.rate()
+                * Math.sqrt(1 - Math.pow(BETA2, epoch))
+                / (1 - Math.pow(BETA1, epoch)));
     Iterator<NDList> state = moments.iterator();
     for (NDArray weight : pass.weights().values()) {
       NDList inputs = new NDList(weight, weight.getGradient()).addAll(state.next());
-      weight.getNDArrayInternal().adamUpdate(inputs, new NDList(weight), schedule.rate(), corrected, schedule.weightDecay(), 1, -1, BETA1, BETA2, EPSILON, false, false);
+      weight
+          .getNDArrayInternal()
+          .adamUpdate(
+              inputs,
+              new NDList(weight),
+              schedule.rate(),
+              corrected,
+              schedule.weightDecay(),
+              1,
+              -1,
+              BETA1,
+              BETA2,
+              EPSILON,
+              false,
+              false);
     }
   }
 
   private UnaryOperator<NDArray> droppedFeatures() {
-    return schedule.inputDropout() == 0 ? allFeatures : features.upload(compute, () -> mask(schedule.inputDropout()));
+    return schedule.inputDropout() == 0
+        ? allFeatures
+        : features.upload(compute, () -> mask(schedule.inputDropout()));
   }
 
   /** Takes a random window of one long mask: seeded, the same on any device, and nearly free. */
   private NDArray dropout(NDArray hidden) {
     int shift = random.nextInt(MASK_SHIFTS);
-    return hidden.mul(dropoutMasks.get(new NDIndex().addSliceDim(shift, shift + hidden.size())).reshape(hidden.getShape()));
+    return hidden.mul(
+        dropoutMasks
+            .get(new NDIndex().addSliceDim(shift, shift + hidden.size()))
+            .reshape(hidden.getShape()));
   }
 
   private NDArray masks(int count) {

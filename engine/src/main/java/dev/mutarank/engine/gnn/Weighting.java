@@ -21,10 +21,14 @@ enum Weighting {
       int loops = block.loops()[target];
       float scale = targetScale(degree, loops);
       for (int edge = block.firstEdge()[target]; edge < block.firstEdge()[target + 1]; edge++) {
-        matrix.add(target, block.source()[edge], scale * sourceScale(block.sourceDegree()[edge], block.sourceLoops()[edge]));
+        matrix.add(
+            target,
+            block.source()[edge],
+            scale * sourceScale(block.sourceDegree()[edge], block.sourceLoops()[edge]));
       }
       if (loopWeight(loops) > 0) {
-        matrix.add(target, block.self()[target], scale * loopWeight(loops) * sourceScale(degree, loops));
+        matrix.add(
+            target, block.self()[target], scale * loopWeight(loops) * sourceScale(degree, loops));
       }
     }
     return matrix.build(compute, block.targetRows(), block.sourceRows());

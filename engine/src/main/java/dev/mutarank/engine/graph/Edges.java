@@ -1,7 +1,6 @@
 package dev.mutarank.engine.graph;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,10 +37,11 @@ public final class Edges {
   public static Edges collect(int nodes, Consumer<Visitor> source) {
     IntArrayList from = new IntArrayList();
     IntArrayList to = new IntArrayList();
-    source.accept((a, b) -> {
-      from.add(a);
-      to.add(b);
-    });
+    source.accept(
+        (a, b) -> {
+          from.add(a);
+          to.add(b);
+        });
     return new Edges(nodes, from.toIntArray(), to.toIntArray());
   }
 
@@ -85,22 +85,26 @@ public final class Edges {
   /** How many edges have no edge going back. */
   long oneWayCount() {
     return IntStream.range(0, nodes())
-        .mapToLong(node -> Arrays.stream(targets[node]).filter(target -> !has(target, node)).count())
+        .mapToLong(
+            node -> Arrays.stream(targets[node]).filter(target -> !has(target, node)).count())
         .sum();
   }
 
   /** Each linked pair joined once in both directions, as {@code to_undirected} does. */
   public Edges undirected() {
-    return collect(nodes(), visitor -> {
-      for (int node = 0; node < nodes(); node++) {
-        int from = node;
-        IntStream.concat(Arrays.stream(sources[node]), Arrays.stream(targets[node]))
-            .distinct().forEach(to -> visitor.edge(from, to));
-        if (loops[node] > 0) {
-          visitor.edge(node, node);
-        }
-      }
-    });
+    return collect(
+        nodes(),
+        visitor -> {
+          for (int node = 0; node < nodes(); node++) {
+            int from = node;
+            IntStream.concat(Arrays.stream(sources[node]), Arrays.stream(targets[node]))
+                .distinct()
+                .forEach(to -> visitor.edge(from, to));
+            if (loops[node] > 0) {
+              visitor.edge(node, node);
+            }
+          }
+        });
   }
 
   private static int[][] group(int nodes, int[] keys, int[] values) {

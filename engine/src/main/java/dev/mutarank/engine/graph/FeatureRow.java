@@ -1,9 +1,8 @@
 package dev.mutarank.engine.graph;
 
-import java.util.Arrays;
-
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 
 /** One node's features that are not zero, by ascending column. */
 public record FeatureRow(int[] columns, float[] values) {

@@ -1,16 +1,16 @@
 package dev.mutarank.engine.graph;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** Nodes and the edges between them. */
 public record Graph(Nodes nodes, Edges edges) {
@@ -52,7 +52,9 @@ public record Graph(Nodes nodes, Edges edges) {
       to.addAll(Collections.nCopies(in.readInt(), node));
       from.addAll(Collections.nCopies(to.size() - from.size(), node));
     }
-    return new Graph(new Nodes(ids, featureNames, features), new Edges(ids.size(), from.toIntArray(), to.toIntArray()));
+    return new Graph(
+        new Nodes(ids, featureNames, features),
+        new Edges(ids.size(), from.toIntArray(), to.toIntArray()));
   }
 
   private static void writeTexts(List<String> texts, DataOutputStream out) throws IOException {

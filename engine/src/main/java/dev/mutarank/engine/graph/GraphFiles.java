@@ -1,26 +1,26 @@
 package dev.mutarank.engine.graph;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.IdFile;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.mutarank.engine.files.IdFile;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import static dev.mutarank.engine.BadInputException.quote;
 
 /**
  * Reads a graph folder: {@code nodes.csv} and {@code edges.csv}, either of which may be gzipped.
@@ -44,13 +44,16 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
   /** Reads the folder, taking {@code featureNames} by name; an empty list takes all columns. */
   public Graph read(Path folder, List<String> featureNames, Progress progress) {
     Nodes nodes = readNodes(nodeFile(folder), featureNames, progress);
-    return new Graph(nodes, readEdges(edges.orElseGet(() -> find(folder, "edges")), nodes, progress));
+    return new Graph(
+        nodes, readEdges(edges.orElseGet(() -> find(folder, "edges")), nodes, progress));
   }
 
   /** The same nodes with the replacement edges, if there are any. */
   public Graph rewire(Graph graph, Progress progress) {
-    Edges wired = edges.map(file -> readEdges(file, graph.nodes(), progress))
-        .orElseGet(() -> undirected ? graph.edges().undirected() : graph.edges());
+    Edges wired =
+        edges
+            .map(file -> readEdges(file, graph.nodes(), progress))
+            .orElseGet(() -> undirected ? graph.edges().undirected() : graph.edges());
     return new Graph(graph.nodes(), wired);
   }
 
@@ -67,14 +70,18 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
   public static void write(Graph graph, Path folder) {
     Nodes nodes = graph.nodes();
     int width = nodes.featureNames().size();
-    CsvOutput.write(folder.resolve("nodes.csv"), Stream.concat(Stream.of("id"), nodes.featureNames().stream()).toList(),
-        IntStream.range(0, nodes.count()).mapToObj(node -> {
-          List<String> cells = new ArrayList<>(List.of(nodes.ids().get(node)));
-          for (float value : nodes.features().get(node).dense(width)) {
-            cells.add(value == 0 ? "0" : Float.toString(value));
-          }
-          return cells;
-        }));
+    CsvOutput.write(
+        folder.resolve("nodes.csv"),
+        Stream.concat(Stream.of("id"), nodes.featureNames().stream()).toList(),
+        IntStream.range(0, nodes.count())
+            .mapToObj(
+                node -> {
+                  List<String> cells = new ArrayList<>(List.of(nodes.ids().get(node)));
+                  for (float value : nodes.features().get(node).dense(width)) {
+                    cells.add(value == 0 ? "0" : Float.toString(value));
+                  }
+                  return cells;
+                }));
     writeEdges(graph, folder.resolve("edges.csv"));
   }
 
@@ -87,8 +94,10 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
 
   private static Path nodeFile(Path folder) {
     if (!Files.isDirectory(folder)) {
-      throw new BadInputException(folder + (Files.exists(folder) ? " is not a folder" : " does not exist")
-          + "; name the folder that holds nodes.csv and edges.csv");
+      throw new BadInputException(
+          folder
+              + (Files.exists(folder) ? " is not a folder" : " does not exist")
+              + "; name the folder that holds nodes.csv and edges.csv");
     }
     return find(folder, "nodes");
   }
@@ -98,7 +107,10 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
         .map(ending -> folder.resolve(name + ending))
         .filter(Files::exists)
         .findFirst()
-        .orElseThrow(() -> new BadInputException(folder + " has no " + name + ".csv or " + name + ".csv.gz; add it"));
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    folder + " has no " + name + ".csv or " + name + ".csv.gz; add it"));
   }
 
   private Nodes readNodes(Path path, List<String> wanted, Progress progress) {
@@ -108,17 +120,21 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
       progress.note(path + " has no id column, so ids count from 0");
     }
     int[] all = featureColumns(file, idColumn.orElse(-1));
-    int[] columns = wanted.isEmpty() || names(file, all).equals(wanted) ? all : columnsNamed(wanted, file, path);
+    int[] columns =
+        wanted.isEmpty() || names(file, all).equals(wanted)
+            ? all
+            : columnsNamed(wanted, file, path);
     Set<String> ids = new LinkedHashSet<>();
     List<FeatureRow> features = new ArrayList<>();
     float[] values = new float[columns.length];
-    file.forEach(row -> {
-      addId(row, idColumn, ids);
-      for (int i = 0; i < columns.length; i++) {
-        values[i] = row.number(columns[i]);
-      }
-      features.add(FeatureRow.of(values));
-    });
+    file.forEach(
+        row -> {
+          addId(row, idColumn, ids);
+          for (int i = 0; i < columns.length; i++) {
+            values[i] = row.number(columns[i]);
+          }
+          features.add(FeatureRow.of(values));
+        });
     if (ids.isEmpty() || columns.length == 0) {
       throw new BadInputException(path + " needs at least one node and one feature column");
     }
@@ -143,36 +159,52 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
       places.putIfAbsent(CsvFile.key(file.header().get(i)), i);
       places.put(file.header().get(i), i);
     }
-    return wanted.stream().mapToInt(name -> {
-      Integer place = places.getOrDefault(name, places.get(CsvFile.key(name)));
-      if (place == null) {
-        throw new BadInputException(path + " lacks the feature " + quote(name) + ", which the model needs; add the column");
-      }
-      return place;
-    }).toArray();
+    return wanted.stream()
+        .mapToInt(
+            name -> {
+              Integer place = places.getOrDefault(name, places.get(CsvFile.key(name)));
+              if (place == null) {
+                throw new BadInputException(
+                    path
+                        + " lacks the feature "
+                        + quote(name)
+                        + ", which the model needs; add the column");
+              }
+              return place;
+            })
+        .toArray();
   }
 
   private static void addId(CsvFile.Row row, OptionalInt idColumn, Set<String> ids) {
-    String id = idColumn.isPresent() ? IdFile.id(row, idColumn.getAsInt()) : String.valueOf(ids.size());
+    String id =
+        idColumn.isPresent() ? IdFile.id(row, idColumn.getAsInt()) : String.valueOf(ids.size());
     if (!ids.add(id)) {
       throw row.fault("node " + quote(id) + " is listed twice; keep one row per node");
     }
   }
 
   private Edges readEdges(Path path, Nodes nodes, Progress progress) {
-    CsvFile file = CsvFile.open(path, Stream.concat(SOURCE_COLUMNS.stream(), TARGET_COLUMNS.stream()).toList());
+    CsvFile file =
+        CsvFile.open(
+            path, Stream.concat(SOURCE_COLUMNS.stream(), TARGET_COLUMNS.stream()).toList());
     int source = file.requiredColumn(SOURCE_COLUMNS, 0);
     int target = file.requiredColumn(TARGET_COLUMNS, 1);
     if (file.column(List.of("weight", "edge_weight")).isPresent()) {
       progress.warn(path + " has edge weights, which are not used; every edge counts once");
     }
-    Edges read = Edges.collect(nodes.count(),
-        visitor -> file.forEach(row -> visitor.edge(endpoint(row, source, nodes), endpoint(row, target, nodes))));
+    Edges read =
+        Edges.collect(
+            nodes.count(),
+            visitor ->
+                file.forEach(
+                    row ->
+                        visitor.edge(endpoint(row, source, nodes), endpoint(row, target, nodes))));
     if (undirected) {
       return read.undirected();
     }
     if (read.oneWayCount() > 0.9 * read.count()) {
-      progress.warn(path + " lists its edges in one direction only; if the model saw both, add --undirected");
+      progress.warn(
+          path + " lists its edges in one direction only; if the model saw both, add --undirected");
     }
     return read;
   }
@@ -181,7 +213,8 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
     String id = IdFile.id(row, column);
     int number = nodes.number(id);
     if (number < 0) {
-      throw row.fault("the edge names the unknown node " + quote(id) + "; add the node or remove the edge");
+      throw row.fault(
+          "the edge names the unknown node " + quote(id) + "; add the node or remove the edge");
     }
     return number;
   }

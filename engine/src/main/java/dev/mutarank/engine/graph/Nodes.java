@@ -1,11 +1,10 @@
 package dev.mutarank.engine.graph;
 
+import dev.mutarank.engine.BadInputException;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
-
-import dev.mutarank.engine.BadInputException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A graph's nodes: their ids and features, numbered in file order. */
 public final class Nodes {
@@ -46,7 +45,11 @@ public final class Nodes {
   /** The number of a node that {@code file} names, and which must exist. */
   public int number(String id, Path file) {
     if (number(id) < 0) {
-      throw new BadInputException(file + " names the unknown node " + BadInputException.quote(id) + "; add the node to the graph, or remove the row");
+      throw new BadInputException(
+          file
+              + " names the unknown node "
+              + BadInputException.quote(id)
+              + "; add the node to the graph, or remove the row");
     }
     return number(id);
   }

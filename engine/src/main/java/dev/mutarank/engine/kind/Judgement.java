@@ -1,13 +1,13 @@
 package dev.mutarank.engine.kind;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
-import java.util.function.BiConsumer;
+import dev.mutarank.engine.Progress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.Progress;
+import java.util.function.BiConsumer;
 
 /** What came of running a shard on one input. */
 public sealed interface Judgement {
@@ -30,11 +30,16 @@ public sealed interface Judgement {
       }
     }
     List<Group> groups = decoded.isEmpty() ? List.of() : shard.groups(kind.layout());
-    List<Iterator<Outcome>> byGroup = groups.stream().map(group -> kind.run(group, decoded).iterator()).toList();
+    List<Iterator<Outcome>> byGroup =
+        groups.stream().map(group -> kind.run(group, decoded).iterator()).toList();
     List<Judgement> judgements = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       Judgement refusal = refusals.get(i);
-      judgements.add(refusal != null ? refusal : checked(kind.layout(), inputs.get(i), byGroup.stream().map(Iterator::next).toList()));
+      judgements.add(
+          refusal != null
+              ? refusal
+              : checked(
+                  kind.layout(), inputs.get(i), byGroup.stream().map(Iterator::next).toList()));
     }
     return judgements;
   }
@@ -44,7 +49,11 @@ public sealed interface Judgement {
    *
    * @throws BadInputException on the first input that is refused
    */
-  static void forEach(Kind<?> kind, List<Input> inputs, Progress progress, BiConsumer<Input, List<Outcome>> action) {
+  static void forEach(
+      Kind<?> kind,
+      List<Input> inputs,
+      Progress progress,
+      BiConsumer<Input, List<Outcome>> action) {
     int batchSize = 1024;
     for (int start = 0; start < inputs.size(); start += batchSize) {
       progress.advance("Running mutants", start, inputs.size());
@@ -63,6 +72,9 @@ public sealed interface Judgement {
   private static Judgement checked(Layout layout, Input input, List<Outcome> outcomes) {
     return outcomes.stream().allMatch(layout::fits)
         ? new Judged(outcomes)
-        : new Refused("the model overflows on input " + BadInputException.quote(input.id()) + "; check it and its neighbours for huge feature values");
+        : new Refused(
+            "the model overflows on input "
+                + BadInputException.quote(input.id())
+                + "; check it and its neighbours for huge feature values");
   }
 }

@@ -2,8 +2,8 @@ package dev.mutarank.engine.kind;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a kind gives for each input.
@@ -37,10 +37,16 @@ public record Layout(List<String> classes, List<Group> groups) {
 
   /** Whether {@code outcome} is of this layout, has the right sizes and holds only numbers. */
   public boolean fits(Outcome outcome) {
-    return groups.stream().filter(group -> group.name().equals(outcome.group())).anyMatch(group ->
-        outcome.votes().length == (group.hasMutants() ? group.size() : 0)
-            && outcome.values().length == (group.role() == Group.Role.MUTANTS ? 0 : group.size() * classes.size())
-            && Arrays.stream(outcome.votes()).allMatch(vote -> vote >= 0 && vote < classes.size())
-            && IntStream.range(0, outcome.values().length).allMatch(i -> Float.isFinite(outcome.values()[i])));
+    return groups.stream()
+        .filter(group -> group.name().equals(outcome.group()))
+        .anyMatch(
+            group ->
+                outcome.votes().length == (group.hasMutants() ? group.size() : 0)
+                    && outcome.values().length
+                        == (group.role() == Group.Role.MUTANTS ? 0 : group.size() * classes.size())
+                    && Arrays.stream(outcome.votes())
+                        .allMatch(vote -> vote >= 0 && vote < classes.size())
+                    && IntStream.range(0, outcome.values().length)
+                        .allMatch(i -> Float.isFinite(outcome.values()[i])));
   }
 }

@@ -15,10 +15,13 @@ public record Outcome(String group, int[] votes, float[] values) {
     int classes = scores.length / group.size();
     int[] votes = new int[group.hasMutants() ? group.size() : 0];
     Arrays.setAll(votes, mutant -> largest(scores, mutant * classes, classes));
-    return new Outcome(group.name(), votes, group.role() == Group.Role.MUTANTS ? new float[0] : scores);
+    return new Outcome(
+        group.name(), votes, group.role() == Group.Role.MUTANTS ? new float[0] : scores);
   }
 
-  /** The place of the largest of {@code count} scores from {@code start}; the first among equals. */
+  /**
+   * The place of the largest of {@code count} scores from {@code start}; the first among equals.
+   */
   public static int largest(float[] scores, int start, int count) {
     int best = 0;
     for (int i = 1; i < count; i++) {

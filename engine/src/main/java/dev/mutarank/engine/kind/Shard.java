@@ -1,7 +1,7 @@
 package dev.mutarank.engine.kind;
 
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Part {@code index} of {@code count} parts into which a layout's groups are dealt. */
 public record Shard(int index, int count) {

@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param method the ranking method that the recipe calls for
  */
-public record Trained(Kind<?> kind, List<Reference> reference, String recipe, String method, long seed) {
+public record Trained(
+    Kind<?> kind, List<Reference> reference, String recipe, String method, long seed) {
 
   /**
    * A labeled input.

@@ -1,9 +1,9 @@
 package dev.mutarank.engine.node;
 
-import java.util.Arrays;
 import dev.mutarank.engine.graph.FeatureRow;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Puts any features on the scale that the cross-fitted mutants train well on, and keeps sparse ones
@@ -29,7 +29,8 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
         squares[row.columns()[i]] += value * value;
       }
     }
-    int[] dense = IntStream.range(0, width).filter(column -> 2 * count[column] > rows.size()).toArray();
+    int[] dense =
+        IntStream.range(0, width).filter(column -> 2 * count[column] > rows.size()).toArray();
     float[] shift = new float[width];
     float[] scale = new float[width];
     for (int column = 0; column < width; column++) {
@@ -45,14 +46,29 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
   }
 
   FeatureRow apply(FeatureRow row) {
-    int[] columns = IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense)).sorted().distinct().toArray();
-    double[] scaled = Arrays.stream(columns).mapToDouble(column -> ((double) row.value(column) - shift[column]) * scale[column]).toArray();
-    double length = Math.sqrt(IntStream.range(0, columns.length).filter(i -> !isDense(columns[i])).mapToDouble(i -> scaled[i] * scaled[i]).sum());
+    int[] columns =
+        IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense))
+            .sorted()
+            .distinct()
+            .toArray();
+    double[] scaled =
+        Arrays.stream(columns)
+            .mapToDouble(column -> ((double) row.value(column) - shift[column]) * scale[column])
+            .toArray();
+    double length =
+        Math.sqrt(
+            IntStream.range(0, columns.length)
+                .filter(i -> !isDense(columns[i]))
+                .mapToDouble(i -> scaled[i] * scaled[i])
+                .sum());
     float[] values = new float[columns.length];
     for (int i = 0; i < columns.length; i++) {
-      values[i] = finiteOrZero(isDense(columns[i])
-          ? Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, scaled[i])) / Math.sqrt(dense.length)
-          : scaled[i] / length);
+      values[i] =
+          finiteOrZero(
+              isDense(columns[i])
+                  ? Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, scaled[i]))
+                      / Math.sqrt(dense.length)
+                  : scaled[i] / length);
     }
     return new FeatureRow(columns, values);
   }

@@ -1,12 +1,12 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.graph.Graph;
-import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.List;
-import dev.mutarank.engine.gnn.Network;
 
 /** The edges and features that a network reads. */
 record GraphView(Edges edges, List<FeatureRow> features) {
@@ -16,14 +16,22 @@ record GraphView(Edges edges, List<FeatureRow> features) {
     return new GraphView(graph.edges(), graph.nodes().features());
   }
 
-  /** The graph as cross-fitted mutants read it: scaled features, and one two-way edge per linked pair. */
+  /**
+   * The graph as cross-fitted mutants read it: scaled features, and one two-way edge per linked
+   * pair.
+   */
   static GraphView cleaned(Graph graph, FeatureScaling scaling) {
     Edges undirected = graph.edges().undirected();
-    Edges simple = Edges.collect(undirected.nodes(), visitor -> undirected.forEach((from, to) -> {
-      if (from != to) {
-        visitor.edge(from, to);
-      }
-    }));
+    Edges simple =
+        Edges.collect(
+            undirected.nodes(),
+            visitor ->
+                undirected.forEach(
+                    (from, to) -> {
+                      if (from != to) {
+                        visitor.edge(from, to);
+                      }
+                    }));
     return new GraphView(simple, graph.nodes().features().stream().map(scaling::apply).toList());
   }
 

@@ -1,12 +1,15 @@
 package dev.mutarank.engine.node;
 
 import dev.mutarank.engine.gnn.Architecture;
-import java.util.ArrayList;
 import dev.mutarank.engine.gnn.Layer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings that NodeRank's model mutants change. Like the authors' code, they touch only the first layer. */
+/**
+ * The settings that NodeRank's model mutants change. Like the authors' code, they touch only the
+ * first layer.
+ */
 public enum ModelSetting {
   /** LAB: the bias goes on or off. */
   BIAS,
@@ -29,19 +32,34 @@ public enum ModelSetting {
   public Optional<Architecture> change(Architecture architecture) {
     List<Layer> layers = new ArrayList<>(architecture.layers());
     layers.set(0, change(layers.get(0)));
-    Architecture changed = new Architecture(architecture.inputs(), List.copyOf(layers), architecture.activation());
-    return Optional.of(changed).filter(mutant -> !mutant.equals(architecture) && mutant.classes() == architecture.classes());
+    Architecture changed =
+        new Architecture(architecture.inputs(), List.copyOf(layers), architecture.activation());
+    return Optional.of(changed)
+        .filter(
+            mutant -> !mutant.equals(architecture) && mutant.classes() == architecture.classes());
   }
 
   private Layer change(Layer layer) {
     int width = layer.width() + (this == WIDTH ? 1 : 0);
     boolean bias = layer.bias() ^ (this == BIAS);
     if (layer instanceof Layer.Gcn l) {
-      return new Layer.Gcn(width, bias, l.selfLoops() ^ (this == SELF_LOOPS), l.normalize() ^ (this == NORMALIZE), l.improved() ^ (this == IMPROVED));
+      return new Layer.Gcn(
+          width,
+          bias,
+          l.selfLoops() ^ (this == SELF_LOOPS),
+          l.normalize() ^ (this == NORMALIZE),
+          l.improved() ^ (this == IMPROVED));
     } else if (layer instanceof Layer.Gat l) {
-      return new Layer.Gat(width, bias, l.selfLoops() ^ (this == SELF_LOOPS), l.heads() + (this == HEADS ? 1 : 0), l.concat() ^ (this == CONCAT), l.negativeSlope() / (this == NEGATIVE_SLOPE ? 2 : 1));
+      return new Layer.Gat(
+          width,
+          bias,
+          l.selfLoops() ^ (this == SELF_LOOPS),
+          l.heads() + (this == HEADS ? 1 : 0),
+          l.concat() ^ (this == CONCAT),
+          l.negativeSlope() / (this == NEGATIVE_SLOPE ? 2 : 1));
     } else if (layer instanceof Layer.Sage l) {
-      return new Layer.Sage(width, bias, l.normalize() ^ (this == NORMALIZE), l.mean(), l.rootWeight());
+      return new Layer.Sage(
+          width, bias, l.normalize() ^ (this == NORMALIZE), l.mean(), l.rootWeight());
     } else if (layer instanceof Layer.Tag l) {
       return new Layer.Tag(width, bias, l.normalize() ^ (this == NORMALIZE), l.hops());
     } else if (layer instanceof Layer.Appnp l) {

@@ -27,14 +27,15 @@ final class NearbyLabels {
     this.classes = classes;
     neighbours = new int[labels.length][classes];
     links = new double[classes][classes];
-    edges.forEach((from, to) -> {
-      if (labels[from] >= 0) {
-        neighbours[to][labels[from]]++;
-        if (labels[to] >= 0) {
-          links[labels[to]][labels[from]]++;
-        }
-      }
-    });
+    edges.forEach(
+        (from, to) -> {
+          if (labels[from] >= 0) {
+            neighbours[to][labels[from]]++;
+            if (labels[to] >= 0) {
+              links[labels[to]][labels[from]]++;
+            }
+          }
+        });
   }
 
   /** [signals, classes]. */
@@ -53,14 +54,18 @@ final class NearbyLabels {
     return signals;
   }
 
-  /** The log-likelihood of the neighbours' labels if the node were of class {@code c}. It also holds where unlike nodes link. */
+  /**
+   * The log-likelihood of the neighbours' labels if the node were of class {@code c}. It also holds
+   * where unlike nodes link.
+   */
   private double compatibility(int node, int c) {
     int[] counts = neighbours[node];
     double total = 0;
     double likelihood = 0;
     int labeled = 0;
     for (int other = 0; other < classes; other++) {
-      double own = (labels[node] == c ? counts[other] : 0) + (labels[node] == other ? counts[c] : 0);
+      double own =
+          (labels[node] == c ? counts[other] : 0) + (labels[node] == other ? counts[c] : 0);
       double smoothed = links[c][other] - own + 1;
       total += smoothed;
       likelihood += counts[other] == 0 ? 0 : counts[other] * Math.log(smoothed);

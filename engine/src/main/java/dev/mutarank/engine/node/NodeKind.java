@@ -1,28 +1,28 @@
 package dev.mutarank.engine.node;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import static java.util.Objects.requireNonNull;
 
-import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
+import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.gnn.Rewiring;
+import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.graph.Nodes;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.gnn.Rewiring;
 import java.util.Set;
-import dev.mutarank.engine.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Nodes of a graph as inputs. A decoded input is the node's number. */
 public final class NodeKind implements Kind<Integer> {
@@ -44,12 +44,16 @@ public final class NodeKind implements Kind<Integer> {
     runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> rows(model.predict(batch)));
     addInputMutants(model);
     boolean pooled = parts.settings().stacks().stream().anyMatch(NodeParts.StackName::crossFitted);
-    GraphView cleaned = pooled ? GraphView.cleaned(parts.graph(), parts.settings().scaling()) : asGiven;
+    GraphView cleaned =
+        pooled ? GraphView.cleaned(parts.graph(), parts.settings().scaling()) : asGiven;
     for (int i = 0; i < parts.stacks().size(); i++) {
       NodeParts.StackName stack = parts.settings().stacks().get(i);
-      Inference mutants = (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
+      Inference mutants =
+          (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
       Group.Role role = stack.crossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
-      runners.put(new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()), batch -> rows(mutants.predict(batch)));
+      runners.put(
+          new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
+          batch -> rows(mutants.predict(batch)));
     }
     if (pooled) {
       addContext(cleaned);
@@ -71,7 +75,10 @@ public final class NodeKind implements Kind<Integer> {
   public Integer decode(Input input) {
     int node = nodes.number(input.id());
     if (node < 0) {
-      throw new BadInputException("the graph has no node " + BadInputException.quote(input.id()) + "; check the id, or prepare a bundle from a graph that has it");
+      throw new BadInputException(
+          "the graph has no node "
+              + BadInputException.quote(input.id())
+              + "; check the id, or prepare a bundle from a graph that has it");
     }
     return node;
   }
@@ -79,7 +86,9 @@ public final class NodeKind implements Kind<Integer> {
   @Override
   public List<Outcome> run(Group group, List<Integer> inputs) {
     int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
-    return requireNonNull(runners.get(group)).apply(batch).stream().map(scores -> Outcome.of(group, scores)).toList();
+    return requireNonNull(runners.get(group)).apply(batch).stream()
+        .map(scores -> Outcome.of(group, scores))
+        .toList();
   }
 
   @Override
@@ -99,26 +108,49 @@ public final class NodeKind implements Kind<Integer> {
 
   private void addInputMutants(Inference model) {
     NodeParts.Settings settings = parts.settings();
-    StructureMutants structure = new StructureMutants(settings.structureMutants(), numbers(settings.endpoints()), settings.seed());
+    StructureMutants structure =
+        new StructureMutants(
+            settings.structureMutants(), numbers(settings.endpoints()), settings.seed());
     if (structure.count() > 0) {
-      runners.put(new Group("structure", Group.Role.MUTANTS, "structure", structure.count()), batch -> {
-        List<Rewiring> mutants = Arrays.stream(batch).boxed().flatMap(node -> structure.of(node, nodes.ids().get(node)).stream()).toList();
-        return rows(model.predictRewired(mutants).reshape(batch.length, structure.count(), settings.classes().size()));
-      });
+      runners.put(
+          new Group("structure", Group.Role.MUTANTS, "structure", structure.count()),
+          batch -> {
+            List<Rewiring> mutants =
+                Arrays.stream(batch)
+                    .boxed()
+                    .flatMap(node -> structure.of(node, nodes.ids().get(node)).stream())
+                    .toList();
+            return rows(
+                model
+                    .predictRewired(mutants)
+                    .reshape(batch.length, structure.count(), settings.classes().size()));
+          });
     }
-    float[] factors = new FloatArrayList(settings.featureOffsets().stream().map(offset -> 1 + offset).toList()).toFloatArray();
+    float[] factors =
+        new FloatArrayList(settings.featureOffsets().stream().map(offset -> 1 + offset).toList())
+            .toFloatArray();
     if (factors.length > 0) {
-      runners.put(new Group("feature", Group.Role.MUTANTS, "feature", factors.length), batch -> rows(model.predictScaled(batch, factors)));
+      runners.put(
+          new Group("feature", Group.Role.MUTANTS, "feature", factors.length),
+          batch -> rows(model.predictScaled(batch, factors)));
     }
   }
 
   private void addContext(GraphView view) {
     int classes = parts.settings().classes().size();
-    int[] labels = nodes.ids().stream().mapToInt(id -> parts.settings().labels().getOrDefault(id, -1)).toArray();
+    int[] labels =
+        nodes.ids().stream()
+            .mapToInt(id -> parts.settings().labels().getOrDefault(id, -1))
+            .toArray();
     NearbyLabels nearby = new NearbyLabels(view.edges(), labels, classes);
-    SimilarLabels similar = new SimilarLabels(view.features(), numbers(parts.settings().voters()), labels, classes);
-    runners.put(new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS), batch -> Arrays.stream(batch).mapToObj(nearby::of).toList());
-    runners.put(new Group("similar", Group.Role.CONTEXT, "", 1), batch -> Arrays.stream(batch).mapToObj(similar::of).toList());
+    SimilarLabels similar =
+        new SimilarLabels(view.features(), numbers(parts.settings().voters()), labels, classes);
+    runners.put(
+        new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS),
+        batch -> Arrays.stream(batch).mapToObj(nearby::of).toList());
+    runners.put(
+        new Group("similar", Group.Role.CONTEXT, "", 1),
+        batch -> Arrays.stream(batch).mapToObj(similar::of).toList());
   }
 
   /** A changed graph may have lost some of the bundle's nodes. */

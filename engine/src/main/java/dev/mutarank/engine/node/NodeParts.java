@@ -1,14 +1,14 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.gnn.Architecture;
+import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.tensor.Safetensors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.gnn.Network;
-import dev.mutarank.engine.tensor.Safetensors;
 
 /**
  * Everything that a node bundle stores of its graph, model and mutants.
@@ -27,8 +27,16 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
    * @param endpoints the nodes that structure mutants join others to
    * @param voters the reference nodes that vote on nodes with similar features
    */
-  record Settings(long seed, List<String> classes, Map<String, Integer> labels, int structureMutants, List<String> endpoints,
-      List<Float> featureOffsets, List<StackName> stacks, FeatureScaling scaling, List<String> voters) {}
+  record Settings(
+      long seed,
+      List<String> classes,
+      Map<String, Integer> labels,
+      int structureMutants,
+      List<String> endpoints,
+      List<Float> featureOffsets,
+      List<StackName> stacks,
+      FeatureScaling scaling,
+      List<String> voters) {}
 
   record StackName(String name, boolean crossFitted) {}
 
@@ -36,8 +44,12 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
 
   public static NodeParts read(ArchiveReader archive) {
     Settings settings = archive.readJson(SETTINGS, Settings.class);
-    List<Network> stacks = settings.stacks().stream().map(stack -> readNetwork(archive, "mutants/" + stack.name())).toList();
-    return new NodeParts(archive.read(GRAPH, Graph::read), settings, readNetwork(archive, MODEL), stacks);
+    List<Network> stacks =
+        settings.stacks().stream()
+            .map(stack -> readNetwork(archive, "mutants/" + stack.name()))
+            .toList();
+    return new NodeParts(
+        archive.read(GRAPH, Graph::read), settings, readNetwork(archive, MODEL), stacks);
   }
 
   NodeParts on(Graph changed) {
@@ -55,11 +67,17 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
 
   private static Network readNetwork(ArchiveReader archive, String name) {
     NetworkShape shape = archive.readJson("node/" + name + ".json", NetworkShape.class);
-    return new Network(shape.architecture(), shape.members(), archive.read("node/" + name + ".safetensors", in -> Safetensors.read(in.readAllBytes(), name)));
+    return new Network(
+        shape.architecture(),
+        shape.members(),
+        archive.read(
+            "node/" + name + ".safetensors", in -> Safetensors.read(in.readAllBytes(), name)));
   }
 
-  private static void writeNetwork(ArchiveWriter archive, String name, Network network) throws IOException {
-    archive.addJson("node/" + name + ".json", new NetworkShape(network.architecture(), network.members()));
+  private static void writeNetwork(ArchiveWriter archive, String name, Network network)
+      throws IOException {
+    archive.addJson(
+        "node/" + name + ".json", new NetworkShape(network.architecture(), network.members()));
     archive.add("node/" + name + ".safetensors", out -> Safetensors.write(network.weights(), out));
   }
 }

@@ -1,25 +1,26 @@
 package dev.mutarank.engine.node;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Collection;
-import java.util.Comparator;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.gnn.Examples;
-import dev.mutarank.engine.graph.Graph;
-import dev.mutarank.engine.kind.Input;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.mutarank.engine.gnn.Network;
-import dev.mutarank.engine.graph.Nodes;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.gnn.Examples;
+import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.Training;
+import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /** Trains the model mutants that a recipe asks for, and freezes the random choices. */
 public final class NodePreparation {
@@ -41,7 +42,8 @@ public final class NodePreparation {
     scaling = FeatureScaling.fit(nodes.features(), nodes.featureNames().size());
   }
 
-  public static Trained train(NodeSubject subject, NodeRecipe recipe, long seed, Compute compute, Progress progress) {
+  public static Trained train(
+      NodeSubject subject, NodeRecipe recipe, long seed, Compute compute, Progress progress) {
     MutantPlan plan = recipe.plan(subject, progress);
     NodePreparation preparation = new NodePreparation(subject, plan, seed);
     NodeKind kind = new NodeKind(preparation.parts(compute, progress), compute);
@@ -50,19 +52,36 @@ public final class NodePreparation {
 
   /** Deals each class evenly over the folds. */
   private List<Trained.Reference> dealFolds() {
-    int folds = plan.stacks().stream().filter(MutantPlan.Stack::crossFitted).mapToInt(MutantPlan.Stack::members).findAny().orElse(1);
-    List<String> ids = sample(subject.labels().keySet(), Integer.MAX_VALUE, "folds").stream().sorted(Comparator.comparing(this::label)).toList();
+    int folds =
+        plan.stacks().stream()
+            .filter(MutantPlan.Stack::crossFitted)
+            .mapToInt(MutantPlan.Stack::members)
+            .findAny()
+            .orElse(1);
+    List<String> ids =
+        sample(subject.labels().keySet(), Integer.MAX_VALUE, "folds").stream()
+            .sorted(Comparator.comparing(this::label))
+            .toList();
     return IntStream.range(0, ids.size())
-        .mapToObj(i -> new Trained.Reference(Input.of(ids.get(i)), label(ids.get(i)), i % folds, subject.heldOut().contains(ids.get(i))))
+        .mapToObj(
+            i ->
+                new Trained.Reference(
+                    Input.of(ids.get(i)),
+                    label(ids.get(i)),
+                    i % folds,
+                    subject.heldOut().contains(ids.get(i))))
         .toList();
   }
 
   private NodeParts parts(Compute compute, Progress progress) {
     Graph graph = subject.graph();
-    Examples folded = new Examples(
-        reference.stream().mapToInt(label -> graph.nodes().number(label.input().id())).toArray(),
-        reference.stream().mapToInt(Trained.Reference::label).toArray(),
-        reference.stream().mapToInt(Trained.Reference::fold).toArray());
+    Examples folded =
+        new Examples(
+            reference.stream()
+                .mapToInt(label -> graph.nodes().number(label.input().id()))
+                .toArray(),
+            reference.stream().mapToInt(Trained.Reference::label).toArray(),
+            reference.stream().mapToInt(Trained.Reference::fold).toArray());
     GraphView cleaned = GraphView.cleaned(graph, scaling);
     long epochs = plan.stacks().stream().mapToLong(stack -> stack.schedule().lastEpoch()).sum();
     AtomicLong done = new AtomicLong();
@@ -70,17 +89,39 @@ public final class NodePreparation {
     List<Network> networks = new ArrayList<>();
     for (MutantPlan.Stack stack : plan.stacks()) {
       GraphView view = stack.crossFitted() ? cleaned : GraphView.asGiven(graph);
-      Examples examples = stack.crossFitted() ? folded : Examples.all(folded.nodes(), folded.classes());
+      Examples examples =
+          stack.crossFitted() ? folded : Examples.all(folded.nodes(), folded.classes());
       SplittableRandom random = Seeds.stream(seed, "mutants/" + stack.name());
       Network start = Network.random(stack.architecture(), stack.members(), random);
-      networks.addAll(Training.run(start, view.edges(), view.features(), examples, stack.schedule(), random, compute,
-          () -> progress.advance("Training mutants", done.incrementAndGet(), epochs)));
+      networks.addAll(
+          Training.run(
+              start,
+              view.edges(),
+              view.features(),
+              examples,
+              stack.schedule(),
+              random,
+              compute,
+              () -> progress.advance("Training mutants", done.incrementAndGet(), epochs)));
       List<Integer> kept = stack.schedule().epochs();
-      kept.forEach(epoch -> names.add(new NodeParts.StackName(kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch, stack.crossFitted())));
+      kept.forEach(
+          epoch ->
+              names.add(
+                  new NodeParts.StackName(
+                      kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch,
+                      stack.crossFitted())));
     }
-    NodeParts.Settings settings = new NodeParts.Settings(
-        seed, subject.classes(), new TreeMap<>(subject.labels()), plan.structureMutants(), sample(graph.nodes().ids(), ENDPOINTS, "endpoints"),
-        plan.featureOffsets(), names, scaling, sample(subject.labels().keySet(), VOTERS, "voters"));
+    NodeParts.Settings settings =
+        new NodeParts.Settings(
+            seed,
+            subject.classes(),
+            new TreeMap<>(subject.labels()),
+            plan.structureMutants(),
+            sample(graph.nodes().ids(), ENDPOINTS, "endpoints"),
+            plan.featureOffsets(),
+            names,
+            scaling,
+            sample(subject.labels().keySet(), VOTERS, "voters"));
     return new NodeParts(graph, settings, subject.model(), networks);
   }
 
@@ -90,6 +131,9 @@ public final class NodePreparation {
 
   private List<String> sample(Collection<String> ids, int size, String purpose) {
     List<String> sorted = ids.stream().sorted().toList();
-    return Arrays.stream(Seeds.permutation(sorted.size(), Seeds.stream(seed, purpose))).limit(size).mapToObj(sorted::get).toList();
+    return Arrays.stream(Seeds.permutation(sorted.size(), Seeds.stream(seed, purpose)))
+        .limit(size)
+        .mapToObj(sorted::get)
+        .toList();
   }
 }

@@ -1,25 +1,25 @@
 package dev.mutarank.engine.node;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.ClassNames;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.gnn.PygModel;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.graph.Nodes;
+import java.nio.file.Path;
 import java.util.HashMap;
-import dev.mutarank.engine.files.LabelFile;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.gnn.Network;
-import dev.mutarank.engine.graph.Nodes;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.gnn.PygModel;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.stream.Stream;
 
 /**
  * A user's graph model with its graph and labels, checked against each other.
@@ -27,35 +27,63 @@ import static dev.mutarank.engine.BadInputException.quote;
  * @param labels each labeled node's class, by id
  * @param heldOut the labeled nodes that the user says the model never saw
  */
-public record NodeSubject(Network model, Graph graph, List<String> classes, Map<String, Integer> labels, Set<String> heldOut) {
+public record NodeSubject(
+    Network model,
+    Graph graph,
+    List<String> classes,
+    Map<String, Integer> labels,
+    Set<String> heldOut) {
 
   /** Reads all files. {@code classes} may be empty, to infer them from the labels. */
-  public static NodeSubject read(PygModel modelFile, Path data, GraphFiles files, Path labelFile, Optional<Path> heldOutFile, List<String> classes, Progress progress) {
+  public static NodeSubject read(
+      PygModel modelFile,
+      Path data,
+      GraphFiles files,
+      Path labelFile,
+      Optional<Path> heldOutFile,
+      List<String> classes,
+      Progress progress) {
     Network model = modelFile.load(progress);
     LabelFile labels = LabelFile.read(labelFile);
     Optional<LabelFile> heldOut = heldOutFile.map(LabelFile::read);
     Graph graph = files.read(data, progress);
     int features = graph.nodes().featureNames().size();
     if (features != model.architecture().inputs()) {
-      throw new BadInputException("%s: the first layer's weights have the wrong shape for %s: they take %d features but the nodes have %d; check the model, or drop columns with --ignore-columns"
-          .formatted(modelFile.file(), data, model.architecture().inputs(), features));
+      throw new BadInputException(
+          "%s: the first layer's weights have the wrong shape for %s: they take %d features but the nodes have %d; check the model, or drop columns with --ignore-columns"
+              .formatted(modelFile.file(), data, model.architecture().inputs(), features));
     }
     Map<String, String> all = new HashMap<>();
-    Stream.concat(Stream.of(labels), heldOut.stream()).forEach(file -> merge(file, graph.nodes(), all));
-    List<String> names = ClassNames.resolve(classes, all.values(), model.architecture().classes(), labelFile);
-    progress.note(String.format(Locale.ROOT, "Graph: %,d nodes, %,d edges, %,d features, %,d labels", graph.nodes().count(), graph.edges().count(), features, all.size()));
-    progress.note("Classes, in the order of the model's outputs (--classes): " + String.join(", ", names));
+    Stream.concat(Stream.of(labels), heldOut.stream())
+        .forEach(file -> merge(file, graph.nodes(), all));
+    List<String> names =
+        ClassNames.resolve(classes, all.values(), model.architecture().classes(), labelFile);
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Graph: %,d nodes, %,d edges, %,d features, %,d labels",
+            graph.nodes().count(),
+            graph.edges().count(),
+            features,
+            all.size()));
+    progress.note(
+        "Classes, in the order of the model's outputs (--classes): " + String.join(", ", names));
     Map<String, Integer> numbered = new TreeMap<>();
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
-    return new NodeSubject(model, graph, names, numbered, heldOut.map(file -> file.byId().keySet()).orElse(Set.of()));
+    return new NodeSubject(
+        model, graph, names, numbered, heldOut.map(file -> file.byId().keySet()).orElse(Set.of()));
   }
 
   private static void merge(LabelFile file, Nodes nodes, Map<String, String> all) {
-    file.byId().forEach((id, label) -> {
-      nodes.number(id, file.path());
-      if (!label.equals(all.computeIfAbsent(id, key -> label))) {
-        throw new BadInputException("%s gives node %s another label than --labels does; keep one".formatted(file.path(), quote(id)));
-      }
-    });
+    file.byId()
+        .forEach(
+            (id, label) -> {
+              nodes.number(id, file.path());
+              if (!label.equals(all.computeIfAbsent(id, key -> label))) {
+                throw new BadInputException(
+                    "%s gives node %s another label than --labels does; keep one"
+                        .formatted(file.path(), quote(id)));
+              }
+            });
   }
 }

@@ -1,20 +1,22 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.graph.Graph;
-import dev.mutarank.engine.gnn.Inference;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import dev.mutarank.engine.files.ProbabilityFile;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.tensor.Tensor;
+import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
-import static dev.mutarank.engine.BadInputException.quote;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.ProbabilityFile;
+import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 
-/** Compares our forward pass with the user's own, since tensor names do not reveal every setting. */
+/**
+ * Compares our forward pass with the user's own, since tensor names do not reveal every setting.
+ */
 public final class ProbabilityCheck {
   /** Leaves room for a GPU's arithmetic and for rounding to three decimals. */
   private static final double TOLERANCE = 1e-3;
@@ -26,29 +28,46 @@ public final class ProbabilityCheck {
    *
    * @throws BadInputException if it is past the tolerance
    */
-  public static double run(NodeSubject subject, ProbabilityFile expected, Compute compute, Progress progress) {
+  public static double run(
+      NodeSubject subject, ProbabilityFile expected, Compute compute, Progress progress) {
     int[] columns = classColumns(subject.classes(), expected);
     List<String> ids = List.copyOf(expected.byId().keySet());
     Graph graph = subject.graph();
     int[] nodes = ids.stream().mapToInt(id -> graph.nodes().number(id, expected.path())).toArray();
-    Tensor ours = new Inference(subject.model(), graph.edges(), graph.nodes().features(), compute).predict(nodes);
+    Tensor ours =
+        new Inference(subject.model(), graph.edges(), graph.nodes().features(), compute)
+            .predict(nodes);
     double worst = 0;
     String worstId = ids.get(0);
     for (int i = 0; i < nodes.length; i++) {
       float[] theirs = requireNonNull(expected.byId().get(ids.get(i)));
       float[] logProbabilities = ours.row(i);
-      double difference = IntStream.range(0, columns.length).mapToDouble(c -> Math.abs(Math.exp(logProbabilities[c]) - theirs[columns[c]])).max().orElseThrow();
+      double difference =
+          IntStream.range(0, columns.length)
+              .mapToDouble(c -> Math.abs(Math.exp(logProbabilities[c]) - theirs[columns[c]]))
+              .max()
+              .orElseThrow();
       if (Double.compare(difference, worst) > 0) {
         worst = difference;
         worstId = ids.get(i);
       }
     }
     if (Double.compare(worst, TOLERANCE) > 0) {
-      throw new BadInputException(String.format(Locale.ROOT,
-          "our probabilities differ from %s by up to %.3f, at node %s; check that it holds softmax outputs from eval mode, then --activation, --set, --layers and --undirected",
-          expected.path(), worst, quote(worstId)));
+      throw new BadInputException(
+          String.format(
+              Locale.ROOT,
+              "our probabilities differ from %s by up to %.3f, at node %s; check that it holds softmax outputs from eval mode, then --activation, --set, --layers and --undirected",
+              expected.path(),
+              worst,
+              quote(worstId)));
     }
-    progress.note(String.format(Locale.ROOT, "Check passed: %,d nodes match %s within %.1e", nodes.length, expected.path(), worst));
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Check passed: %,d nodes match %s within %.1e",
+            nodes.length,
+            expected.path(),
+            worst));
     return worst;
   }
 
@@ -58,8 +77,9 @@ public final class ProbabilityCheck {
       return classes.stream().mapToInt(expected.columns()::indexOf).toArray();
     }
     if (expected.columns().size() != classes.size()) {
-      throw new BadInputException("%s has %d probability columns but the model has %d outputs; give an id and one column per class"
-          .formatted(expected.path(), expected.columns().size(), classes.size()));
+      throw new BadInputException(
+          "%s has %d probability columns but the model has %d outputs; give an id and one column per class"
+              .formatted(expected.path(), expected.columns().size(), classes.size()));
     }
     return IntStream.range(0, classes.size()).toArray();
   }

@@ -1,13 +1,12 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.graph.FeatureRow;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import it.unimi.dsi.fastutil.ints.IntPriorityQueue;
-
-import dev.mutarank.engine.graph.FeatureRow;
 import java.util.List;
 
 /** The votes of the labeled nodes whose features are most like a node's, never counting its own. */
@@ -25,7 +24,10 @@ final class SimilarLabels {
 
   private record Postings(IntArrayList members, FloatArrayList values) {}
 
-  /** {@code sample} lists the labeled nodes that may vote; {@code labels} has every node's class or -1. */
+  /**
+   * {@code sample} lists the labeled nodes that may vote; {@code labels} has every node's class or
+   * -1.
+   */
   SimilarLabels(List<FeatureRow> features, int[] sample, int[] labels, int classes) {
     this.features = features;
     this.sample = sample;
@@ -35,7 +37,9 @@ final class SimilarLabels {
       FeatureRow row = features.get(sample[member]);
       float length = length(row);
       for (int i = 0; i < row.columns().length; i++) {
-        Postings postings = byColumn.computeIfAbsent(row.columns()[i], column -> new Postings(new IntArrayList(), new FloatArrayList()));
+        Postings postings =
+            byColumn.computeIfAbsent(
+                row.columns()[i], column -> new Postings(new IntArrayList(), new FloatArrayList()));
         postings.members().add(member);
         postings.values().add(row.values()[i] / length);
       }
@@ -45,9 +49,15 @@ final class SimilarLabels {
   /** One signal per class. */
   float[] of(int node) {
     float[] cosines = cosines(features.get(node));
-    IntPriorityQueue nearest = new IntHeapPriorityQueue((a, b) -> cosines[a] != cosines[b] ? Float.compare(cosines[a], cosines[b]) : Integer.compare(b, a));
+    IntPriorityQueue nearest =
+        new IntHeapPriorityQueue(
+            (a, b) ->
+                cosines[a] != cosines[b]
+                    ? Float.compare(cosines[a], cosines[b])
+                    : Integer.compare(b, a));
     for (int member = 0; member < sample.length; member++) {
-      if (sample[member] != node && cosines[member] > (nearest.size() < VOTERS ? 0 : cosines[nearest.firstInt()])) {
+      if (sample[member] != node
+          && cosines[member] > (nearest.size() < VOTERS ? 0 : cosines[nearest.firstInt()])) {
         nearest.enqueue(member);
         if (nearest.size() > VOTERS) {
           nearest.dequeueInt();

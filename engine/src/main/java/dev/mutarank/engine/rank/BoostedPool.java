@@ -1,11 +1,11 @@
 package dev.mutarank.engine.rank;
 
-import java.io.IOException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.Progress;
 
 /**
  * The default method: shallow XGBoost trees that correct the pooled score. It learns only from
@@ -14,7 +14,8 @@ import dev.mutarank.engine.Progress;
 final class BoostedPool implements Method {
   private static final int FEWEST_OF_EACH = 20;
   private static final int ROUNDS = 40;
-  private static final Map<String, Object> SETTINGS = Map.of("max_depth", 2, "eta", 0.05, "lambda", 20, "min_child_weight", 5);
+  private static final Map<String, Object> SETTINGS =
+      Map.of("max_depth", 2, "eta", 0.05, "lambda", 20, "min_child_weight", 5);
   private static final double SMALLEST_SCORE = 1e-7;
 
   @Override
@@ -32,7 +33,9 @@ final class BoostedPool implements Method {
     List<Labeled> heldOut = rows.stream().filter(Labeled::heldOut).toList();
     long mistakes = heldOut.stream().filter(Labeled::wrong).count();
     if (Math.min(mistakes, heldOut.size() - mistakes) < FEWEST_OF_EACH) {
-      progress.note("Ranking by the pooled score. XGBoost joins in once labels that the model never saw (--held-out) show %d mistakes and as many right answers".formatted(FEWEST_OF_EACH));
+      progress.note(
+          "Ranking by the pooled score. XGBoost joins in once labels that the model never saw (--held-out) show %d mistakes and as many right answers"
+              .formatted(FEWEST_OF_EACH));
       return Json.bytes(Trees.NONE);
     }
     if (!Xgboost.isAvailable()) {
@@ -45,8 +48,19 @@ final class BoostedPool implements Method {
       targets[i] = heldOut.get(i).wrong();
       margins[i] = (float) margin(heldOut.get(i).features());
     }
-    Trees trees = Xgboost.fit(heldOut.stream().map(row -> row.features().values()).toList(), targets, margins, ROUNDS, SETTINGS);
-    progress.note(String.format(Locale.ROOT, "Fitted the XGBoost ranker on %,d held-out labels, which show %,d mistakes", heldOut.size(), mistakes));
+    Trees trees =
+        Xgboost.fit(
+            heldOut.stream().map(row -> row.features().values()).toList(),
+            targets,
+            margins,
+            ROUNDS,
+            SETTINGS);
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Fitted the XGBoost ranker on %,d held-out labels, which show %,d mistakes",
+            heldOut.size(),
+            mistakes));
     return Json.bytes(trees);
   }
 
@@ -57,7 +71,9 @@ final class BoostedPool implements Method {
   }
 
   private static double margin(Features features) {
-    double pooled = Math.min(1 - SMALLEST_SCORE, Math.max(SMALLEST_SCORE, features.values()[Featurizer.POOLED]));
+    double pooled =
+        Math.min(
+            1 - SMALLEST_SCORE, Math.max(SMALLEST_SCORE, features.values()[Featurizer.POOLED]));
     return Math.log(pooled / (1 - pooled));
   }
 }

@@ -1,15 +1,16 @@
 package dev.mutarank.engine.rank;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.kind.Group;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.kind.Outcome;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * One input's outcomes, in layout order.
@@ -27,16 +28,28 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   public static Evidence of(String id, Layout layout, List<Outcome> outcomes, int fold) {
     Map<String, Outcome> byGroup = new HashMap<>();
     outcomes.forEach(outcome -> byGroup.put(outcome.group(), outcome));
-    return new Evidence(id, layout, layout.groups().stream().map(group -> requireNonNull(byGroup.get(group.name()), group.name())).toList(), fold);
+    return new Evidence(
+        id,
+        layout,
+        layout.groups().stream()
+            .map(group -> requireNonNull(byGroup.get(group.name()), group.name()))
+            .toList(),
+        fold);
   }
 
   /** The names of {@link #signals}. */
   static List<String> signalNames(Layout layout) {
-    return layout.groups().stream().flatMap(group -> switch (group.role()) {
-      case CROSS_FITTED -> Stream.of(group.name());
-      case CONTEXT -> IntStream.range(0, group.size()).mapToObj(signal -> group.name() + "." + signal);
-      case MODEL, MUTANTS -> Stream.<String>empty();
-    }).toList();
+    return layout.groups().stream()
+        .flatMap(
+            group ->
+                switch (group.role()) {
+                  case CROSS_FITTED -> Stream.of(group.name());
+                  case CONTEXT ->
+                      IntStream.range(0, group.size())
+                          .mapToObj(signal -> group.name() + "." + signal);
+                  case MODEL, MUTANTS -> Stream.<String>empty();
+                })
+        .toList();
   }
 
   int answer() {
@@ -49,7 +62,9 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
     return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
   }
 
-  /** Per signal, the support for each class: a stack's mean log-probability, or a context signal. */
+  /**
+   * Per signal, the support for each class: a stack's mean log-probability, or a context signal.
+   */
   double[][] signals() {
     int classes = layout.classes().size();
     List<double[]> signals = new ArrayList<>();
@@ -61,13 +76,17 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
         double[] mean = new double[classes];
         for (int member : members) {
           for (int c = 0; c < classes; c++) {
-            mean[c] += Math.max(LOWEST_LOG_PROBABILITY, values[member * classes + c]) / members.length;
+            mean[c] +=
+                Math.max(LOWEST_LOG_PROBABILITY, values[member * classes + c]) / members.length;
           }
         }
         signals.add(mean);
       } else if (group.role() == Group.Role.CONTEXT) {
         for (int signal = 0; signal < group.size(); signal++) {
-          signals.add(IntStream.range(signal * classes, (signal + 1) * classes).mapToDouble(i -> values[i]).toArray());
+          signals.add(
+              IntStream.range(signal * classes, (signal + 1) * classes)
+                  .mapToDouble(i -> values[i])
+                  .toArray());
         }
       }
     }
@@ -76,6 +95,8 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
 
   /** The group's mutants that may speak of this input. */
   int[] members(Group group) {
-    return group.role() == Group.Role.CROSS_FITTED && fold != ALL_FOLDS ? new int[] {fold} : IntStream.range(0, group.size()).toArray();
+    return group.role() == Group.Role.CROSS_FITTED && fold != ALL_FOLDS
+        ? new int[] {fold}
+        : IntStream.range(0, group.size()).toArray();
   }
 }

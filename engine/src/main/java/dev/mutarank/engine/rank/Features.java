@@ -12,7 +12,14 @@ import java.util.BitSet;
  * @param rival the likeliest class other than the answer
  * @param rivalVotes how many model mutants predict the rival
  */
-public record Features(String id, int answer, float[] probabilities, BitSet kills, float[] values, int rival, int rivalVotes) {
+public record Features(
+    String id,
+    int answer,
+    float[] probabilities,
+    BitSet kills,
+    float[] values,
+    int rival,
+    int rivalVotes) {
 
   /** How many of {@code mutants} disagree with the answer. */
   public int killsAmong(BitSet mutants) {

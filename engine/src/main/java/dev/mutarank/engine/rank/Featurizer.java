@@ -1,20 +1,22 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
-import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.kind.Layout;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.kind.Outcome;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Turns an input's outcomes into {@link Features}: one definition for fitting and for serving. Thread-safe. */
+/**
+ * Turns an input's outcomes into {@link Features}: one definition for fitting and for serving.
+ * Thread-safe.
+ */
 public final class Featurizer {
   /** The place of the pooled score among the named features. */
   static final int POOLED = 0;
@@ -28,11 +30,19 @@ public final class Featurizer {
     this.layout = layout;
     this.pool = pool;
     families = layout.families();
-    names = Stream.of(
-            Stream.of("pooled", "pooled.rival", "model.answer", "model.confidence", "model.margin", "spread"),
-            families.stream().map(family -> "kills." + family),
-            Evidence.signalNames(layout).stream().map(signal -> "lead." + signal))
-        .flatMap(part -> part).toList();
+    names =
+        Stream.of(
+                Stream.of(
+                    "pooled",
+                    "pooled.rival",
+                    "model.answer",
+                    "model.confidence",
+                    "model.margin",
+                    "spread"),
+                families.stream().map(family -> "kills." + family),
+                Evidence.signalNames(layout).stream().map(signal -> "lead." + signal))
+            .flatMap(part -> part)
+            .toList();
   }
 
   public Layout layout() {
@@ -55,11 +65,24 @@ public final class Featurizer {
     double[][] signals = evidence.signals();
     double[] opinion = pool.opinion(signals, model);
     int rival = bestOther(opinion, answer);
-    DoubleArrayList values = DoubleArrayList.of(
-        Math.max(0, 1 - opinion[answer]), opinion[rival], answer, probabilities[answer], lead(probabilities, answer), spread(evidence, answer));
+    DoubleArrayList values =
+        DoubleArrayList.of(
+            Math.max(0, 1 - opinion[answer]),
+            opinion[rival],
+            answer,
+            probabilities[answer],
+            lead(probabilities, answer),
+            spread(evidence, answer));
     families.forEach(family -> values.add(killRate(evidence, family, answer)));
     Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
-    return new Features(evidence.id(), answer, floats(probabilities), kills(evidence, answer), floats(values.toDoubleArray()), rival, modelVotes(evidence, rival));
+    return new Features(
+        evidence.id(),
+        answer,
+        floats(probabilities),
+        kills(evidence, answer),
+        floats(values.toDoubleArray()),
+        rival,
+        modelVotes(evidence, rival));
   }
 
   private static BitSet kills(Evidence evidence, int answer) {
@@ -92,7 +115,8 @@ public final class Featurizer {
     return IntStream.range(0, layout.groups().size())
         .filter(index -> layout.groups().get(index).family().equals(Group.MODEL_FAMILY))
         .flatMap(index -> Arrays.stream(evidence.outcomes().get(index).votes()))
-        .map(vote -> vote == votedClass ? 1 : 0).sum();
+        .map(vote -> vote == votedClass ? 1 : 0)
+        .sum();
   }
 
   /** The range of the answer's probability among one fold's mutants, averaged over the folds. */
@@ -102,12 +126,18 @@ public final class Featurizer {
       Group group = layout.groups().get(index);
       if (group.role() == Group.Role.CROSS_FITTED) {
         for (int fold : evidence.members(group)) {
-          float logProbability = evidence.outcomes().get(index).values()[fold * layout.classes().size() + answer];
-          byFold.computeIfAbsent(fold, key -> new DoubleSummaryStatistics()).accept(Math.exp(logProbability));
+          float logProbability =
+              evidence.outcomes().get(index).values()[fold * layout.classes().size() + answer];
+          byFold
+              .computeIfAbsent(fold, key -> new DoubleSummaryStatistics())
+              .accept(Math.exp(logProbability));
         }
       }
     }
-    return byFold.values().stream().mapToDouble(fold -> fold.getMax() - fold.getMin()).average().orElse(0);
+    return byFold.values().stream()
+        .mapToDouble(fold -> fold.getMax() - fold.getMin())
+        .average()
+        .orElse(0);
   }
 
   /** How far the answer is ahead of the best other class. */

@@ -1,9 +1,10 @@
 package dev.mutarank.engine.rank;
 
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 
 /** How good an order is. Each takes, for the inputs in order, whether the model was wrong. */
 public final class Measures {
@@ -11,7 +12,8 @@ public final class Measures {
 
   /** The average share of mistakes found: 0.5 for a random order; NaN with no mistakes. */
   public static double apfd(boolean[] wrong) {
-    double places = IntStream.range(0, wrong.length).filter(i -> wrong[i]).mapToDouble(i -> i + 1).sum();
+    double places =
+        IntStream.range(0, wrong.length).filter(i -> wrong[i]).mapToDouble(i -> i + 1).sum();
     return 1 - places / ((double) found(wrong, wrong.length) * wrong.length) + 0.5 / wrong.length;
   }
 

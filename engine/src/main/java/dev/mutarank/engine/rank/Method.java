@@ -1,8 +1,8 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.Progress;
 import java.io.IOException;
 import java.util.List;
-import dev.mutarank.engine.Progress;
 
 /** A way to order inputs. Other modules add theirs through {@link MethodProvider}. */
 public interface Method {

@@ -1,9 +1,9 @@
 package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.BadInputException;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one registry of ranking methods, for files and streams alike. */
@@ -13,7 +13,10 @@ public final class Methods {
   public static final String CONFIDENCE = "least-confidence";
 
   private static final List<Method> ALL =
-      Stream.concat(builtIn().stream(), ServiceLoader.load(MethodProvider.class).stream().flatMap(provider -> provider.get().methods().stream()))
+      Stream.concat(
+              builtIn().stream(),
+              ServiceLoader.load(MethodProvider.class).stream()
+                  .flatMap(provider -> provider.get().methods().stream()))
           .toList();
 
   private Methods() {}
@@ -23,15 +26,30 @@ public final class Methods {
   }
 
   public static Method named(String name) {
-    return ALL.stream().filter(method -> method.name().equals(name)).findFirst().orElseThrow(() ->
-        new BadInputException("there is no method %s; use one of %s"
-            .formatted(BadInputException.quote(name), ALL.stream().map(Method::name).collect(Collectors.joining(", ")))));
+    return ALL.stream()
+        .filter(method -> method.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "there is no method %s; use one of %s"
+                        .formatted(
+                            BadInputException.quote(name),
+                            ALL.stream().map(Method::name).collect(Collectors.joining(", ")))));
   }
 
   private static List<Method> builtIn() {
     return List.of(
         new BoostedPool(),
-        new Formula(POOLED, "the pooled opinion alone", true, features -> features.values()[Featurizer.POOLED]),
-        new Formula(CONFIDENCE, "one minus the model's probability of its answer", true, features -> 1.0 - features.probabilities()[features.answer()]));
+        new Formula(
+            POOLED,
+            "the pooled opinion alone",
+            true,
+            features -> features.values()[Featurizer.POOLED]),
+        new Formula(
+            CONFIDENCE,
+            "one minus the model's probability of its answer",
+            true,
+            features -> 1.0 - features.probabilities()[features.answer()]));
   }
 }

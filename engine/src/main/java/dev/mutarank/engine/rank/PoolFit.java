@@ -1,14 +1,13 @@
 package dev.mutarank.engine.rank;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.kind.Layout;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.inference.TTest;
 
 /**
@@ -48,10 +47,18 @@ public final class PoolFit {
     this.unlabeled = unlabeled;
     classes = layout.classes().size();
     List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
-    weights = new SoftmaxFit(labeled.stream().map(Evidence::signals).toList(), targets(reference), prior(layout), SIGNAL_RIDGE).solve();
+    weights =
+        new SoftmaxFit(
+                labeled.stream().map(Evidence::signals).toList(),
+                targets(reference),
+                prior(layout),
+                SIGNAL_RIDGE)
+            .solve();
     List<Evidence> sample = unlabeled.isEmpty() ? labeled : unlabeled;
     sharpnessByLabels = sharpness(labeled, targets(reference));
-    sharpnessByMutants = sharpness(sample, sample.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
+    sharpnessByMutants =
+        sharpness(
+            sample, sample.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
   }
 
   /**
@@ -74,20 +81,40 @@ public final class PoolFit {
     }
     double share = EVEN_AT / (EVEN_AT + reference.size());
     double sharpness = Math.max(0, Math.min(sharpnessByLabels, sharpnessByMutants * allowance()));
-    List<double[][]> both = heldOut.stream().map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()}).toList();
-    double[] join = new SoftmaxFit(both, targets(heldOut), new double[] {1 - OVERLAP * share, share * sharpness}, JOIN_RIDGE).solve();
+    List<double[][]> both =
+        heldOut.stream()
+            .map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()})
+            .toList();
+    double[] join =
+        new SoftmaxFit(
+                both,
+                targets(heldOut),
+                new double[] {1 - OVERLAP * share, share * sharpness},
+                JOIN_RIDGE)
+            .solve();
     Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
-    return new Pool(Arrays.stream(weights).map(weight -> weight * join[0]).toArray(), join[1], IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
+    return new Pool(
+        Arrays.stream(weights).map(weight -> weight * join[0]).toArray(),
+        join[1],
+        IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
   }
 
-  /** Mutants with few labels doubt even a good model, so its sharpness may pass their estimate by this factor. */
+  /**
+   * Mutants with few labels doubt even a good model, so its sharpness may pass their estimate by
+   * this factor.
+   */
   private double allowance() {
     return 1 + 10 / Math.sqrt(reference.size());
   }
 
   /** The factor on the model's log-probabilities that best predicts the targets. */
   private static double sharpness(List<Evidence> inputs, List<double[]> targets) {
-    return new SoftmaxFit(inputs.stream().map(input -> new double[][] {input.model()}).toList(), targets, new double[] {1}, SHARPNESS_RIDGE).solve()[0];
+    return new SoftmaxFit(
+            inputs.stream().map(input -> new double[][] {input.model()}).toList(),
+            targets,
+            new double[] {1},
+            SHARPNESS_RIDGE)
+        .solve()[0];
   }
 
   private double[] mutantLogits(Evidence input) {
@@ -95,7 +122,10 @@ public final class PoolFit {
   }
 
   private List<double[]> targets(List<Row> rows) {
-    return rows.stream().map(row -> IntStream.range(0, classes).mapToDouble(c -> c == row.label() ? 1 : 0).toArray()).toList();
+    return rows.stream()
+        .map(
+            row -> IntStream.range(0, classes).mapToDouble(c -> c == row.label() ? 1 : 0).toArray())
+        .toList();
   }
 
   private static double[] topProbabilities(List<Evidence> inputs) {
@@ -103,11 +133,16 @@ public final class PoolFit {
   }
 
   private static double[] prior(Layout layout) {
-    long stacks = layout.groups().stream().filter(group -> group.role() == Group.Role.CROSS_FITTED).count();
-    return layout.groups().stream().flatMapToDouble(group -> switch (group.role()) {
-      case CROSS_FITTED -> DoubleStream.of(MUTANTS_PRIOR / stacks);
-      case CONTEXT -> DoubleStream.generate(() -> CONTEXT_PRIOR).limit(group.size());
-      case MODEL, MUTANTS -> DoubleStream.empty();
-    }).toArray();
+    long stacks =
+        layout.groups().stream().filter(group -> group.role() == Group.Role.CROSS_FITTED).count();
+    return layout.groups().stream()
+        .flatMapToDouble(
+            group ->
+                switch (group.role()) {
+                  case CROSS_FITTED -> DoubleStream.of(MUTANTS_PRIOR / stacks);
+                  case CONTEXT -> DoubleStream.generate(() -> CONTEXT_PRIOR).limit(group.size());
+                  case MODEL, MUTANTS -> DoubleStream.empty();
+                })
+        .toArray();
   }
 }

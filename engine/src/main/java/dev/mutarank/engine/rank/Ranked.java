@@ -1,11 +1,11 @@
 package dev.mutarank.engine.rank;
 
-import java.math.BigDecimal;
-import java.util.Comparator;
 import dev.mutarank.engine.files.CsvOutput;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One line of a labeling queue.
@@ -24,12 +24,19 @@ public record Ranked(String id, float score, String predicted, String reason) {
 
   /** Writes a queue that is already in order as {@code ranked.csv}. */
   public static void write(List<Ranked> queue, Path file) {
-    CsvOutput.write(file, List.of("rank", "id", "score", "predicted", "reason"),
+    CsvOutput.write(
+        file,
+        List.of("rank", "id", "score", "predicted", "reason"),
         IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1)));
   }
 
   /** The score keeps every digit, so that scores which look equal are. */
   private List<String> cells(int rank) {
-    return List.of(String.valueOf(rank), id, new BigDecimal(Float.toString(score)).toPlainString(), predicted, reason);
+    return List.of(
+        String.valueOf(rank),
+        id,
+        new BigDecimal(Float.toString(score)).toPlainString(),
+        predicted,
+        reason);
   }
 }

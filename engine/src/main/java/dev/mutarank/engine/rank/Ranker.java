@@ -1,9 +1,9 @@
 package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import java.io.IOException;
 import java.util.List;
-import dev.mutarank.engine.Progress;
 
 /**
  * A fitted method, as bundles and the rankers topic hold it.
@@ -13,8 +13,13 @@ import dev.mutarank.engine.Progress;
  */
 public record Ranker(String method, List<String> featureNames, int mutants, byte[] parameters) {
 
-  public static Ranker fit(String method, Featurizer featurizer, List<Labeled> rows, long seed, Progress progress) {
-    return new Ranker(method, featurizer.names(), featurizer.layout().mutants(), Methods.named(method).fit(rows, seed, progress));
+  public static Ranker fit(
+      String method, Featurizer featurizer, List<Labeled> rows, long seed, Progress progress) {
+    return new Ranker(
+        method,
+        featurizer.names(),
+        featurizer.layout().mutants(),
+        Methods.named(method).fit(rows, seed, progress));
   }
 
   /**
@@ -24,13 +29,15 @@ public record Ranker(String method, List<String> featureNames, int mutants, byte
    */
   public Scorer load(Featurizer featurizer) {
     if (!featureNames.equals(featurizer.names()) || mutants != featurizer.layout().mutants()) {
-      throw new BadInputException("the ranker was fitted on %d mutants and %s, but the bundle has %d and %s; fit it again on this bundle"
-          .formatted(mutants, featureNames, featurizer.layout().mutants(), featurizer.names()));
+      throw new BadInputException(
+          "the ranker was fitted on %d mutants and %s, but the bundle has %d and %s; fit it again on this bundle"
+              .formatted(mutants, featureNames, featurizer.layout().mutants(), featurizer.names()));
     }
     try {
       return Methods.named(method).load(parameters, featurizer);
     } catch (IOException e) {
-      throw new BadInputException("the parameters of the " + method + " ranker are damaged; publish it again", e);
+      throw new BadInputException(
+          "the parameters of the " + method + " ranker are damaged; publish it again", e);
     }
   }
 
@@ -38,6 +45,9 @@ public record Ranker(String method, List<String> featureNames, int mutants, byte
   public List<Ranked> rank(List<Features> inputs, Featurizer featurizer) {
     Scorer scorer = load(featurizer);
     Reasons reasons = new Reasons(featurizer.layout());
-    return inputs.stream().map(features -> reasons.line(features, (float) scorer.score(features))).sorted(Ranked.ORDER).toList();
+    return inputs.stream()
+        .map(features -> reasons.line(features, (float) scorer.score(features)))
+        .sorted(Ranked.ORDER)
+        .toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.rank;
 
-import java.util.BitSet;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,8 @@ public final class Reasons {
   public Reasons(Layout layout) {
     classes = layout.classes();
     modelMutants = layout.bitsOf(Group.MODEL_FAMILY).cardinality();
-    layout.families().stream().filter(family -> !family.equals(Group.MODEL_FAMILY))
+    layout.families().stream()
+        .filter(family -> !family.equals(Group.MODEL_FAMILY))
         .forEach(family -> inputFamilies.put(family, layout.bitsOf(family)));
   }
 
@@ -29,17 +30,28 @@ public final class Reasons {
   private String reason(Features features) {
     StringJoiner reason = new StringJoiner("; ");
     if (features.rivalVotes() > 0) {
-      reason.add(features.rivalVotes() + " of " + modelMutants + " model mutants say " + classes.get(features.rival()));
+      reason.add(
+          features.rivalVotes()
+              + " of "
+              + modelMutants
+              + " model mutants say "
+              + classes.get(features.rival()));
     }
-    inputFamilies.forEach((family, bits) -> {
-      int kills = features.killsAmong(bits);
-      if (kills > 0) {
-        reason.add(kills + " of " + bits.cardinality() + " " + family + " mutants flip it");
-      }
-    });
+    inputFamilies.forEach(
+        (family, bits) -> {
+          int kills = features.killsAmong(bits);
+          if (kills > 0) {
+            reason.add(kills + " of " + bits.cardinality() + " " + family + " mutants flip it");
+          }
+        });
     if (features.kills().isEmpty()) {
       reason.add("no mutant disagrees");
     }
-    return reason.add("the model is " + Math.round(100 * features.probabilities()[features.answer()]) + "% sure").toString();
+    return reason
+        .add(
+            "the model is "
+                + Math.round(100 * features.probabilities()[features.answer()])
+                + "% sure")
+        .toString();
   }
 }

@@ -1,7 +1,6 @@
 package dev.mutarank.engine.rank;
 
 import java.util.List;
-
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.LUDecomposition;
@@ -62,7 +61,10 @@ record SoftmaxFit(List<double[][]> signals, List<double[]> targets, double[] pri
   }
 
   private double loss(double[] weights) {
-    double loss = ridge / 2 * Math.pow(new ArrayRealVector(weights).getDistance(new ArrayRealVector(prior)), 2);
+    double loss =
+        ridge
+            / 2
+            * Math.pow(new ArrayRealVector(weights).getDistance(new ArrayRealVector(prior)), 2);
     for (int row = 0; row < signals.size(); row++) {
       double[] target = targets.get(row);
       double[] predicted = softmax(weightedSum(signals.get(row), weights, target.length));
@@ -84,10 +86,18 @@ record SoftmaxFit(List<double[][]> signals, List<double[]> targets, double[] pri
     for (int row = 0; row < signals.size(); row++) {
       addRow(signals.get(row), targets.get(row), weights, gradient, hessian);
     }
-    return new ArrayRealVector(new LUDecomposition(new Array2DRowRealMatrix(hessian)).getSolver().solve(new ArrayRealVector(gradient)));
+    return new ArrayRealVector(
+        new LUDecomposition(new Array2DRowRealMatrix(hessian))
+            .getSolver()
+            .solve(new ArrayRealVector(gradient)));
   }
 
-  private static void addRow(double[][] signals, double[] target, double[] weights, double[] gradient, double[][] hessian) {
+  private static void addRow(
+      double[][] signals,
+      double[] target,
+      double[] weights,
+      double[] gradient,
+      double[][] hessian) {
     double[] predicted = softmax(weightedSum(signals, weights, target.length));
     double[] mean = new double[weights.length];
     for (int a = 0; a < weights.length; a++) {

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.rank;
 
 import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A sum of regression trees in plain arrays, so that scoring needs no native library. */
 public record Trees(List<Tree> trees) {
@@ -28,9 +28,18 @@ public record Trees(List<Tree> trees) {
 
     boolean isSound(int features) {
       int size = feature.length;
-      return size > 0 && value.length == size && below.length == size && above.length == size
-          && IntStream.range(0, size).allMatch(node -> Float.isFinite(value[node])
-              && (feature[node] < 0 || (feature[node] < features && Math.min(below[node], above[node]) > node && Math.max(below[node], above[node]) < size)));
+      return size > 0
+          && value.length == size
+          && below.length == size
+          && above.length == size
+          && IntStream.range(0, size)
+              .allMatch(
+                  node ->
+                      Float.isFinite(value[node])
+                          && (feature[node] < 0
+                              || (feature[node] < features
+                                  && Math.min(below[node], above[node]) > node
+                                  && Math.max(below[node], above[node]) < size)));
     }
   }
 

@@ -1,14 +1,12 @@
 package dev.mutarank.engine.rank;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
-
-import java.util.HashMap;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.archive.Json;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
 import ml.dmlc.xgboost4j.java.Booster;
 import ml.dmlc.xgboost4j.java.DMatrix;
 import ml.dmlc.xgboost4j.java.XGBoost;
@@ -37,7 +35,12 @@ public final class Xgboost {
    *
    * @param settings XGBoost's own parameters, beyond the objective
    */
-  public static Trees fit(List<float[]> rows, boolean[] targets, float[] margins, int rounds, Map<String, Object> settings) {
+  public static Trees fit(
+      List<float[]> rows,
+      boolean[] targets,
+      float[] margins,
+      int rounds,
+      Map<String, Object> settings) {
     Map<String, Object> parameters = new HashMap<>(settings);
     parameters.putAll(Map.of("objective", "binary:logistic", "nthread", 1, "verbosity", 0));
     FloatArrayList cells = new FloatArrayList();
@@ -47,7 +50,8 @@ public final class Xgboost {
       labels[i] = targets[i] ? 1 : 0;
     }
     try {
-      DMatrix matrix = new DMatrix(cells.toFloatArray(), rows.size(), rows.get(0).length, Float.NaN);
+      DMatrix matrix =
+          new DMatrix(cells.toFloatArray(), rows.size(), rows.get(0).length, Float.NaN);
       try {
         matrix.setLabel(labels);
         matrix.setBaseMargin(margins);
@@ -63,7 +67,12 @@ public final class Xgboost {
   private static Trees export(Booster booster) throws XGBoostError, IOException {
     try {
       JsonNode model = Json.parse(booster.toByteArray("json"), JsonNode.class);
-      return new Trees(model.at("/learner/gradient_booster/model/trees").valueStream().map(Xgboost::tree).toList());
+      return new Trees(
+          model
+              .at("/learner/gradient_booster/model/trees")
+              .valueStream()
+              .map(Xgboost::tree)
+              .toList());
     } finally {
       booster.dispose();
     }

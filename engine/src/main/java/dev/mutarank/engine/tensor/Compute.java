@@ -1,20 +1,19 @@
 package dev.mutarank.engine.tensor;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
+import ai.djl.Device;
+import ai.djl.engine.Engine;
+import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.Shape;
-
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import java.util.Arrays;
 import java.util.function.Supplier;
-
-import static dev.mutarank.engine.BadInputException.quote;
-import ai.djl.Device;
-import ai.djl.engine.Engine;
-import ai.djl.engine.EngineException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The device that tensors live on, and the owner of their native memory.
@@ -72,7 +71,8 @@ public final class Compute implements AutoCloseable {
   }
 
   public NDArray upload(Tensor tensor) {
-    return manager().create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));
+    return manager()
+        .create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));
   }
 
   /** The device in use, such as "cpu" or "gpu:0". Loads PyTorch. */
@@ -96,7 +96,8 @@ public final class Compute implements AutoCloseable {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new BadInputException(
           "PyTorch's native library did not load (%s); it unpacks 430 MB into ~/.djl.ai, so free some space or set DJL_CACHE_DIR"
-              .formatted(cause.getMessage()), e);
+              .formatted(cause.getMessage()),
+          e);
     }
   }
 
@@ -106,7 +107,9 @@ public final class Compute implements AutoCloseable {
     }
     int index = device.startsWith("gpu:") ? Integer.parseInt(device.substring(4)) : 0;
     if (index >= gpus) {
-      throw new BadInputException("--device %s: PyTorch sees %d GPUs; use --device cpu, or add its CUDA library".formatted(device, gpus));
+      throw new BadInputException(
+          "--device %s: PyTorch sees %d GPUs; use --device cpu, or add its CUDA library"
+              .formatted(device, gpus));
     }
     return Device.gpu(index);
   }

@@ -1,14 +1,13 @@
 package dev.mutarank.engine.tensor;
 
-import ai.djl.ndarray.types.DataType;
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
-
 import ai.djl.pytorch.engine.PtNDArray;
 import ai.djl.pytorch.jni.JniUtils;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /**
  * A sparse matrix on a device. DJL has no scatter-add, so every gather and every sum over
@@ -35,7 +34,9 @@ public final class SparseMatrix {
   /** Multiplies along the first axis of {@code dense}; its other axes are kept. */
   public NDArray times(NDArray dense) {
     Shape rest = dense.getShape().slice(1);
-    return matrix.matMul(dense.reshape(dense.getShape().get(0), rest.size())).reshape(new Shape(rows).addAll(rest));
+    return matrix
+        .matMul(dense.reshape(dense.getShape().get(0), rest.size()))
+        .reshape(new Shape(rows).addAll(rest));
   }
 
   /** Collects entries in any order. Entries at one place add up. */
@@ -67,9 +68,16 @@ public final class SparseMatrix {
       // NDManager.createCoo closes the two arrays that its result still points into, so the
       // collector may free them. Made here, they live as long as the matrix.
       NDManager manager = compute.manager();
-      NDArray indices = count == 0 ? manager.zeros(new Shape(2, 0), DataType.INT64) : manager.create(places, new Shape(2, count));
-      NDArray entries = count == 0 ? manager.zeros(new Shape(0)) : manager.create(values.toFloatArray());
-      return new SparseMatrix(JniUtils.createSparseCoo((PtNDArray) indices, (PtNDArray) entries, new Shape(rows, columns)), rows);
+      NDArray indices =
+          count == 0
+              ? manager.zeros(new Shape(2, 0), DataType.INT64)
+              : manager.create(places, new Shape(2, count));
+      NDArray entries =
+          count == 0 ? manager.zeros(new Shape(0)) : manager.create(values.toFloatArray());
+      return new SparseMatrix(
+          JniUtils.createSparseCoo(
+              (PtNDArray) indices, (PtNDArray) entries, new Shape(rows, columns)),
+          rows);
     }
   }
 }

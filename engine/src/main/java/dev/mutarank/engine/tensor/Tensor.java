@@ -1,14 +1,14 @@
 package dev.mutarank.engine.tensor;
 
 import ai.djl.ndarray.NDArray;
-
 import java.util.Arrays;
 
 /** Floats on the Java heap, in row-major order. */
 public record Tensor(int[] shape, float[] data) {
   public Tensor {
     if (size(shape) != data.length) {
-      throw new IllegalArgumentException(data.length + " values do not fill " + Arrays.toString(shape));
+      throw new IllegalArgumentException(
+          data.length + " values do not fill " + Arrays.toString(shape));
     }
   }
 

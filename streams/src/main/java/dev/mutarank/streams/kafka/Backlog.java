@@ -1,16 +1,15 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.TopicPartition;
-
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells how far the pipeline's consumer groups have come. */
@@ -29,7 +28,8 @@ public final class Backlog implements AutoCloseable {
   public boolean isServed() {
     List<String> group = List.of(deployment.topologyGroup());
     try {
-      return deployment.await(admin.describeConsumerGroups(group).all()).values().stream().anyMatch(found -> !found.members().isEmpty());
+      return deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
+          .anyMatch(found -> !found.members().isEmpty());
     } catch (KafkaUnavailableException e) {
       if (e.getCause() != null && e.getCause().getCause() instanceof GroupIdNotFoundException) {
         return false;
@@ -41,7 +41,8 @@ public final class Backlog implements AutoCloseable {
   /** Waits until everything sent so far has passed through the pipeline; false if time ran out. */
   public boolean awaitDrained(Duration patience) throws InterruptedException {
     long start = System.nanoTime();
-    Passage passage = passage(List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS));
+    Passage passage =
+        passage(List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS));
     while (!passage.isThrough()) {
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
         return false;
@@ -53,7 +54,8 @@ public final class Backlog implements AutoCloseable {
 
   /** Whether the dead letters hold anything. */
   public boolean hasDeadLetters() {
-    return !offsets(Topic.DEAD_LETTERS, OffsetSpec.earliest()).equals(offsets(Topic.DEAD_LETTERS, OffsetSpec.latest()));
+    return !offsets(Topic.DEAD_LETTERS, OffsetSpec.earliest())
+        .equals(offsets(Topic.DEAD_LETTERS, OffsetSpec.latest()));
   }
 
   /** Starts to follow what the first of {@code topics} holds through the others. */
@@ -90,10 +92,20 @@ public final class Backlog implements AutoCloseable {
   Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
     String name = deployment.topic(topic);
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-    deployment.await(admin.describeTopics(List.of(name)).allTopicNames()).values()
-        .forEach(found -> found.partitions().forEach(partition -> asked.put(new TopicPartition(name, partition.partition()), which)));
+    deployment
+        .await(admin.describeTopics(List.of(name)).allTopicNames())
+        .values()
+        .forEach(
+            found ->
+                found
+                    .partitions()
+                    .forEach(
+                        partition ->
+                            asked.put(new TopicPartition(name, partition.partition()), which)));
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    deployment.await(admin.listOffsets(asked).all()).forEach((partition, found) -> offsets.put(partition, found.offset()));
+    deployment
+        .await(admin.listOffsets(asked).all())
+        .forEach((partition, found) -> offsets.put(partition, found.offset()));
     return offsets;
   }
 
@@ -101,9 +113,13 @@ public final class Backlog implements AutoCloseable {
   private boolean hasRead(Topic topic, Map<TopicPartition, Long> ends) {
     String group = topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup();
     Map<TopicPartition, Long> read = offsets(topic, OffsetSpec.earliest());
-    deployment.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach((partition, committed) -> read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
-    return ends.entrySet().stream().allMatch(end -> read.getOrDefault(end.getKey(), 0L) >= end.getValue());
+    deployment
+        .await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, committed) ->
+                read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
+    return ends.entrySet().stream()
+        .allMatch(end -> read.getOrDefault(end.getKey(), 0L) >= end.getValue());
   }
 
   @Override

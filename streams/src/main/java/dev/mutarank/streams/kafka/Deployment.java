@@ -1,28 +1,27 @@
 package dev.mutarank.streams.kafka;
 
+import dev.mutarank.engine.BadInputException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-
-import dev.mutarank.engine.BadInputException;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * One pipeline on one Kafka cluster, and the clients that talk to it.
@@ -38,12 +37,17 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
 
   public Deployment {
     if (!prefix.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
-      throw new BadInputException("--prefix is " + BadInputException.quote(prefix) + "; use up to 100 letters, digits, dots, dashes and underscores");
+      throw new BadInputException(
+          "--prefix is "
+              + BadInputException.quote(prefix)
+              + "; use up to 100 letters, digits, dots, dashes and underscores");
     }
   }
 
   /** The same deployment on other servers. */
-  public Deployment at(String otherServers) { return new Deployment(otherServers, prefix, settings); }
+  public Deployment at(String otherServers) {
+    return new Deployment(otherServers, prefix, settings);
+  }
 
   public String topic(Topic topic) {
     return prefix + "." + topic.suffix();
@@ -70,27 +74,51 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
 
   public Admin admin() {
     int patience = (int) PATIENCE.toMillis();
-    return connect(() -> Admin.create(config(
-        Map.of(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, patience, AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, patience), Map.of())));
+    return connect(
+        () ->
+            Admin.create(
+                config(
+                    Map.of(
+                        AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                        patience,
+                        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                        patience),
+                    Map.of())));
   }
 
   public Producer<String, byte[]> producer() {
-    return connect(() -> new KafkaProducer<>(
-        config(
-            Map.of(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10, ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_MESSAGE),
-            Map.of(ProducerConfig.ACKS_CONFIG, "all")),
-        new StringSerializer(), new ByteArraySerializer()));
+    return connect(
+        () ->
+            new KafkaProducer<>(
+                config(
+                    Map.of(
+                        ProducerConfig.BATCH_SIZE_CONFIG,
+                        128 << 10,
+                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                        LARGEST_MESSAGE),
+                    Map.of(ProducerConfig.ACKS_CONFIG, "all")),
+                new StringSerializer(),
+                new ByteArraySerializer()));
   }
 
   /** A consumer that sees committed records only, and commits nothing by itself. */
-  public org.apache.kafka.clients.consumer.Consumer<String, byte[]> consumer(Map<String, Object> own) {
+  public org.apache.kafka.clients.consumer.Consumer<String, byte[]> consumer(
+      Map<String, Object> own) {
     Map<String, Object> required = new HashMap<>(own);
     required.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     required.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     required.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     required.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-    Map<String, Object> defaults = Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100, ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
-    return connect(() -> new KafkaConsumer<>(config(defaults, required), new StringDeserializer(), new ByteArrayDeserializer()));
+    Map<String, Object> defaults =
+        Map.of(
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            100,
+            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+            15_000);
+    return connect(
+        () ->
+            new KafkaConsumer<>(
+                config(defaults, required), new StringDeserializer(), new ByteArrayDeserializer()));
   }
 
   /** Waits for a client's answer, and explains a failure. */
@@ -113,11 +141,24 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
     }
     String message;
     if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-      message = "Kafka does not answer at " + servers + "; start 'mutarank run', or check --bootstrap-servers and --kafka-config";
+      message =
+          "Kafka does not answer at "
+              + servers
+              + "; start 'mutarank run', or check --bootstrap-servers and --kafka-config";
     } else if (cause instanceof UnknownTopicOrPartitionException) {
-      message = "Kafka at " + servers + " has no topics named " + prefix + ".*; start 'mutarank run' first, or check --prefix";
+      message =
+          "Kafka at "
+              + servers
+              + " has no topics named "
+              + prefix
+              + ".*; start 'mutarank run' first, or check --prefix";
     } else {
-      message = "cannot use Kafka at " + servers + ": " + cause.getMessage() + "; check --bootstrap-servers and --kafka-config";
+      message =
+          "cannot use Kafka at "
+              + servers
+              + ": "
+              + cause.getMessage()
+              + "; check --bootstrap-servers and --kafka-config";
     }
     return new KafkaUnavailableException(message, failure);
   }

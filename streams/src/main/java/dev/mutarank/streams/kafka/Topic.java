@@ -1,10 +1,9 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.common.config.TopicConfig;
-
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** The topics of a deployment, with their retention. */
 public enum Topic {
@@ -16,16 +15,23 @@ public enum Topic {
   TASKS(kept(Duration.ofDays(1))),
   VERDICTS(kept(Duration.ofDays(1))),
   FEATURES(kept(Duration.ofDays(1))),
-  RANKERS(Map.of(
-      TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
-      TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE))),
+  RANKERS(
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.CLEANUP_POLICY_COMPACT,
+          TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+          String.valueOf(Deployment.LARGEST_MESSAGE))),
   /** Short segments let compaction keep the topic close to the queue's size. */
-  PRIORITY(Map.of(
-      TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
-      TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofMinutes(10).toMillis()))),
-  DEAD_LETTERS(Map.of(
-      TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()),
-      TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE)));
+  PRIORITY(
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.CLEANUP_POLICY_COMPACT,
+          TopicConfig.SEGMENT_MS_CONFIG,
+          String.valueOf(Duration.ofMinutes(10).toMillis()))),
+  DEAD_LETTERS(
+      Map.of(
+          TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()),
+          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE)));
 
   @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
   private final Map<String, String> settings;

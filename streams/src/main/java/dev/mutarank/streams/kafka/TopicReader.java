@@ -1,19 +1,17 @@
 package dev.mutarank.streams.kafka;
 
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
-
-import java.time.Duration;
-import java.util.Map;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-
-import org.apache.kafka.clients.consumer.Consumer;
 
 /** Reads a whole topic from its start, outside any group. Not thread-safe. */
 public final class TopicReader implements AutoCloseable {
@@ -42,8 +40,10 @@ public final class TopicReader implements AutoCloseable {
   /** Reads up to the last record that was committed when the call began. */
   public void catchUp(Listener listener) {
     try {
-      Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE);
-      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey(), Deployment.PATIENCE) < end.getValue())) {
+      Map<TopicPartition, Long> ends =
+          consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE);
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey(), Deployment.PATIENCE) < end.getValue())) {
         if (poll(listener) == 0) {
           // Fails if the brokers have gone, where polling alone would wait for ever.
           consumer.endOffsets(ends.keySet(), Deployment.PATIENCE);

@@ -1,36 +1,61 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.errors.TopicExistsException;
-
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates a deployment's topics. */
 public final class TopicSetup {
   private TopicSetup() {}
 
-  /** Creates the topics that are missing, and returns how many partitions the inputs are spread over. */
+  /**
+   * Creates the topics that are missing, and returns how many partitions the inputs are spread
+   * over.
+   */
   public static int ensure(Deployment deployment, int partitions) {
     try (Admin admin = deployment.admin()) {
       Set<String> existing = deployment.await(admin.listTopics().names());
-      List<String> byId = Arrays.stream(Topic.values()).filter(Topic::isPartitionedById).map(deployment::topic).filter(existing::contains).toList();
-      Set<Integer> counts = deployment.await(admin.describeTopics(byId).allTopicNames()).values().stream()
-          .map(topic -> topic.partitions().size()).collect(Collectors.toSet());
+      List<String> byId =
+          Arrays.stream(Topic.values())
+              .filter(Topic::isPartitionedById)
+              .map(deployment::topic)
+              .filter(existing::contains)
+              .toList();
+      Set<Integer> counts =
+          deployment.await(admin.describeTopics(byId).allTopicNames()).values().stream()
+              .map(topic -> topic.partitions().size())
+              .collect(Collectors.toSet());
       if (counts.size() > 1) {
-        throw new KafkaUnavailableException("topics " + byId + " must have equally many partitions, but have " + counts + "; use a new --prefix");
+        throw new KafkaUnavailableException(
+            "topics "
+                + byId
+                + " must have equally many partitions, but have "
+                + counts
+                + "; use a new --prefix");
       }
       int count = counts.stream().findAny().orElse(partitions);
-      List<NewTopic> missing = Arrays.stream(Topic.values())
-          .filter(topic -> !existing.contains(deployment.topic(topic)))
-          .map(topic -> new NewTopic(deployment.topic(topic), Optional.of(topic == Topic.RANKERS ? 1 : count), Optional.empty()).configs(topic.settings()))
-          .toList();
-      admin.createTopics(missing).values().values().forEach(created -> awaitCreated(deployment, created));
+      List<NewTopic> missing =
+          Arrays.stream(Topic.values())
+              .filter(topic -> !existing.contains(deployment.topic(topic)))
+              .map(
+                  topic ->
+                      new NewTopic(
+                              deployment.topic(topic),
+                              Optional.of(topic == Topic.RANKERS ? 1 : count),
+                              Optional.empty())
+                          .configs(topic.settings()))
+              .toList();
+      admin
+          .createTopics(missing)
+          .values()
+          .values()
+          .forEach(created -> awaitCreated(deployment, created));
       return count;
     }
   }

@@ -1,11 +1,10 @@
 package dev.mutarank.streams.kafka;
 
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records and makes sure that the brokers have them. Not thread-safe. */
@@ -14,7 +13,9 @@ public final class TopicWriter implements AutoCloseable {
   private final Producer<String, byte[]> producer;
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
-  /** Fails at once where the deployment's topics do not exist, so that none is created by accident. */
+  /**
+   * Fails at once where the deployment's topics do not exist, so that none is created by accident.
+   */
   public TopicWriter(Deployment deployment) {
     this.deployment = deployment;
     try (Backlog backlog = new Backlog(deployment)) {
@@ -26,7 +27,9 @@ public final class TopicWriter implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failures.
   public void write(Topic topic, String key, byte[] value) {
     throwIfFailed();
-    producer.send(new ProducerRecord<>(deployment.topic(topic), key, value), (metadata, error) -> failure.compareAndSet(null, error));
+    producer.send(
+        new ProducerRecord<>(deployment.topic(topic), key, value),
+        (metadata, error) -> failure.compareAndSet(null, error));
   }
 
   /** Returns once every record so far is acknowledged. */

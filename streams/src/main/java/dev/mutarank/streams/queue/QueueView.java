@@ -2,14 +2,14 @@ package dev.mutarank.streams.queue;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.schemas.BadRecordException;
-import dev.mutarank.streams.kafka.Deployment;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The labeling queue, as read from the priority topic. Thread-safe. */
 public final class QueueView implements TopicReader.Listener {

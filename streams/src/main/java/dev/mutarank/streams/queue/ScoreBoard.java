@@ -1,13 +1,13 @@
 package dev.mutarank.streams.queue;
 
-import java.util.function.Function;
+import dev.mutarank.engine.rank.Ranked;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
-import dev.mutarank.engine.rank.Ranked;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Items by id, kept in queue order. Not thread-safe. */
 public final class ScoreBoard<T> {
@@ -17,7 +17,14 @@ public final class ScoreBoard<T> {
 
   public ScoreBoard(Function<T, String> id, ToDoubleFunction<T> score) {
     this.id = id;
-    this.ordered = new TreeSet<>((a, b) -> Ranked.compare((float) score.applyAsDouble(a), id.apply(a), (float) score.applyAsDouble(b), id.apply(b)));
+    this.ordered =
+        new TreeSet<>(
+            (a, b) ->
+                Ranked.compare(
+                    (float) score.applyAsDouble(a),
+                    id.apply(a),
+                    (float) score.applyAsDouble(b),
+                    id.apply(b)));
   }
 
   /** Adds the item, or replaces the one with its id. */

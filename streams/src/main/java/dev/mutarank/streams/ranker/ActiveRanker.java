@@ -1,19 +1,19 @@
 package dev.mutarank.streams.ranker;
 
-import java.util.Arrays;
-import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.engine.bundle.Bundle;
-import io.micrometer.core.instrument.Counter;
 import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.streams.Wire;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Arrays;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.streams.Wire;
 
 /**
  * Follows the pointer on the rankers topic. A ranker that is damaged or does not fit the bundle is
@@ -56,13 +56,17 @@ public final class ActiveRanker {
         seen = topic.apply(keys.version(version));
         if (seen != null && !Arrays.equals(seen, lastSeen)) {
           Scorer scorer = Wire.toRanker(AvroCodec.RANKER.decode(seen)).load(featurizer);
-          current = new Loaded(version, keys.version(version) + "/" + Arrays.hashCode(seen), scorer);
+          current =
+              new Loaded(version, keys.version(version) + "/" + Arrays.hashCode(seen), scorer);
         }
       }
     } catch (BadRecordException | BadInputException e) {
       if (!Arrays.equals(seen, lastSeen)) {
         rejected.increment();
-        LOG.warn("Keeping ranker version {}, because the active one is unusable: {}", current.version(), e.getMessage());
+        LOG.warn(
+            "Keeping ranker version {}, because the active one is unusable: {}",
+            current.version(),
+            e.getMessage());
       }
     }
     lastSeen = seen == null ? lastSeen : seen;

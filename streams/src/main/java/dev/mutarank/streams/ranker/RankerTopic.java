@@ -1,15 +1,14 @@
 package dev.mutarank.streams.ranker;
 
-import dev.mutarank.schemas.avro.RankerPointer;
-
-import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.streams.kafka.Deployment;
-import java.util.IntSummaryStatistics;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicWriter;
-import dev.mutarank.streams.Wire;
+import java.util.IntSummaryStatistics;
 
 /** Publishes a bundle's rankers. Versions count from 1. */
 public final class RankerTopic {
@@ -34,9 +33,14 @@ public final class RankerTopic {
   public int publish(Ranker ranker) {
     int version = latestVersion() + 1;
     try (TopicWriter writer = new TopicWriter(deployment)) {
-      writer.write(Topic.RANKERS, keys.version(version), AvroCodec.RANKER.encode(Wire.toRecord(ranker, keys.bundle(), version, System.currentTimeMillis())));
+      writer.write(
+          Topic.RANKERS,
+          keys.version(version),
+          AvroCodec.RANKER.encode(
+              Wire.toRecord(ranker, keys.bundle(), version, System.currentTimeMillis())));
       writer.flush();
-      writer.write(Topic.RANKERS, keys.pointer(), AvroCodec.POINTER.encode(new RankerPointer(version)));
+      writer.write(
+          Topic.RANKERS, keys.pointer(), AvroCodec.POINTER.encode(new RankerPointer(version)));
       writer.flush();
     }
     return version;

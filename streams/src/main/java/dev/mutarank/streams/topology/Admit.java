@@ -1,17 +1,14 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.streams.processor.api.Processor;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-
-import dev.mutarank.schemas.avro.Event;
-import dev.mutarank.schemas.avro.LabelRecord;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.mutarank.schemas.avro.Event;
+import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.kafka.Topic;
-
+import io.micrometer.core.instrument.MeterRegistry;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
 /**

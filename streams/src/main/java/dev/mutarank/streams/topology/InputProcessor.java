@@ -1,21 +1,21 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.processor.api.Processor;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.PunctuationType;
-
-import dev.mutarank.schemas.avro.LabelRecord;
-import dev.mutarank.schemas.avro.Original;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
-import java.time.Duration;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.streams.kafka.Topic;
-
+import java.time.Duration;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
 
-/** Owns one partition's inputs: hands their events, verdicts and clock ticks to the {@link Lifecycle}. */
+/**
+ * Owns one partition's inputs: hands their events, verdicts and clock ticks to the {@link
+ * Lifecycle}.
+ */
 final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private static final Duration TICK = Duration.ofMillis(50);
 
@@ -34,13 +34,20 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
     PendingQueue queue = new PendingQueue(topology.bundle(), topology.ranker(), ledger, outbox);
-    lifecycle = new Lifecycle(topology.bundle(), topology.limits(), ledger, queue, outbox, topology.metrics());
+    lifecycle =
+        new Lifecycle(
+            topology.bundle(), topology.limits(), ledger, queue, outbox, topology.metrics());
     Sweep sweep = new Sweep(ledger.entries());
-    context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
-      topology.ranker().refresh(rankers::get);
-      queue.rescoreSome();
-      sweep.step(now, (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
-    });
+    context.schedule(
+        TICK,
+        PunctuationType.WALL_CLOCK_TIME,
+        now -> {
+          topology.ranker().refresh(rankers::get);
+          queue.rescoreSome();
+          sweep.step(
+              now,
+              (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
+        });
   }
 
   @Override

@@ -1,12 +1,11 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.schemas.avro.VerdictRecord;
-
+import dev.mutarank.streams.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.streams.Wire;
 
 /** Gathers each input's verdicts until every shard has answered. A shard counts once. */
 final class Join {
@@ -20,7 +19,10 @@ final class Join {
   Optional<List<Outcome>> add(VerdictRecord verdict, int shards) {
     List<Outcome> outcomes = new ArrayList<>();
     for (int shard = 0; shard < shards; shard++) {
-      Optional<VerdictRecord> part = shard == verdict.getShard() ? Optional.of(verdict) : verdicts.find(key(verdict.getId(), shard));
+      Optional<VerdictRecord> part =
+          shard == verdict.getShard()
+              ? Optional.of(verdict)
+              : verdicts.find(key(verdict.getId(), shard));
       if (part.isEmpty()) {
         verdicts.put(key(verdict.getId(), verdict.getShard()), verdict);
         return Optional.empty();

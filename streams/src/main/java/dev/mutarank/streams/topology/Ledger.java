@@ -1,15 +1,13 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-
+import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.VerdictRecord;
-
-import dev.mutarank.schemas.AvroCodec;
 import java.util.List;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 
 /**
  * One partition's state. The entry is small and changes often, so everything else is kept apart
@@ -19,8 +17,14 @@ import java.util.List;
  * @param verdicts the shards that have answered while others have not
  * @param features what pending inputs are scored from
  */
-record Ledger(Table<InputEntry> entries, Table<Original> payloads, Table<VerdictRecord> verdicts, Table<FeatureRecord> features, Table<RescoreCursor> cursors) {
-  static final List<String> STORES = List.of("entries", "payloads", "verdicts", "features", "cursors");
+record Ledger(
+    Table<InputEntry> entries,
+    Table<Original> payloads,
+    Table<VerdictRecord> verdicts,
+    Table<FeatureRecord> features,
+    Table<RescoreCursor> cursors) {
+  static final List<String> STORES =
+      List.of("entries", "payloads", "verdicts", "features", "cursors");
 
   static Ledger of(ProcessorContext<?, ?> context) {
     return new Ledger(

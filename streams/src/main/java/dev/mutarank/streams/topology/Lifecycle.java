@@ -1,5 +1,13 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
 import dev.mutarank.schemas.avro.InputEntry;
@@ -10,23 +18,13 @@ import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-
-import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.schemas.Envelopes;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.kind.Group;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Topic;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Locale;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.kind.Shard;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.Wire;
+import java.util.stream.IntStream;
 
 /**
  * The rules that move one partition's inputs between states.
@@ -47,7 +45,13 @@ final class Lifecycle {
   private final Outbox outbox;
   private final MeterRegistry metrics;
 
-  Lifecycle(Bundle bundle, Limits limits, Ledger ledger, PendingQueue queue, Outbox outbox, MeterRegistry metrics) {
+  Lifecycle(
+      Bundle bundle,
+      Limits limits,
+      Ledger ledger,
+      PendingQueue queue,
+      Outbox outbox,
+      MeterRegistry metrics) {
     this.bundle = bundle;
     this.limits = limits;
     this.ledger = ledger;
@@ -74,24 +78,34 @@ final class Lifecycle {
   }
 
   void onLabel(LabelRecord label) {
-    finish(label.getId(), ledger.entries().find(label.getId()).orElseGet(this::blankEntry), InputState.LABELED);
+    finish(
+        label.getId(),
+        ledger.entries().find(label.getId()).orElseGet(this::blankEntry),
+        InputState.LABELED);
   }
 
   void onVerdict(VerdictRecord verdict) {
     String id = verdict.getId();
-    InputEntry entry = ledger.entries().find(id).filter(found -> awaits(found, verdict)).orElse(null);
+    InputEntry entry =
+        ledger.entries().find(id).filter(found -> awaits(found, verdict)).orElse(null);
     if (entry == null) {
       metrics.counter("mutarank.verdicts.ignored").increment();
     } else if (verdict.getFailure() != null) {
-      onFailure(id, entry, verdict.getFailure(), verdict.getShard());
+      onFailure(id, entry, verdict.getFailure());
     } else if (!isWhole(verdict, entry)) {
-      onFailure(id, entry, new Failure(FailureKind.ERROR, "the verdict does not fit the bundle's mutants"), verdict.getShard());
+      onFailure(
+          id,
+          entry,
+          new Failure(FailureKind.ERROR, "the verdict does not fit the bundle's mutants"));
     } else {
-      join.add(verdict, entry.getShards()).ifPresent(outcomes -> enqueue(bundle.featurizer().of(id, outcomes), entry));
+      join.add(verdict, entry.getShards())
+          .ifPresent(outcomes -> enqueue(bundle.featurizer().of(id, outcomes), entry));
     }
   }
 
-  /** Applies what time alone changes. Workers are past every task sent before {@code tasksReadUpTo}. */
+  /**
+   * Applies what time alone changes. Workers are past every task sent before {@code tasksReadUpTo}.
+   */
   void review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!isOpen(entry)) {
       if (outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
@@ -101,15 +115,20 @@ final class Lifecycle {
       finish(id, entry, InputState.EXPIRED);
     } else if (!entry.getBundle().equals(bundle.id())) {
       startRevision(storedInput(id), entry);
-    } else if (entry.getState() == InputState.WAITING && entry.getChangedAt() + limits.taskDeadline().toMillis() < tasksReadUpTo) {
-      retryOrGiveUp(id, entry, shard -> !join.has(id, shard), DeadLetterCause.TIMED_OUT, "no worker answered; check the workers' logs");
+    } else if (entry.getState() == InputState.WAITING
+        && entry.getChangedAt() + limits.taskDeadline().toMillis() < tasksReadUpTo) {
+      onOverdue(id, entry);
     }
   }
 
-  /** A label is final. Otherwise changed content is new, and so is a dead input under a new bundle. */
+  /**
+   * A label is final. Otherwise changed content is new, and so is a dead input under a new bundle.
+   */
   private boolean isReplay(InputEntry entry, long hash) {
-    boolean secondChance = entry.getState() == InputState.DEAD && !entry.getBundle().equals(bundle.id());
-    return entry.getState() == InputState.LABELED || (entry.getContentHash() == hash && !secondChance);
+    boolean secondChance =
+        entry.getState() == InputState.DEAD && !entry.getBundle().equals(bundle.id());
+    return entry.getState() == InputState.LABELED
+        || (entry.getContentHash() == hash && !secondChance);
   }
 
   private boolean awaits(InputEntry entry, VerdictRecord verdict) {
@@ -124,20 +143,27 @@ final class Lifecycle {
 
   private boolean isWhole(VerdictRecord verdict, InputEntry entry) {
     Layout layout = bundle.featurizer().layout();
-    List<String> expected = new Shard(verdict.getShard(), entry.getShards()).groups(layout).stream().map(Group::name).toList();
+    List<String> expected =
+        new Shard(verdict.getShard(), entry.getShards())
+            .groups(layout).stream().map(Group::name).toList();
     return verdict.getOutcomes().stream().map(OutcomeRecord::getGroup).toList().equals(expected)
         && verdict.getOutcomes().stream().map(Wire::toOutcome).allMatch(layout::fits);
   }
 
-  private void onFailure(String id, InputEntry entry, Failure failure, int failedShard) {
-    switch (failure.getKind()) {
-      case REFUSED -> bury(id, entry, DeadLetterCause.REFUSED, failure.getDetail());
-      case ERROR -> retryOrGiveUp(id, entry, shard -> shard == failedShard, DeadLetterCause.FAILED, failure.getDetail());
-      case OTHER_BUNDLE -> {
-        // Workers are being upgraded. The deadline sends the task again, and this try is free.
-        entry.setTries(Math.max(0, entry.getTries() - 1));
-        ledger.entries().put(id, entry);
-      }
+  /** Another try waits for the deadline, which spaces tries out and counts one for all shards. */
+  private void onFailure(String id, InputEntry entry, Failure failure) {
+    if (failure.getKind() == FailureKind.REFUSED) {
+      bury(id, entry, DeadLetterCause.REFUSED, failure.getDetail());
+    } else if (failure.getKind() == FailureKind.OTHER_BUNDLE) {
+      // Workers are being upgraded, which is no fault of the input.
+      entry.setTries(0);
+      ledger.entries().put(id, entry);
+    } else if (entry.getTries() >= limits.tries()) {
+      bury(
+          id,
+          entry,
+          DeadLetterCause.FAILED,
+          failure.getDetail() + " (" + entry.getTries() + " tries)");
     }
   }
 
@@ -149,25 +175,41 @@ final class Lifecycle {
     entry.setRevision(Math.max(entry.getRevision() + 1, outbox.now()));
     entry.setShards(Math.min(limits.shards(), bundle.featurizer().layout().groups().size()));
     entry.setTries(0);
-    dispatch(input, entry, shard -> true);
+    dispatch(input, entry);
   }
 
-  private void retryOrGiveUp(String id, InputEntry entry, IntPredicate shards, DeadLetterCause cause, String detail) {
+  private void onOverdue(String id, InputEntry entry) {
     if (entry.getTries() >= limits.tries()) {
-      bury(id, entry, cause, detail + " (" + entry.getTries() + " tries)");
+      bury(
+          id,
+          entry,
+          DeadLetterCause.TIMED_OUT,
+          "no worker answered in " + entry.getTries() + " tries; check the workers' logs");
     } else {
       count("retried");
-      dispatch(storedInput(id), entry, shards);
+      dispatch(storedInput(id), entry);
     }
   }
 
-  private void dispatch(InputRecord input, InputEntry entry, IntPredicate shards) {
+  private void dispatch(InputRecord input, InputEntry entry) {
     entry.setTries(entry.getTries() + 1);
     entry.setChangedAt(outbox.now());
     ledger.entries().put(input.getId(), entry);
-    IntStream.range(0, entry.getShards()).filter(shards).forEach(shard ->
-        outbox.send(Topic.TASKS, input.getId(), AvroCodec.TASK.encode(
-            new TaskRecord(input.getId(), entry.getBundle(), entry.getRevision(), shard, entry.getShards(), input.getData()))));
+    IntStream.range(0, entry.getShards())
+        .filter(shard -> !join.has(input.getId(), shard))
+        .forEach(
+            shard ->
+                outbox.send(
+                    Topic.TASKS,
+                    input.getId(),
+                    AvroCodec.TASK.encode(
+                        new TaskRecord(
+                            input.getId(),
+                            entry.getBundle(),
+                            entry.getRevision(),
+                            shard,
+                            entry.getShards(),
+                            input.getData()))));
   }
 
   private void enqueue(Features features, InputEntry entry) {
@@ -177,7 +219,8 @@ final class Lifecycle {
     queue.add(features, entry);
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2 && queue.size() > limits.pendingPerPartition(); i++) {
-      finish(queue.lowest(), ledger.entries().find(queue.lowest()).orElseThrow(), InputState.EXPIRED);
+      finish(
+          queue.lowest(), ledger.entries().find(queue.lowest()).orElseThrow(), InputState.EXPIRED);
     }
   }
 
@@ -204,7 +247,8 @@ final class Lifecycle {
   }
 
   private InputEntry blankEntry() {
-    return new InputEntry(InputState.EXPIRED, bundle.id(), 0L, 0, 0, 0L, outbox.now(), outbox.now());
+    return new InputEntry(
+        InputState.EXPIRED, bundle.id(), 0L, 0, 0, 0L, outbox.now(), outbox.now());
   }
 
   private InputRecord storedInput(String id) {

@@ -12,4 +12,10 @@ import java.time.Duration;
  * @param taskDeadline how long to wait for a verdict once workers are past its task
  * @param tries how often a task is sent before its input is dead-lettered
  */
-public record Limits(int shards, int pendingPerPartition, Duration maxAge, Duration replayHorizon, Duration taskDeadline, int tries) {}
+public record Limits(
+    int shards,
+    int pendingPerPartition,
+    Duration maxAge,
+    Duration replayHorizon,
+    Duration taskDeadline,
+    int tries) {}

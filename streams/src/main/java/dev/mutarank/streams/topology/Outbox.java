@@ -1,21 +1,19 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-
-import dev.mutarank.schemas.avro.Original;
-
-import dev.mutarank.schemas.AvroCodec;
-import java.nio.ByteBuffer;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.schemas.Envelopes;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.streams.kafka.Topic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.ByteBuffer;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /** A processor's way out. Records carry the time of writing, so that retention counts from then. */
 final class Outbox {
@@ -45,19 +43,28 @@ final class Outbox {
 
   /** The record being processed, with its place in its topic. */
   Original original(Record<byte[], byte[]> record) {
-    org.apache.kafka.streams.processor.api.RecordMetadata place = context.recordMetadata().orElseThrow();
-    return new Original(place.topic(), place.partition(), place.offset(), wrap(record.key()), wrap(record.value()));
+    org.apache.kafka.streams.processor.api.RecordMetadata place =
+        context.recordMetadata().orElseThrow();
+    return new Original(
+        place.topic(), place.partition(), place.offset(), wrap(record.key()), wrap(record.value()));
   }
 
   /** Writes the original key and value, with the cause and their first place in headers. */
   void deadLetter(Original original, DeadLetterCause cause, @Nullable String detail) {
-    Headers headers = new RecordHeaders()
-        .add("mutarank.cause", cause.tag().getBytes(UTF_8))
-        .add("mutarank.detail", String.valueOf(detail).getBytes(UTF_8))
-        .add("mutarank.topic", original.getTopic().getBytes(UTF_8))
-        .add("mutarank.partition", String.valueOf(original.getPartition()).getBytes(UTF_8))
-        .add("mutarank.offset", String.valueOf(original.getOffset()).getBytes(UTF_8));
-    context.forward(new Record<>(fitted(original.getKey(), headers), fitted(original.getValue(), headers), now(), headers), sinkOf(Topic.DEAD_LETTERS));
+    Headers headers =
+        new RecordHeaders()
+            .add("mutarank.cause", cause.tag().getBytes(UTF_8))
+            .add("mutarank.detail", String.valueOf(detail).getBytes(UTF_8))
+            .add("mutarank.topic", original.getTopic().getBytes(UTF_8))
+            .add("mutarank.partition", String.valueOf(original.getPartition()).getBytes(UTF_8))
+            .add("mutarank.offset", String.valueOf(original.getOffset()).getBytes(UTF_8));
+    context.forward(
+        new Record<>(
+            fitted(original.getKey(), headers),
+            fitted(original.getValue(), headers),
+            now(),
+            headers),
+        sinkOf(Topic.DEAD_LETTERS));
     metrics.counter("mutarank.dead.letters", "cause", cause.tag()).increment();
   }
 

@@ -1,22 +1,23 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.RescoreCursor;
-
-import dev.mutarank.streams.ranker.ActiveRanker;
-import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.engine.rank.Ranked;
-import dev.mutarank.engine.rank.Reasons;
-import dev.mutarank.streams.queue.ScoreBoard;
-import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.ScoreBoard;
+import dev.mutarank.streams.ranker.ActiveRanker;
 
-/** One partition's part of the queue: scores stored features and keeps the priority topic current. */
+/**
+ * One partition's part of the queue: scores stored features and keeps the priority topic current.
+ */
 final class PendingQueue {
   private static final String CURSOR = "rescore";
   private static final int SLICE = 5_000;
@@ -40,11 +41,17 @@ final class PendingQueue {
     this.outbox = outbox;
     Scorer scorer = ranker.current().scorer();
     for (String from = ""; from != null; ) {
-      from = ledger.features().scan(from, SLICE, (id, record) -> {
-        if (record.getBundle().equals(bundle.id())) {
-          scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
-        }
-      });
+      from =
+          ledger
+              .features()
+              .scan(
+                  from,
+                  SLICE,
+                  (id, record) -> {
+                    if (record.getBundle().equals(bundle.id())) {
+                      scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
+                    }
+                  });
     }
   }
 
@@ -72,14 +79,24 @@ final class PendingQueue {
   /** Scores one slice again if the ranker has changed, so that new inputs never wait long. */
   void rescoreSome() {
     ActiveRanker.Loaded active = ranker.current();
-    RescoreCursor cursor = ledger.cursors().find(CURSOR).filter(stored -> stored.getRanker().equals(active.identity()))
-        .orElseGet(() -> new RescoreCursor(active.identity(), ""));
+    RescoreCursor cursor =
+        ledger
+            .cursors()
+            .find(CURSOR)
+            .filter(stored -> stored.getRanker().equals(active.identity()))
+            .orElseGet(() -> new RescoreCursor(active.identity(), ""));
     if (cursor.getNext() != null) {
-      cursor.setNext(ledger.features().scan(cursor.getNext(), SLICE, (id, record) -> {
-        if (scores.contains(id)) {
-          publish(Wire.toFeatures(record), record.getAdmittedAt(), active);
-        }
-      }));
+      cursor.setNext(
+          ledger
+              .features()
+              .scan(
+                  cursor.getNext(),
+                  SLICE,
+                  (id, record) -> {
+                    if (scores.contains(id)) {
+                      publish(Wire.toFeatures(record), record.getAdmittedAt(), active);
+                    }
+                  }));
       ledger.cursors().put(CURSOR, cursor);
     }
   }
@@ -87,7 +104,16 @@ final class PendingQueue {
   private void publish(Features features, long admittedAt, ActiveRanker.Loaded active) {
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
     scores.put(new Score(line.id(), line.score()));
-    Priority priority = new Priority(Priority.FORMAT, line.id(), line.score(), line.predicted(), line.reason(), bundle, active.version(), admittedAt);
+    Priority priority =
+        new Priority(
+            Priority.FORMAT,
+            line.id(),
+            line.score(),
+            line.predicted(),
+            line.reason(),
+            bundle,
+            active.version(),
+            admittedAt);
     outbox.send(Topic.PRIORITY, line.id(), priority.encode());
   }
 }

@@ -1,30 +1,28 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.ranker.ActiveRanker;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
-import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.streams.state.Stores;
-import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
-
-import dev.mutarank.streams.ranker.ActiveRanker;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.Instance;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Properties;
-import java.util.stream.Stream;
-import dev.mutarank.streams.kafka.Topic;
-
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
 
 /**
  * The Kafka Streams topology. Keys and values cross its edges as bytes, so that a record which
@@ -38,7 +36,13 @@ import org.apache.kafka.streams.processor.api.Record;
  *
  * @param tasksReadUpTo a time before which every task has been read and its verdict joined
  */
-public record RankingTopology(Deployment deployment, Bundle bundle, ActiveRanker ranker, Limits limits, LongSupplier tasksReadUpTo, MeterRegistry metrics) {
+public record RankingTopology(
+    Deployment deployment,
+    Bundle bundle,
+    ActiveRanker ranker,
+    Limits limits,
+    LongSupplier tasksReadUpTo,
+    MeterRegistry metrics) {
   static final String RANKERS = "rankers";
 
   private static final String ADMIT_INPUTS = "admit-inputs";
@@ -47,49 +51,84 @@ public record RankingTopology(Deployment deployment, Bundle bundle, ActiveRanker
 
   public Topology build() {
     Topology topology = new Topology();
-    topology.addProcessor(ADMIT_INPUTS, () -> new Admit(Topic.INPUTS, metrics), source(topology, Topic.INPUTS));
-    topology.addProcessor(ADMIT_LABELS, () -> new Admit(Topic.LABELS, metrics), source(topology, Topic.LABELS));
+    topology.addProcessor(
+        ADMIT_INPUTS, () -> new Admit(Topic.INPUTS, metrics), source(topology, Topic.INPUTS));
+    topology.addProcessor(
+        ADMIT_LABELS, () -> new Admit(Topic.LABELS, metrics), source(topology, Topic.LABELS));
     sink(topology, Topic.EVENTS, ADMIT_INPUTS, ADMIT_LABELS);
-    topology.addProcessor(OWNER, () -> new InputProcessor(this), source(topology, Topic.EVENTS), source(topology, Topic.VERDICTS));
+    topology.addProcessor(
+        OWNER,
+        () -> new InputProcessor(this),
+        source(topology, Topic.EVENTS),
+        source(topology, Topic.VERDICTS));
     for (String store : Ledger.STORES) {
-      topology.addStateStore(Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()), OWNER);
+      topology.addStateStore(
+          Stores.keyValueStoreBuilder(
+              Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),
+          OWNER);
     }
-    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY).forEach(topic -> sink(topology, topic, OWNER));
+    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY)
+        .forEach(topic -> sink(topology, topic, OWNER));
     sink(topology, Topic.DEAD_LETTERS, ADMIT_INPUTS, ADMIT_LABELS, OWNER);
     topology.addGlobalStore(
-        Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(RANKERS), Serdes.String(), Serdes.ByteArray()).withLoggingDisabled(),
-        "from-rankers", new StringDeserializer(), new ByteArrayDeserializer(), deployment.topic(Topic.RANKERS), "keep-rankers", KeepRankers::new);
+        Stores.keyValueStoreBuilder(
+                Stores.inMemoryKeyValueStore(RANKERS), Serdes.String(), Serdes.ByteArray())
+            .withLoggingDisabled(),
+        "from-rankers",
+        new StringDeserializer(),
+        new ByteArrayDeserializer(),
+        deployment.topic(Topic.RANKERS),
+        "keep-rankers",
+        KeepRankers::new);
     return topology;
   }
 
   /** The settings that the topology runs with. */
   public Properties config(Instance instance) {
     Properties config = new Properties();
-    config.putAll(deployment.config(
-        Map.of(
-            StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 128 << 10,
-            StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 20,
-            StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), Deployment.LARGEST_MESSAGE,
-            StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 15_000,
-            StreamsConfig.POLL_MS_CONFIG, 50,
-            StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED),
-        Map.of(
-            StreamsConfig.APPLICATION_ID_CONFIG, deployment.topologyGroup(),
-            StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2,
-            StreamsConfig.STATE_DIR_CONFIG, instance.stateFolder().toString(),
-            StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, WallclockTimestampExtractor.class,
-            StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance.name())));
+    config.putAll(
+        deployment.config(
+            Map.of(
+                StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG),
+                128 << 10,
+                StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG),
+                20,
+                StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+                Deployment.LARGEST_MESSAGE,
+                StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG),
+                15_000,
+                StreamsConfig.POLL_MS_CONFIG,
+                50,
+                StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
+                StreamsConfig.MAX_TASK_IDLE_MS_DISABLED),
+            Map.of(
+                StreamsConfig.APPLICATION_ID_CONFIG,
+                deployment.topologyGroup(),
+                StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+                StreamsConfig.EXACTLY_ONCE_V2,
+                StreamsConfig.STATE_DIR_CONFIG,
+                instance.stateFolder().toString(),
+                StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG,
+                WallclockTimestampExtractor.class,
+                StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
+                instance.name())));
     return config;
   }
 
   private String source(Topology topology, Topic topic) {
     String name = "from-" + topic.suffix();
-    topology.addSource(name, new ByteArrayDeserializer(), new ByteArrayDeserializer(), deployment.topic(topic));
+    topology.addSource(
+        name, new ByteArrayDeserializer(), new ByteArrayDeserializer(), deployment.topic(topic));
     return name;
   }
 
   private void sink(Topology topology, Topic topic, String... parents) {
-    topology.addSink(Outbox.sinkOf(topic), deployment.topic(topic), new ByteArraySerializer(), new ByteArraySerializer(), parents);
+    topology.addSink(
+        Outbox.sinkOf(topic),
+        deployment.topic(topic),
+        new ByteArraySerializer(),
+        new ByteArraySerializer(),
+        parents);
   }
 
   /** Copies the rankers topic into its store, unread: {@link ActiveRanker} checks what it uses. */
@@ -97,7 +136,9 @@ public record RankingTopology(Deployment deployment, Bundle bundle, ActiveRanker
     @Override
     public void process(Record<String, byte[]> record) {
       if (record.key() != null) {
-        context().<KeyValueStore<String, byte[]>>getStateStore(RANKERS).put(record.key(), record.value());
+        context()
+            .<KeyValueStore<String, byte[]>>getStateStore(RANKERS)
+            .put(record.key(), record.value());
       }
     }
   }

@@ -1,7 +1,6 @@
 package dev.mutarank.streams.topology;
 
 import dev.mutarank.schemas.avro.InputEntry;
-
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

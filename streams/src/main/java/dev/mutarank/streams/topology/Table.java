@@ -1,20 +1,19 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.AvroCodec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
-
-import java.util.ArrayList;
-import dev.mutarank.schemas.AvroCodec;
-import java.util.function.BiConsumer;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
-import org.apache.avro.specific.SpecificRecordBase;
 
 /** A state store of Avro records by text key. */
-record Table<T extends SpecificRecordBase>(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
+record Table<T extends SpecificRecordBase>(
+    KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
 
   Optional<T> find(String key) {
     return Optional.ofNullable(store.get(key)).map(codec::decode);

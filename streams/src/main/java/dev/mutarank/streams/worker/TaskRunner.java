@@ -1,24 +1,23 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Shard;
 import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
 import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-
+import dev.mutarank.streams.Wire;
 import java.util.ArrayList;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.kind.Input;
 import java.util.Iterator;
-import dev.mutarank.engine.kind.Judgement;
-import dev.mutarank.engine.kind.Kind;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.mutarank.engine.kind.Shard;
-import dev.mutarank.streams.Wire;
 
 /** Turns a batch of tasks into verdicts. A failure becomes a verdict too. */
 public final class TaskRunner {
@@ -38,7 +37,10 @@ public final class TaskRunner {
     Map<Shard, List<TaskRecord>> byShard = new LinkedHashMap<>();
     for (TaskRecord task : tasks) {
       if (task.getBundle().equals(bundle)) {
-        byShard.computeIfAbsent(new Shard(task.getShard(), task.getShards()), shard -> new ArrayList<>()).add(task);
+        byShard
+            .computeIfAbsent(
+                new Shard(task.getShard(), task.getShards()), shard -> new ArrayList<>())
+            .add(task);
       } else {
         verdicts.add(failure(task, FailureKind.OTHER_BUNDLE, "the worker serves bundle " + bundle));
       }
@@ -50,13 +52,15 @@ public final class TaskRunner {
   /** Halves a batch that fails, so that one poisonous input does not fail the others. */
   private void runOrSplit(Shard shard, List<TaskRecord> tasks, List<VerdictRecord> verdicts) {
     try {
-      List<Input> inputs = tasks.stream().map(task -> new Input(task.getId(), task.getData())).toList();
+      List<Input> inputs =
+          tasks.stream().map(task -> new Input(task.getId(), task.getData())).toList();
       Iterator<Judgement> judgements = Judgement.of(kind, inputs, shard).iterator();
       tasks.forEach(task -> verdicts.add(verdict(task, judgements.next())));
     } catch (RuntimeException e) {
       if (tasks.size() == 1) {
         LOG.warn("Mutants failed on input {}", BadInputException.quote(tasks.get(0).getId()), e);
-        verdicts.add(failure(tasks.get(0), FailureKind.ERROR, e.toString().lines().findFirst().orElse("")));
+        verdicts.add(
+            failure(tasks.get(0), FailureKind.ERROR, e.toString().lines().findFirst().orElse("")));
       } else {
         runOrSplit(shard, tasks.subList(0, tasks.size() / 2), verdicts);
         runOrSplit(shard, tasks.subList(tasks.size() / 2, tasks.size()), verdicts);
@@ -68,11 +72,19 @@ public final class TaskRunner {
     if (judgement instanceof Judgement.Refused refused) {
       return failure(task, FailureKind.REFUSED, refused.cause());
     }
-    List<OutcomeRecord> outcomes = ((Judgement.Judged) judgement).outcomes().stream().map(Wire::toRecord).toList();
-    return new VerdictRecord(task.getId(), task.getBundle(), task.getRevision(), task.getShard(), outcomes, null);
+    List<OutcomeRecord> outcomes =
+        ((Judgement.Judged) judgement).outcomes().stream().map(Wire::toRecord).toList();
+    return new VerdictRecord(
+        task.getId(), task.getBundle(), task.getRevision(), task.getShard(), outcomes, null);
   }
 
   private static VerdictRecord failure(TaskRecord task, FailureKind kind, String detail) {
-    return new VerdictRecord(task.getId(), task.getBundle(), task.getRevision(), task.getShard(), List.of(), new Failure(kind, detail));
+    return new VerdictRecord(
+        task.getId(),
+        task.getBundle(),
+        task.getRevision(),
+        task.getShard(),
+        List.of(),
+        new Failure(kind, detail));
   }
 }

@@ -1,33 +1,30 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicWriter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import io.micrometer.core.instrument.DistributionSummary;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.TopicPartition;
-
-import dev.mutarank.schemas.avro.TaskRecord;
-
-import java.util.ArrayList;
-import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.schemas.BadRecordException;
-import dev.mutarank.streams.kafka.Deployment;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import java.util.List;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicWriter;
-
-import org.apache.kafka.clients.consumer.Consumer;
-import io.micrometer.core.instrument.Timer;
 
 /**
  * A member of the workers' consumer group. It commits a task only after the brokers have its
@@ -46,14 +43,19 @@ public final class Worker implements AutoCloseable {
   private final Timer batchTimes;
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
 
-  /** {@code instance} names this worker across restarts, so that it gets its partitions back at once. */
+  /**
+   * {@code instance} names this worker across restarts, so that it gets its partitions back at
+   * once.
+   */
   public Worker(Deployment deployment, String instance, TaskRunner runner, MeterRegistry metrics) {
     this.runner = runner;
     writer = new TopicWriter(deployment);
-    consumer = deployment.consumer(Map.of(
-        ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
-        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
-        ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE));
+    consumer =
+        deployment.consumer(
+            Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     batchSizes = metrics.summary("mutarank.worker.batch.size");
     batchTimes = metrics.timer("mutarank.worker.batch");
@@ -66,7 +68,16 @@ public final class Worker implements AutoCloseable {
     try {
       if (!tasks.isEmpty()) {
         batchSizes.record(tasks.size());
-        batchTimes.record(() -> runner.run(tasks).forEach(verdict -> writer.write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict))));
+        batchTimes.record(
+            () ->
+                runner
+                    .run(tasks)
+                    .forEach(
+                        verdict ->
+                            writer.write(
+                                Topic.VERDICTS,
+                                verdict.getId(),
+                                AvroCodec.VERDICT.encode(verdict))));
         writer.flush();
       }
       commit();
@@ -82,18 +93,30 @@ public final class Worker implements AutoCloseable {
     read(consumer.poll(IDLE_POLL), tasks, batchStarts);
     long deadline = System.nanoTime() + LINGER.toNanos();
     while (!tasks.isEmpty() && tasks.size() < BATCH_SIZE && System.nanoTime() < deadline) {
-      read(consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))), tasks, batchStarts);
+      read(
+          consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))),
+          tasks,
+          batchStarts);
     }
     return tasks;
   }
 
-  private static void read(ConsumerRecords<String, byte[]> records, List<TaskRecord> tasks, Map<TopicPartition, Long> batchStarts) {
+  private static void read(
+      ConsumerRecords<String, byte[]> records,
+      List<TaskRecord> tasks,
+      Map<TopicPartition, Long> batchStarts) {
     for (ConsumerRecord<String, byte[]> record : records) {
-      batchStarts.putIfAbsent(new TopicPartition(record.topic(), record.partition()), record.offset());
+      batchStarts.putIfAbsent(
+          new TopicPartition(record.topic(), record.partition()), record.offset());
       try {
         tasks.add(AvroCodec.TASK.decode(record.value()));
       } catch (BadRecordException e) {
-        LOG.warn("Skipped {} partition {} offset {}: {}", record.topic(), record.partition(), record.offset(), e.getMessage());
+        LOG.warn(
+            "Skipped {} partition {} offset {}: {}",
+            record.topic(),
+            record.partition(),
+            record.offset(),
+            e.getMessage());
       }
     }
   }
@@ -102,12 +125,18 @@ public final class Worker implements AutoCloseable {
   private void commit() {
     try {
       Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-      consumer.assignment().forEach(partition -> positions.put(partition, new OffsetAndMetadata(consumer.position(partition))));
+      consumer
+          .assignment()
+          .forEach(
+              partition ->
+                  positions.put(partition, new OffsetAndMetadata(consumer.position(partition))));
       if (!positions.equals(committed)) {
         consumer.commitSync(positions);
         committed = positions;
       }
-    } catch (CommitFailedException | RebalanceInProgressException | org.apache.kafka.common.errors.TimeoutException e) {
+    } catch (CommitFailedException
+        | RebalanceInProgressException
+        | org.apache.kafka.common.errors.TimeoutException e) {
       LOG.info("Offsets were not committed, so some tasks may run twice: {}", e.getMessage());
     }
   }

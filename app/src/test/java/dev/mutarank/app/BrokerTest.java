@@ -1,0 +1,151 @@
+package dev.mutarank.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.fixtures.SampleGraph;
+import dev.mutarank.engine.fixtures.SharedData;
+import dev.mutarank.engine.rank.Measures;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicWriter;
+import dev.mutarank.streams.queue.QueueView;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The commands together, through a real broker. */
+class BrokerTest {
+  @TempDir Path folder;
+
+  @Test
+  void coraGoesThroughOnceWithTheScoresOfRank() throws IOException {
+    Path cora = SharedData.graph("cora");
+    Path bundle = folder.resolve("cora.bundle");
+    Cli.ok(
+        "prepare",
+        "--model",
+        cora.resolve("models/published-gcn.safetensors"),
+        "--data",
+        cora,
+        "--labels",
+        cora.resolve("train-labels.csv"),
+        "--out",
+        bundle);
+    try (Server server = Server.start(bundle, folder.resolve("state"))) {
+      server.client("send", "--inputs", cora);
+      List<Ranked> queue = server.queue(folder.resolve("queue.csv"));
+
+      assertThat(server.keys(Topic.PRIORITY)).hasSize(813).doesNotHaveDuplicates();
+      assertSameScores(queue, rank(bundle, Methods.DEFAULT));
+      assertThat(
+              Measures.apfd(
+                  Measures.mistakes(queue, LabelFile.read(cora.resolve("test-labels.csv")).byId())))
+          .isGreaterThanOrEqualTo(0.82);
+    }
+  }
+
+  @Test
+  void aQueueLivesThroughLabelsANewRankerACrashAndANewBundle() throws Exception {
+    SampleGraph sample = SampleGraph.write(folder.resolve("sample"));
+    Path bundle = sample.prepare(0);
+    Path state = folder.resolve("state");
+    Path file = folder.resolve("queue.csv");
+    Set<String> labeled = Set.of(SampleGraph.id(300), SampleGraph.id(301));
+    try (Server server = Server.start(bundle, state, "--shards", 3)) {
+      assertThat(server.client("queue").out()).contains("The queue is empty");
+      try (TopicWriter writer = new TopicWriter(server.deployment())) {
+        writer.write(Topic.INPUTS, "junk", "not json".getBytes(UTF_8));
+        writer.flush();
+      }
+      server.client("send", "--inputs", sample.testLabels());
+      assertSameScores(server.queue(file), rank(bundle, Methods.DEFAULT));
+      assertThat(server.keys(Topic.DEAD_LETTERS)).containsExactly("junk");
+
+      server.client("ranker", "publish", "--bundle", bundle, "--method", Methods.CONFIDENCE);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  QueueView.snapshot(server.deployment()).top(1000).stream()
+                      .allMatch(item -> item.ranker() == 2));
+      assertSameScores(server.queue(file), rank(bundle, Methods.CONFIDENCE));
+      assertThat(server.keys(Topic.TASKS)).hasSize(3 * 120);
+
+      server.client(
+          "send",
+          "--labels",
+          SampleGraph.writeLabels(folder.resolve("new.csv"), IntStream.of(300, 301)));
+      assertThat(server.queue(file)).hasSize(118).noneMatch(line -> labeled.contains(line.id()));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> server.get("/queue?top=1").body().startsWith("{\"pending\":118,"));
+      assertThat(server.get("/queue?top=x").statusCode()).isEqualTo(400);
+      assertThat(server.get("/metrics").body())
+          .contains(
+              "mutarank_queue_depth 118", "mutarank_dead_letters_total{cause=\"malformed\"} 1");
+      Cli.run("run", "--bundle", bundle, "--state-dir", state, "--port", 0)
+          .assertFailed(2, "another mutarank is using");
+      Cli.run("queue", "--bootstrap-servers", server.kafka(), "--prefix", "other")
+          .assertFailed(3, "no topics named other.");
+      server.process().destroyForcibly().waitFor();
+    }
+
+    Path upgrade = sample.prepare(1);
+    try (Server server = Server.start(upgrade, state);
+        Bundle opened = Bundle.open(upgrade)) {
+      server.client("send", "--inputs", sample.testLabels());
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(
+              () ->
+                  QueueView.snapshot(server.deployment()).top(1000).stream()
+                      .allMatch(item -> item.bundle().equals(opened.id())));
+      assertSameScores(
+          server.queue(file),
+          rank(upgrade, Methods.DEFAULT).stream()
+              .filter(line -> !labeled.contains(line.id()))
+              .toList());
+    }
+  }
+
+  @Test
+  void theDemoFitsItsRankerAndBeatsRandomOrder() {
+    Cli demo = Cli.ok("demo", "--exit", "--port", 0);
+    assertThat(demo.err()).contains(Xgboost.isAvailable() ? "Fitted the XGBoost ranker" : "OpenMP");
+    List<Integer> found =
+        Pattern.compile("(\\d+) mistakes")
+            .matcher(demo.out())
+            .results()
+            .map(match -> Integer.valueOf(match.group(1)))
+            .toList();
+    assertThat(found).hasSize(3);
+    assertThat(found.get(0)).isGreaterThan(found.get(1)).isGreaterThan(4 * found.get(2));
+  }
+
+  private List<Ranked> rank(Path bundle, String method) {
+    Cli.ok("rank", "--bundle", bundle, "--method", method, "--out", folder.resolve("ranked.csv"));
+    return Cli.ranked(folder.resolve("ranked.csv"));
+  }
+
+  private static void assertSameScores(List<Ranked> queue, List<Ranked> expected) {
+    Map<String, Float> scores = queue.stream().collect(Collectors.toMap(Ranked::id, Ranked::score));
+    assertThat(scores).containsOnlyKeys(expected.stream().map(Ranked::id).toList());
+    expected.forEach(
+        line -> assertThat(scores.get(line.id())).isCloseTo(line.score(), within(1e-3f)));
+  }
+}

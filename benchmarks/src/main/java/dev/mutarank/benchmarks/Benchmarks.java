@@ -1,0 +1,35 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.BadInputException;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** Measurements that are too slow or too noisy to be tests. */
+@Command(
+    name = "mutarank benchmark",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    description =
+        "Measures mutarank on the real data, and rewrites the figures in docs/results.md.",
+    subcommands = {SpeedBenchmark.class})
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] arguments) {
+    Locale.setDefault(Locale.ROOT);
+    java.util.logging.LogManager.getLogManager().reset();
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setExecutionExceptionHandler(
+                (e, command, parsed) -> {
+                  if (!(e instanceof BadInputException)) {
+                    throw e;
+                  }
+                  command.getErr().println("error: " + e.getMessage());
+                  return 2;
+                })
+            .execute(arguments));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.gnn.Rewiring;
+import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "speed",
+    description = "Times prepare and the demo, and the tuned mutants against full-graph passes.")
+final class SpeedBenchmark implements Callable<Integer> {
+  private static final int MUTANTS_PER_NODE = 8;
+  private static final int FULL_PASSES = 40;
+  private static final int ROUNDS = 5;
+
+  @Mixin private Places places;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Path cora = places.graph("cora");
+    places.publish("commands", commands(cora));
+    Graph graph = GraphFiles.AS_THEY_ARE.read(cora, Progress.SILENT);
+    MarkdownTable table =
+        new MarkdownTable(
+            "Model",
+            "One full pass per mutant",
+            "Structure mutants",
+            "Ratio",
+            "Feature mutants",
+            "Ratio");
+    for (String name : List.of("gcn", "gat", "graphsage", "tagcn")) {
+      table.row(
+          verdicts(
+              name,
+              PygModel.of(cora.resolve("models/published-" + name + ".safetensors"))
+                  .load(Progress.SILENT),
+              graph));
+    }
+    places.publish("verdicts", table.toString());
+    return 0;
+  }
+
+  private static String commands(Path cora) throws IOException, InterruptedException {
+    TimedCommand.run("--version");
+    Path bundle = Files.createTempFile("cora", ".bundle");
+    Map<String, TimedCommand> runs = new LinkedHashMap<>();
+    try {
+      runs.put(
+          "`prepare`, Cora's published GCN",
+          TimedCommand.run(
+              "prepare",
+              "--model",
+              cora.resolve("models/published-gcn.safetensors"),
+              "--data",
+              cora,
+              "--labels",
+              cora.resolve("train-labels.csv"),
+              "--out",
+              bundle));
+    } finally {
+      Files.delete(bundle);
+    }
+    runs.put("`demo --exit`", TimedCommand.run("demo", "--exit", "--port", 0));
+    MarkdownTable table = new MarkdownTable("Command", "Seconds", "Peak memory, GiB");
+    runs.forEach(
+        (name, run) ->
+            table.row(
+                name,
+                "%.0f".formatted(run.seconds()),
+                run.peakBytes() == 0
+                    ? ""
+                    : "%.1f".formatted(run.peakBytes() / (double) (1 << 30))));
+    return table.toString();
+  }
+
+  /**
+   * Verdicts per second, each the median of the rounds. The three ways take turns, so that noise
+   * hits them alike.
+   */
+  private static String[] verdicts(String name, Network model, Graph graph) {
+    int nodes = graph.nodes().count();
+    SplittableRandom random = new SplittableRandom(0);
+    int[] all = IntStream.range(0, nodes).toArray();
+    List<Rewiring> mutants =
+        IntStream.range(0, nodes * MUTANTS_PER_NODE)
+            .mapToObj(
+                i ->
+                    new Rewiring(
+                        i % nodes,
+                        random
+                            .ints(1 + i % 4, 0, nodes)
+                            .filter(other -> other != i % nodes)
+                            .toArray()))
+            .toList();
+    float[] factors = {1.05f, 1.1f, 1.15f, 1.2f};
+    double[][] rates = new double[3][ROUNDS];
+    try (Compute compute = new Compute("auto");
+        Compute noCache = new Compute("auto", 0)) {
+      Inference tuned = new Inference(model, graph.edges(), graph.nodes().features(), compute);
+      List<Inference> plain =
+          mutants.stream()
+              .limit(FULL_PASSES)
+              .map(
+                  mutant ->
+                      new Inference(
+                          model, mutant.applyTo(graph.edges()), graph.nodes().features(), noCache))
+              .toList();
+      for (int round = 0; round < ROUNDS; round++) {
+        rates[0][round] = rate(FULL_PASSES, () -> plain.forEach(pass -> pass.predict(all)));
+        rates[1][round] = rate(mutants.size(), () -> tuned.predictRewired(mutants));
+        rates[2][round] = rate(nodes * factors.length, () -> tuned.predictScaled(all, factors));
+      }
+    }
+    double[] median =
+        Arrays.stream(rates)
+            .mapToDouble(rounds -> Arrays.stream(rounds).sorted().toArray()[ROUNDS / 2])
+            .toArray();
+    return new String[] {
+      name,
+      "%,.0f".formatted(median[0]),
+      "%,.0f".formatted(median[1]),
+      "%,.0f".formatted(median[1] / median[0]),
+      "%,.0f".formatted(median[2]),
+      "%,.0f".formatted(median[2] / median[0])
+    };
+  }
+
+  private static double rate(int verdicts, Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return verdicts * 1e9 / (System.nanoTime() - start);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A command run through the launcher, as a user would run it.
+ *
+ * @param peakBytes the most resident memory, where the system tells it; otherwise 0
+ */
+record TimedCommand(double seconds, long peakBytes) {
+  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
+  /** The JVM sizes itself as on a machine with 2 cores and 4 GiB. */
+  private static final String SMALL_MACHINE = "-XX:ActiveProcessorCount=2 -XX:MaxRAM=4g";
+
+  static TimedCommand run(Object... arguments) throws IOException, InterruptedException {
+    List<String> command =
+        Stream.concat(Stream.of(Places.ROOT.resolve("mutarank")), Stream.of(arguments))
+            .map(String::valueOf)
+            .toList();
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    builder.environment().putAll(Map.of("JAVA_OPTS", SMALL_MACHINE, "OMP_NUM_THREADS", "2"));
+    long start = System.nanoTime();
+    Process process = builder.start();
+    long peak = 0;
+    while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
+      peak = Math.max(peak, peakOf(process));
+    }
+    if (process.exitValue() != 0) {
+      throw new BadInputException(
+          String.join(" ", command) + " failed with exit code " + process.exitValue());
+    }
+    return new TimedCommand((System.nanoTime() - start) / 1e9, peak);
+  }
+
+  private static long peakOf(Process process) {
+    try {
+      Matcher peak =
+          PEAK.matcher(Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status")));
+      return peak.find() ? 1024 * Long.parseLong(peak.group(1)) : 0;
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+}

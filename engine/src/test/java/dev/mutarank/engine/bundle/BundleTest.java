@@ -1,0 +1,161 @@
+package dev.mutarank.engine.bundle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.fixtures.Notes;
+import dev.mutarank.engine.fixtures.SampleGraph;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.rank.Measures;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BundleTest {
+  @TempDir static Path folder;
+  private static SampleGraph sample;
+  private static Path file;
+
+  @BeforeAll
+  static void prepare() {
+    sample = SampleGraph.write(folder);
+    file = sample.prepare(0);
+  }
+
+  @Test
+  void theDefaultFindsMistakesSoonerThanConfidence() {
+    Map<String, String> truth = LabelFile.read(sample.testLabels()).byId();
+    try (Bundle bundle = Bundle.open(file)) {
+      double ours =
+          Measures.apfd(Measures.mistakes(SampleGraph.rank(bundle, Methods.DEFAULT), truth));
+      assertThat(ours)
+          .isGreaterThan(
+              0.05
+                  + Measures.apfd(
+                      Measures.mistakes(SampleGraph.rank(bundle, Methods.CONFIDENCE), truth)));
+    }
+  }
+
+  @Test
+  void theSeedDecidesEveryByte() {
+    assertThat(sample.prepare(0)).hasSameBinaryContentAs(file);
+    try (Bundle first = Bundle.open(file);
+        Bundle second = Bundle.open(sample.prepare(1))) {
+      assertThat(second.id()).isNotEqualTo(first.id());
+    }
+  }
+
+  @Test
+  void theBoosterLearnsOnlyFromHeldOutLabels() {
+    assumeTrue(Xgboost.isAvailable(), Xgboost.HOW_TO_INSTALL);
+    try (Bundle heldOut = Bundle.open(file);
+        Bundle training =
+            Bundle.open(
+                sample.prepare(
+                    sample.labels(),
+                    Methods.DEFAULT,
+                    ReferenceMode.TRAINING,
+                    0,
+                    Progress.SILENT))) {
+      assertThat(SampleGraph.rank(heldOut, Methods.DEFAULT))
+          .isNotEqualTo(SampleGraph.rank(heldOut, Methods.POOLED));
+      assertThat(SampleGraph.rank(training, Methods.DEFAULT))
+          .isEqualTo(SampleGraph.rank(training, Methods.POOLED));
+    }
+  }
+
+  @Test
+  void aScoreDoesNotDependOnItsBatchOrShards() {
+    try (Bundle bundle = Bundle.open(file);
+        Compute noCache = new Compute("cpu", 0)) {
+      Kind<?> kind = bundle.kind(noCache);
+      Scorer scorer = bundle.ranker().load(bundle.featurizer());
+      for (Ranked line : SampleGraph.rank(bundle, Methods.DEFAULT).subList(0, 30)) {
+        List<Outcome> outcomes =
+            IntStream.of(2, 0, 1)
+                .mapToObj(
+                    shard ->
+                        (Judgement.Judged)
+                            Judgement.of(kind, List.of(Input.of(line.id())), new Shard(shard, 3))
+                                .get(0))
+                .flatMap(judged -> judged.outcomes().stream())
+                .toList();
+        assertThat(scorer.score(bundle.featurizer().of(line.id(), outcomes)))
+            .isCloseTo(line.score(), within(1e-4));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20,1", "240,3", "0,1"})
+  void fallsBackToConfidenceWithFewLabelsOrOneClass(int below, int step) {
+    Path labels =
+        SampleGraph.writeLabels(
+            folder.resolve("few.csv"), IntStream.range(0, below).filter(node -> node % step == 0));
+    Notes notes = new Notes();
+    try (Bundle bundle =
+        Bundle.open(sample.prepare(labels, Methods.DEFAULT, ReferenceMode.AUTO, 0, notes))) {
+      assertThat(bundle.ranker().method()).isEqualTo(Methods.CONFIDENCE);
+      assertThat(SampleGraph.rank(bundle, Methods.CONFIDENCE))
+          .hasSize(SampleGraph.NODES - below / step);
+      assertThat(notes.warnings)
+          .singleElement()
+          .asString()
+          .contains("falling back to the model's own confidence");
+    }
+  }
+
+  @Test
+  void aChangedByteIsRefusedOrChangesNothing() throws IOException {
+    byte[] whole = Files.readAllBytes(file);
+    Path damaged = folder.resolve("damaged.bundle");
+    int refused = 0;
+    try (Bundle original = Bundle.open(file)) {
+      for (int place : new SplittableRandom(7).ints(200, 0, whole.length).toArray()) {
+        byte[] copy = whole.clone();
+        copy[place] ^= 0x10;
+        try (Bundle opened = Bundle.open(Files.write(damaged, copy))) {
+          assertThat(opened.id()).isEqualTo(original.id());
+        } catch (BadInputException e) {
+          assertThat(e).hasMessageContaining("damaged.bundle is corrupt");
+          refused++;
+        }
+      }
+    }
+    assertThat(refused).isGreaterThan(180);
+  }
+
+  @Test
+  void aLaterFormatAsksForAnUpgrade() throws IOException {
+    Path later = Files.copy(file, folder.resolve("later.bundle"));
+    try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(later)) {
+      Files.writeString(zip.getPath("manifest.json"), "{\"format\":999,\"parts\":[]}");
+    }
+    assertThatThrownBy(() -> Bundle.open(later)).hasMessageContainingAll("format 999", "upgrade");
+  }
+}

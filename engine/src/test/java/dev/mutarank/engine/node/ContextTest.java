@@ -1,0 +1,74 @@
+package dev.mutarank.engine.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.mutarank.engine.fixtures.SampleGraph;
+import dev.mutarank.engine.graph.Edges;
+import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.graph.Graph;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.FloatRange;
+import net.jqwik.api.constraints.IntRange;
+
+class ContextTest {
+  private static final Graph GRAPH = SampleGraph.graph();
+  private static final GraphView VIEW =
+      GraphView.cleaned(GRAPH, FeatureScaling.fit(GRAPH.nodes().features(), SampleGraph.FEATURES));
+
+  @Property(tries = 30, seed = "4")
+  void aNodesOwnLabelNeverShowsInItsSignals(
+      @ForAll @IntRange(max = SampleGraph.LABELED - 1) int node) {
+    int[] labels =
+        IntStream.range(0, SampleGraph.NODES)
+            .map(other -> other < SampleGraph.LABELED ? SampleGraph.classOf(other) : -1)
+            .toArray();
+    int[] hidden = labels.clone();
+    hidden[node] = -1;
+    assertThat(new NearbyLabels(VIEW.edges(), labels, 3).of(node))
+        .containsExactly(new NearbyLabels(VIEW.edges(), hidden, 3).of(node));
+    assertThat(similar(labels).of(node)).containsExactly(similar(hidden).of(node));
+  }
+
+  @Example
+  void countsLabelsOneAndTwoHopsAway() {
+    Edges path = new Edges(4, new int[] {0, 1, 1}, new int[] {1, 2, 3}).undirected();
+    float[] signals = new NearbyLabels(path, new int[] {1, 0, 1, 1}, 2).of(0);
+    assertThat(Arrays.copyOf(signals, 4))
+        .containsExactly(
+            new float[] {(float) Math.log(2), 0, 0, (float) Math.log(3)}, within(1e-6f));
+  }
+
+  @Property(tries = 30, seed = "5")
+  void scalingIgnoresAColumnsUnit(@ForAll @FloatRange(min = 0.01f, max = 1e6f) float unit) {
+    Function<Float, FeatureRow> firstRow =
+        factor -> {
+          List<FeatureRow> rows =
+              IntStream.range(0, 9)
+                  .mapToObj(
+                      i ->
+                          FeatureRow.of(
+                              new float[] {
+                                factor * (i + 1), i % 4 == 0 ? factor : 0, i < 2 ? 1 : 0, 7
+                              }))
+                  .toList();
+          return FeatureScaling.fit(rows, 4).apply(rows.get(0));
+        };
+    assertThat(firstRow.apply(unit).dense(4))
+        .containsExactly(firstRow.apply(1f).dense(4), within(1e-4f));
+  }
+
+  private static SimilarLabels similar(int[] labels) {
+    return new SimilarLabels(
+        VIEW.features(),
+        IntStream.range(0, labels.length).filter(node -> labels[node] >= 0).toArray(),
+        labels,
+        3);
+  }
+}

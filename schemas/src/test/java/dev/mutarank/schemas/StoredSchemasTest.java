@@ -1,0 +1,79 @@
+package dev.mutarank.schemas;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mutarank.schemas.avro.Event;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.RescoreCursor;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
+import org.apache.avro.SchemaNormalization;
+import org.junit.jupiter.api.Test;
+
+/** Topics and stores keep opening only if every schema that was ever written stays readable. */
+class StoredSchemasTest {
+  private static final List<Schema> CURRENT =
+      List.of(
+          InputRecord.SCHEMA$,
+          LabelRecord.SCHEMA$,
+          Original.SCHEMA$,
+          Event.SCHEMA$,
+          TaskRecord.SCHEMA$,
+          VerdictRecord.SCHEMA$,
+          FeatureRecord.SCHEMA$,
+          RankerRecord.SCHEMA$,
+          RankerPointer.SCHEMA$,
+          InputEntry.SCHEMA$,
+          RescoreCursor.SCHEMA$);
+
+  @Test
+  void todaysSchemasAreListed() throws IOException {
+    List<String> stored =
+        AvroCodec.storedSchemas().stream().map(SchemaNormalization::toParsingForm).toList();
+    List<String> missing =
+        CURRENT.stream()
+            .map(SchemaNormalization::toParsingForm)
+            .filter(form -> !stored.contains(form))
+            .toList();
+    Files.write(Path.of("target/new-schemas.jsonl"), missing);
+    assertThat(missing).as("append target/new-schemas.jsonl to stored-schemas.jsonl").isEmpty();
+  }
+
+  @Test
+  void todaysSchemasReadEveryStoredOne() {
+    for (Schema written : AvroCodec.storedSchemas()) {
+      Schema reader =
+          CURRENT.stream()
+              .filter(schema -> schema.getFullName().equals(written.getFullName()))
+              .findFirst()
+              .orElseThrow();
+      assertThat(
+              SchemaCompatibility.checkReaderWriterCompatibility(reader, written)
+                  .getResult()
+                  .getIncompatibilities())
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void priorityFormatOneKeepsItsFields() {
+    String json =
+        "{\"format\":1,\"id\":\"7\",\"score\":0.25,\"predicted\":\"a\",\"reason\":\"r\",\"bundle\":\"b\",\"ranker\":2,\"admittedAt\":5}";
+    Priority priority = new Priority(1, "7", 0.25f, "a", "r", "b", 2, 5);
+    assertThat(Priority.decode(json.getBytes(UTF_8))).isEqualTo(priority);
+    assertThat(new String(priority.encode(), UTF_8)).isEqualTo(json);
+  }
+}

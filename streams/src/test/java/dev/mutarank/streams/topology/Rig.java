@@ -1,0 +1,168 @@
+package dev.mutarank.streams.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.streams.worker.TaskRunner;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.test.TestRecord;
+
+/** The topology under a test driver, with a real worker that runs only when asked. */
+final class Rig implements AutoCloseable {
+  static final Deployment DEPLOYMENT = new Deployment("127.0.0.1:1", "test", Map.of());
+  static final Duration DAY = Duration.ofDays(1);
+
+  final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
+  final AtomicLong tasksReadUpTo = new AtomicLong();
+  final List<String> priorityKeys = new ArrayList<>();
+
+  private final Bundle bundle;
+  private final Compute compute = new Compute("cpu");
+  private final TaskRunner worker;
+  private final TopologyTestDriver driver;
+  private final QueueView queue = new QueueView();
+  private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+
+  Rig(Bundle bundle, Path state, int shards, int maxPending) {
+    this.bundle = bundle;
+    worker = new TaskRunner(bundle.id(), bundle.kind(compute));
+    Limits limits = new Limits(shards, maxPending, DAY, DAY, Duration.ofSeconds(30), 3);
+    RankingTopology topology =
+        new RankingTopology(
+            DEPLOYMENT,
+            bundle,
+            new ActiveRanker(bundle, metrics),
+            limits,
+            tasksReadUpTo::get,
+            metrics);
+    Properties config = topology.config(new Instance("test", state));
+    // Transactions make the driver flush RocksDB after every record. The broker tests cover them.
+    config.remove(StreamsConfig.PROCESSING_GUARANTEE_CONFIG);
+    driver = new TopologyTestDriver(topology.build(), config, now);
+  }
+
+  void write(Topic topic, String key, byte[] value) {
+    driver
+        .createInputTopic(
+            DEPLOYMENT.topic(topic), new StringSerializer(), new ByteArraySerializer())
+        .pipeInput(key, value);
+  }
+
+  void send(String... ids) {
+    for (String id : ids) {
+      write(Topic.INPUTS, null, ("{\"id\":\"" + id + "\"}").getBytes(UTF_8));
+    }
+  }
+
+  void label(String id) {
+    write(Topic.LABELS, id, "{\"label\":\"ant\"}".getBytes(UTF_8));
+  }
+
+  void answer(VerdictRecord verdict) {
+    write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict));
+  }
+
+  void publish(int version, Ranker ranker) {
+    write(
+        Topic.RANKERS,
+        bundle.id() + "/" + version,
+        AvroCodec.RANKER.encode(Wire.toRecord(ranker, bundle.id(), version, 0)));
+    write(
+        Topic.RANKERS,
+        bundle.id() + "/active",
+        AvroCodec.POINTER.encode(new RankerPointer(version)));
+    pass(Duration.ofMillis(50));
+  }
+
+  /** The tasks since the last call. */
+  List<TaskRecord> tasks() {
+    return read(Topic.TASKS).stream().map(record -> AvroCodec.TASK.decode(record.value())).toList();
+  }
+
+  /** Runs the new tasks, without delivering their verdicts. */
+  List<VerdictRecord> verdicts() {
+    return worker.run(tasks());
+  }
+
+  void work() {
+    verdicts().forEach(this::answer);
+  }
+
+  void pass(Duration time) {
+    now = now.plus(time);
+    driver.advanceWallClockTime(time);
+  }
+
+  /** Lets a deadline go by after the workers have read every task. */
+  void passDeadline() {
+    tasksReadUpTo.set(now.plusSeconds(31).toEpochMilli());
+    pass(Duration.ofSeconds(31));
+  }
+
+  List<Priority> queue() {
+    for (TestRecord<String, byte[]> record : read(Topic.PRIORITY)) {
+      priorityKeys.add(record.key());
+      queue.record(record.key(), record.value());
+    }
+    return queue.top(Integer.MAX_VALUE);
+  }
+
+  List<String> queueIds() {
+    return queue().stream().map(Priority::id).toList();
+  }
+
+  List<TestRecord<String, byte[]>> read(Topic topic) {
+    return driver
+        .createOutputTopic(
+            DEPLOYMENT.topic(topic), new StringDeserializer(), new ByteArrayDeserializer())
+        .readRecordsToList();
+  }
+
+  long stored(String store) {
+    long count = 0;
+    try (KeyValueIterator<Object, Object> all = driver.getKeyValueStore(store).all()) {
+      for (; all.hasNext(); all.next()) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  static String header(TestRecord<String, byte[]> record, String name) {
+    return new String(record.headers().lastHeader("mutarank." + name).value(), UTF_8);
+  }
+
+  @Override
+  public void close() {
+    driver.close();
+    compute.close();
+  }
+}

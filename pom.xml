@@ -131,6 +131,9 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
+            <environmentVariables>
+              <OMP_WAIT_POLICY>PASSIVE</OMP_WAIT_POLICY>
+            </environmentVariables>
             <systemPropertyVariables>
               <mutarank.data>${maven.multiModuleProjectDirectory}/../shared/data</mutarank.data>
               <mutarank.root>${maven.multiModuleProjectDirectory}</mutarank.root>
@@ -194,7 +197,7 @@
                     <arg>-Xlint:all,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mutarank -XepOpt:NullAway:UnannotatedSubPackages=dev.mutarank.schemas.avro -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mutarank -XepOpt:NullAway:UnannotatedSubPackages=dev.mutarank.schemas.avro -XepOpt:NullAway:KnownInitializers=org.apache.kafka.streams.processor.api.Processor.init -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -26,14 +26,14 @@ import java.util.stream.IntStream;
  */
 record CsvDialect(char separator, long firstLine, boolean hasHeader) {
   static final int MOST_COLUMNS = 1_000_000;
-  private static final String SEPARATORS = ",;\t| ";
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|', ' ');
   private static final int SAMPLE_ROWS = 40;
 
   /** Guesses the dialect; a row that holds one of {@code knownColumns} is taken as the header. */
   static CsvDialect of(Path file, Set<String> knownColumns) throws IOException {
     Optional<CsvDialect> unnamed = Optional.empty();
     double bestFit = -1;
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       List<CsvRecord> rows = sample(file, separator);
       if (rows.isEmpty()) {
         continue;

@@ -3,7 +3,8 @@ package dev.mutarank.engine.gnn;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.index.NDIndex;
-import ai.djl.training.GradientCollector;
+import ai.djl.pytorch.engine.PtNDArray;
+import ai.djl.pytorch.jni.JniUtils;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.tensor.Compute;
@@ -22,9 +23,6 @@ public final class Training {
   private static final float BETA2 = 0.999f;
   private static final float EPSILON = 1e-8f;
   private static final int MASK_SHIFTS = 1 << 16;
-
-  /** DJL allows one open gradient collector per JVM. */
-  private static final Object COLLECTOR_LOCK = new Object();
 
   private final Schedule schedule;
   private final SplittableRandom random;
@@ -69,7 +67,7 @@ public final class Training {
 
   /**
    * Trains {@code start} and returns it as it is after each of the schedule's epochs. The same
-   * arguments give the same weights.
+   * arguments give the same weights. Several threads may train at once.
    */
   public static List<Network> run(
       Network start,
@@ -100,17 +98,22 @@ public final class Training {
   private void step(int epoch) {
     compute.scoped(
         () -> {
-          synchronized (COLLECTOR_LOCK) {
-            try (GradientCollector collector =
-                lossWeights.getManager().getEngine().newGradientCollector()) {
-              NDArray logits =
-                  pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout);
-              collector.backward(logits.logSoftmax(2).mul(lossWeights).sum());
-            }
-          }
+          computeGradients();
           applyAdam(epoch);
           return epoch;
         });
+  }
+
+  /** DJL's GradientCollector allows one per JVM, but PyTorch records gradients per thread. */
+  private void computeGradients() {
+    JniUtils.setGradMode(true);
+    try {
+      NDArray logits = pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout);
+      NDArray loss = logits.logSoftmax(2).mul(lossWeights).sum();
+      JniUtils.backward((PtNDArray) loss, (PtNDArray) loss.onesLike(), false, false);
+    } finally {
+      JniUtils.setGradMode(false);
+    }
   }
 
   private void applyAdam(int epoch) {

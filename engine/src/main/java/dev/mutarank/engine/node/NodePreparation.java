@@ -12,7 +12,6 @@ import dev.mutarank.engine.graph.Nodes;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.tensor.Compute;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,6 +20,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Trains the model mutants that a recipe asks for, and freezes the random choices. */
 public final class NodePreparation {
@@ -85,32 +85,29 @@ public final class NodePreparation {
     GraphView cleaned = GraphView.cleaned(graph, scaling);
     long epochs = plan.stacks().stream().mapToLong(stack -> stack.schedule().lastEpoch()).sum();
     AtomicLong done = new AtomicLong();
-    List<NodeParts.StackName> names = new ArrayList<>();
-    List<Network> networks = new ArrayList<>();
-    for (MutantPlan.Stack stack : plan.stacks()) {
-      GraphView view = stack.crossFitted() ? cleaned : GraphView.asGiven(graph);
-      Examples examples =
-          stack.crossFitted() ? folded : Examples.all(folded.nodes(), folded.classes());
-      SplittableRandom random = Seeds.stream(seed, "mutants/" + stack.name());
-      Network start = Network.random(stack.architecture(), stack.members(), random);
-      networks.addAll(
-          Training.run(
-              start,
-              view.edges(),
-              view.features(),
-              examples,
-              stack.schedule(),
-              random,
-              compute,
-              () -> progress.advance("Training mutants", done.incrementAndGet(), epochs)));
-      List<Integer> kept = stack.schedule().epochs();
-      kept.forEach(
-          epoch ->
-              names.add(
-                  new NodeParts.StackName(
-                      kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch,
-                      stack.crossFitted())));
-    }
+    Runnable afterEpoch =
+        () -> {
+          synchronized (done) {
+            progress.advance("Training mutants", done.incrementAndGet(), epochs);
+          }
+        };
+    List<Network> networks =
+        Parallel.map(
+                plan.stacks(),
+                stack ->
+                    stack.crossFitted()
+                        ? train(stack, cleaned, folded, compute, afterEpoch)
+                        : train(
+                            stack,
+                            GraphView.asGiven(graph),
+                            Examples.all(folded.nodes(), folded.classes()),
+                            compute,
+                            afterEpoch))
+            .stream()
+            .flatMap(List::stream)
+            .toList();
+    List<NodeParts.StackName> names =
+        plan.stacks().stream().flatMap(NodePreparation::namesOf).toList();
     NodeParts.Settings settings =
         new NodeParts.Settings(
             seed,
@@ -123,6 +120,36 @@ public final class NodePreparation {
             scaling,
             sample(subject.labels().keySet(), VOTERS, "voters"));
     return new NodeParts(graph, settings, subject.model(), networks);
+  }
+
+  private List<Network> train(
+      MutantPlan.Stack stack,
+      GraphView view,
+      Examples examples,
+      Compute compute,
+      Runnable afterEpoch) {
+    SplittableRandom random = Seeds.stream(seed, "mutants/" + stack.name());
+    Network start = Network.random(stack.architecture(), stack.members(), random);
+    return Training.run(
+        start,
+        view.edges(),
+        view.features(),
+        examples,
+        stack.schedule(),
+        random,
+        compute,
+        afterEpoch);
+  }
+
+  /** One name per epoch at which the stack is kept. */
+  private static Stream<NodeParts.StackName> namesOf(MutantPlan.Stack stack) {
+    List<Integer> kept = stack.schedule().epochs();
+    return kept.stream()
+        .map(
+            epoch ->
+                new NodeParts.StackName(
+                    kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch,
+                    stack.crossFitted()));
   }
 
   private int label(String id) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An array made inside {@link #scoped} is freed when that call returns. Any other is freed when
  * this object closes. PyTorch loads on first use, so a process that runs no mutant never loads it.
- * Use one instance from one thread at a time.
+ * Scopes are per thread, so threads may share an instance.
  */
 public final class Compute implements AutoCloseable {
   private static final Pattern DEVICE = Pattern.compile("auto|cpu|gpu(?::(\\d{1,3}))?");
@@ -64,7 +64,7 @@ public final class Compute implements AutoCloseable {
   }
 
   /** Takes room for a cache, or says that there is none left. */
-  public boolean reserveCache(long bytes) {
+  public synchronized boolean reserveCache(long bytes) {
     boolean fits = bytes <= cacheBytesLeft;
     cacheBytesLeft -= fits ? bytes : 0;
     return fits;
@@ -81,7 +81,7 @@ public final class Compute implements AutoCloseable {
     return chosen.isGpu() ? "gpu:" + chosen.getDeviceId() : "cpu";
   }
 
-  NDManager manager() {
+  synchronized NDManager manager() {
     if (manager == null) {
       Engine engine = loadEngine();
       manager = engine.newBaseManager(choose(engine.getGpuCount()));
@@ -115,7 +115,7 @@ public final class Compute implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (manager != null) {
       manager.close();
     }

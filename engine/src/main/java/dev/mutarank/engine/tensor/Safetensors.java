@@ -82,17 +82,17 @@ public final class Safetensors {
       offset = end;
     }
     byte[] json = JSON.writeValueAsBytes(header);
-    out.write(littleEndian(Long.BYTES).putLong(json.length).array());
+    out.write(
+        ByteBuffer.allocate(Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putLong(json.length)
+            .array());
     out.write(json);
     for (Tensor tensor : sorted.values()) {
-      ByteBuffer data = littleEndian(Math.multiplyExact(Float.BYTES, tensor.data().length));
-      data.asFloatBuffer().put(tensor.data());
-      out.write(data.array());
+      byte[] data = new byte[Math.multiplyExact(Float.BYTES, tensor.data().length)];
+      ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(tensor.data());
+      out.write(data);
     }
-  }
-
-  private static ByteBuffer littleEndian(int size) {
-    return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static Tensor tensor(JsonNode description, ByteBuffer body, String name)

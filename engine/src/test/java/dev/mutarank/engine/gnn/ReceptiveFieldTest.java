@@ -214,7 +214,8 @@ class ReceptiveFieldTest {
           IntStream.range(0, depth).mapToObj(i -> layer(type, i == depth - 1)).toList();
       network =
           withRandomWeights(
-              new Architecture(FEATURES, layers, Activation.values()[random.nextInt(3)]),
+              new Architecture(
+                  FEATURES, layers, List.of(Activation.values()).get(random.nextInt(3))),
               1,
               random);
     }
@@ -235,7 +236,7 @@ class ReceptiveFieldTest {
             switch (random.nextInt(6)) {
               case 0 -> Layer.Linear.of(width);
               case 1 -> new Layer.Appnp(width, true, 2, 0.15f);
-              default -> layer(Type.values()[random.nextInt(4)], last);
+              default -> layer(List.of(Type.values()).get(random.nextInt(4)), last);
             };
       };
     }

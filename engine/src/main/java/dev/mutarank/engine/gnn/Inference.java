@@ -1,6 +1,7 @@
 package dev.mutarank.engine.gnn;
 
 import ai.djl.ndarray.NDArray;
+import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.tensor.Compute;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inference {
   /** Numbers that one pass may hold per state; larger requests are split. */
-  private static final long PASS_LIMIT = 24L << 20;
+  private static final long PASS_LIMIT = 16L << 20;
 
-  private static final int FIRST_CHUNK = 64;
+  private static final int FIRST_CHUNK = 128;
+
+  /** Structure mutants per parallel job. */
+  private static final int SLICE = 2048;
 
   private final Network network;
   private final Edges edges;
@@ -62,16 +67,27 @@ public final class Inference {
   /** Each mutant's answer for its own node, recomputing only what its added edges change. */
   public Tensor predictRewired(List<Rewiring> mutants) {
     cacheProjections();
+    List<List<Rewiring>> slices =
+        IntStream.iterate(0, start -> start < mutants.size(), start -> start + SLICE)
+            .mapToObj(start -> mutants.subList(start, Math.min(mutants.size(), start + SLICE)))
+            .toList();
+    return join(
+        Parallel.map(slices, this::runInChunks).stream().flatMap(List::stream).toList(),
+        mutants.size());
+  }
+
+  /** Sizes each chunk by what the last one cost, since one hub can make a mutant dear. */
+  private List<float[]> runInChunks(List<Rewiring> mutants) {
     List<float[]> parts = new ArrayList<>();
     int chunk = FIRST_CHUNK;
     for (int start = 0; start < mutants.size(); ) {
       int end = Math.min(mutants.size(), start + chunk);
       Plan plan = Plan.of(edges, network.architecture(), mutants.subList(start, end));
       parts.add(run(plan, rows -> rows).data());
-      chunk = (int) Math.max(1, Math.min(4L * chunk, (end - start) * PASS_LIMIT / cost(plan)));
+      chunk = (int) Math.max(1, Math.min(SLICE, (end - start) * PASS_LIMIT / cost(plan)));
       start = end;
     }
-    return join(parts, mutants.size());
+    return parts;
   }
 
   /**
@@ -101,7 +117,7 @@ public final class Inference {
   }
 
   private long cost(Plan plan) {
-    return Math.max(1, plan.size() * network.members() * network.architecture().widest());
+    return Math.max(1, plan.largestStep() * network.members() * network.architecture().widest());
   }
 
   private Tensor run(Plan plan, UnaryOperator<NDArray> changeProjection) {
@@ -142,7 +158,7 @@ public final class Inference {
   }
 
   /** The first call must come from outside any scope, since the weights stay. */
-  private ForwardPass pass() {
+  private synchronized ForwardPass pass() {
     if (pass == null) {
       pass = new ForwardPass(network, compute);
     }

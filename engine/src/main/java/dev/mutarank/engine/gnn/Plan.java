@@ -31,4 +31,9 @@ record Plan(int[] inputNodes, List<Block> blocks) {
   long size() {
     return inputNodes.length + blocks.stream().mapToLong(Block::size).sum();
   }
+
+  /** The size of the largest block, which decides how much memory a pass needs. */
+  long largestStep() {
+    return Math.max(inputNodes.length, blocks.stream().mapToLong(Block::size).max().orElse(0));
+  }
 }

@@ -1,12 +1,7 @@
 package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.graph.Edges;
-import it.unimi.dsi.fastutil.ints.Int2IntMap;
-import it.unimi.dsi.fastutil.ints.Int2IntMaps;
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -26,10 +21,26 @@ final class Planner {
   /** Added edges change degrees. Where layers read those, the change spreads one hop sooner. */
   private final int headStart;
 
+  /**
+   * Per node, where its unchanged row and its row in the current mutant probably are. An entry is
+   * checked before use, so nothing is ever cleared. Hash maps made planning twice as slow.
+   */
+  private final int[] sharedRow;
+
+  private final int[] ownRow;
+
+  /** Per node, the number of the last search that reached it. */
+  private final int[] reachedBy;
+
+  private int searches;
+
   Planner(Edges edges, Architecture architecture, List<Rewiring> mutants) {
     this.edges = edges;
     this.mutants = mutants;
     this.hops = architecture.hops();
+    sharedRow = new int[edges.nodes()];
+    ownRow = new int[edges.nodes()];
+    reachedBy = new int[edges.nodes()];
     this.headStart = architecture.layers().stream().anyMatch(Layer::readsSourceDegrees) ? 1 : 0;
   }
 
@@ -81,22 +92,22 @@ final class Planner {
   }
 
   /** The nodes at most {@code radius} edges downstream of a mutant's added edges. */
-  private IntSet downstream(Rewiring mutant, int radius) {
-    IntSet reached = new IntOpenHashSet(mutant.endpoints());
+  private IntPredicate downstream(Rewiring mutant, int radius) {
+    int search = ++searches;
+    IntArrayList reached = new IntArrayList(mutant.endpoints());
     reached.add(mutant.node());
-    int[] frontier = reached.toIntArray();
-    for (int step = 0; step < radius; step++) {
-      IntArrayList next = new IntArrayList();
-      for (int node : frontier) {
-        for (int target : edges.targets(node)) {
-          if (reached.add(target)) {
-            next.add(target);
+    reached.forEach((int node) -> reachedBy[node] = search);
+    for (int step = 0, next = 0; step < radius; step++) {
+      for (int end = reached.size(); next < end; next++) {
+        for (int target : edges.targets(reached.getInt(next))) {
+          if (reachedBy[target] != search) {
+            reachedBy[target] = search;
+            reached.add(target);
           }
         }
       }
-      frontier = next.toIntArray();
     }
-    return reached;
+    return node -> reachedBy[node] == search;
   }
 
   /** The edges of one block. */
@@ -128,8 +139,7 @@ final class Planner {
     final IntArrayList owners = new IntArrayList();
     final IntArrayList nodes = new IntArrayList();
     private final int hopsDone;
-    private final Int2IntMap shared = new Int2IntOpenHashMap();
-    private Int2IntMap own = Int2IntMaps.EMPTY_MAP;
+
     private IntPredicate changed = node -> false;
     private int current = UNCHANGED;
 
@@ -145,19 +155,19 @@ final class Planner {
 
     int rowOf(int mutant, int node) {
       if (mutant == UNCHANGED || hopsDone == 0) {
-        return find(shared, UNCHANGED, node);
+        return find(sharedRow, UNCHANGED, node);
       }
       if (mutant != current) {
         switchTo(mutant);
       }
-      return changed.test(node) ? find(own, mutant, node) : find(shared, UNCHANGED, node);
+      return changed.test(node) ? find(ownRow, mutant, node) : find(sharedRow, UNCHANGED, node);
     }
 
-    private int find(Int2IntMap rows, int owner, int node) {
-      int row = rows.getOrDefault(node, -1);
-      if (row < 0) {
+    private int find(int[] rows, int owner, int node) {
+      int row = rows[node];
+      if (row >= nodes.size() || nodes.getInt(row) != node || owners.getInt(row) != owner) {
         row = append(owner, node);
-        rows.put(node, row);
+        rows[node] = row;
       }
       return row;
     }
@@ -165,12 +175,9 @@ final class Planner {
     /** Past halfway, nearly every row that the answer needs is changed, and asking costs more. */
     private void switchTo(int mutant) {
       current = mutant;
-      own = new Int2IntOpenHashMap();
+
       int radius = hopsDone - 1 + headStart;
-      changed =
-          radius >= hops - hopsDone
-              ? node -> true
-              : downstream(mutants.get(mutant), radius)::contains;
+      changed = radius >= hops - hopsDone ? node -> true : downstream(mutants.get(mutant), radius);
     }
   }
 }

@@ -55,6 +55,6 @@ enum Weighting {
       return 1;
     }
     int total = degree + loopWeight(loops);
-    return total == 0 ? 0 : (float) (1 / Math.sqrt(total));
+    return total == 0 ? 0 : 1 / (float) Math.sqrt(total);
   }
 }

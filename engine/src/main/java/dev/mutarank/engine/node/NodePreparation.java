@@ -2,6 +2,7 @@ package dev.mutarank.engine.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.gnn.Examples;

@@ -1,4 +1,4 @@
-package dev.mutarank.engine.node;
+package dev.mutarank.engine;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,14 +11,17 @@ import java.util.function.Function;
  * Runs independent jobs side by side. PyTorch's sparse product uses one core, so one job leaves the
  * rest idle.
  */
-final class Parallel {
+public final class Parallel {
   /** Each job holds its own tensors, so more at once would mostly cost memory. */
   private static final int MOST_THREADS = 4;
 
   private Parallel() {}
 
   /** The results in the jobs' order. No job is still running when this returns or throws. */
-  static <T, R> List<R> map(List<T> jobs, Function<T, R> work) {
+  public static <T, R> List<R> map(List<T> jobs, Function<T, R> work) {
+    if (jobs.size() < 2) {
+      return jobs.stream().map(work).toList();
+    }
     ExecutorService threads =
         Executors.newFixedThreadPool(
             Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));

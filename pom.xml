@@ -19,6 +19,7 @@
   <modules>
     <module>schemas</module>
     <module>engine</module>
+    <module>papers</module>
     <module>streams</module>
     <module>app</module>
     <module>benchmarks</module>

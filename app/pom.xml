@@ -14,6 +14,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.mutarank</groupId>
+      <artifactId>mutarank-papers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mutarank</groupId>
       <artifactId>mutarank-streams</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -8,6 +8,7 @@ import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,11 +32,11 @@ final class BundleOptions {
   @Mixin private GraphOptions graph;
   @Mixin private DeviceOption device;
 
-  /** Runs the mutants on the chosen inputs. */
-  List<Features> features(Bundle opened, Progress progress) {
+  /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
+  List<Features> features(Bundle opened, Predicate<String> wanted, Progress progress) {
     try (Compute compute = device.open()) {
       return opened.features(
-          new Selection(Optional.ofNullable(inputs), graph.files()), compute, progress);
+          new Selection(Optional.ofNullable(inputs), graph.files(), wanted), compute, progress);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.mutarank.app;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.papers.Perturbation;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.io.PrintWriter;
@@ -34,6 +35,8 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       PrepareCommand.class,
       RankCommand.class,
+      EvaluateCommand.class,
+      PerturbCommand.class,
       RunCommand.class,
       SendCommand.class,
       QueueCommand.class,
@@ -57,6 +60,8 @@ final class Mutarank {
             .setErr(err)
             .setExpandAtFiles(false)
             .registerConverter(Duration.class, Choices::duration)
+            .registerConverter(Perturbation.class, Choices.of(Perturbation.class))
+            .registerConverter(KillOptions.Rule.class, Choices.of(KillOptions.Rule.class))
             .registerConverter(Role.class, Choices.of(Role.class))
             .registerConverter(Activation.class, Choices.of(Activation.class))
             .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))

@@ -8,12 +8,14 @@ import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
 import dev.mutarank.engine.node.ProbabilityCheck;
+import dev.mutarank.engine.node.StatisticalKill;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,7 +78,8 @@ final class PrepareCommand implements Runnable {
   @Option(
       names = "--recipe",
       paramLabel = "NAME",
-      description = "Which mutants and ranker to build. Default: default.")
+      description =
+          "Which mutants and ranker to build: default, or paper for NodeRank as published.")
   private String recipe = Methods.DEFAULT;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds every random draw. Default: 0.")
@@ -109,6 +112,7 @@ final class PrepareCommand implements Runnable {
           "A layer setting that weights do not reveal: add_self_loops, normalize, improved, negative_slope, concat or aggr.")
   private List<String> settings = List.of();
 
+  @Mixin private KillOptions kill;
   @Mixin private GraphOptions graph;
   @Mixin private DeviceOption device;
 
@@ -116,7 +120,12 @@ final class PrepareCommand implements Runnable {
   public void run() {
     Terminal terminal = new Terminal(spec);
     NodeRecipe chosen = NodeRecipe.named(recipe);
-    Outputs.check(out, model, labels, check, heldOut);
+    Optional<StatisticalKill> statistical = kill.statistical();
+    Outputs.check(
+        out,
+        Stream.concat(
+                Stream.of(model, labels, check, heldOut), graph.files().sources(data).stream())
+            .toArray(Path[]::new));
     try (Compute compute = device.open()) {
       NodeSubject subject =
           NodeSubject.read(
@@ -135,7 +144,7 @@ final class PrepareCommand implements Runnable {
       }
       terminal.note("Running mutants on " + compute.deviceName());
       Preparation.write(
-          NodePreparation.train(subject, chosen, seed, compute, terminal),
+          NodePreparation.train(subject, chosen, statistical, seed, compute, terminal),
           reference,
           out,
           terminal);

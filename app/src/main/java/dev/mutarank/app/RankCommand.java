@@ -39,7 +39,8 @@ final class RankCommand implements Runnable {
     Outputs.check(out, options.bundle, options.inputs);
     try (Bundle bundle = Bundle.open(options.bundle)) {
       Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
-      List<Ranked> queue = ranker.rank(options.features(bundle, terminal), bundle.featurizer());
+      List<Ranked> queue =
+          ranker.rank(options.features(bundle, id -> true, terminal), bundle.featurizer());
       Ranked.write(queue, out);
       terminal.queue(queue, SHOWN);
       terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);

@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.fixtures.SharedData;
-import dev.mutarank.engine.rank.Measures;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Xgboost;
@@ -52,9 +50,7 @@ class BrokerTest {
 
       assertThat(server.keys(Topic.PRIORITY)).hasSize(813).doesNotHaveDuplicates();
       assertSameScores(queue, rank(bundle, Methods.DEFAULT));
-      assertThat(
-              Measures.apfd(
-                  Measures.mistakes(queue, LabelFile.read(cora.resolve("test-labels.csv")).byId())))
+      assertThat(SampleGraph.apfd(queue, cora.resolve("test-labels.csv")))
           .isGreaterThanOrEqualTo(0.82);
     }
   }

@@ -95,7 +95,8 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
             Progress.SILENT);
     Path bundle = folder.resolve("jdk.bundle");
     Preparation.write(
-        NodePreparation.train(subject, NodeRecipe.named(Methods.DEFAULT), SEED, compute, progress),
+        NodePreparation.train(
+            subject, NodeRecipe.named(Methods.DEFAULT), Optional.empty(), SEED, compute, progress),
         ReferenceMode.TRAINING,
         bundle,
         progress);

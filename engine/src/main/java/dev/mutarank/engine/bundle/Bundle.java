@@ -3,6 +3,7 @@ package dev.mutarank.engine.bundle;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.node.NodeKind;
@@ -58,6 +59,10 @@ public final class Bundle implements AutoCloseable {
     return id;
   }
 
+  public long seed() {
+    return description.seed();
+  }
+
   public Featurizer featurizer() {
     return featurizer;
   }
@@ -95,10 +100,18 @@ public final class Bundle implements AutoCloseable {
     NodeSelection nodes =
         NodeSelection.of(
             NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
+    return features(
+        nodes.kind(),
+        nodes.inputs().stream().filter(input -> selection.wanted().test(input.id())).toList(),
+        progress);
+  }
+
+  /** Runs this bundle's {@code kind} on the inputs. */
+  public List<Features> features(Kind<?> kind, List<Input> inputs, Progress progress) {
     List<Features> features = new ArrayList<>();
     Judgement.forEach(
-        nodes.kind(),
-        nodes.inputs(),
+        kind,
+        inputs,
         progress,
         (input, outcomes) -> features.add(featurizer.of(input.id(), outcomes)));
     return features;

@@ -83,7 +83,7 @@ public final class Edges {
   }
 
   /** How many edges have no edge going back. */
-  long oneWayCount() {
+  public long oneWayCount() {
     return IntStream.range(0, nodes())
         .mapToLong(
             node -> Arrays.stream(targets[node]).filter(target -> !has(target, node)).count())

@@ -57,6 +57,11 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
     return new Graph(graph.nodes(), wired);
   }
 
+  /** The files that {@link #read} reads. */
+  public List<Path> sources(Path folder) {
+    return List.of(nodeFile(folder), edges.orElseGet(() -> find(folder, "edges")));
+  }
+
   /** The ids of the folder's nodes, without their features. */
   public static List<String> readIds(Path folder) {
     CsvFile file = CsvFile.open(nodeFile(folder), IdFile.ID_COLUMNS);

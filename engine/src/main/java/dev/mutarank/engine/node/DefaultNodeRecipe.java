@@ -5,6 +5,7 @@ import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Layer;
 import dev.mutarank.engine.gnn.Schedule;
 import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +20,8 @@ final class DefaultNodeRecipe implements NodeRecipe {
   private static final int FOLDS = 5;
   private static final int WIDTH = 32;
   private static final int EPOCHS = 40;
-  private static final int STRUCTURE_MUTANTS = 8;
-  private static final List<Float> FEATURE_OFFSETS = MutantPlan.offsets(0.05f, 0.2f, 4);
+  private static final int STRUCTURE_MUTANTS = 4;
+  private static final List<Float> FEATURE_OFFSETS = MutantPlan.offsets(0.1f, 0.2f, 2);
 
   /** With fewer features than this, dropping half of them hides too much. */
   private static final int FEATURES_FOR_DROPOUT = 50;
@@ -31,7 +32,7 @@ final class DefaultNodeRecipe implements NodeRecipe {
   }
 
   @Override
-  public MutantPlan plan(NodeSubject subject, Progress progress) {
+  public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
     int labeledClasses = Set.copyOf(subject.labels().values()).size();
     if (subject.labels().size() < FEWEST_LABELS || labeledClasses < 2) {
       progress.warn(

@@ -46,14 +46,10 @@ public final class NodeKind implements Kind<Integer> {
     boolean pooled = parts.settings().stacks().stream().anyMatch(NodeParts.StackName::crossFitted);
     GraphView cleaned =
         pooled ? GraphView.cleaned(parts.graph(), parts.settings().scaling()) : asGiven;
-    for (int i = 0; i < parts.stacks().size(); i++) {
-      NodeParts.StackName stack = parts.settings().stacks().get(i);
-      Inference mutants =
-          (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
-      Group.Role role = stack.crossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
-      runners.put(
-          new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
-          batch -> rows(mutants.predict(batch)));
+    if (parts.settings().kill().isEmpty()) {
+      addModelMutants(asGiven, cleaned, compute);
+    } else {
+      addRepeatedMutants(parts.settings().kill().get(0), model, asGiven, compute);
     }
     if (pooled) {
       addContext(cleaned);
@@ -104,6 +100,49 @@ public final class NodeKind implements Kind<Integer> {
   @Override
   public void save(ArchiveWriter archive) throws IOException {
     parts.write(archive);
+  }
+
+  NodeParts parts() {
+    return parts;
+  }
+
+  private void addModelMutants(GraphView asGiven, GraphView cleaned, Compute compute) {
+    for (int i = 0; i < parts.stacks().size(); i++) {
+      NodeParts.StackName stack = parts.settings().stacks().get(i);
+      Inference mutants =
+          (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
+      Group.Role role = stack.crossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
+      runners.put(
+          new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
+          batch -> rows(mutants.predict(batch)));
+    }
+  }
+
+  private void addRepeatedMutants(
+      StatisticalKill kill, Inference model, GraphView view, Compute compute) {
+    Inference original = view.inference(parts.stacks().get(0), compute);
+    for (int i = 1; i < parts.stacks().size(); i++) {
+      Inference mutants = view.inference(parts.stacks().get(i), compute);
+      runners.put(
+          new Group(
+              parts.settings().stacks().get(i).name(),
+              Group.Role.MUTANTS,
+              Group.MODEL_FAMILY,
+              parts.stacks().get(i).members() / kill.runs()),
+          batch -> {
+            Tensor answers = model.predict(batch);
+            Tensor originalRuns = original.predict(batch);
+            Tensor mutantRuns = mutants.predict(batch);
+            return IntStream.range(0, batch.length)
+                .mapToObj(
+                    node ->
+                        kill.verdicts(
+                            Outcome.largest(answers.row(node), 0, answers.shape()[2]),
+                            originalRuns.row(node),
+                            mutantRuns.row(node)))
+                .toList();
+          });
+    }
   }
 
   private void addInputMutants(Inference model) {

@@ -26,6 +26,8 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
    * @param labels each reference node's class
    * @param endpoints the nodes that structure mutants join others to
    * @param voters the reference nodes that vote on nodes with similar features
+   * @param kill the rule for model mutants, if it is not plain disagreement; then the first stack
+   *     is the model's own runs
    */
   record Settings(
       long seed,
@@ -36,7 +38,8 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
       List<Float> featureOffsets,
       List<StackName> stacks,
       FeatureScaling scaling,
-      List<String> voters) {}
+      List<String> voters,
+      List<StatisticalKill> kill) {}
 
   record StackName(String name, boolean crossFitted) {}
 
@@ -50,6 +53,10 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
             .toList();
     return new NodeParts(
         archive.read(GRAPH, Graph::read), settings, readNetwork(archive, MODEL), stacks);
+  }
+
+  NodeParts withModel(Network other) {
+    return new NodeParts(graph, settings, other, stacks);
   }
 
   NodeParts on(Graph changed) {

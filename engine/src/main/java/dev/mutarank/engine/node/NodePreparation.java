@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,11 +45,28 @@ public final class NodePreparation {
   }
 
   public static Trained train(
-      NodeSubject subject, NodeRecipe recipe, long seed, Compute compute, Progress progress) {
-    MutantPlan plan = recipe.plan(subject, progress);
+      NodeSubject subject,
+      NodeRecipe recipe,
+      Optional<StatisticalKill> kill,
+      long seed,
+      Compute compute,
+      Progress progress) {
+    MutantPlan once = recipe.plan(subject, compute, progress);
+    MutantPlan plan =
+        kill.map(rule -> rule.repeat(once, subject.model().architecture())).orElse(once);
     NodePreparation preparation = new NodePreparation(subject, plan, seed);
-    NodeKind kind = new NodeKind(preparation.parts(compute, progress), compute);
+    NodeKind kind = new NodeKind(preparation.parts(kill, compute, progress), compute);
     return new Trained(kind, preparation.reference, recipe.name(), plan.method(), seed);
+  }
+
+  /**
+   * The same mutants for another model of the same graph and classes, where the recipe's do not
+   * depend on the model.
+   */
+  public static Trained forModel(Trained trained, Network model, Compute compute) {
+    NodeKind kind = new NodeKind(((NodeKind) trained.kind()).parts().withModel(model), compute);
+    return new Trained(
+        kind, trained.reference(), trained.recipe(), trained.method(), trained.seed());
   }
 
   /** Deals each class evenly over the folds. */
@@ -74,7 +92,7 @@ public final class NodePreparation {
         .toList();
   }
 
-  private NodeParts parts(Compute compute, Progress progress) {
+  private NodeParts parts(Optional<StatisticalKill> kill, Compute compute, Progress progress) {
     Graph graph = subject.graph();
     Examples folded =
         new Examples(
@@ -119,7 +137,8 @@ public final class NodePreparation {
             plan.featureOffsets(),
             names,
             scaling,
-            sample(subject.labels().keySet(), VOTERS, "voters"));
+            sample(subject.labels().keySet(), VOTERS, "voters"),
+            kill.stream().toList());
     return new NodeParts(graph, settings, subject.model(), networks);
   }
 

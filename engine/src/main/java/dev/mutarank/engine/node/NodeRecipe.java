@@ -2,6 +2,7 @@ package dev.mutarank.engine.node;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Collectors;
@@ -16,7 +17,7 @@ public interface NodeRecipe {
   /** The value of {@code --recipe}. */
   String name();
 
-  MutantPlan plan(NodeSubject subject, Progress progress);
+  MutantPlan plan(NodeSubject subject, Compute compute, Progress progress);
 
   static NodeRecipe named(String name) {
     List<NodeRecipe> all =

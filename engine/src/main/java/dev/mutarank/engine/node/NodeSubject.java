@@ -1,6 +1,7 @@
 package dev.mutarank.engine.node;
 
 import static dev.mutarank.engine.BadInputException.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
@@ -11,6 +12,9 @@ import dev.mutarank.engine.gnn.PygModel;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -72,6 +77,21 @@ public record NodeSubject(
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
     return new NodeSubject(
         model, graph, names, numbered, heldOut.map(file -> file.byId().keySet()).orElse(Set.of()));
+  }
+
+  /** On how many of the labels the model is wrong. */
+  public long mistakes(Compute compute) {
+    List<String> ids = List.copyOf(labels.keySet());
+    Tensor answers =
+        GraphView.asGiven(graph)
+            .inference(model, compute)
+            .predict(ids.stream().mapToInt(graph.nodes()::number).toArray());
+    return IntStream.range(0, ids.size())
+        .filter(
+            i ->
+                Outcome.largest(answers.row(i), 0, classes.size())
+                    != requireNonNull(labels.get(ids.get(i))))
+        .count();
   }
 
   private static void merge(LabelFile file, Nodes nodes, Map<String, String> all) {

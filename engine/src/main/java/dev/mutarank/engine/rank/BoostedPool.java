@@ -2,6 +2,7 @@ package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Layout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,7 @@ final class BoostedPool implements Method {
   }
 
   @Override
-  public byte[] fit(List<Labeled> rows, long seed, Progress progress) {
+  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
     List<Labeled> heldOut = rows.stream().filter(Labeled::heldOut).toList();
     long mistakes = heldOut.stream().filter(Labeled::wrong).count();
     if (Math.min(mistakes, heldOut.size() - mistakes) < FEWEST_OF_EACH) {
@@ -42,16 +43,15 @@ final class BoostedPool implements Method {
       progress.warn(Xgboost.HOW_TO_INSTALL + ". Going on with the pooled score");
       return Json.bytes(Trees.NONE);
     }
-    boolean[] targets = new boolean[heldOut.size()];
+
     float[] margins = new float[heldOut.size()];
-    for (int i = 0; i < targets.length; i++) {
-      targets[i] = heldOut.get(i).wrong();
+    for (int i = 0; i < margins.length; i++) {
+
       margins[i] = (float) margin(heldOut.get(i).features());
     }
     Trees trees =
         Xgboost.fit(
-            heldOut.stream().map(row -> row.features().values()).toList(),
-            targets,
+            Rows.of(heldOut, row -> row.features().values(), Labeled::wrong),
             margins,
             ROUNDS,
             SETTINGS);

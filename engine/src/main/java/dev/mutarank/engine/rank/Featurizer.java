@@ -85,6 +85,31 @@ public final class Featurizer {
         modelVotes(evidence, rival));
   }
 
+  /**
+   * The features as if the family had no mutants. Without model mutants, confidence stands in for
+   * the pool.
+   */
+  public Features without(String family, Features features) {
+    BitSet kills = (BitSet) features.kills().clone();
+    kills.andNot(layout.bitsOf(family));
+    float[] values = features.values().clone();
+    for (int i = 0; i < values.length; i++) {
+      String name = names.get(i);
+      boolean fromPool = !name.startsWith("model.") && !name.startsWith("kills.");
+      if (name.equals("kills." + family) || (fromPool && family.equals(Group.MODEL_FAMILY))) {
+        values[i] = i == POOLED ? 1 - features.probabilities()[features.answer()] : 0;
+      }
+    }
+    return new Features(
+        features.id(),
+        features.answer(),
+        features.probabilities(),
+        kills,
+        values,
+        features.rival(),
+        features.rivalVotes());
+  }
+
   private static BitSet kills(Evidence evidence, int answer) {
     BitSet kills = new BitSet();
     int bit = 0;

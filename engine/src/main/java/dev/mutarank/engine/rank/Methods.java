@@ -44,11 +44,13 @@ public final class Methods {
         new Formula(
             POOLED,
             "the pooled opinion alone",
+            Method.Basis.MUTANTS,
             true,
             features -> features.values()[Featurizer.POOLED]),
         new Formula(
             CONFIDENCE,
             "one minus the model's probability of its answer",
+            Method.Basis.CONFIDENCE,
             true,
             features -> 1.0 - features.probabilities()[features.answer()]));
   }

@@ -19,7 +19,7 @@ public record Ranker(String method, List<String> featureNames, int mutants, byte
         method,
         featurizer.names(),
         featurizer.layout().mutants(),
-        Methods.named(method).fit(rows, seed, progress));
+        Methods.named(method).fit(rows, featurizer.layout(), seed, progress));
   }
 
   /**

@@ -2,10 +2,8 @@ package dev.mutarank.engine.rank;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.archive.Json;
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import ml.dmlc.xgboost4j.java.Booster;
 import ml.dmlc.xgboost4j.java.DMatrix;
@@ -33,27 +31,16 @@ public final class Xgboost {
   /**
    * Trees whose sum, added to a row's margin, is the log-odds of its target.
    *
-   * @param settings XGBoost's own parameters, beyond the objective
+   * @param settings XGBoost's own parameters; another objective gives the sum its own meaning
    */
-  public static Trees fit(
-      List<float[]> rows,
-      boolean[] targets,
-      float[] margins,
-      int rounds,
-      Map<String, Object> settings) {
-    Map<String, Object> parameters = new HashMap<>(settings);
-    parameters.putAll(Map.of("objective", "binary:logistic", "nthread", 1, "verbosity", 0));
-    FloatArrayList cells = new FloatArrayList();
-    rows.forEach(row -> cells.addElements(cells.size(), row));
-    float[] labels = new float[targets.length];
-    for (int i = 0; i < labels.length; i++) {
-      labels[i] = targets[i] ? 1 : 0;
-    }
+  public static Trees fit(Rows rows, float[] margins, int rounds, Map<String, Object> settings) {
+    Map<String, Object> parameters =
+        new HashMap<>(Map.of("objective", "binary:logistic", "nthread", 1, "verbosity", 0));
+    parameters.putAll(settings);
     try {
-      DMatrix matrix =
-          new DMatrix(cells.toFloatArray(), rows.size(), rows.get(0).length, Float.NaN);
+      DMatrix matrix = new DMatrix(rows.cells(), rows.size(), rows.width(), Float.NaN);
       try {
-        matrix.setLabel(labels);
+        matrix.setLabel(rows.labels());
         matrix.setBaseMargin(margins);
         return export(XGBoost.train(matrix, parameters, rounds, Map.of(), null, null));
       } finally {

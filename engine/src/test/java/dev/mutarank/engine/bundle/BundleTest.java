@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.fixtures.Notes;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.kind.Input;
@@ -15,7 +14,6 @@ import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Shard;
-import dev.mutarank.engine.rank.Measures;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.ReferenceMode;
@@ -27,7 +25,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,15 +46,15 @@ class BundleTest {
 
   @Test
   void theDefaultFindsMistakesSoonerThanConfidence() {
-    Map<String, String> truth = LabelFile.read(sample.testLabels()).byId();
+
     try (Bundle bundle = Bundle.open(file)) {
       double ours =
-          Measures.apfd(Measures.mistakes(SampleGraph.rank(bundle, Methods.DEFAULT), truth));
+          SampleGraph.apfd(SampleGraph.rank(bundle, Methods.DEFAULT), sample.testLabels());
       assertThat(ours)
           .isGreaterThan(
               0.05
-                  + Measures.apfd(
-                      Measures.mistakes(SampleGraph.rank(bundle, Methods.CONFIDENCE), truth)));
+                  + SampleGraph.apfd(
+                      SampleGraph.rank(bundle, Methods.CONFIDENCE), sample.testLabels()));
     }
   }
 

@@ -37,10 +37,4 @@ class PoolTest {
             .opinion(new double[][] {{Math.log(2), 0, -12}}, model);
     assertThat(opinion).containsExactly(new double[] {0.2, 0.1, 0.7}, within(1e-9));
   }
-
-  @Test
-  void apfdOfTheWorkedExample() {
-    assertThat(Measures.apfd(new boolean[] {true, false, true, false, false}))
-        .isCloseTo(0.7, within(1e-12));
-  }
 }

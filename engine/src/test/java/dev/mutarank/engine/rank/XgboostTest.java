@@ -36,7 +36,8 @@ class XgboostTest {
     }
     List<float[]> rows =
         IntStream.range(0, ROWS).mapToObj(new Tensor(new int[] {ROWS, 2}, cells)::row).toList();
-    Trees trees = Xgboost.fit(rows, targets, margins, 10, Map.of("max_depth", 3)).checked(2);
+    Trees trees =
+        Xgboost.fit(new Rows(rows, targets), margins, 10, Map.of("max_depth", 3)).checked(2);
 
     DMatrix matrix = new DMatrix(cells, ROWS, 2, Float.NaN);
     matrix.setLabel(labels);

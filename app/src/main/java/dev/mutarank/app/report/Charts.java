@@ -1,0 +1,94 @@
+package dev.mutarank.app.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The report's charts. They show the bundle's method beside its closest rivals; the table has the
+ * rest.
+ */
+final class Charts {
+  private static final double HEAD = 0.2;
+
+  private final Evaluation evaluation;
+
+  /** Each shown method, with its CSS class. */
+  private final Map<String, String> styles = new LinkedHashMap<>();
+
+  Charts(Evaluation evaluation) {
+    this.evaluation = evaluation;
+    styles.put(evaluation.method(), "own");
+    Set<String> ours = Set.of(evaluation.method(), Methods.DEFAULT, Methods.POOLED);
+    evaluation.methods().stream()
+        .filter(result -> result.basis() == Method.Basis.MUTANTS && !ours.contains(result.name()))
+        .findFirst()
+        .ifPresent(rival -> styles.put(rival.name(), "rival"));
+    styles.putIfAbsent(evaluation.baseline(), "baseline");
+  }
+
+  List<Chart> mistakesFound() {
+    List<Chart.Series> series = new ArrayList<>();
+    series.add(
+        curve(
+            "ideal order",
+            "ideal",
+            percent -> Math.min(1, percent / 100.0 * evaluation.inputs() / evaluation.mistakes())));
+    styles.forEach(
+        (name, style) ->
+            series.add(
+                curve(
+                    name,
+                    style,
+                    percent ->
+                        (double) evaluation.result(name).curve().get(percent)
+                            / evaluation.mistakes())));
+    series.add(curve("random order", "chance", percent -> percent / 100.0));
+    return List.of(
+        Chart.of("The head of the queue", "Inputs labeled", "Mistakes found", HEAD, series),
+        Chart.of("The whole queue", "Inputs labeled", "Mistakes found", 1, series));
+  }
+
+  Chart reliability() {
+    Map<String, String> shown = new LinkedHashMap<>(Map.of(evaluation.method(), "own"));
+    shown.putIfAbsent(Methods.CONFIDENCE, "baseline");
+    List<Chart.Series> series =
+        new ArrayList<>(List.of(curve("perfect", "chance", percent -> percent / 100.0)));
+    evaluation.methods().stream()
+        .filter(result -> shown.containsKey(result.name()) && !result.reliability().isEmpty())
+        .forEach(
+            result ->
+                series.add(
+                    new Chart.Series(
+                        result.name(),
+                        requireNonNull(shown.get(result.name())),
+                        result.reliability().stream()
+                            .map(
+                                bin ->
+                                    new Chart.Point(
+                                        bin.score(),
+                                        bin.mistakes(),
+                                        (double) bin.count() / evaluation.inputs()))
+                            .toList())));
+    return Chart.of("Score against reality", "Mean score", "Inputs that are mistakes", 1, series);
+  }
+
+  private static Chart.Series curve(String name, String style, IntToDoubleFunction atPercent) {
+    return new Chart.Series(
+        name,
+        style,
+        IntStream.rangeClosed(0, 100)
+            .mapToObj(
+                percent -> new Chart.Point(percent / 100.0, atPercent.applyAsDouble(percent), 0))
+            .toList());
+  }
+}

@@ -1,0 +1,59 @@
+package dev.mutarank.app.report;
+
+import dev.mutarank.engine.evaluate.Estimate;
+import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.engine.evaluate.Measure;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The methods side by side, as both the terminal and the report show them. */
+public final class MethodTable {
+  private MethodTable() {}
+
+  /** The header, then one row per method. */
+  public static List<List<String>> rows(Evaluation evaluation) {
+    List<String> header =
+        List.of(
+            "method",
+            "APFD",
+            "gain",
+            "PFD-10",
+            "RAUC",
+            "P@" + evaluation.budget(),
+            "AUROC",
+            "ECE",
+            "to half");
+    return Stream.concat(
+            Stream.of(header), evaluation.methods().stream().map(result -> row(result, evaluation)))
+        .toList();
+  }
+
+  static String format(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
+  }
+
+  static String signed(Estimate estimate) {
+    return format("%+.3f [%+.3f, %+.3f]", estimate.value(), estimate.low(), estimate.high());
+  }
+
+  private static List<String> row(Evaluation.Result result, Evaluation evaluation) {
+    Estimate apfd = result.measure(Measure.APFD);
+    Function<String, String> plain =
+        name ->
+            result.measures().containsKey(name)
+                ? format("%.3f", result.measure(name).value())
+                : "-";
+    return List.of(
+        result.name(),
+        format("%.3f [%.3f, %.3f]", apfd.value(), apfd.low(), apfd.high()),
+        result.name().equals(evaluation.baseline()) ? "baseline" : signed(result.gain()),
+        plain.apply(Measure.pfd(10)),
+        plain.apply(Measure.RAUC),
+        plain.apply(Measure.precision(evaluation.budget())),
+        plain.apply(Measure.AUROC),
+        plain.apply(Measure.CALIBRATION),
+        format("%,.0f", result.measure(Measure.LABELS_TO_HALF).value()));
+  }
+}

@@ -1,0 +1,171 @@
+package dev.mutarank.app.report;
+
+import static dev.mutarank.app.report.MethodTable.format;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.github.mustachejava.DefaultMustacheFactory;
+import dev.mutarank.engine.evaluate.Estimate;
+import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.engine.evaluate.Measure;
+import dev.mutarank.engine.files.AtomicFile;
+import java.io.OutputStreamWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Writes an evaluation as JSON, and as one HTML file that loads nothing else. The template escapes
+ * all text.
+ */
+public final class Report {
+  private static final String TEMPLATE = "dev/mutarank/app/report/report.mustache";
+  private static final int CONFUSIONS = 10;
+
+  private Report() {}
+
+  /** The HTML file, then the JSON file. */
+  public static List<Path> files(Path folder) {
+    return List.of(folder.resolve("report.html"), folder.resolve("report.json"));
+  }
+
+  public static void write(Evaluation evaluation, String title, Path folder) {
+    AtomicFile.write(
+        files(folder).get(0),
+        out ->
+            new DefaultMustacheFactory()
+                .compile(TEMPLATE)
+                .execute(new OutputStreamWriter(out, UTF_8), page(evaluation, title))
+                .flush());
+    AtomicFile.write(
+        files(folder).get(1),
+        out ->
+            out.write(
+                new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsBytes(evaluation)));
+  }
+
+  /** The names of the skipped methods, under each reason. */
+  public static Map<String, String> skippedByReason(Evaluation evaluation) {
+    Map<String, String> names = new TreeMap<>();
+    evaluation
+        .skipped()
+        .forEach((name, reason) -> names.merge(reason, name, (first, next) -> first + ", " + next));
+    return names;
+  }
+
+  private static Map<String, Object> page(Evaluation evaluation, String title) {
+    List<List<String>> table = MethodTable.rows(evaluation);
+    Charts charts = new Charts(evaluation);
+    return Map.ofEntries(
+        Map.entry("title", title),
+        Map.entry("bundle", evaluation.bundle()),
+        Map.entry(
+            "summary",
+            format(
+                "The model is wrong on %,d of %,d labeled inputs (%.1f%%).",
+                evaluation.mistakes(),
+                evaluation.inputs(),
+                100.0 * evaluation.mistakes() / evaluation.inputs())),
+        Map.entry("method", evaluation.method()),
+        Map.entry("baseline", evaluation.baseline()),
+        Map.entry("ceiling", format("%.3f", evaluation.ceiling())),
+        Map.entry("budget", evaluation.budget()),
+        Map.entry("resamples", format("%,d", evaluation.resamples())),
+        Map.entry("halves", halves(evaluation)),
+        Map.entry("curves", charts.mistakesFound()),
+        Map.entry("reliability", charts.reliability()),
+        Map.entry("header", table.get(0)),
+        Map.entry(
+            "rows",
+            table.stream()
+                .skip(1)
+                .map(
+                    row ->
+                        Map.of(
+                            "own",
+                            row.get(0).equals(evaluation.method()),
+                            "name",
+                            row.get(0),
+                            "description",
+                            evaluation.result(row.get(0)).description(),
+                            "cells",
+                            row.subList(1, row.size())))
+                .toList()),
+        Map.entry(
+            "skipped",
+            skippedByReason(evaluation).entrySet().stream()
+                .map(reason -> reason.getValue() + ": " + reason.getKey())
+                .toList()),
+        Map.entry(
+            "families",
+            evaluation.families().stream()
+                .map(
+                    family ->
+                        Map.of(
+                            "name",
+                            family.name(),
+                            "mutants",
+                            family.mutants(),
+                            "alone",
+                            format("%.3f", family.alone()),
+                            "adds",
+                            MethodTable.signed(family.adds())))
+                .toList()),
+        Map.entry("confusions", confusions(evaluation)));
+  }
+
+  /** Labels needed to find half the mistakes. */
+  private static List<Map<String, String>> halves(Evaluation evaluation) {
+    List<Map<String, String>> cards = new ArrayList<>();
+    Stream.of(evaluation.method(), evaluation.baseline())
+        .distinct()
+        .forEach(
+            name -> {
+              Estimate labels = evaluation.result(name).measure(Measure.LABELS_TO_HALF);
+              cards.add(
+                  card(
+                      name,
+                      cards.isEmpty() ? "own" : "baseline",
+                      labels.value(),
+                      format("95%% interval: %,.0f to %,.0f", labels.low(), labels.high())));
+            });
+    int half = (evaluation.mistakes() + 1) / 2;
+    cards.add(
+        card(
+            "random order",
+            "chance",
+            half * (evaluation.inputs() + 1.0) / (evaluation.mistakes() + 1),
+            "on average"));
+    cards.add(card("ideal order", "ideal", half, "every label a mistake"));
+    return cards;
+  }
+
+  private static Map<String, String> card(String name, String style, double labels, String note) {
+    return Map.of("name", name, "style", style, "labels", format("%,.0f", labels), "note", note);
+  }
+
+  private static List<Map<String, Object>> confusions(Evaluation evaluation) {
+    double most = evaluation.confusions().get(0).count();
+    return evaluation.confusions().stream()
+        .limit(CONFUSIONS)
+        .map(
+            pair ->
+                Map.<String, Object>of(
+                    "truth",
+                    pair.truth(),
+                    "predicted",
+                    pair.predicted(),
+                    "count",
+                    pair.count(),
+                    "found",
+                    pair.found(),
+                    "countWidth",
+                    Math.round(100 * pair.count() / most),
+                    "foundWidth",
+                    Math.round(100.0 * pair.found() / pair.count())))
+        .toList();
+  }
+}

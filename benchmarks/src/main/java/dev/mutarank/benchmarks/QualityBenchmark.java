@@ -1,0 +1,317 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.evaluate.Bootstrap;
+import dev.mutarank.engine.evaluate.Estimate;
+import dev.mutarank.engine.rank.Methods;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "quality",
+    description =
+        "Scores the default and paper recipes on Cora and CiteSeer. Takes about an hour on 2 cores.")
+final class QualityBenchmark implements Callable<Integer> {
+  private static final List<String> DATASETS = List.of("cora", "citeseer");
+  private static final List<String> ARCHITECTURES = List.of("gat", "gcn", "graphsage", "tagcn");
+  private static final List<Integer> SEEDS = List.of(0, 1, 2);
+  private static final List<Integer> FEW_LABELS = List.of(100, 300, 1000);
+  private static final String PAPER = "paper";
+  private static final String ATTACKED_MODEL = "published-graphsage";
+
+  /** NodeRank's APFD in its paper, in the order of the data sets and architectures above. */
+  private static final List<Double> PUBLISHED =
+      List.of(.8326, .8021, .8121, .8164, .7319, .7203, .7325, .7199);
+
+  enum Part {
+    CONVERGED,
+    FEW_LABELS,
+    PUBLISHED,
+    ATTACKS
+  }
+
+  @Mixin private Places places;
+
+  @Option(
+      names = "--parts",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Part> parts = List.of(Part.values());
+
+  @Option(
+      names = "--work",
+      paramLabel = "DIR",
+      description = "Keeps each trial's result. Default: benchmarks/target/trials.")
+  private Path work = Places.ROOT.resolve("benchmarks/target/trials");
+
+  @Option(
+      names = "--resume",
+      description =
+          "Reuse the results of a run that was cut short. They are stale if the code has changed.")
+  private boolean resume;
+
+  @Override
+  public Integer call() throws IOException {
+    TrialRunner runner = new TrialRunner(places, work, resume);
+    for (Part part : parts) {
+      switch (part) {
+        case PUBLISHED -> places.publish("published", published(runner));
+        case CONVERGED -> places.publish("converged", converged(runner));
+        case FEW_LABELS -> places.publish("few-labels", fewLabels(runner));
+        case ATTACKS -> places.publish("attacks", attacks(runner));
+      }
+    }
+    return 0;
+  }
+
+  private static String published(TrialRunner runner) {
+    List<Subject> ours = subjects(runner, "published", Methods.DEFAULT, Trial.ALL_LABELS);
+    List<Subject> paper = subjects(runner, "published", PAPER, Trial.ALL_LABELS);
+    MarkdownTable table =
+        new MarkdownTable(
+            "Model",
+            "Default recipe",
+            "Our `paper` recipe",
+            "Published",
+            "Best confidence",
+            "Ceiling",
+            "Default's ECE");
+    for (int i = 0; i <= ours.size(); i++) {
+      boolean mean = i == ours.size();
+      List<Subject> own = mean ? ours : List.of(ours.get(i));
+      double published =
+          mean
+              ? PUBLISHED.stream().mapToDouble(figure -> figure).average().orElseThrow()
+              : PUBLISHED.get(i);
+      table.row(
+          mean ? "**Mean**" : ours.get(i).name(),
+          apfd(own),
+          apfd(mean ? paper : List.of(paper.get(i))),
+          "%.4f".formatted(published),
+          confidence(own),
+          ceiling(own),
+          calibration(own));
+    }
+    return table.toString();
+  }
+
+  private static String converged(TrialRunner runner) {
+    List<Subject> ours = subjects(runner, "converged", Methods.DEFAULT, Trial.ALL_LABELS);
+    MarkdownTable table =
+        new MarkdownTable(
+            "Model",
+            "Default recipe",
+            "Best confidence",
+            "Gain, with its 95% interval",
+            "Ceiling",
+            "Default's ECE");
+    BiConsumer<String, List<Subject>> row =
+        (name, own) ->
+            table.row(name, apfd(own), confidence(own), gain(own), ceiling(own), calibration(own));
+    ours.forEach(subject -> row.accept(subject.name(), List.of(subject)));
+    row.accept("**Mean**", ours);
+    return table.toString();
+  }
+
+  private static String fewLabels(TrialRunner runner) {
+    MarkdownTable table =
+        new MarkdownTable(
+            "Labels and models",
+            "Default recipe",
+            "Best confidence",
+            "Gain, with its 95% interval",
+            "Worst model's gain",
+            "Default's ECE");
+    for (int labels : FEW_LABELS) {
+      for (String training : List.of("published", "converged")) {
+        List<Subject> own = subjects(runner, training, Methods.DEFAULT, labels);
+        double worst =
+            own.stream()
+                .mapToDouble(
+                    subject ->
+                        overSeeds(
+                                List.of(subject),
+                                result -> result.ranked().apfd() - result.confidence().apfd())
+                            .getMean())
+                .min()
+                .orElseThrow();
+        table.row(
+            "%,d, %s".formatted(labels, training),
+            apfd(own),
+            confidence(own),
+            gain(own),
+            "%+.4f".formatted(worst),
+            calibration(own));
+      }
+    }
+    return table.toString();
+  }
+
+  private String attacks(TrialRunner runner) throws IOException {
+    MarkdownTable table =
+        new MarkdownTable(
+            "Graph",
+            "Default recipe",
+            "Our `paper` recipe",
+            "Best confidence",
+            "Ceiling",
+            "Default's ECE");
+    List<Subject> ours = new ArrayList<>();
+    List<Subject> paper = new ArrayList<>();
+    for (String dataset : DATASETS) {
+      for (String attack : attackNames(dataset)) {
+        BiFunction<String, List<Integer>, Subject> run =
+            (recipe, seeds) ->
+                new Subject(
+                    dataset,
+                    attack,
+                    seeds.stream()
+                        .map(
+                            seed ->
+                                runner.result(
+                                    new Trial(
+                                        dataset,
+                                        ATTACKED_MODEL,
+                                        recipe,
+                                        attack,
+                                        Trial.ALL_LABELS,
+                                        seed)))
+                        .toList());
+        List<Subject> own = List.of(run.apply(Methods.DEFAULT, SEEDS));
+        List<Subject> theirs = List.of(run.apply(PAPER, SEEDS.subList(0, 1)));
+        table.row(
+            own.get(0).name(),
+            apfd(own),
+            apfd(theirs),
+            confidence(own),
+            ceiling(own),
+            calibration(own));
+        ours.addAll(own);
+        paper.addAll(theirs);
+      }
+    }
+    table.row(
+        "**Mean**", apfd(ours), apfd(paper), confidence(ours), ceiling(ours), calibration(ours));
+    return table.toString();
+  }
+
+  private List<String> attackNames(String dataset) throws IOException {
+    try (Stream<Path> files = Files.list(places.graph(dataset).resolve("attacks"))) {
+      return files
+          .map(file -> String.valueOf(file.getFileName()))
+          .filter(name -> name.endsWith(".csv"))
+          .map(name -> name.replace(".csv", ""))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** A model or an attacked graph, with one result per seed. */
+  private record Subject(String dataset, String variant, List<Trial.Result> bySeed) {
+    String name() {
+      return dataset + " " + variant;
+    }
+  }
+
+  /** Runs a seed's models one after another, so that they share mutants. */
+  private static List<Subject> subjects(
+      TrialRunner runner, String training, String recipe, int labels) {
+    List<Subject> subjects = new ArrayList<>();
+    for (String dataset : DATASETS) {
+      BiFunction<String, Integer, Trial.Result> run =
+          (architecture, seed) ->
+              runner.result(
+                  new Trial(
+                      dataset, training + "-" + architecture, recipe, Trial.CLEAN, labels, seed));
+      List<List<Trial.Result>> bySeed =
+          SEEDS.stream()
+              .map(
+                  seed ->
+                      ARCHITECTURES.stream()
+                          .map(architecture -> run.apply(architecture, seed))
+                          .toList())
+              .toList();
+      IntStream.range(0, ARCHITECTURES.size())
+          .forEach(
+              i ->
+                  subjects.add(
+                      new Subject(
+                          dataset,
+                          ARCHITECTURES.get(i),
+                          bySeed.stream().map(results -> results.get(i)).toList())));
+    }
+    return subjects;
+  }
+
+  /** Per seed, the subjects' mean. */
+  private static DescriptiveStatistics overSeeds(
+      List<Subject> subjects, ToDoubleFunction<Trial.Result> figure) {
+    return new DescriptiveStatistics(
+        IntStream.range(0, subjects.get(0).bySeed().size())
+            .mapToDouble(
+                seed ->
+                    subjects.stream()
+                        .map(subject -> subject.bySeed().get(seed))
+                        .mapToDouble(figure)
+                        .average()
+                        .orElseThrow())
+            .toArray());
+  }
+
+  private static String apfd(List<Subject> subjects) {
+    DescriptiveStatistics seeds = overSeeds(subjects, result -> result.ranked().apfd());
+    return "%.4f".formatted(seeds.getMean())
+        + (seeds.getN() > 1 ? " ± %.4f".formatted(seeds.getStandardDeviation()) : "");
+  }
+
+  private static String confidence(List<Subject> subjects) {
+    return "%.4f".formatted(overSeeds(subjects, result -> result.confidence().apfd()).getMean());
+  }
+
+  private static String ceiling(List<Subject> subjects) {
+    return "%.4f".formatted(overSeeds(subjects, result -> result.ranked().ceiling()).getMean());
+  }
+
+  private static String calibration(List<Subject> subjects) {
+    return "%.3f"
+        .formatted(overSeeds(subjects, result -> result.ranked().calibrationError()).getMean());
+  }
+
+  /** A data set's models and seeds share their test nodes, so they share each resample too. */
+  private static String gain(List<Subject> subjects) {
+    List<double[]> draws =
+        subjects.stream()
+            .flatMap(
+                subject ->
+                    subject.bySeed().stream()
+                        .map(
+                            result ->
+                                Bootstrap.of(
+                                        result.ranked().size(), DATASETS.indexOf(subject.dataset()))
+                                    .gains(result.ranked(), result.confidence())))
+            .toList();
+    double[] means =
+        IntStream.range(0, draws.get(0).length)
+            .mapToDouble(
+                draw -> draws.stream().mapToDouble(gains -> gains[draw]).average().orElseThrow())
+            .toArray();
+    Estimate gain =
+        Estimate.of(
+            overSeeds(subjects, result -> result.ranked().apfd() - result.confidence().apfd())
+                .getMean(),
+            means);
+    return "%+.4f (%+.4f to %+.4f)".formatted(gain.value(), gain.low(), gain.high());
+  }
+}

@@ -1,0 +1,41 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.evaluate.Ordering;
+import dev.mutarank.engine.rank.Methods;
+
+/**
+ * One ranking of a data set's test nodes.
+ *
+ * @param model a file under models/, without its ending
+ * @param attack a file under attacks/, without its ending, or {@link #CLEAN}
+ * @param labels how many training labels {@code prepare} gets, drawn at random, or {@link
+ *     #ALL_LABELS}
+ */
+record Trial(String dataset, String model, String recipe, String attack, int labels, int seed) {
+  static final String CLEAN = "clean";
+  static final int ALL_LABELS = Integer.MAX_VALUE;
+
+  /** The recipe's order, and that of the confidence score that did best on the same nodes. */
+  record Result(Ordering ranked, Ordering confidence) {}
+
+  String name() {
+    return String.join(
+        "_",
+        dataset,
+        model,
+        recipe,
+        attack,
+        labels == ALL_LABELS ? "all" : String.valueOf(labels),
+        String.valueOf(seed));
+  }
+
+  /**
+   * Whether the default recipe trains the same mutants for both, since those do not depend on the
+   * model.
+   */
+  boolean sharesMutantsWith(Trial other) {
+    return recipe.equals(Methods.DEFAULT)
+        && equals(
+            new Trial(other.dataset, model, other.recipe, other.attack, other.labels, other.seed));
+  }
+}

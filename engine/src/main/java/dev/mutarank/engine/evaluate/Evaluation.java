@@ -1,0 +1,73 @@
+package dev.mutarank.engine.evaluate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.rank.Method;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How well each method ranks one set of labeled inputs. This is also the report's JSON.
+ *
+ * @param ceiling the APFD of an order with all mistakes first
+ * @param budget the k of precision and RAUC at k
+ * @param method the bundle's own method
+ * @param baseline the confidence score with the best APFD on these inputs
+ * @param methods best APFD first
+ * @param skipped the methods that could not be fitted, with the reason
+ */
+public record Evaluation(
+    int format,
+    String bundle,
+    int inputs,
+    int mistakes,
+    double ceiling,
+    int budget,
+    int resamples,
+    String method,
+    String baseline,
+    List<Result> methods,
+    Map<String, String> skipped,
+    List<Family> families,
+    List<Confusion> confusions) {
+  static final int FORMAT = 1;
+
+  /**
+   * One method's figures.
+   *
+   * @param gain its APFD minus the baseline's
+   * @param curve the mistakes found after each hundredth of the inputs, from none to all
+   * @param reliability empty where scores are not probabilities
+   */
+  public record Result(
+      String name,
+      String description,
+      Method.Basis basis,
+      Map<String, Estimate> measures,
+      Estimate gain,
+      List<Integer> curve,
+      List<Ordering.Bin> reliability) {
+    public Estimate measure(String measure) {
+      return requireNonNull(measures.get(measure), measure);
+    }
+  }
+
+  /**
+   * What a mutant family is worth.
+   *
+   * @param alone the APFD of its kill count, with ties broken by confidence
+   * @param adds the APFD that the bundle's method loses when fitted and run without it
+   */
+  public record Family(String name, int mutants, double alone, Estimate adds) {}
+
+  /**
+   * One kind of mistake.
+   *
+   * @param found how many of them the bundle's method puts in the first tenth
+   */
+  public record Confusion(String truth, String predicted, int count, int found) {}
+
+  public Result result(String name) {
+    return methods.stream().filter(result -> result.name().equals(name)).findFirst().orElseThrow();
+  }
+}

@@ -5,10 +5,12 @@ import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +33,17 @@ final class BundleOptions {
 
   @Mixin private GraphOptions graph;
   @Mixin private DeviceOption device;
+
+  /** The files that a command reads because of these options, and {@code more}. */
+  Path[] sources(Path... more) {
+    Stream<Path> read =
+        inputs != null && Files.isDirectory(inputs)
+            ? graph.files().sources(inputs).stream()
+            : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
+    return Stream.of(Stream.of(bundle), read, Stream.of(more))
+        .flatMap(paths -> paths)
+        .toArray(Path[]::new);
+  }
 
   /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
   List<Features> features(Bundle opened, Predicate<String> wanted, Progress progress) {

@@ -65,7 +65,7 @@ final class EvaluateCommand implements Runnable {
     Terminal terminal = new Terminal(spec);
     methods.forEach(Methods::named);
     if (report != null) {
-      Report.files(report).forEach(file -> Outputs.check(file, options.bundle, labels));
+      Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
     Map<String, String> truth = LabelFile.read(labels).byId();
     try (Bundle bundle = Bundle.open(options.bundle)) {

@@ -55,6 +55,10 @@ final class QueueCommand implements Callable<Integer> {
     }
     awaitPipeline(deployment, terminal);
     QueueView view = QueueView.snapshot(deployment);
+    if (view.isMixed()) {
+      terminal.warn(
+          "the queue is still being scored with a new ranker or bundle; ask again for its final order");
+    }
     List<Ranked> queue =
         view.top(top != null ? top : out == null ? SHOWN : view.size()).stream()
             .map(Wire::toRanked)
@@ -63,7 +67,8 @@ final class QueueCommand implements Callable<Integer> {
       Ranked.write(queue, out);
       terminal.print("Wrote %,d of %,d pending inputs to %s", queue.size(), view.size(), out);
     } else if (queue.isEmpty()) {
-      terminal.print("The queue is empty. Add inputs with 'mutarank send --inputs'.");
+      terminal.print(
+          "The queue is empty. Add inputs with 'mutarank send --inputs'; if you have, see the warnings of 'mutarank run'.");
     } else {
       terminal.queue(queue, queue.size());
       terminal.print("%,d of %,d pending inputs", queue.size(), view.size());

@@ -36,7 +36,7 @@ final class RankCommand implements Runnable {
   @Override
   public void run() {
     Terminal terminal = new Terminal(spec);
-    Outputs.check(out, options.bundle, options.inputs);
+    Outputs.check(out, options.sources());
     try (Bundle bundle = Bundle.open(options.bundle)) {
       Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
       List<Ranked> queue =

@@ -49,6 +49,10 @@ final class RankerCommand {
                 .publish(opened.ranker(method, terminal));
         terminal.print(
             "Published the %s ranker as version %d of bundle %s", method, version, opened.id());
+        if (version == 1) {
+          terminal.warn(
+              "no pipeline has served this bundle here yet, so the queue will not change until one does");
+        }
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
@@ -106,13 +107,17 @@ final class RunCommand implements Callable<Integer> {
       names = "--replay-horizon",
       paramLabel = "TIME",
       description =
-          "How long a finished input is remembered, so that a replay does not revive it. Default: 30d.")
+          "How long an expired or dead input is remembered, so that a replay does not revive it. Default: 30d.")
   private Duration replayHorizon = QueueSettings.DEFAULTS.replayHorizon();
 
   @Mixin private DeviceOption device;
 
   @Override
   public Integer call() throws InterruptedException {
+    if (!kafka.namesServers() && !roles.contains(Role.TOPOLOGY)) {
+      throw new BadInputException(
+          "without the topology role there is nothing to do on an embedded broker; name the pipeline's with --bootstrap-servers");
+    }
     Terminal terminal = new Terminal(spec);
     ServiceSettings settings =
         new ServiceSettings(

@@ -48,6 +48,10 @@ final class SendCommand implements Runnable {
             ? List.of()
             : Files.isDirectory(inputs) ? GraphFiles.readIds(inputs) : IdFile.read(inputs);
     Map<String, String> byId = labels == null ? Map.of() : LabelFile.read(labels).byId();
+    if (inputs != null && Files.isDirectory(inputs)) {
+      terminal.note(
+          "Sending node ids only; workers score them on the graph in their bundle, and skip those that it has labels for");
+    }
     Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), byId, terminal);
     terminal.print("Sent %,d inputs and %,d labels", ids.size(), byId.size());
   }

@@ -1,5 +1,6 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Methods;
@@ -11,6 +12,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.KafkaException;
@@ -37,6 +39,12 @@ final class Service implements AutoCloseable {
     Bundle bundle = own(Bundle.open(settings.bundle()));
     settings.pipeline().method().ifPresent(Methods::named);
     Ports.claim(settings.host(), settings.port(), "--port");
+    if (settings.port() != 0 && settings.brokerPort().equals(OptionalInt.of(settings.port()))) {
+      throw new BadInputException(
+          "HTTP and the embedded broker cannot share port "
+              + settings.port()
+              + "; change --port or --broker-port");
+    }
     StateFolder state = own(StateFolder.open(settings.stateFolder()));
     own(Logs.toFile(settings.stateFolder()));
     deployment =

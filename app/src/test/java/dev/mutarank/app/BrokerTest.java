@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.fixtures.SharedData;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
 import dev.mutarank.streams.queue.QueueView;
@@ -101,7 +104,11 @@ class BrokerTest {
       server.process().destroyForcibly().waitFor();
     }
 
-    Path upgrade = sample.prepare(1);
+    Path moreLabels =
+        SampleGraph.writeLabels(
+            folder.resolve("more.csv"), IntStream.range(0, SampleGraph.LABELED + 5));
+    Path upgrade =
+        sample.prepare(moreLabels, Methods.DEFAULT, ReferenceMode.AUTO, 1, Progress.SILENT);
     try (Server server = Server.start(upgrade, state);
         Bundle opened = Bundle.open(upgrade)) {
       server.client("send", "--inputs", sample.testLabels());
@@ -116,6 +123,34 @@ class BrokerTest {
           rank(upgrade, Methods.DEFAULT).stream()
               .filter(line -> !labeled.contains(line.id()))
               .toList());
+    }
+  }
+
+  @Test
+  void tasksCountAsUnreadUntilASeparateWorkerJoins() throws Exception {
+    SampleGraph sample = SampleGraph.write(folder.resolve("sample"));
+    Path bundle = sample.prepare(0);
+    try (Server server =
+            Server.start(bundle, folder.resolve("topology"), "--roles", "topology,trainer");
+        Backlog backlog = new Backlog(server.deployment())) {
+      server.client("send", "--inputs", sample.testLabels());
+      await().atMost(Duration.ofMinutes(1)).until(() -> server.keys(Topic.TASKS).size() == 120);
+      // Deadlines start only once this passage is through.
+      Backlog.Passage tasks = backlog.passage(List.of(Topic.TASKS, Topic.VERDICTS));
+      assertThat(tasks.isThrough()).isFalse();
+      assertThat(server.client("queue", "--wait", "0").err()).contains("not passed through");
+
+      try (Server worker =
+          Server.start(
+              bundle,
+              folder.resolve("worker"),
+              "--roles",
+              "worker",
+              "--bootstrap-servers",
+              server.kafka())) {
+        await().atMost(Duration.ofMinutes(1)).until(tasks::isThrough);
+        assertSameScores(worker.queue(folder.resolve("queue.csv")), rank(bundle, Methods.DEFAULT));
+      }
     }
   }
 

@@ -82,6 +82,17 @@ class CommandLineTest {
     prepare("--recipe", "nope").assertFailed(2, "'nope'", "default");
     prepare("--device", "tpu").assertFailed(2, "--device");
     Cli.run("queue", "--top", "0").assertFailed(2, "--top");
+    Cli.run("run", "--bundle", out, "--roles", "worker").assertFailed(2, "--bootstrap-servers");
+    Cli.run(
+            "rank",
+            "--bundle",
+            out,
+            "--edges",
+            folder.resolve("edges.csv"),
+            "--out",
+            folder.resolve("edges.csv"))
+        .assertFailed(2, "would overwrite");
+    prepare("--kill", "statistical").assertFailed(2, "--recipe paper");
     Cli.run("send").assertFailed(2, "--inputs");
     Cli.run(
             "prepare",

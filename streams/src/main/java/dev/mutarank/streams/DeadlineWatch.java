@@ -21,6 +21,7 @@ final class DeadlineWatch implements LongSupplier, AutoCloseable {
 
   private final Backlog backlog;
   private volatile long readUpTo;
+  private volatile boolean reachable = true;
   private @Nullable Round round;
 
   private record Round(long startedAt, Backlog.Passage passage) {}
@@ -40,10 +41,17 @@ final class DeadlineWatch implements LongSupplier, AutoCloseable {
         readUpTo = round.startedAt();
         round = null;
       }
+      reachable = true;
     } catch (KafkaUnavailableException e) {
+      reachable = false;
       LOG.info("Deadlines are on hold: {}", e.getMessage());
     }
     Thread.sleep(PAUSE.toMillis());
+  }
+
+  /** Whether the brokers answered the last time that they were asked. */
+  boolean isKafkaReachable() {
+    return reachable;
   }
 
   @Override

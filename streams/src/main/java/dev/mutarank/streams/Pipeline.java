@@ -34,6 +34,7 @@ public final class Pipeline implements AutoCloseable {
   private final Loops loops = new Loops(failure);
   private final QueueView queue = new QueueView();
   private @Nullable KafkaStreams streams;
+  private @Nullable DeadlineWatch deadlines;
 
   private Pipeline(
       Deployment deployment,
@@ -73,7 +74,9 @@ public final class Pipeline implements AutoCloseable {
 
   /** Whether the topology, if this process runs it, has its partitions and is working on them. */
   public boolean isReady() {
-    return !failure.isDone() && (streams == null || streams.state() == KafkaStreams.State.RUNNING);
+    return !failure.isDone()
+        && (deadlines == null || deadlines.isKafkaReachable())
+        && (streams == null || streams.state() == KafkaStreams.State.RUNNING);
   }
 
   /** Completes with the cause if a role dies. */
@@ -112,7 +115,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void startTopology(int partitions) {
-    DeadlineWatch deadlines = new DeadlineWatch(deployment);
+    deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
     ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);

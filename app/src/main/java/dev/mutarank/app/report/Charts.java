@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -28,7 +27,7 @@ final class Charts {
   Charts(Evaluation evaluation) {
     this.evaluation = evaluation;
     styles.put(evaluation.method(), "own");
-    Set<String> ours = Set.of(evaluation.method(), Methods.DEFAULT, Methods.POOLED);
+    List<String> ours = List.of(evaluation.method(), Methods.DEFAULT, Methods.POOLED);
     evaluation.methods().stream()
         .filter(result -> result.basis() == Method.Basis.MUTANTS && !ours.contains(result.name()))
         .findFirst()

@@ -40,11 +40,18 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
       }
       int width = usualWidth(rows);
       for (CsvRecord row : rows) {
-        if (namesColumns(row, knownColumns, width, separator)) {
+        // In a bare list, any word but "id" further down is an id and not a header.
+        Set<String> known = width == 1 && !row.equals(rows.get(0)) ? Set.of("id") : knownColumns;
+        if (namesColumns(row, known, width, separator)) {
           return new CsvDialect(separator, row.getStartingLineNumber(), true);
         }
       }
-      double fit = separator == ' ' && bestFit > 0 ? 0 : fit(rows, width);
+      // Spaces separate only numbers; elsewhere they are part of a name.
+      boolean insideNames =
+          separator == ' '
+              && (bestFit > 0
+                  || Double.isNaN(Numbers.parse(rows.get(rows.size() - 1).getField(0))));
+      double fit = insideNames ? 0 : fit(rows, width);
       if (fit > bestFit || (fit == bestFit && fit > 0 && separator == ';')) {
         bestFit = fit;
         unnamed = Optional.of(fromFirstFullRow(rows, width, separator));
@@ -120,26 +127,27 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
             .mapToLong(CsvDialect::filled)
             .max()
             .orElse(0);
-    long needed = fullest > 2 ? fullest - 1 : fullest;
+    long needed = fullest > 3 ? fullest - 1 : fullest;
     CsvRecord first =
         rows.stream()
             .filter(row -> filled(row) >= needed && !row.getField(0).startsWith("#"))
             .findFirst()
             .orElse(rows.get(0));
-    return new CsvDialect(separator, first.getStartingLineNumber(), isHeader(first, separator));
+    return new CsvDialect(separator, first.getStartingLineNumber(), isHeader(first));
   }
 
+  /** The first cell always counts, since pandas leaves its index unnamed. */
   private static long filled(CsvRecord row) {
-    return row.getFields().stream().filter(cell -> !clean(cell).isEmpty()).count();
+    return 1 + row.getFields().stream().skip(1).filter(cell -> !clean(cell).isEmpty()).count();
   }
 
   /** Names make a header, and so does "0,1,2,...", which pandas gives to unnamed columns. */
-  private static boolean isHeader(CsvRecord row, char separator) {
+  private static boolean isHeader(CsvRecord row) {
     List<String> cells = row.getFields().stream().map(CsvDialect::clean).toList();
     boolean counts =
         cells.size() > 2
             && IntStream.range(0, cells.size())
                 .allMatch(i -> cells.get(i).equals(String.valueOf(i)));
-    return counts || Double.isNaN(Numbers.parse(cells.get(0), separator != ','));
+    return counts || Double.isNaN(Numbers.parse(cells.get(0)));
   }
 }

@@ -84,9 +84,17 @@ public final class CsvFile {
     return OptionalInt.empty();
   }
 
-  /** Like {@link #column}, but a file without a header has it at {@code position}. */
-  public int requiredColumn(List<String> names, int position) {
-    if (!hasHeader() && position < header.size()) {
+  /**
+   * Like {@link #column}, but a file without a header must have {@code width} columns, and has it
+   * at {@code position}.
+   */
+  public int requiredColumn(List<String> names, int position, int width) {
+    if (!hasHeader()) {
+      if (header.size() != width) {
+        throw new BadInputException(
+            "%s has no header, and %d cells a row where %d are expected; put one record on each row (transpose an edge_index), or name the columns"
+                .formatted(path, header.size(), width));
+      }
       return position;
     }
     return column(names)
@@ -188,7 +196,12 @@ public final class CsvFile {
     /** The cell as a finite number. */
     public float number(int column) {
       String text = requiredText(column);
-      double value = Numbers.parse(text, dialect.separator() == ';');
+      if (dialect.separator() != ';' && Numbers.isAmbiguous(text)) {
+        throw fault(
+            "column %s is %s, whose comma could mark decimals or thousands; write it with a decimal point and no grouping"
+                .formatted(quote(header.get(column)), quote(text)));
+      }
+      double value = Numbers.parse(text);
       if (!Float.isFinite((float) value)) {
         throw fault(
             "column %s is %s, not a finite number; replace it"

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.files;
 
+import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,14 +14,15 @@ public final class Numbers {
       Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?");
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))[.,]0{1,2}");
 
+  private static final Pattern AMBIGUOUS = Pattern.compile("[+-]?[1-9]\\d{0,2},\\d{3}");
+
+  /** How numpy.savetxt writes every number. */
+  private static final Pattern NUMPY = Pattern.compile("-?\\d\\.\\d{18}e\\+[01]\\d");
+
   private Numbers() {}
 
-  /**
-   * The value of a cell, or NaN where it is not a number.
-   *
-   * @param commaIsDecimal how to read "1,234", the one spelling that could go either way
-   */
-  static double parse(String cell, boolean commaIsDecimal) {
+  /** The value of a cell, or NaN where it is not a number. A lone comma marks decimals. */
+  static double parse(String cell) {
     if (cell.length() == 1 && cell.charAt(0) >= '0' && cell.charAt(0) <= '9') {
       return cell.charAt(0) - '0';
     }
@@ -32,24 +34,30 @@ public final class Numbers {
     }
     String text =
         withDecimalPoint(
-            cell.replace('\u2212', '-').replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""),
-            commaIsDecimal);
+            cell.replace('\u2212', '-').replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""));
     return PLAIN.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
   }
 
   /** Turns "3.0" into "3", as an id or class that went through a float column; keeps "007". */
   public static String wholeForm(String text) {
+    if (NUMPY.matcher(text).matches()) {
+      return new BigDecimal(text).stripTrailingZeros().toPlainString();
+    }
     Matcher whole = WHOLE.matcher(text);
     return whole.matches() ? whole.group(1) : text;
+  }
+
+  /** Whether it is like "1,234", which could be about one or about a thousand. */
+  static boolean isAmbiguous(String text) {
+    return text.length() > 4 && AMBIGUOUS.matcher(text).matches();
   }
 
   static boolean isPlain(String text) {
     return PLAIN.matcher(text).matches();
   }
 
-  private static String withDecimalPoint(String text, boolean commaIsDecimal) {
-    boolean oneCommaOnly = text.indexOf(',') == text.lastIndexOf(',') && text.indexOf('.') < 0;
-    if (COMMA_GROUPS.matcher(text).matches() && !(oneCommaOnly && commaIsDecimal)) {
+  private static String withDecimalPoint(String text) {
+    if (COMMA_GROUPS.matcher(text).matches() && !isAmbiguous(text)) {
       return text.replace(",", "");
     }
     boolean grouped = !PLAIN.matcher(text).matches() && DOT_GROUPS.matcher(text).matches();

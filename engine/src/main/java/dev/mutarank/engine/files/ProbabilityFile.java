@@ -19,7 +19,7 @@ public record ProbabilityFile(Path path, List<String> columns, Map<String, float
   /** Reads the file. Without an id column, ids count from 0. */
   public static ProbabilityFile read(Path path) {
     CsvFile file = CsvFile.open(path, IdFile.ID_COLUMNS);
-    OptionalInt idColumn = file.column(IdFile.ID_COLUMNS);
+    OptionalInt idColumn = IdFile.idColumn(file);
     int[] columns =
         IntStream.range(0, file.header().size())
             .filter(i -> i != idColumn.orElse(-1) && !file.header().get(i).isEmpty())

@@ -34,7 +34,6 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
 
   private static final List<String> SOURCE_COLUMNS = List.of("source", "src", "from");
   private static final List<String> TARGET_COLUMNS = List.of("target", "dst", "to");
-  private static final Set<String> NEVER_FEATURES = Set.of("", "unnamed:_0", "label");
 
   /** Reads the folder; every other column of the node file is a feature, in file order. */
   public Graph read(Path folder, Progress progress) {
@@ -65,7 +64,7 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
   /** The ids of the folder's nodes, without their features. */
   public static List<String> readIds(Path folder) {
     CsvFile file = CsvFile.open(nodeFile(folder), IdFile.ID_COLUMNS);
-    OptionalInt idColumn = file.column(IdFile.ID_COLUMNS);
+    OptionalInt idColumn = IdFile.idColumn(file);
     Set<String> ids = new LinkedHashSet<>();
     file.forEach(row -> addId(row, idColumn, ids));
     return List.copyOf(ids);
@@ -120,10 +119,13 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
 
   private Nodes readNodes(Path path, List<String> wanted, Progress progress) {
     CsvFile file = CsvFile.open(path, IdFile.ID_COLUMNS);
-    OptionalInt idColumn = file.column(IdFile.ID_COLUMNS);
+    OptionalInt idColumn = IdFile.idColumn(file);
     if (idColumn.isEmpty()) {
       progress.note(path + " has no id column, so ids count from 0");
     }
+    ignoredColumns.stream()
+        .filter(name -> file.column(List.of(name)).isEmpty())
+        .forEach(name -> progress.warn(path + " has no column " + quote(name) + " to ignore"));
     int[] all = featureColumns(file, idColumn.orElse(-1));
     int[] columns =
         wanted.isEmpty() || names(file, all).equals(wanted)
@@ -151,7 +153,8 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
   }
 
   private int[] featureColumns(CsvFile file, int idColumn) {
-    Set<String> skipped = new HashSet<>(NEVER_FEATURES);
+    Set<String> skipped = new HashSet<>(IdFile.INDEX_COLUMNS);
+    skipped.add("label");
     ignoredColumns.forEach(name -> skipped.add(CsvFile.key(name)));
     return IntStream.range(0, file.header().size())
         .filter(i -> i != idColumn && !skipped.contains(CsvFile.key(file.header().get(i))))
@@ -192,8 +195,8 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
     CsvFile file =
         CsvFile.open(
             path, Stream.concat(SOURCE_COLUMNS.stream(), TARGET_COLUMNS.stream()).toList());
-    int source = file.requiredColumn(SOURCE_COLUMNS, 0);
-    int target = file.requiredColumn(TARGET_COLUMNS, 1);
+    int source = file.requiredColumn(SOURCE_COLUMNS, 0, 2);
+    int target = file.requiredColumn(TARGET_COLUMNS, 1, 2);
     if (file.column(List.of("weight", "edge_weight")).isPresent()) {
       progress.warn(path + " has edge weights, which are not used; every edge counts once");
     }

@@ -73,6 +73,10 @@ public record NodeSubject(
             all.size()));
     progress.note(
         "Classes, in the order of the model's outputs (--classes): " + String.join(", ", names));
+    if (classes.isEmpty() && names.containsAll(List.of("-1", "0"))) {
+      progress.warn(
+          "taking the label -1 as a class; if it means unlabeled, leave those labels empty");
+    }
     Map<String, Integer> numbered = new TreeMap<>();
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
     return new NodeSubject(

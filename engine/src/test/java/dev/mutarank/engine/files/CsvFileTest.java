@@ -84,13 +84,21 @@ class CsvFileTest {
         "inf|NaN"
       })
   void readsNumbers(String cell, double value) {
-    assertThat((Double) Numbers.parse(cell, false)).isEqualTo((Double) value);
+    assertThat((Double) Numbers.parse(cell)).isEqualTo((Double) value);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"id\n5\n7\n", "5\n7\n5\n", "rank,id\n1,5\n2,7\n", "5.0\n7.0"})
   void readsIdLists(String text) throws IOException {
     assertThat(IdFile.read(write(text.getBytes(UTF_8)))).containsExactly("5", "7");
+  }
+
+  @Test
+  void aBareListKeepsEveryId() throws IOException {
+    assertThat(IdFile.read(write("New York\nSan Jose\nnode\n".getBytes(UTF_8))))
+        .containsExactly("New York", "San Jose", "node");
+    assertThatThrownBy(() -> IdFile.read(write("4,5,6,7\n".getBytes(UTF_8))))
+        .hasMessageContaining("one record on each row");
   }
 
   @Test

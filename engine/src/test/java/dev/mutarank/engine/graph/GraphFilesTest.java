@@ -57,6 +57,25 @@ class GraphFilesTest {
         .hasMessageContaining("nodes.csv line 3: node 'p' is listed twice");
   }
 
+  @Test
+  void readsWhatPandasAndNumpyWrite() throws IOException {
+    Graph graph =
+        read(
+            ",x\n10,5\n0,6\n",
+            "1.000000000000000000e+01 0.000000000000000000e+00\n",
+            GraphFiles.AS_THEY_ARE);
+    assertThat(graph.nodes().ids()).containsExactly("10", "0");
+    assertThat(graph.edges().has(0, 1)).isTrue();
+  }
+
+  @Test
+  void refusesWhatCouldBeReadTwoWays() {
+    assertThatThrownBy(() -> read("x\n1\n2\n", "0,0,1\n1,1,0\n", GraphFiles.AS_THEY_ARE))
+        .hasMessageContaining("transpose");
+    assertThatThrownBy(() -> read("id\tx\n0\t1,234\n", "source,target\n", GraphFiles.AS_THEY_ARE))
+        .hasMessageContainingAll("line 2", "'1,234'");
+  }
+
   private Graph read(String nodes, String edges, GraphFiles files) throws IOException {
     Files.writeString(folder.resolve("nodes.csv"), nodes);
     Files.writeString(folder.resolve("edges.csv"), edges);

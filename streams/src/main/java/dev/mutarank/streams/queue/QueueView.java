@@ -46,4 +46,14 @@ public final class QueueView implements TopicReader.Listener {
   public synchronized int size() {
     return pending.size();
   }
+
+  /** Whether its scores come from more than one ranker or bundle. */
+  public synchronized boolean isMixed() {
+    return pending.stream()
+            .map(item -> item.bundle() + "/" + item.ranker())
+            .distinct()
+            .limit(2)
+            .count()
+        > 1;
+  }
 }

@@ -21,10 +21,14 @@ import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The rules that move one partition's inputs between states.
@@ -37,6 +41,9 @@ import java.util.stream.IntStream;
  * </pre>
  */
 final class Lifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
+
+  private final Set<String> foreignWorkers = new HashSet<>();
   private final Bundle bundle;
   private final Limits limits;
   private final Ledger ledger;
@@ -108,9 +115,13 @@ final class Lifecycle {
    */
   void review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!isOpen(entry)) {
-      if (outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
+      // A label is never paid for twice, so its marker stays.
+      if (entry.getState() != InputState.LABELED
+          && outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
         ledger.entries().remove(id);
       }
+    } else if (bundle.hasLabel(id)) {
+      finish(id, entry, InputState.LABELED);
     } else if (outbox.now() - entry.getAdmittedAt() > limits.maxAge().toMillis()) {
       finish(id, entry, InputState.EXPIRED);
     } else if (!entry.getBundle().equals(bundle.id())) {
@@ -156,6 +167,13 @@ final class Lifecycle {
       bury(id, entry, DeadLetterCause.REFUSED, failure.getDetail());
     } else if (failure.getKind() == FailureKind.OTHER_BUNDLE) {
       // Workers are being upgraded, which is no fault of the input.
+      count("misrouted");
+      if (foreignWorkers.add(failure.getDetail())) {
+        LOG.warn(
+            "Inputs are waiting for a worker with bundle {}, but {}",
+            bundle.id(),
+            failure.getDetail());
+      }
       entry.setTries(0);
       ledger.entries().put(id, entry);
     } else if (entry.getTries() >= limits.tries()) {

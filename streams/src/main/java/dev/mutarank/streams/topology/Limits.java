@@ -8,7 +8,8 @@ import java.time.Duration;
  * @param shards how many tasks each input's mutants are split into
  * @param pendingPerPartition past this many, the lowest score leaves the queue
  * @param maxAge how long an input may stay, counted from its admission
- * @param replayHorizon how long a finished input is remembered, so that a replay does not revive it
+ * @param replayHorizon how long an expired or dead input is remembered, so that a replay does not
+ *     revive it
  * @param taskDeadline how long to wait for a verdict once workers are past its task
  * @param tries how often a task is sent before its input is dead-lettered
  */

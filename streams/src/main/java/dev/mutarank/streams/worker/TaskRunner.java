@@ -12,10 +12,12 @@ import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Wire;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class TaskRunner {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
 
+  private final Set<String> foreignBundles = new HashSet<>();
   private final String bundle;
   private final Kind<?> kind;
 
@@ -42,7 +45,13 @@ public final class TaskRunner {
                 new Shard(task.getShard(), task.getShards()), shard -> new ArrayList<>())
             .add(task);
       } else {
-        verdicts.add(failure(task, FailureKind.OTHER_BUNDLE, "the worker serves bundle " + bundle));
+        if (foreignBundles.add(task.getBundle())) {
+          LOG.warn(
+              "Passing over tasks for bundle {}, since this worker serves {}; give every role the same --bundle",
+              task.getBundle(),
+              bundle);
+        }
+        verdicts.add(failure(task, FailureKind.OTHER_BUNDLE, "a worker serves bundle " + bundle));
       }
     }
     byShard.forEach((shard, batch) -> runOrSplit(shard, batch, verdicts));

@@ -129,7 +129,6 @@ class RankingTopologyTest {
     steps.add(stepsBeforeLabel, () -> rig.label(A));
     steps.forEach(Runnable::run);
     rig.send(A, B);
-
     assertThat(rig.tasks()).isEmpty();
     assertThat(rig.queueIds()).containsExactly(B);
     assertThat(rig.stored("features") + rig.stored("payloads")).isEqualTo(2);
@@ -260,6 +259,15 @@ class RankingTopologyTest {
     assertThat(rig.tasks()).isEmpty();
     rig.pass(Rig.DAY.plusSeconds(1));
     assertThat(rig.stored("entries")).isZero();
+  }
+
+  @Test
+  void aLabelOutlivesTheReplayHorizon() {
+    start(1, 1000);
+    rig.label(A);
+    rig.pass(Rig.DAY.multipliedBy(2));
+    rig.send(A);
+    assertThat(rig.tasks()).isEmpty();
   }
 
   private void start(int shards, int maxPending) {

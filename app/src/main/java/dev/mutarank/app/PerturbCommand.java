@@ -10,9 +10,9 @@ import dev.mutarank.papers.Perturbation;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,8 +51,9 @@ final class PerturbCommand implements Runnable {
   @Option(
       names = "--labels",
       paramLabel = "FILE",
-      description = "For dice, which changes only edges between labeled nodes.")
-  private @Nullable Path labels;
+      description =
+          "For dice, which changes only edges between labeled nodes. Repeat it to include the test labels.")
+  private List<Path> labels = List.of();
 
   @Option(
       names = "--rate",
@@ -70,16 +71,24 @@ final class PerturbCommand implements Runnable {
     if (!(rate >= 0 && rate <= HIGHEST_RATE)) {
       throw new BadInputException("--rate is " + rate + "; use a share from 0 to 10, such as 0.3");
     }
-    if (attack == Perturbation.DICE && labels == null) {
+    if (attack == Perturbation.DICE && labels.isEmpty()) {
       throw new BadInputException("dice must know the nodes' classes; give --labels");
     }
     Terminal terminal = new Terminal(spec);
     Outputs.check(
         out,
-        Stream.concat(Stream.ofNullable(labels), options.files().sources(data).stream())
+        Stream.concat(labels.stream(), options.files().sources(data).stream())
             .toArray(Path[]::new));
     Graph graph = options.files().read(data, terminal);
-    Edges changed = attack.apply(graph.edges(), classes(graph.nodes()), rate, seed);
+    int[] classes = classes(graph.nodes());
+    long unlabeled = Arrays.stream(classes).filter(label -> label < 0).count();
+    if (attack == Perturbation.DICE && unlabeled > 0) {
+      terminal.warn(
+          "dice leaves the edges of "
+              + unlabeled
+              + " unlabeled nodes alone; to stress the nodes that you evaluate on, add their labels with another --labels");
+    }
+    Edges changed = attack.apply(graph.edges(), classes, rate, seed);
     GraphFiles.writeEdges(new Graph(graph.nodes(), changed), out);
     terminal.print(
         "Wrote %,d edges to %s; the graph has %,d", changed.count(), out, graph.edges().count());
@@ -88,9 +97,9 @@ final class PerturbCommand implements Runnable {
   private int[] classes(Nodes nodes) {
     int[] classes = new int[nodes.count()];
     Arrays.fill(classes, -1);
-    if (labels != null) {
-      LabelFile file = LabelFile.read(labels);
-      Map<String, Integer> numbers = new HashMap<>();
+    Map<String, Integer> numbers = new HashMap<>();
+    for (Path path : labels) {
+      LabelFile file = LabelFile.read(path);
       file.byId()
           .forEach(
               (id, label) ->

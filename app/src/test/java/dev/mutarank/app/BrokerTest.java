@@ -85,6 +85,15 @@ class BrokerTest {
       assertSameScores(server.queue(file), rank(bundle, Methods.CONFIDENCE));
       assertThat(server.keys(Topic.TASKS)).hasSize(3 * 120);
 
+      server.client("ranker", "publish", "--bundle", bundle, "--method", "graphprior-logistic");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  QueueView.snapshot(server.deployment()).top(1000).stream()
+                      .allMatch(item -> item.ranker() == 3));
+      assertSameScores(server.queue(file), rank(bundle, "graphprior-logistic"));
+
       server.client(
           "send",
           "--labels",

@@ -29,7 +29,7 @@ final class QualityBenchmark implements Callable<Integer> {
   private static final List<Integer> SEEDS = List.of(0, 1, 2);
   private static final List<Integer> FEW_LABELS = List.of(100, 300, 1000);
   private static final String PAPER = "paper";
-  private static final String ATTACKED_MODEL = "published-graphsage";
+  private static final String PAPER_UNDER_ATTACK = "graphsage";
 
   /** NodeRank's APFD in its paper, in the order of the data sets and architectures above. */
   private static final List<Double> PUBLISHED =
@@ -163,48 +163,62 @@ final class QualityBenchmark implements Callable<Integer> {
     MarkdownTable table =
         new MarkdownTable(
             "Graph",
-            "Default recipe",
-            "Our `paper` recipe",
-            "Best confidence",
-            "Ceiling",
+            "Default, four models",
+            "Best confidence, four models",
+            "Default, GraphSAGE",
+            "`paper` recipe, GraphSAGE",
+            "Best confidence, GraphSAGE",
             "Default's ECE");
     List<Subject> ours = new ArrayList<>();
     List<Subject> paper = new ArrayList<>();
     for (String dataset : DATASETS) {
       for (String attack : attackNames(dataset)) {
-        BiFunction<String, List<Integer>, Subject> run =
-            (recipe, seeds) ->
-                new Subject(
-                    dataset,
-                    attack,
-                    seeds.stream()
-                        .map(
-                            seed ->
-                                runner.result(
-                                    new Trial(
-                                        dataset,
-                                        ATTACKED_MODEL,
-                                        recipe,
-                                        attack,
-                                        Trial.ALL_LABELS,
-                                        seed)))
-                        .toList());
-        List<Subject> own = List.of(run.apply(Methods.DEFAULT, SEEDS));
-        List<Subject> theirs = List.of(run.apply(PAPER, SEEDS.subList(0, 1)));
-        table.row(
-            own.get(0).name(),
-            apfd(own),
-            apfd(theirs),
-            confidence(own),
-            ceiling(own),
-            calibration(own));
+        List<Subject> own =
+            subjects(
+                dataset,
+                (architecture, seed) ->
+                    runner.result(
+                        new Trial(
+                            dataset,
+                            "published-" + architecture,
+                            Methods.DEFAULT,
+                            attack,
+                            Trial.ALL_LABELS,
+                            seed)));
+        Subject theirs =
+            new Subject(
+                dataset,
+                PAPER_UNDER_ATTACK,
+                List.of(
+                    runner.result(
+                        new Trial(
+                            dataset,
+                            "published-" + PAPER_UNDER_ATTACK,
+                            PAPER,
+                            attack,
+                            Trial.ALL_LABELS,
+                            0))));
+        table.row(attackRow(dataset + " " + attack, own, List.of(theirs)));
         ours.addAll(own);
-        paper.addAll(theirs);
+        paper.add(theirs);
       }
     }
-    table.row(
-        "**Mean**", apfd(ours), apfd(paper), confidence(ours), ceiling(ours), calibration(ours));
+    table.row(attackRow("**Mean**", ours, paper));
     return table.toString();
+  }
+
+  private static String[] attackRow(String name, List<Subject> ours, List<Subject> paper) {
+    List<Subject> sameModel =
+        ours.stream().filter(subject -> subject.variant().equals(PAPER_UNDER_ATTACK)).toList();
+    return new String[] {
+      name,
+      apfd(ours),
+      confidence(ours),
+      apfd(sameModel),
+      apfd(paper),
+      confidence(sameModel),
+      calibration(ours)
+    };
   }
 
   private List<String> attackNames(String dataset) throws IOException {
@@ -218,41 +232,52 @@ final class QualityBenchmark implements Callable<Integer> {
     }
   }
 
-  /** A model or an attacked graph, with one result per seed. */
+  /** A model, with one result per seed. */
   private record Subject(String dataset, String variant, List<Trial.Result> bySeed) {
     String name() {
       return dataset + " " + variant;
     }
   }
 
-  /** Runs a seed's models one after another, so that they share mutants. */
   private static List<Subject> subjects(
       TrialRunner runner, String training, String recipe, int labels) {
-    List<Subject> subjects = new ArrayList<>();
-    for (String dataset : DATASETS) {
-      BiFunction<String, Integer, Trial.Result> run =
-          (architecture, seed) ->
-              runner.result(
-                  new Trial(
-                      dataset, training + "-" + architecture, recipe, Trial.CLEAN, labels, seed));
-      List<List<Trial.Result>> bySeed =
-          SEEDS.stream()
-              .map(
-                  seed ->
-                      ARCHITECTURES.stream()
-                          .map(architecture -> run.apply(architecture, seed))
-                          .toList())
-              .toList();
-      IntStream.range(0, ARCHITECTURES.size())
-          .forEach(
-              i ->
-                  subjects.add(
-                      new Subject(
-                          dataset,
-                          ARCHITECTURES.get(i),
-                          bySeed.stream().map(results -> results.get(i)).toList())));
-    }
-    return subjects;
+    return DATASETS.stream()
+        .flatMap(
+            dataset ->
+                subjects(
+                    dataset,
+                    (architecture, seed) ->
+                        runner.result(
+                            new Trial(
+                                dataset,
+                                training + "-" + architecture,
+                                recipe,
+                                Trial.CLEAN,
+                                labels,
+                                seed)))
+                    .stream())
+        .toList();
+  }
+
+  /** Runs a seed's models one after another, so that they share mutants. */
+  private static List<Subject> subjects(
+      String dataset, BiFunction<String, Integer, Trial.Result> run) {
+    List<List<Trial.Result>> bySeed =
+        SEEDS.stream()
+            .map(
+                seed ->
+                    ARCHITECTURES.stream()
+                        .map(architecture -> run.apply(architecture, seed))
+                        .toList())
+            .toList();
+    return IntStream.range(0, ARCHITECTURES.size())
+        .mapToObj(
+            i ->
+                new Subject(
+                    dataset,
+                    ARCHITECTURES.get(i),
+                    bySeed.stream().map(results -> results.get(i)).toList()))
+        .toList();
   }
 
   /** Per seed, the subjects' mean. */

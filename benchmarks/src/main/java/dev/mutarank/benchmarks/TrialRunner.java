@@ -84,7 +84,7 @@ final class TrialRunner {
       NodeSubject subject = subject(trial);
       Trained trained =
           previous != null && trial.sharesMutantsWith(previous.trial())
-              ? NodePreparation.forModel(previous.trained(), subject.model(), compute)
+              ? NodePreparation.forModel(previous.trained(), subject, compute)
               : NodePreparation.train(
                   subject,
                   NodeRecipe.named(trial.recipe()),

@@ -73,6 +73,13 @@ record BitMethod(
     }
   }
 
+  static void requireMutants(int count) {
+    if (count == 0) {
+      throw new BadInputException(
+          "this bundle has no model mutants to kill; prepare it with more labels");
+    }
+  }
+
   @Override
   public boolean givesProbabilities() {
     return combination != Combination.VOTING;
@@ -83,10 +90,7 @@ record BitMethod(
     requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
     Learner.requireLibraries(learners);
     int[] columns = columns(layout);
-    if (columns.length == 0) {
-      throw new BadInputException(
-          name + " needs model mutants, and this bundle has none; prepare it with more labels");
-    }
+    requireMutants(columns.length);
     Rows all = Rows.of(rows, row -> bits(row.features(), columns), Labeled::wrong);
     return Json.bytes(
         new Fitted(

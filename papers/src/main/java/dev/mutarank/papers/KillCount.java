@@ -1,10 +1,14 @@
 package dev.mutarank.papers;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Scorer;
 import java.util.BitSet;
+import java.util.List;
 
 /** Killing-based GraphPrior. The thesis gives no rule for ties; here the margin breaks them. */
 final class KillCount implements Method {
@@ -21,6 +25,12 @@ final class KillCount implements Method {
   @Override
   public boolean givesProbabilities() {
     return false;
+  }
+
+  @Override
+  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+    BitMethod.requireMutants(layout.bitsOf(Group.MODEL_FAMILY).cardinality());
+    return new byte[0];
   }
 
   @Override

@@ -65,7 +65,11 @@ public final class PaperRecipe implements NodeRecipe {
         mutant ->
             stacks.add(
                 new MutantPlan.Stack(
-                    "grid" + stacks.size(), mutant, grid.copies(), grid.schedule(), false)));
+                    "grid" + stacks.size(),
+                    mutant,
+                    grid.copies(),
+                    grid.schedule(),
+                    MutantPlan.Diet.AS_THE_MODEL)));
     for (ModelSetting setting : ModelSetting.values()) {
       if (setting != ModelSetting.WIDTH && !grid.settings().contains(setting)) {
         setting
@@ -78,7 +82,7 @@ public final class PaperRecipe implements NodeRecipe {
                             mutant,
                             1,
                             Schedule.usual(grid.schedule().lastEpoch()),
-                            false)));
+                            MutantPlan.Diet.AS_THE_MODEL)));
       }
     }
     return stacks;

@@ -4,28 +4,33 @@ import dev.mutarank.engine.rank.Features;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** Scores from the model's own probabilities, each scaled so that 1 is the most suspect. */
+/**
+ * Scores from the model's own probabilities, each scaled so that 1 is the most suspect. They work
+ * from the classes other than the answer, whose probability may round to one.
+ */
 final class Uncertainty {
   private Uncertainty() {}
 
   static double deepGini(Features features) {
-    return Math.max(0, 1 - probabilities(features).map(p -> p * p).sum());
+    double doubt = features.doubt();
+    return doubt * (2 - doubt) - others(features).map(p -> p * p).sum();
   }
 
   static double margin(Features features) {
-    double[] ascending = probabilities(features).sorted().toArray();
-    return 1 - (ascending[ascending.length - 1] - ascending[ascending.length - 2]);
+    return Math.min(1, features.doubt() + others(features).max().orElseThrow());
   }
 
   static double entropy(Features features) {
+    double ofAnswer = -(1 - features.doubt()) * Math.log1p(-features.doubt());
     return Math.min(
         1,
-        probabilities(features).filter(p -> p > 0).map(p -> -p * Math.log(p)).sum()
+        (ofAnswer + others(features).filter(p -> p > 0).map(p -> -p * Math.log(p)).sum())
             / Math.log(features.probabilities().length));
   }
 
-  private static DoubleStream probabilities(Features features) {
+  private static DoubleStream others(Features features) {
     return IntStream.range(0, features.probabilities().length)
+        .filter(c -> c != features.answer())
         .mapToDouble(c -> features.probabilities()[c]);
   }
 }

@@ -19,8 +19,10 @@ import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Xgboost;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +46,26 @@ class PaperMethodsTest {
     assertThat(1 - score("margin", List.of(), input)).isCloseTo(0.5, within(1e-6));
     assertThat(score("entropy", List.of(), input) * Math.log(3)).isCloseTo(0.8018, within(1e-4));
     assertThat(score("deepgini", List.of(), input)).isCloseTo(0.46, within(1e-6));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"least-confidence", "margin", "entropy", "deepgini"})
+  void confidenceScoresTellApartAnswersThatRoundToCertainty(String method) {
+    DoubleFunction<Float> atGap =
+        gap ->
+            (float)
+                score(
+                    method,
+                    List.of(),
+                    new Features(
+                        "x",
+                        0,
+                        new float[] {1, (float) Math.exp(-gap), 0},
+                        new BitSet(),
+                        new float[0],
+                        1,
+                        0));
+    assertThat(atGap.apply(40)).isGreaterThan(atGap.apply(41));
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Layer;
 import dev.mutarank.engine.node.MutantPlan;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,8 @@ class PaperRecipeTest {
     try (Bundle bundle =
         Bundle.open(
             sample.prepare(sample.labels(), "paper", ReferenceMode.AUTO, 0, Progress.SILENT))) {
+      assertThatThrownBy(() -> bundle.ranker(Methods.DEFAULT, Progress.SILENT))
+          .hasMessageContaining("default recipe");
       assertThat(bundle.ranker().method()).isEqualTo(PaperMethods.NODERANK);
       assertThat(bundle.featurizer().layout().mutants()).isEqualTo(265 + 147 + 48 + 1);
       assertThat(

@@ -9,6 +9,8 @@ import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.evaluate.Measure;
 import dev.mutarank.engine.files.AtomicFile;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.rank.Methods;
 import java.io.OutputStreamWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -101,20 +103,26 @@ public final class Report {
                 .toList()),
         Map.entry(
             "families",
-            evaluation.families().stream()
-                .map(
-                    family ->
-                        Map.of(
-                            "name",
-                            family.name(),
-                            "mutants",
-                            family.mutants(),
-                            "alone",
-                            format("%.3f", family.alone()),
-                            "adds",
-                            MethodTable.signed(family.adds())))
-                .toList()),
+            evaluation.families().stream().map(family -> family(family, evaluation)).toList()),
         Map.entry("confusions", confusions(evaluation)));
+  }
+
+  private static Map<String, Object> family(Evaluation.Family family, Evaluation evaluation) {
+    boolean withContext =
+        family.name().equals(Group.MODEL_FAMILY) && evaluation.method().equals(Methods.DEFAULT);
+    return Map.of(
+        "name",
+        family.name() + (withContext ? ", with label context" : ""),
+        "mutants",
+        family.mutants(),
+        "kills",
+        format("%.1f%%", 100 * family.killRate()),
+        "alone",
+        format("%.3f", family.alone()),
+        "adds",
+        family.adds().equals(new Estimate(0, 0, 0))
+            ? "not used"
+            : MethodTable.signed(family.adds()));
   }
 
   /** Labels needed to find half the mistakes. */

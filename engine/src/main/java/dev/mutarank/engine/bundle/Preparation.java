@@ -3,7 +3,6 @@ package dev.mutarank.engine.bundle;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
@@ -100,7 +99,7 @@ public final class Preparation {
   /** Only the pool needs these, so a recipe without one is spared the work. */
   private static List<Evidence> runUnlabeledSample(Trained trained, Progress progress) {
     Layout layout = trained.kind().layout();
-    if (layout.groups().stream().noneMatch(group -> group.role() == Group.Role.CROSS_FITTED)) {
+    if (!layout.isPooled()) {
       return List.of();
     }
     List<Input> all = trained.kind().unlabeled();
@@ -148,7 +147,7 @@ public final class Preparation {
         inputs.stream().mapToDouble(input -> -scorer.score(input)).sorted().limit(budget).sum();
     double byConfidence =
         inputs.stream()
-            .sorted(Comparator.comparing(input -> input.probabilities()[input.answer()]))
+            .sorted(Comparator.comparingDouble(Features::doubt).reversed())
             .limit(budget)
             .mapToDouble(scorer::score)
             .sum();

@@ -55,10 +55,12 @@ public record Evaluation(
   /**
    * What a mutant family is worth.
    *
+   * @param killRate the share of its verdicts that disagree with the model
    * @param alone the APFD of its kill count, with ties broken by confidence
-   * @param adds the APFD that the bundle's method loses when fitted and run without it
+   * @param adds the APFD that the bundle's method loses when fitted and run without it; in the
+   *     default recipe, label context goes with the model family
    */
-  public record Family(String name, int mutants, double alone, Estimate adds) {}
+  public record Family(String name, int mutants, double killRate, double alone, Estimate adds) {}
 
   /**
    * One kind of mistake.

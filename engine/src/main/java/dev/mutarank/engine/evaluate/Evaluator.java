@@ -145,9 +145,7 @@ public final class Evaluator {
 
   private Evaluation.Family family(String family, Ordering withIt) {
     BitSet bits = featurizer.layout().bitsOf(family);
-    Ordering alone =
-        Ordering.of(
-            inputs, input -> input.killsAmong(bits) - input.probabilities()[input.answer()] / 2);
+    Ordering alone = Ordering.of(inputs, input -> input.killsAmong(bits) + input.doubt() / 2);
     List<Labeled> reference =
         bundle.reference().stream()
             .map(
@@ -160,8 +158,11 @@ public final class Evaluator {
             .load(featurizer);
     Ordering without =
         Ordering.of(inputs, input -> refitted.score(featurizer.without(family, input)));
+    double killRate =
+        inputs.stream().mapToInt(input -> input.features().killsAmong(bits)).average().orElseThrow()
+            / bits.cardinality();
     return new Evaluation.Family(
-        family, bits.cardinality(), alone.apfd(), bootstrap.gain(withIt, without));
+        family, bits.cardinality(), killRate, alone.apfd(), bootstrap.gain(withIt, without));
   }
 
   private List<Evaluation.Confusion> confusions(Ordering order) {

@@ -76,6 +76,20 @@ public final class Inference {
         mutants.size());
   }
 
+  /** How many rows and edges one such mutant adds to a pass, on average. */
+  public double costOfEach(List<Rewiring> mutants) {
+    Architecture architecture = network.architecture();
+    return mutants.stream()
+        .mapToLong(
+            mutant -> {
+              // Asked twice, it shares all but its own rows.
+              return Plan.of(edges, architecture, List.of(mutant, mutant)).size()
+                  - Plan.of(edges, architecture, List.of(mutant)).size();
+            })
+        .average()
+        .orElse(0);
+  }
+
   /** Sizes each chunk by what the last one cost, since one hub can make a mutant dear. */
   private List<float[]> runInChunks(List<Rewiring> mutants) {
     List<float[]> parts = new ArrayList<>();

@@ -18,6 +18,11 @@ public record Layout(List<String> classes, List<Group> groups) {
     return groups.stream().filter(Group::hasMutants).map(Group::family).distinct().toList();
   }
 
+  /** Whether it has the cross-fitted mutants that a pool needs. */
+  public boolean isPooled() {
+    return groups.stream().anyMatch(group -> group.role() == Group.Role.CROSS_FITTED);
+  }
+
   public int mutants() {
     return groups.stream().filter(Group::hasMutants).mapToInt(Group::size).sum();
   }

@@ -7,6 +7,7 @@ import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.List;
+import java.util.Map;
 
 /** The edges and features that a network reads. */
 record GraphView(Edges edges, List<FeatureRow> features) {
@@ -33,6 +34,18 @@ record GraphView(Edges edges, List<FeatureRow> features) {
                       }
                     }));
     return new GraphView(simple, graph.nodes().features().stream().map(scaling::apply).toList());
+  }
+
+  /** What each diet reads. */
+  static Map<MutantPlan.Diet, GraphView> byDiet(Graph graph, FeatureScaling scaling) {
+    GraphView twoWay = cleaned(graph, scaling);
+    return Map.of(
+        MutantPlan.Diet.AS_THE_MODEL,
+        asGiven(graph),
+        MutantPlan.Diet.TWO_WAY_FOLDS,
+        twoWay,
+        MutantPlan.Diet.ONE_WAY_FOLDS,
+        new GraphView(graph.edges(), twoWay.features()));
   }
 
   Inference inference(Network network, Compute compute) {

@@ -15,18 +15,30 @@ import java.util.stream.IntStream;
 public record MutantPlan(
     int structureMutants, List<Float> featureOffsets, List<Stack> stacks, String method) {
 
-  /**
-   * Model mutants that train as one wide pass.
-   *
-   * @param crossFitted whether member k leaves out fold k of the labels and joins the pool. Such
-   *     mutants read scaled features and simple undirected edges; others read what the model does.
-   */
+  /** What a stack of model mutants trains and runs on. */
+  public enum Diet {
+    /** What the model reads, with all labels that are not held out. */
+    AS_THE_MODEL,
+    /**
+     * Scaled features and one two-way edge per linked pair. Member k leaves out fold k and joins
+     * the pool.
+     */
+    TWO_WAY_FOLDS,
+    /** As above, but on the edges as given, whose direction may matter. */
+    ONE_WAY_FOLDS;
+
+    boolean isCrossFitted() {
+      return this != AS_THE_MODEL;
+    }
+  }
+
+  /** Model mutants that train as one wide pass. */
   public record Stack(
-      String name,
-      Architecture architecture,
-      int members,
-      Schedule schedule,
-      boolean crossFitted) {}
+      String name, Architecture architecture, int members, Schedule schedule, Diet diet) {
+    boolean crossFitted() {
+      return diet.isCrossFitted();
+    }
+  }
 
   /** {@code count} offsets, evenly spaced from {@code first} to {@code last}. */
   public static List<Float> offsets(float first, float last, int count) {

@@ -43,16 +43,15 @@ public final class NodeKind implements Kind<Integer> {
     Inference model = asGiven.inference(parts.model(), compute);
     runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> rows(model.predict(batch)));
     addInputMutants(model);
-    boolean pooled = parts.settings().stacks().stream().anyMatch(NodeParts.StackName::crossFitted);
-    GraphView cleaned =
-        pooled ? GraphView.cleaned(parts.graph(), parts.settings().scaling()) : asGiven;
+    Map<MutantPlan.Diet, GraphView> views =
+        GraphView.byDiet(parts.graph(), parts.settings().scaling());
     if (parts.settings().kill().isEmpty()) {
-      addModelMutants(asGiven, cleaned, compute);
+      addModelMutants(views, compute);
     } else {
       addRepeatedMutants(parts.settings().kill().get(0), model, asGiven, compute);
     }
-    if (pooled) {
-      addContext(cleaned);
+    if (parts.settings().stacks().stream().anyMatch(stack -> stack.diet().isCrossFitted())) {
+      addContext(requireNonNull(views.get(MutantPlan.Diet.TWO_WAY_FOLDS)));
     }
     layout = new Layout(parts.settings().classes(), List.copyOf(runners.keySet()));
   }
@@ -106,12 +105,12 @@ public final class NodeKind implements Kind<Integer> {
     return parts;
   }
 
-  private void addModelMutants(GraphView asGiven, GraphView cleaned, Compute compute) {
+  private void addModelMutants(Map<MutantPlan.Diet, GraphView> views, Compute compute) {
     for (int i = 0; i < parts.stacks().size(); i++) {
       NodeParts.StackName stack = parts.settings().stacks().get(i);
       Inference mutants =
-          (stack.crossFitted() ? cleaned : asGiven).inference(parts.stacks().get(i), compute);
-      Group.Role role = stack.crossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
+          requireNonNull(views.get(stack.diet())).inference(parts.stacks().get(i), compute);
+      Group.Role role = stack.diet().isCrossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
       runners.put(
           new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
           batch -> rows(mutants.predict(batch)));

@@ -41,7 +41,7 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
       List<String> voters,
       List<StatisticalKill> kill) {}
 
-  record StackName(String name, boolean crossFitted) {}
+  record StackName(String name, MutantPlan.Diet diet) {}
 
   private record NetworkShape(Architecture architecture, int members) {}
 
@@ -55,8 +55,23 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
         archive.read(GRAPH, Graph::read), settings, readNetwork(archive, MODEL), stacks);
   }
 
-  NodeParts withModel(Network other) {
-    return new NodeParts(graph, settings, other, stacks);
+  NodeParts withModel(Network other, int structureMutants) {
+    Settings s = settings;
+    return new NodeParts(
+        graph,
+        new Settings(
+            s.seed,
+            s.classes,
+            s.labels,
+            structureMutants,
+            s.endpoints,
+            s.featureOffsets,
+            s.stacks,
+            s.scaling,
+            s.voters,
+            s.kill),
+        other,
+        stacks);
   }
 
   NodeParts on(Graph changed) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -60,11 +61,18 @@ public final class NodePreparation {
   }
 
   /**
-   * The same mutants for another model of the same graph and classes, where the recipe's do not
-   * depend on the model.
+   * Like {@link #train} for another model of the same graph and labels, reusing model mutants that
+   * do not depend on the model.
    */
-  public static Trained forModel(Trained trained, Network model, Compute compute) {
-    NodeKind kind = new NodeKind(((NodeKind) trained.kind()).parts().withModel(model), compute);
+  public static Trained forModel(Trained trained, NodeSubject subject, Compute compute) {
+    int structureMutants =
+        NodeRecipe.named(trained.recipe())
+            .plan(subject, compute, Progress.SILENT)
+            .structureMutants();
+    NodeKind kind =
+        new NodeKind(
+            ((NodeKind) trained.kind()).parts().withModel(subject.model(), structureMutants),
+            compute);
     return new Trained(
         kind, trained.reference(), trained.recipe(), trained.method(), trained.seed());
   }
@@ -94,14 +102,7 @@ public final class NodePreparation {
 
   private NodeParts parts(Optional<StatisticalKill> kill, Compute compute, Progress progress) {
     Graph graph = subject.graph();
-    Examples folded =
-        new Examples(
-            reference.stream()
-                .mapToInt(label -> graph.nodes().number(label.input().id()))
-                .toArray(),
-            reference.stream().mapToInt(Trained.Reference::label).toArray(),
-            reference.stream().mapToInt(Trained.Reference::fold).toArray());
-    GraphView cleaned = GraphView.cleaned(graph, scaling);
+    Map<MutantPlan.Diet, GraphView> views = GraphView.byDiet(graph, scaling);
     long epochs = plan.stacks().stream().mapToLong(stack -> stack.schedule().lastEpoch()).sum();
     AtomicLong done = new AtomicLong();
     Runnable afterEpoch =
@@ -113,15 +114,7 @@ public final class NodePreparation {
     List<Network> networks =
         Parallel.map(
                 plan.stacks(),
-                stack ->
-                    stack.crossFitted()
-                        ? train(stack, cleaned, folded, compute, afterEpoch)
-                        : train(
-                            stack,
-                            GraphView.asGiven(graph),
-                            Examples.all(folded.nodes(), folded.classes()),
-                            compute,
-                            afterEpoch))
+                stack -> train(stack, requireNonNull(views.get(stack.diet())), compute, afterEpoch))
             .stream()
             .flatMap(List::stream)
             .toList();
@@ -143,22 +136,35 @@ public final class NodePreparation {
   }
 
   private List<Network> train(
-      MutantPlan.Stack stack,
-      GraphView view,
-      Examples examples,
-      Compute compute,
-      Runnable afterEpoch) {
+      MutantPlan.Stack stack, GraphView view, Compute compute, Runnable afterEpoch) {
     SplittableRandom random = Seeds.stream(seed, "mutants/" + stack.name());
     Network start = Network.random(stack.architecture(), stack.members(), random);
     return Training.run(
         start,
         view.edges(),
         view.features(),
-        examples,
+        examples(stack),
         stack.schedule(),
         random,
         compute,
         afterEpoch);
+  }
+
+  /**
+   * Mutants without folds stay off held-out labels, so that their kills there are as they will be
+   * in service.
+   */
+  private Examples examples(MutantPlan.Stack stack) {
+    boolean takesAll =
+        stack.crossFitted() || reference.stream().allMatch(Trained.Reference::heldOut);
+    List<Trained.Reference> labels =
+        reference.stream().filter(label -> takesAll || !label.heldOut()).toList();
+    return new Examples(
+        labels.stream()
+            .mapToInt(label -> subject.graph().nodes().number(label.input().id()))
+            .toArray(),
+        labels.stream().mapToInt(Trained.Reference::label).toArray(),
+        labels.stream().mapToInt(label -> stack.crossFitted() ? label.fold() : -1).toArray());
   }
 
   /** One name per epoch at which the stack is kept. */
@@ -168,8 +174,7 @@ public final class NodePreparation {
         .map(
             epoch ->
                 new NodeParts.StackName(
-                    kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch,
-                    stack.crossFitted()));
+                    kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch, stack.diet()));
   }
 
   private int label(String id) {

@@ -21,9 +21,9 @@ public record StatisticalKill(int runs, double effectSize) {
   private static final double SIGNIFICANCE = 0.05;
 
   public StatisticalKill {
-    if (runs < 2 || runs > 1000 || !(effectSize >= 0) || Double.isInfinite(effectSize)) {
+    if (runs < 4 || runs > 1000 || !(effectSize >= 0) || Double.isInfinite(effectSize)) {
       throw new BadInputException(
-          "--kill-runs must be from 2 to 1000, and --kill-effect a number of at least 0");
+          "--kill-runs must be from 4 to 1000, and --kill-effect a number of at least 0");
     }
   }
 
@@ -46,13 +46,18 @@ public record StatisticalKill(int runs, double effectSize) {
                         stack.architecture(),
                         stack.members() * runs,
                         stack.schedule(),
-                        false));
+                        MutantPlan.Diet.AS_THE_MODEL));
     return new MutantPlan(
         plan.structureMutants(),
         plan.featureOffsets(),
         Stream.concat(
                 Stream.of(
-                    new MutantPlan.Stack(ORIGINAL, model, runs, Schedule.usual(epochs), false)),
+                    new MutantPlan.Stack(
+                        ORIGINAL,
+                        model,
+                        runs,
+                        Schedule.usual(epochs),
+                        MutantPlan.Diet.AS_THE_MODEL)),
                 mutants)
             .toList(),
         plan.method());

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Layout;
@@ -11,26 +12,36 @@ import java.util.Map;
 /**
  * The default method: shallow XGBoost trees that correct the pooled score. It learns only from
  * labels that the model never saw, and without enough of them it is the pooled score.
+ *
+ * @param boosted false for the pooled score alone
  */
-final class BoostedPool implements Method {
+record BoostedPool(boolean boosted) implements Method {
   private static final int FEWEST_OF_EACH = 20;
   private static final int ROUNDS = 40;
   private static final Map<String, Object> SETTINGS =
       Map.of("max_depth", 2, "eta", 0.05, "lambda", 20, "min_child_weight", 5);
-  private static final double SMALLEST_SCORE = 1e-7;
+  private static final double LOWEST_SCORE = 1e-30;
+  private static final double HIGHEST_SCORE = 1 - 1e-7;
 
   @Override
   public String name() {
-    return Methods.DEFAULT;
+    return boosted ? Methods.DEFAULT : Methods.POOLED;
   }
 
   @Override
   public String description() {
-    return "the pooled opinion, corrected by XGBoost";
+    return boosted ? "the pooled opinion, corrected by XGBoost" : "the pooled opinion alone";
   }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+    if (!layout.isPooled()) {
+      throw new BadInputException(
+          "this bundle has no cross-fitted mutants to pool; prepare it with the default recipe and enough labels");
+    }
+    if (!boosted) {
+      return Json.bytes(Trees.NONE);
+    }
     List<Labeled> heldOut = rows.stream().filter(Labeled::heldOut).toList();
     long mistakes = heldOut.stream().filter(Labeled::wrong).count();
     if (Math.min(mistakes, heldOut.size() - mistakes) < FEWEST_OF_EACH) {
@@ -72,8 +83,7 @@ final class BoostedPool implements Method {
 
   private static double margin(Features features) {
     double pooled =
-        Math.min(
-            1 - SMALLEST_SCORE, Math.max(SMALLEST_SCORE, features.values()[Featurizer.POOLED]));
+        Math.min(HIGHEST_SCORE, Math.max(LOWEST_SCORE, features.values()[Featurizer.POOLED]));
     return Math.log(pooled / (1 - pooled));
   }
 }

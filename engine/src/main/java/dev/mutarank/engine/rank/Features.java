@@ -1,6 +1,7 @@
 package dev.mutarank.engine.rank;
 
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /**
  * Everything that a ranker may know of one input.
@@ -26,5 +27,18 @@ public record Features(
     BitSet both = (BitSet) kills.clone();
     both.and(mutants);
     return both.cardinality();
+  }
+
+  /**
+   * The model's probability of any other class. Unlike {@code 1 - p}, it keeps its digits where the
+   * model is very sure.
+   */
+  public double doubt() {
+    return Math.min(
+        1,
+        IntStream.range(0, probabilities.length)
+            .filter(c -> c != answer)
+            .mapToDouble(c -> probabilities[c])
+            .sum());
   }
 }

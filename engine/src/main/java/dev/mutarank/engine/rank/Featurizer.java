@@ -67,7 +67,12 @@ public final class Featurizer {
     int rival = bestOther(opinion, answer);
     DoubleArrayList values =
         DoubleArrayList.of(
-            Math.max(0, 1 - opinion[answer]),
+            Math.min(
+                1,
+                IntStream.range(0, opinion.length)
+                    .filter(c -> c != answer)
+                    .mapToDouble(c -> opinion[c])
+                    .sum()),
             opinion[rival],
             answer,
             probabilities[answer],
@@ -97,7 +102,7 @@ public final class Featurizer {
       String name = names.get(i);
       boolean fromPool = !name.startsWith("model.") && !name.startsWith("kills.");
       if (name.equals("kills." + family) || (fromPool && family.equals(Group.MODEL_FAMILY))) {
-        values[i] = i == POOLED ? 1 - features.probabilities()[features.answer()] : 0;
+        values[i] = i == POOLED ? (float) features.doubt() : 0;
       }
     }
     return new Features(

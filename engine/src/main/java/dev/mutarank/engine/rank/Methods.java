@@ -40,18 +40,13 @@ public final class Methods {
 
   private static List<Method> builtIn() {
     return List.of(
-        new BoostedPool(),
-        new Formula(
-            POOLED,
-            "the pooled opinion alone",
-            Method.Basis.MUTANTS,
-            true,
-            features -> features.values()[Featurizer.POOLED]),
+        new BoostedPool(true),
+        new BoostedPool(false),
         new Formula(
             CONFIDENCE,
             "one minus the model's probability of its answer",
             Method.Basis.CONFIDENCE,
             true,
-            features -> 1.0 - features.probabilities()[features.answer()]));
+            Features::doubt));
   }
 }

@@ -5,15 +5,19 @@ import dev.mutarank.engine.kind.Layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.commons.math3.stat.inference.TTest;
 
 /**
  * Fits a {@link Pool}. The signals' weights come from labels that each signal never saw. The
  * model's weight can be fitted only on labels that it never saw either; until there are some, it
- * follows a rule that gives the model more say the fewer labels the mutants had.
+ * follows a rule that gives the model more say the fewer labels the mutants had, or the further it
+ * is ahead of them.
  */
 public final class PoolFit {
   private static final double SIGNAL_RIDGE = 5;
@@ -27,6 +31,9 @@ public final class PoolFit {
 
   /** The two overlap, so the mutants give up less than the model gains. */
   private static final double OVERLAP = 0.75;
+
+  /** What overfitted networks showed on generated graphs. */
+  private static final double ERROR_PER_LOST_CONFIDENCE = 4;
 
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
@@ -85,18 +92,51 @@ public final class PoolFit {
         heldOut.stream()
             .map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()})
             .toList();
-    double[] join =
-        new SoftmaxFit(
-                both,
-                targets(heldOut),
-                new double[] {1 - OVERLAP * share, share * sharpness},
-                JOIN_RIDGE)
-            .solve();
+    double lead = modelsLead();
+    double[] rule = {
+      1 - OVERLAP * Math.max(share, lead),
+      Math.max(share * sharpness, lead * Math.min(1, sharpnessByLabels))
+    };
+    double[] join = new SoftmaxFit(both, targets(heldOut), rule, JOIN_RIDGE).solve();
     Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
     return new Pool(
         Arrays.stream(weights).map(weight -> weight * join[0]).toArray(),
         join[1],
         IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
+  }
+
+  /**
+   * The share of the mutants' mistakes that the model avoids, or zero. It may have learned what
+   * they cannot. Its error on the labels may be flattered by training, so it is charged for how
+   * much less sure it is of unlabeled inputs.
+   */
+  private double modelsLead() {
+    if (unlabeled.size() < 2) {
+      return 0;
+    }
+    DescriptiveStatistics onLabeled =
+        new DescriptiveStatistics(topProbabilities(reference.stream().map(Row::evidence).toList()));
+    DescriptiveStatistics onUnlabeled = new DescriptiveStatistics(topProbabilities(unlabeled));
+    double noise =
+        Math.sqrt(
+            onLabeled.getVariance() / onLabeled.getN()
+                + onUnlabeled.getVariance() / onUnlabeled.getN());
+    double lostConfidence = Math.max(0, onLabeled.getMean() - onUnlabeled.getMean()) + noise;
+    double modelsError = errorOf(Evidence::model) + ERROR_PER_LOST_CONFIDENCE * lostConfidence;
+    double mutantsError = errorOf(this::mutantLogits);
+    return mutantsError > modelsError ? 1 - modelsError / mutantsError : 0;
+  }
+
+  private double errorOf(Function<Evidence, double[]> logits) {
+    return reference.stream()
+        .mapToDouble(
+            row ->
+                new ArrayRealVector(logits.apply(row.evidence()), false).getMaxIndex()
+                        == row.label()
+                    ? 0
+                    : 1)
+        .average()
+        .orElse(0);
   }
 
   /**

@@ -52,9 +52,13 @@ class StatisticalKillTest {
     float[] saysFirst = {0, -5, -5};
     float[] saysThird = {-5, -4, 0};
     float[] verdicts =
-        new StatisticalKill(2, 0.5)
+        new StatisticalKill(4, 0.5)
             .verdicts(
-                0, join(saysFirst, saysFirst), join(saysFirst, saysThird, saysThird, saysThird));
+                0,
+                join(saysFirst, saysFirst, saysFirst, saysFirst),
+                join(
+                    saysFirst, saysFirst, saysFirst, saysThird, saysThird, saysThird, saysThird,
+                    saysThird));
     assertThat(verdicts).containsExactly(1, 0, 0, 0, 0, 1);
   }
 
@@ -110,13 +114,17 @@ class StatisticalKillTest {
           List.of(),
           List.of(
               new MutantPlan.Stack(
-                  "same", subject.model().architecture(), 1, Schedule.usual(80), false),
+                  "same",
+                  subject.model().architecture(),
+                  1,
+                  Schedule.usual(80),
+                  MutantPlan.Diet.AS_THE_MODEL),
               new MutantPlan.Stack(
                   "blind",
                   Architecture.of(SampleGraph.FEATURES, Layer.Linear.of(3)),
                   1,
                   Schedule.usual(80),
-                  false)),
+                  MutantPlan.Diet.AS_THE_MODEL)),
           Methods.CONFIDENCE);
     }
   }

@@ -3,10 +3,17 @@ package dev.mutarank.engine.rank;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PoolTest {
   @Test
@@ -36,5 +43,55 @@ class PoolTest {
         new Pool(new double[] {1}, 0, new int[] {2})
             .opinion(new double[][] {{Math.log(2), 0, -12}}, model);
     assertThat(opinion).containsExactly(new double[] {0.2, 0.1, 0.7}, within(1e-9));
+  }
+
+  /**
+   * The labels count as the model's training labels throughout, so no fit can reveal its strength.
+   */
+  @ParameterizedTest
+  @CsvSource({"3, 0.3, true", "0.3, 3, false"})
+  void theBetterOfModelAndMutantsGetsMostOfTheSay(
+      double modelSkill, double mutantSkill, boolean modelWins) {
+    Layout layout =
+        new Layout(
+            List.of("a", "b", "c"),
+            List.of(
+                new Group("model", Group.Role.MODEL, "", 1),
+                new Group("stack", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, 1)));
+    Random random = new Random(13);
+    List<PoolFit.Row> rows =
+        IntStream.range(0, 4000)
+            .mapToObj(
+                i ->
+                    new PoolFit.Row(
+                        new Evidence(
+                            "i" + i,
+                            layout,
+                            List.of(
+                                Outcome.of(
+                                    layout.groups().get(0), guess(i % 3, modelSkill, random)),
+                                Outcome.of(
+                                    layout.groups().get(1), guess(i % 3, mutantSkill, random))),
+                            0),
+                        i % 3))
+            .toList();
+    Pool pool =
+        new PoolFit(
+                layout,
+                rows.subList(0, 2000),
+                rows.subList(2000, 4000).stream().map(PoolFit.Row::evidence).toList())
+            .pool(List.of());
+    assertThat(modelWins ? pool.modelWeight() : pool.weights()[0]).isGreaterThan(0.7);
+    assertThat(modelWins ? pool.weights()[0] : pool.modelWeight()).isLessThan(0.4);
+  }
+
+  /** Calibrated log-probabilities from a noisy look at the label. */
+  private static float[] guess(int label, double skill, Random random) {
+    double[] p =
+        SoftmaxFit.softmax(
+            IntStream.range(0, 3)
+                .mapToDouble(c -> skill * ((c == label ? skill : 0) + random.nextGaussian()))
+                .toArray());
+    return new float[] {(float) Math.log(p[0]), (float) Math.log(p[1]), (float) Math.log(p[2])};
   }
 }

@@ -80,6 +80,7 @@ final class DemoCommand implements Callable<Integer> {
         files =
             DemoFiles.create(
                 keep == null ? scratch.path().resolve("files") : keep,
+                Set.of(),
                 compute,
                 shutdown.interrupting(terminal));
       }
@@ -95,6 +96,7 @@ final class DemoCommand implements Callable<Integer> {
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
+                  PipelineSettings.PROMOTE_EVERY,
                   QueueSettings.DEFAULTS));
       try (Service service = Service.start(settings, terminal)) {
         show(stream(files, service.deployment(), terminal), files, terminal);
@@ -120,7 +122,7 @@ final class DemoCommand implements Callable<Integer> {
             files.truth().size(),
             deployment.servers()));
     Feed.send(
-        deployment, files.truth().keySet().stream().map(Input::of).toList(), Map.of(), terminal);
+        deployment, files.truth().keySet().stream().map(Input::of).toList(), List.of(), terminal);
     try (Backlog backlog = new Backlog(deployment)) {
       if (!backlog.awaitDrained(PATIENCE)) {
         throw new KafkaUnavailableException(

@@ -17,7 +17,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real one-node Kafka cluster inside this JVM, on loopback. */
-final class EmbeddedBroker implements AutoCloseable {
+public final class EmbeddedBroker implements AutoCloseable {
   static final int DEFAULT_PORT = 9092;
 
   private static final String CONTROLLER = "CONTROLLER";
@@ -31,7 +31,7 @@ final class EmbeddedBroker implements AutoCloseable {
   }
 
   /** Starts the broker on the data in {@code folder}, which is formatted on first use. */
-  static EmbeddedBroker start(Path folder, int port) {
+  public static EmbeddedBroker start(Path folder, int port) {
     if (folder.toAbsolutePath().toString().contains(",")) {
       throw new BadInputException(
           "the embedded broker cannot use "
@@ -67,7 +67,7 @@ final class EmbeddedBroker implements AutoCloseable {
     return new EmbeddedBroker(server, address);
   }
 
-  String address() {
+  public String address() {
     return address;
   }
 

@@ -40,6 +40,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       SendCommand.class,
       QueueCommand.class,
+      ExportCommand.class,
       RankerCommand.class
     })
 final class Mutarank {

@@ -2,12 +2,9 @@ package dev.mutarank.app;
 
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.streams.Wire;
-import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.queue.QueueView;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +35,7 @@ final class QueueCommand implements Callable<Integer> {
       description = "Write rank,id,score,predicted,reason to this file.")
   private @Nullable Path out;
 
-  @Option(
-      names = "--wait",
-      paramLabel = "TIME",
-      description = "How long to wait for records that are still in the pipeline. Default: 30s.")
-  private Duration patience = Duration.ofSeconds(30);
+  @Mixin private WaitOption wait;
 
   @Mixin private KafkaOptions kafka;
 
@@ -53,7 +46,7 @@ final class QueueCommand implements Callable<Integer> {
     if (out != null) {
       Outputs.check(out);
     }
-    awaitPipeline(deployment, terminal);
+    wait.awaitPipeline(deployment, terminal);
     QueueView view = QueueView.snapshot(deployment);
     if (view.isMixed()) {
       terminal.warn(
@@ -74,19 +67,5 @@ final class QueueCommand implements Callable<Integer> {
       terminal.print("%,d of %,d pending inputs", queue.size(), view.size());
     }
     return 0;
-  }
-
-  private void awaitPipeline(Deployment deployment, Terminal terminal) throws InterruptedException {
-    try (Backlog backlog = new Backlog(deployment)) {
-      if (!backlog.awaitDrained(backlog.isServed() ? patience : Duration.ZERO)) {
-        terminal.warn(
-            "some records have not passed through the pipeline yet; check that a topology and a worker are running, or raise --wait");
-      }
-      if (backlog.hasDeadLetters()) {
-        terminal.warn(
-            "some records could not be used; %s holds them, with the cause in their headers"
-                .formatted(deployment.topic(Topic.DEAD_LETTERS)));
-      }
-    }
   }
 }

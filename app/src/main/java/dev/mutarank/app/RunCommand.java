@@ -71,8 +71,7 @@ final class RunCommand implements Callable<Integer> {
       names = "--method",
       paramLabel = "NAME",
       completionCandidates = Choices.MethodNames.class,
-      description =
-          "Start by publishing this method as the active ranker: ${COMPLETION-CANDIDATES}.")
+      description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
   @Option(
@@ -110,6 +109,19 @@ final class RunCommand implements Callable<Integer> {
           "How long an expired or dead input is remembered, so that a replay does not revive it. Default: 30d.")
   private Duration replayHorizon = QueueSettings.DEFAULTS.replayHorizon();
 
+  @Option(
+      names = "--label-horizon",
+      paramLabel = "TIME",
+      description =
+          "How long after an input arrives its label can still teach the ranker. Default: 45d.")
+  private Duration labelHorizon = QueueSettings.DEFAULTS.labelHorizon();
+
+  @Option(
+      names = "--promote-every",
+      paramLabel = "TIME",
+      description = "The least time between two rankers. Default: 10m.")
+  private Duration promoteEvery = PipelineSettings.PROMOTE_EVERY;
+
   @Mixin private DeviceOption device;
 
   @Override
@@ -131,7 +143,9 @@ final class RunCommand implements Callable<Integer> {
                 roles,
                 device.name,
                 Optional.ofNullable(method),
-                new QueueSettings(partitions, shards, maxPending, maxAge, replayHorizon)));
+                promoteEvery,
+                new QueueSettings(
+                    partitions, shards, maxPending, maxAge, replayHorizon, labelHorizon)));
     try (Shutdown shutdown = new Shutdown();
         Service service = Service.start(settings, terminal)) {
       terminal.print(

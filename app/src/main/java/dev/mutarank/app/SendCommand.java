@@ -5,11 +5,12 @@ import dev.mutarank.engine.files.IdFile;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Input;
+import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +36,9 @@ final class SendCommand implements Runnable {
       description = "Labels, as id,label. Each takes its input out of the queue.")
   private @Nullable Path labels;
 
+  @Option(names = "--author", paramLabel = "NAME", description = "Who made the labels.")
+  private String author = "";
+
   @Mixin private KafkaOptions kafka;
 
   @Override
@@ -47,12 +51,17 @@ final class SendCommand implements Runnable {
         inputs == null
             ? List.of()
             : Files.isDirectory(inputs) ? GraphFiles.readIds(inputs) : IdFile.read(inputs);
-    Map<String, String> byId = labels == null ? Map.of() : LabelFile.read(labels).byId();
+    List<LabelRecord> records = new ArrayList<>();
+    if (labels != null) {
+      LabelFile.read(labels)
+          .byId()
+          .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
+    }
     if (inputs != null && Files.isDirectory(inputs)) {
       terminal.note(
           "Sending node ids only; workers score them on the graph in their bundle, and skip those that it has labels for");
     }
-    Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), byId, terminal);
-    terminal.print("Sent %,d inputs and %,d labels", ids.size(), byId.size());
+    Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), records, terminal);
+    terminal.print("Sent %,d inputs and %,d labels", ids.size(), records.size());
   }
 }

@@ -4,25 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.fixtures.SharedData;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
 import dev.mutarank.streams.queue.QueueView;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -160,6 +166,54 @@ class BrokerTest {
         await().atMost(Duration.ofMinutes(1)).until(tasks::isThrough);
         assertSameScores(worker.queue(folder.resolve("queue.csv")), rank(bundle, Methods.DEFAULT));
       }
+    }
+  }
+
+  @Test
+  void theRankerLearnsFromLabelsUnlessItIsPinned() throws IOException {
+    assumeTrue(Xgboost.isAvailable(), Xgboost.HOW_TO_INSTALL);
+    SampleGraph sample = SampleGraph.write(folder.resolve("sample"));
+    Path bundle =
+        sample.prepare(
+            sample.labels(), Methods.DEFAULT, ReferenceMode.TRAINING, 0, Progress.SILENT);
+    Path file = folder.resolve("queue.csv");
+    Path labels = folder.resolve("new.csv");
+    CsvOutput.write(
+        labels,
+        List.of("id", "label"),
+        IntStream.range(240, 340).mapToObj(node -> List.of(SampleGraph.id(node), "wasp")));
+    try (Server server = Server.start(bundle, folder.resolve("state"), "--promote-every", "0")) {
+      Supplier<List<Integer>> versions =
+          () ->
+              QueueView.snapshot(server.deployment()).top(1000).stream()
+                  .map(Priority::ranker)
+                  .distinct()
+                  .toList();
+      server.client("ranker", "pin", "--bundle", bundle);
+      server.client(
+          "send", "--inputs", sample.testLabels(), "--labels", labels, "--author", "team-a");
+      List<Ranked> before = server.queue(file);
+      await()
+          .during(Duration.ofSeconds(3))
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> versions.get().equals(List.of(1)));
+
+      server.client("ranker", "unpin", "--bundle", bundle);
+      await().atMost(Duration.ofMinutes(1)).until(() -> versions.get().equals(List.of(2)));
+      // Every label was of a class that the model lacks, so it now expects more mistakes.
+      assertThat(server.queue(file).stream().mapToDouble(Ranked::score).sum())
+          .isGreaterThan(1.5 * before.stream().mapToDouble(Ranked::score).sum());
+      assertThat(server.client("ranker", "list", "--bundle", bundle).out())
+          .containsPattern("2 +active .* fitted on 50 live labels");
+
+      assertThat(server.client("ranker", "rollback", "--bundle", bundle).out())
+          .containsPattern("1 +pinned");
+      await().atMost(Duration.ofMinutes(1)).until(() -> versions.get().equals(List.of(1)));
+      assertThat(server.queue(file)).isEqualTo(before);
+
+      server.client("export", "--out", file);
+      assertThat(LabelFile.read(file).byId()).isEqualTo(LabelFile.read(labels).byId());
+      assertThat(Files.readAllLines(file).get(1)).matches("n[0-9]+,wasp,(ant|bee|cat),team-a,.*Z");
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -53,6 +54,7 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<TaskRecord> TASK = new AvroCodec<>(new TaskRecord());
   public static final AvroCodec<VerdictRecord> VERDICT = new AvroCodec<>(new VerdictRecord());
   public static final AvroCodec<FeatureRecord> FEATURES = new AvroCodec<>(new FeatureRecord());
+  public static final AvroCodec<Feedback> FEEDBACK = new AvroCodec<>(new Feedback());
   public static final AvroCodec<RankerRecord> RANKER = new AvroCodec<>(new RankerRecord());
   public static final AvroCodec<RankerPointer> POINTER = new AvroCodec<>(new RankerPointer());
   public static final AvroCodec<InputEntry> ENTRY = new AvroCodec<>(new InputEntry());

@@ -14,6 +14,9 @@ import dev.mutarank.schemas.avro.Original;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.DateTimeException;
+import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +71,23 @@ public final class Envelopes {
       sent = AvroCodec.LABEL.decode(bytes);
     } else {
       ObjectNode fields = object(bytes);
-      sent = new LabelRecord(scalar(fields, "id"), scalar(fields, "label"));
+      sent =
+          new LabelRecord(
+              scalar(fields, "id"),
+              scalar(fields, "label"),
+              flag(fields, "skipped"),
+              scalar(fields, "author"),
+              time(scalar(fields, "time")));
     }
-    return new LabelRecord(id(sent.getId(), key), name("label", sent.getLabel()));
+    if (sent.getSkipped() && !sent.getLabel().isBlank()) {
+      throw new BadRecordException("the record has both a label and \"skipped\"; send one of them");
+    }
+    return new LabelRecord(
+        id(sent.getId(), key),
+        sent.getSkipped() ? "" : name("label", sent.getLabel()),
+        sent.getSkipped(),
+        sent.getAuthor().isBlank() ? "" : name("author", sent.getAuthor()),
+        sent.getTime());
   }
 
   public static byte @Nullable [] bytesOrNull(@Nullable ByteBuffer buffer) {
@@ -111,6 +128,28 @@ public final class Envelopes {
           "\"" + name + "\" is a list or object; send a string or a number");
     }
     return field.isNull() ? "" : field.asText();
+  }
+
+  private static boolean flag(ObjectNode fields, String name) {
+    String text = scalar(fields, name);
+    if (!List.of("", "true", "false").contains(text)) {
+      throw new BadRecordException("\"" + name + "\" must be true or false");
+    }
+    return text.equals("true");
+  }
+
+  /** Ten digits would be seconds, and read as milliseconds would lose to every other label. */
+  private static long time(String text) {
+    try {
+      return text.isEmpty()
+          ? 0
+          : text.matches("\\d{12,13}")
+              ? Long.parseLong(text)
+              : OffsetDateTime.parse(text).toInstant().toEpochMilli();
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new BadRecordException(
+          "\"time\" must be milliseconds since 1970, or like 2030-01-31T12:00:00Z", e);
+    }
   }
 
   private static String id(String fromValue, byte @Nullable [] key) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import java.nio.ByteBuffer;
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -30,7 +31,28 @@ class EnvelopesTest {
       })
   void idsAndLabelsHaveOneSpelling(String json, String text) {
     assertThat(Envelopes.label(null, bytes("{\"id\":" + json + ",\"label\":" + json + "}")))
-        .isEqualTo(new LabelRecord(text, text));
+        .isEqualTo(new LabelRecord(text, text, false, "", 0L));
+  }
+
+  @Test
+  void aLabelKeepsItsAuthorAndTime() {
+    assertThat(
+            Envelopes.label(
+                bytes("k"),
+                bytes(
+                    "{\"label\":1,\"author\":\"team-a\",\"time\":\"2030-01-01T01:00:00+01:00\"}")))
+        .isEqualTo(new LabelRecord("k", "1", false, "team-a", 1893456000000L));
+    assertThat(Envelopes.label(bytes("k"), bytes("{\"skipped\":true,\"time\":1893456000000}")))
+        .isEqualTo(new LabelRecord("k", "", true, "", 1893456000000L));
+    for (String bad :
+        List.of(
+            "{\"label\":1,\"time\":1893456000}",
+            "{\"label\":1,\"skipped\":true}",
+            "{\"skipped\":\"maybe\"}",
+            "{\"label\":null}")) {
+      assertThatThrownBy(() -> Envelopes.label(bytes("k"), bytes(bad)))
+          .isInstanceOf(BadRecordException.class);
+    }
   }
 
   @Test

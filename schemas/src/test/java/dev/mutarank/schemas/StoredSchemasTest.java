@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -34,6 +35,7 @@ class StoredSchemasTest {
           TaskRecord.SCHEMA$,
           VerdictRecord.SCHEMA$,
           FeatureRecord.SCHEMA$,
+          Feedback.SCHEMA$,
           RankerRecord.SCHEMA$,
           RankerPointer.SCHEMA$,
           InputEntry.SCHEMA$,

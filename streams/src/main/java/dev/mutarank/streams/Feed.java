@@ -9,19 +9,17 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
 import java.util.List;
-import java.util.Map;
 
 /** Sends inputs and labels to a pipeline. */
 public final class Feed {
   private Feed() {}
 
-  /** Returns once the brokers have all of them. {@code labels} are by input id. */
+  /** Returns once the brokers have all of them. */
   public static void send(
-      Deployment deployment, List<Input> inputs, Map<String, String> labels, Progress progress) {
+      Deployment deployment, List<Input> inputs, List<LabelRecord> labels, Progress progress) {
     try (TopicWriter writer = new TopicWriter(deployment)) {
       labels.forEach(
-          (id, label) ->
-              writer.write(Topic.LABELS, id, AvroCodec.LABEL.encode(new LabelRecord(id, label))));
+          label -> writer.write(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label)));
       int sent = 0;
       for (Input input : inputs) {
         writer.write(

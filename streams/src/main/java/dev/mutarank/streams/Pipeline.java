@@ -3,6 +3,7 @@ package dev.mutarank.streams;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
@@ -11,6 +12,7 @@ import dev.mutarank.streams.kafka.TopicSetup;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.ranker.RankerTopic;
+import dev.mutarank.streams.ranker.Trainer;
 import dev.mutarank.streams.topology.RankingTopology;
 import dev.mutarank.streams.worker.TaskRunner;
 import dev.mutarank.streams.worker.Worker;
@@ -89,6 +91,9 @@ public final class Pipeline implements AutoCloseable {
     if (settings.roles().contains(Role.TRAINER) || settings.method().isPresent()) {
       publishFirstRanker(progress);
     }
+    if (settings.roles().contains(Role.TRAINER)) {
+      startTrainer(progress);
+    }
     if (settings.roles().contains(Role.TOPOLOGY)) {
       startTopology(partitions);
     }
@@ -101,16 +106,28 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void publishFirstRanker(Progress progress) {
-    RankerTopic rankers = new RankerTopic(deployment, bundle.id());
-    if (settings.method().isPresent() || rankers.latestVersion() == 0) {
-      Ranker ranker =
-          settings
-              .method()
-              .map(method -> bundle.ranker(method, progress))
-              .orElseGet(bundle::ranker);
-      progress.note(
-          "Published the %s ranker as version %d"
-              .formatted(ranker.method(), rankers.publish(ranker)));
+    try (RankerTopic rankers = new RankerTopic(deployment, bundle.id())) {
+      if (settings.method().isPresent() || rankers.versions().isEmpty()) {
+        Ranker ranker =
+            settings
+                .method()
+                .map(method -> bundle.ranker(method, progress))
+                .orElseGet(bundle::ranker);
+        int version =
+            rankers.publish(
+                ranker, 0, "fitted on the bundle's labels", settings.method().isPresent());
+        progress.note("Published the %s ranker as version %d".formatted(ranker.method(), version));
+      }
+    }
+  }
+
+  private void startTrainer(Progress progress) {
+    if (Xgboost.isAvailable()) {
+      Trainer trainer = new Trainer(deployment, bundle, settings.promoteEvery(), progress);
+      loops.start("trainer", trainer, trainer::step);
+    } else {
+      progress.warn(
+          Xgboost.HOW_TO_INSTALL + ". Until then the ranker does not learn from new labels");
     }
   }
 

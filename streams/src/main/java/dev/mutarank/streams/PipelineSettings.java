@@ -1,12 +1,20 @@
 package dev.mutarank.streams;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * How one process serves a bundle.
  *
- * @param method a ranking method to publish at the start, in place of the active one
+ * @param method a ranking method to publish and pin at the start
+ * @param promoteEvery the least time between two rankers
  */
 public record PipelineSettings(
-    Set<Role> roles, String device, Optional<String> method, QueueSettings queue) {}
+    Set<Role> roles,
+    String device,
+    Optional<String> method,
+    Duration promoteEvery,
+    QueueSettings queue) {
+  public static final Duration PROMOTE_EVERY = Duration.ofMinutes(10);
+}

@@ -10,9 +10,15 @@ import java.time.Duration;
  * @param maxPending shared evenly among the partitions
  */
 public record QueueSettings(
-    int partitions, int shards, int maxPending, Duration maxAge, Duration replayHorizon) {
+    int partitions,
+    int shards,
+    int maxPending,
+    Duration maxAge,
+    Duration replayHorizon,
+    Duration labelHorizon) {
   public static final QueueSettings DEFAULTS =
-      new QueueSettings(4, 1, 1_000_000, Duration.ofDays(30), Duration.ofDays(30));
+      new QueueSettings(
+          4, 1, 1_000_000, Duration.ofDays(30), Duration.ofDays(30), Duration.ofDays(45));
 
   private static final Duration TASK_DEADLINE = Duration.ofSeconds(30);
   private static final int TRIES = 3;
@@ -23,6 +29,7 @@ public record QueueSettings(
         Math.max(1, maxPending / actualPartitions),
         maxAge,
         replayHorizon,
+        labelHorizon,
         TASK_DEADLINE,
         TRIES);
   }

@@ -6,7 +6,7 @@ public enum Role {
   TOPOLOGY,
   /** Runs mutants. */
   WORKER,
-  /** Writes the rankers topic. */
+  /** Learns from labels, and writes the rankers topic. */
   TRAINER,
   /** Follows the queue, to serve it over HTTP. */
   API

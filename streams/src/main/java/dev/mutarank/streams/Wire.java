@@ -32,13 +32,14 @@ public final class Wire {
         floats(record.getValues()));
   }
 
-  public static FeatureRecord toRecord(Features features, InputEntry entry) {
+  public static FeatureRecord toRecord(Features features, String predicted, InputEntry entry) {
     return new FeatureRecord(
         features.id(),
         entry.getBundle(),
         entry.getRevision(),
         entry.getAdmittedAt(),
         features.answer(),
+        predicted,
         FloatArrayList.wrap(features.probabilities()),
         ByteBuffer.wrap(features.kills().toByteArray()),
         FloatArrayList.wrap(features.values()),
@@ -57,15 +58,18 @@ public final class Wire {
         record.getRivalVotes());
   }
 
-  public static RankerRecord toRecord(Ranker ranker, String bundle, int version, long createdAt) {
+  public static RankerRecord toRecord(
+      Ranker ranker, String bundle, int version, long fittedUpTo, String note) {
     return new RankerRecord(
         bundle,
         version,
-        createdAt,
+        System.currentTimeMillis(),
         ranker.method(),
         ranker.featureNames(),
         ranker.mutants(),
-        ByteBuffer.wrap(ranker.parameters()));
+        ByteBuffer.wrap(ranker.parameters()),
+        fittedUpTo,
+        note);
   }
 
   public static Ranker toRanker(RankerRecord record) {

@@ -38,8 +38,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /**
  * The demo's model and bundle. They go through the same files and steps as a user's own.
@@ -56,9 +58,10 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
 
   /**
    * Builds the graph, trains a model on it and prepares a bundle, all in the new {@code folder}.
+   * Neither gets a label of the {@code unseenAreas}.
    */
-  public static DemoFiles create(Path folder, Compute compute, Progress progress)
-      throws IOException {
+  public static DemoFiles create(
+      Path folder, Set<String> unseenAreas, Compute compute, Progress progress) throws IOException {
     if (Files.exists(folder)) {
       throw new BadInputException(
           folder + " exists already; name a new folder, so that nothing is overwritten");
@@ -71,17 +74,26 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
             .toList();
     int trainingEnd = (int) (TRAINING_SHARE * ids.size());
     int heldOutEnd = trainingEnd + (int) (HELD_OUT_SHARE * ids.size());
+    Predicate<String> seen = id -> !unseenAreas.contains(jdk.areas().get(id));
+    List<String> training = ids.subList(0, trainingEnd).stream().filter(seen).toList();
     List<String> unlabeled = ids.subList(heldOutEnd, ids.size());
     GraphFiles.write(jdk.graph(), folder);
-    Path labels = writeLabels(folder.resolve("labels.csv"), ids.subList(0, trainingEnd), jdk);
+    Path labels = writeLabels(folder.resolve("labels.csv"), training, jdk);
     Path heldOut =
         writeLabels(
-            folder.resolve("held-out-labels.csv"), ids.subList(trainingEnd, heldOutEnd), jdk);
+            folder.resolve("held-out-labels.csv"),
+            ids.subList(trainingEnd, heldOutEnd).stream().filter(seen).toList(),
+            jdk);
     Path truth = writeLabels(folder.resolve("test-labels.csv"), unlabeled, jdk);
 
-    List<String> classes = jdk.areas().values().stream().distinct().sorted().toList();
+    List<String> classes =
+        jdk.areas().values().stream()
+            .filter(area -> !unseenAreas.contains(area))
+            .distinct()
+            .sorted()
+            .toList();
     Path modelFile = folder.resolve("model.safetensors");
-    Network model = train(jdk, ids.subList(0, trainingEnd), classes, compute, progress);
+    Network model = train(jdk, training, classes, compute, progress);
     AtomicFile.write(modelFile, out -> Safetensors.write(GcnExport.stateDict(model), out));
 
     NodeSubject subject =

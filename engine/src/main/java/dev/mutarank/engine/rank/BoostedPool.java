@@ -55,17 +55,7 @@ record BoostedPool(boolean boosted) implements Method {
       return Json.bytes(Trees.NONE);
     }
 
-    float[] margins = new float[heldOut.size()];
-    for (int i = 0; i < margins.length; i++) {
-
-      margins[i] = (float) margin(heldOut.get(i).features());
-    }
-    Trees trees =
-        Xgboost.fit(
-            Rows.of(heldOut, row -> row.features().values(), Labeled::wrong),
-            margins,
-            ROUNDS,
-            SETTINGS);
+    Trees trees = boost(heldOut, ROUNDS, SETTINGS);
     progress.note(
         String.format(
             Locale.ROOT,
@@ -79,6 +69,16 @@ record BoostedPool(boolean boosted) implements Method {
   public Scorer load(byte[] parameters, Featurizer featurizer) throws IOException {
     Trees trees = Json.parse(parameters, Trees.class).checked(featurizer.names().size());
     return features -> 1 / (1 + Math.exp(-margin(features) - trees.sum(features.values())));
+  }
+
+  /** Trees that correct the pooled score on {@code rows}. */
+  static Trees boost(List<Labeled> rows, int rounds, Map<String, Object> settings) {
+    float[] margins = new float[rows.size()];
+    for (int i = 0; i < margins.length; i++) {
+      margins[i] = (float) margin(rows.get(i).features());
+    }
+    return Xgboost.fit(
+        Rows.of(rows, row -> row.features().values(), Labeled::wrong), margins, rounds, settings);
   }
 
   private static double margin(Features features) {

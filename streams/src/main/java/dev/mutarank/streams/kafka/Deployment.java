@@ -58,6 +58,10 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
     return prefix + ".topology";
   }
 
+  public String trainerGroup() {
+    return prefix + ".trainers";
+  }
+
   public String workerGroup() {
     return prefix + ".workers";
   }

@@ -8,8 +8,9 @@ import org.apache.kafka.common.config.TopicConfig;
 /** The topics of a deployment, with their retention. */
 public enum Topic {
   INPUTS(kept(Duration.ofDays(7))),
-  /** Labels cost money, so they are never deleted. */
-  LABELS(Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1")),
+  LABELS(kept(Duration.ofDays(7))),
+  /** The current label of every input. Labels cost money, so none ages out. */
+  FEEDBACK(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)),
   /** Admitted inputs and labels, partitioned by input id. */
   EVENTS(kept(Duration.ofDays(7))),
   TASKS(kept(Duration.ofDays(1))),

@@ -10,6 +10,7 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
+import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
@@ -35,7 +36,8 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * input ─► WAITING ─► PENDING ─► LABELED   a label came, at any point
- *             │  ▲       ├─────► EXPIRED   too old, or the lowest score of a full queue
+ *             │  ▲       ├─────► SKIPPED   a labeler could not decide
+ *             │  │       ├─────► EXPIRED   too old, or the lowest score of a full queue
  *             │  └───────┘                 its content or the bundle changed
  *             └────────────────► DEAD      refused, or out of tries
  * </pre>
@@ -43,11 +45,14 @@ import org.slf4j.LoggerFactory;
 final class Lifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
 
+  private static final long NEVER_SCORED = 0;
+
   private final Set<String> foreignWorkers = new HashSet<>();
   private final Bundle bundle;
   private final Limits limits;
   private final Ledger ledger;
   private final Join join;
+  private final Labels labels;
   private final PendingQueue queue;
   private final Outbox outbox;
   private final MeterRegistry metrics;
@@ -63,6 +68,7 @@ final class Lifecycle {
     this.limits = limits;
     this.ledger = ledger;
     this.join = new Join(ledger.verdicts());
+    this.labels = new Labels(ledger, outbox, metrics);
     this.queue = queue;
     this.outbox = outbox;
     this.metrics = metrics;
@@ -81,14 +87,25 @@ final class Lifecycle {
     entry.setContentHash(hash);
     entry.setAdmittedAt(outbox.now());
     ledger.payloads().put(input.getId(), original);
+    ledger.retired().remove(input.getId());
     startRevision(input, entry);
   }
 
   void onLabel(LabelRecord label) {
-    finish(
-        label.getId(),
-        ledger.entries().find(label.getId()).orElseGet(this::blankEntry),
-        InputState.LABELED);
+    String id = label.getId();
+    InputEntry entry = ledger.entries().find(id).orElseGet(this::blankEntry);
+    if (label.getSkipped()) {
+      if (isOpen(entry) && !labels.has(id)) {
+        finish(id, entry, InputState.SKIPPED);
+      }
+    } else if (labels.accept(label)) {
+      boolean awaitsFirstFeatures =
+          entry.getState() == InputState.WAITING && ledger.features().find(id).isEmpty();
+      if (!awaitsFirstFeatures && entry.getState() != InputState.LABELED) {
+        finish(id, entry, InputState.LABELED);
+      }
+      labels.announce(id);
+    }
   }
 
   void onVerdict(VerdictRecord verdict) {
@@ -115,11 +132,7 @@ final class Lifecycle {
    */
   void review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!isOpen(entry)) {
-      // A label is never paid for twice, so its marker stays.
-      if (entry.getState() != InputState.LABELED
-          && outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
-        ledger.entries().remove(id);
-      }
+      forgetWhatIsDue(id, entry);
     } else if (bundle.hasLabel(id)) {
       finish(id, entry, InputState.LABELED);
     } else if (outbox.now() - entry.getAdmittedAt() > limits.maxAge().toMillis()) {
@@ -132,14 +145,28 @@ final class Lifecycle {
     }
   }
 
+  /** A label is never paid for twice, so its marker stays. */
+  private void forgetWhatIsDue(String id, InputEntry entry) {
+    if (outbox.now() - entry.getAdmittedAt() > limits.labelHorizon().toMillis()) {
+      ledger.retired().remove(id);
+      if (entry.getState() != InputState.LABELED
+          && outbox.now() - entry.getChangedAt() > limits.replayHorizon().toMillis()) {
+        ledger.entries().remove(id);
+      }
+    }
+  }
+
   /**
-   * A label is final. Otherwise changed content is new, and so is a dead input under a new bundle.
+   * A labeled input is scored once, if its label came first. Otherwise changed content is new, and
+   * so is a dead input under a new bundle.
    */
   private boolean isReplay(InputEntry entry, long hash) {
+    if (entry.getState() == InputState.LABELED) {
+      return entry.getRevision() != NEVER_SCORED;
+    }
     boolean secondChance =
         entry.getState() == InputState.DEAD && !entry.getBundle().equals(bundle.id());
-    return entry.getState() == InputState.LABELED
-        || (entry.getContentHash() == hash && !secondChance);
+    return entry.getContentHash() == hash && !secondChance;
   }
 
   private boolean awaits(InputEntry entry, VerdictRecord verdict) {
@@ -232,9 +259,19 @@ final class Lifecycle {
 
   private void enqueue(Features features, InputEntry entry) {
     count("scored");
+    FeatureRecord record =
+        Wire.toRecord(
+            features, bundle.featurizer().layout().classes().get(features.answer()), entry);
+    outbox.send(Topic.FEATURES, features.id(), AvroCodec.FEATURES.encode(record));
+    if (labels.has(features.id())) {
+      finish(features.id(), entry, InputState.LABELED);
+      ledger.retired().put(features.id(), record);
+      labels.announce(features.id());
+      return;
+    }
     entry.setState(InputState.PENDING);
     ledger.entries().put(features.id(), entry);
-    queue.add(features, entry);
+    queue.add(record);
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2 && queue.size() > limits.pendingPerPartition(); i++) {
       finish(
@@ -247,7 +284,7 @@ final class Lifecycle {
     finish(id, entry, InputState.DEAD);
   }
 
-  /** Leaves only the entry, as the marker that stops replays. */
+  /** Leaves the entry, as the marker that stops replays. */
   private void finish(String id, InputEntry entry, InputState end) {
     count(end.name().toLowerCase(Locale.ROOT));
     if (isOpen(entry)) {
@@ -255,7 +292,7 @@ final class Lifecycle {
       join.forget(id, entry.getShards());
       ledger.payloads().remove(id);
     }
-    entry.setState(end);
+    entry.setState(labels.has(id) ? InputState.LABELED : end);
     entry.setChangedAt(outbox.now());
     ledger.entries().put(id, entry);
   }
@@ -266,7 +303,7 @@ final class Lifecycle {
 
   private InputEntry blankEntry() {
     return new InputEntry(
-        InputState.EXPIRED, bundle.id(), 0L, 0, 0, 0L, outbox.now(), outbox.now());
+        InputState.EXPIRED, bundle.id(), NEVER_SCORED, 0, 0, 0L, outbox.now(), outbox.now());
   }
 
   private InputRecord storedInput(String id) {

@@ -10,6 +10,7 @@ import java.time.Duration;
  * @param maxAge how long an input may stay, counted from its admission
  * @param replayHorizon how long an expired or dead input is remembered, so that a replay does not
  *     revive it
+ * @param labelHorizon how long after its admission a label still finds an input's features
  * @param taskDeadline how long to wait for a verdict once workers are past its task
  * @param tries how often a task is sent before its input is dead-lettered
  */
@@ -18,5 +19,6 @@ public record Limits(
     int pendingPerPartition,
     Duration maxAge,
     Duration replayHorizon,
+    Duration labelHorizon,
     Duration taskDeadline,
     int tries) {}

@@ -5,10 +5,8 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.FeatureRecord;
-import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
@@ -55,14 +53,14 @@ final class PendingQueue {
     }
   }
 
-  void add(Features features, InputEntry entry) {
-    FeatureRecord record = Wire.toRecord(features, entry);
-    ledger.features().put(features.id(), record);
-    outbox.send(Topic.FEATURES, features.id(), AvroCodec.FEATURES.encode(record));
-    publish(features, entry.getAdmittedAt(), ranker.current());
+  void add(FeatureRecord record) {
+    ledger.features().put(record.getId(), record);
+    publish(Wire.toFeatures(record), record.getAdmittedAt(), ranker.current());
   }
 
+  /** Takes the input out of the queue, and keeps its features for a late label. */
   void remove(String id) {
+    ledger.features().find(id).ifPresent(record -> ledger.retired().put(id, record));
     scores.remove(id);
     ledger.features().remove(id);
     outbox.send(Topic.PRIORITY, id, null);

@@ -29,7 +29,7 @@ import org.apache.kafka.streams.state.Stores;
  * cannot be read reaches the dead letters whole.
  *
  * <pre>
- * inputs, labels ─► admit ─► events ─┬─► owner ─► tasks, features, priority, dead letters
+ * inputs, labels ─► admit ─► events ─┬─► owner ─► tasks, features, priority, feedback, dead letters
  *                          verdicts ─┘     ▲
  *                                       rankers
  * </pre>
@@ -67,7 +67,7 @@ public record RankingTopology(
               Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),
           OWNER);
     }
-    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY)
+    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY, Topic.FEEDBACK)
         .forEach(topic -> sink(topology, topic, OWNER));
     sink(topology, Topic.DEAD_LETTERS, ADMIT_INPUTS, ADMIT_LABELS, OWNER);
     topology.addGlobalStore(

@@ -258,16 +258,7 @@ class RankingTopologyTest {
     assertThat(rig.queue()).isEmpty();
     assertThat(rig.tasks()).isEmpty();
     rig.pass(Rig.DAY.plusSeconds(1));
-    assertThat(rig.stored("entries")).isZero();
-  }
-
-  @Test
-  void aLabelOutlivesTheReplayHorizon() {
-    start(1, 1000);
-    rig.label(A);
-    rig.pass(Rig.DAY.multipliedBy(2));
-    rig.send(A);
-    assertThat(rig.tasks()).isEmpty();
+    assertThat(rig.stored("entries") + rig.stored("retired")).isZero();
   }
 
   private void start(int shards, int maxPending) {

@@ -7,6 +7,7 @@ import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
@@ -54,7 +55,8 @@ final class Rig implements AutoCloseable {
   Rig(Bundle bundle, Path state, int shards, int maxPending) {
     this.bundle = bundle;
     worker = new TaskRunner(bundle.id(), bundle.kind(compute));
-    Limits limits = new Limits(shards, maxPending, DAY, DAY, Duration.ofSeconds(30), 3);
+    Limits limits =
+        new Limits(shards, maxPending, DAY, DAY, DAY.multipliedBy(2), Duration.ofSeconds(30), 3);
     RankingTopology topology =
         new RankingTopology(
             DEPLOYMENT,
@@ -86,6 +88,17 @@ final class Rig implements AutoCloseable {
     write(Topic.LABELS, id, "{\"label\":\"ant\"}".getBytes(UTF_8));
   }
 
+  void label(String id, String fields) {
+    write(Topic.LABELS, id, ("{" + fields.replace('\'', '"') + "}").getBytes(UTF_8));
+  }
+
+  /** The feedback since the last call. */
+  List<Feedback> feedback() {
+    return read(Topic.FEEDBACK).stream()
+        .map(record -> AvroCodec.FEEDBACK.decode(record.value()))
+        .toList();
+  }
+
   void answer(VerdictRecord verdict) {
     write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict));
   }
@@ -94,11 +107,11 @@ final class Rig implements AutoCloseable {
     write(
         Topic.RANKERS,
         bundle.id() + "/" + version,
-        AvroCodec.RANKER.encode(Wire.toRecord(ranker, bundle.id(), version, 0)));
+        AvroCodec.RANKER.encode(Wire.toRecord(ranker, bundle.id(), version, 0, "")));
     write(
         Topic.RANKERS,
         bundle.id() + "/active",
-        AvroCodec.POINTER.encode(new RankerPointer(version)));
+        AvroCodec.POINTER.encode(new RankerPointer(version, false)));
     pass(Duration.ofMillis(50));
   }
 

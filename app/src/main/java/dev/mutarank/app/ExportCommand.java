@@ -1,0 +1,57 @@
+package dev.mutarank.app;
+
+import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.ranker.FeedbackView;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "export",
+    description = "Write every label that a pipeline has received, as a file that 'prepare' reads.")
+final class ExportCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Where to write id,label,predicted,author,time.")
+  private Path out;
+
+  @Mixin private WaitOption wait;
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = new Terminal(spec);
+    Outputs.check(out);
+    wait.awaitPipeline(kafka.deployment(), terminal);
+    List<Feedback> labels = FeedbackView.all(kafka.deployment());
+    CsvOutput.write(
+        out,
+        List.of("id", "label", "predicted", "author", "time"),
+        labels.stream().map(ExportCommand::cells));
+    terminal.print("Wrote %,d labels to %s", labels.size(), out);
+    return 0;
+  }
+
+  private static List<String> cells(Feedback feedback) {
+    LabelRecord label = feedback.getLabel();
+    String predicted = feedback.getFeatures() == null ? "" : feedback.getFeatures().getPredicted();
+    return List.of(
+        label.getId(),
+        label.getLabel(),
+        predicted,
+        label.getAuthor(),
+        Instant.ofEpochMilli(label.getTime()).toString());
+  }
+}

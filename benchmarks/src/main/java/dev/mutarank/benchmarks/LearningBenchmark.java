@@ -1,0 +1,122 @@
+package dev.mutarank.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.app.EmbeddedBroker;
+import dev.mutarank.app.demo.DemoFiles;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.kafka.Deployment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "learning",
+    description =
+        "Replays the JDK's classes through a real broker, with the ranker learning and frozen.")
+final class LearningBenchmark implements Callable<Integer> {
+  private static final int SEEDS = 5;
+  private static final int HALF = 1_500;
+
+  /**
+   * The model and its mutants never see these areas; in a shifted replay they make a third of the
+   * second half.
+   */
+  private static final Set<String> NEW_AREAS = Set.of("management", "sound", "naming");
+
+  @Mixin private Places places;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("mutarank-learning");
+    try (Compute compute = new Compute("auto");
+        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0)) {
+      DemoFiles files =
+          DemoFiles.create(folder.resolve("files"), NEW_AREAS, compute, Progress.SILENT);
+      try (Bundle bundle = Bundle.open(files.bundle())) {
+        Replay replay =
+            new Replay(
+                bundle,
+                files.truth(),
+                bundle
+                    .ranker()
+                    .rank(
+                        bundle.features(Selection.UNLABELED, compute, Progress.SILENT),
+                        bundle.featurizer()));
+        MarkdownTable table =
+            new MarkdownTable(
+                "Inputs",
+                "Mistakes found, frozen",
+                "Mistakes found, learning",
+                "Change",
+                "By seed");
+        for (boolean shifted : List.of(true, false)) {
+          table.row(row(replay, files.truth(), shifted, broker.address(), folder));
+        }
+        places.publish("learning", table.toString());
+      }
+    } finally {
+      org.apache.kafka.common.utils.Utils.delete(folder.toFile());
+    }
+    return 0;
+  }
+
+  private static String[] row(
+      Replay replay, Map<String, String> truth, boolean shifted, String servers, Path folder)
+      throws InterruptedException {
+    int frozen = 0;
+    int learning = 0;
+    StringJoiner bySeed = new StringJoiner(", ");
+    for (int seed = 0; seed < SEEDS; seed++) {
+      List<String> arrivals = arrivals(truth, shifted, seed);
+      String name = "replay-" + shifted + "-" + seed;
+      int still = replay.frozen(arrivals);
+      int live =
+          replay.learning(
+              arrivals,
+              new Deployment(servers, name, Map.of()),
+              new Instance(name, folder.resolve(name)));
+      System.err.printf("%s: frozen %d, learning %d%n", name, still, live);
+      frozen += still;
+      learning += live;
+      bySeed.add("%+d".formatted(live - still));
+    }
+    return new String[] {
+      shifted ? "Shift halfway" : "No shift",
+      "%.1f".formatted((double) frozen / SEEDS),
+      "%.1f".formatted((double) learning / SEEDS),
+      "%+.1f%%".formatted(100.0 * (learning - frozen) / frozen),
+      bySeed.toString()
+    };
+  }
+
+  private static List<String> arrivals(Map<String, String> truth, boolean shifted, int seed) {
+    List<String> ids = new ArrayList<>(truth.keySet());
+    Random random = new Random(seed);
+    Collections.shuffle(ids, random);
+    Map<Boolean, List<String>> byNovelty =
+        ids.stream().collect(Collectors.partitioningBy(id -> NEW_AREAS.contains(truth.get(id))));
+    List<String> novel =
+        requireNonNull(byNovelty.get(true)).stream().limit(shifted ? HALF / 3 : 0).toList();
+    List<String> arrivals =
+        new ArrayList<>(requireNonNull(byNovelty.get(false)).subList(0, 2 * HALF - novel.size()));
+    arrivals.addAll(novel);
+    Collections.shuffle(arrivals.subList(HALF, arrivals.size()), random);
+    return arrivals;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.Feed;
+import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.streams.PipelineSettings;
+import dev.mutarank.streams.QueueSettings;
+import dev.mutarank.streams.Role;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.queue.QueueView;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Inputs arrive in rounds, and after each a simulated labeler labels the head of the queue.
+ *
+ * @param offline every input as the bundle's own ranker scores it
+ */
+record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
+  private static final int PER_ROUND = 200;
+  private static final int LABELS_PER_ROUND = 30;
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  /**
+   * The mistakes found with the bundle's ranker. A stream gives the same scores, so this needs no
+   * broker.
+   */
+  int frozen(List<String> arrivals) {
+    Set<String> pending = new HashSet<>();
+    int found = 0;
+    for (List<String> round : rounds(arrivals)) {
+      pending.addAll(round);
+      List<Ranked> head =
+          offline.stream()
+              .filter(line -> pending.contains(line.id()))
+              .limit(LABELS_PER_ROUND)
+              .toList();
+      head.forEach(line -> pending.remove(line.id()));
+      found += mistakes(head);
+    }
+    return found;
+  }
+
+  /** The mistakes found through a whole pipeline, whose trainer may promote at any time. */
+  int learning(List<String> arrivals, Deployment deployment, Instance instance)
+      throws InterruptedException {
+    PipelineSettings settings =
+        new PipelineSettings(
+            EnumSet.allOf(Role.class),
+            "auto",
+            Optional.empty(),
+            Duration.ZERO,
+            QueueSettings.DEFAULTS);
+    int found = 0;
+    try (Pipeline pipeline =
+            Pipeline.start(
+                deployment,
+                bundle,
+                settings,
+                instance,
+                new SimpleMeterRegistry(),
+                Progress.SILENT);
+        Backlog backlog = new Backlog(deployment)) {
+      List<LabelRecord> labels = List.of();
+      for (List<String> round : rounds(arrivals)) {
+        Feed.send(deployment, round.stream().map(Input::of).toList(), labels, Progress.SILENT);
+        if (!backlog.awaitDrained(PATIENCE) || pipeline.failure().isDone()) {
+          throw new IllegalStateException("the pipeline stalled");
+        }
+        List<Ranked> head =
+            QueueView.snapshot(deployment).top(LABELS_PER_ROUND).stream()
+                .map(Wire::toRanked)
+                .toList();
+        labels =
+            head.stream()
+                .map(line -> new LabelRecord(line.id(), truth.get(line.id()), false, "replay", 0L))
+                .toList();
+        found += mistakes(head);
+      }
+    }
+    return found;
+  }
+
+  private int mistakes(List<Ranked> lines) {
+    return (int)
+        lines.stream().filter(line -> !line.predicted().equals(truth.get(line.id()))).count();
+  }
+
+  private static List<List<String>> rounds(List<String> arrivals) {
+    return IntStream.range(0, arrivals.size() / PER_ROUND)
+        .mapToObj(round -> arrivals.subList(round * PER_ROUND, (round + 1) * PER_ROUND))
+        .toList();
+  }
+}

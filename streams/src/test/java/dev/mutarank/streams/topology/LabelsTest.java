@@ -1,0 +1,134 @@
+package dev.mutarank.streams.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.fixtures.SampleGraph;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.LabelRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Labels as they really come. The rig's queue keeps an input for one day, and its features for two.
+ */
+class LabelsTest {
+  private static final String A = SampleGraph.id(300);
+
+  @TempDir static Path files;
+  private static Bundle bundle;
+  private Rig rig;
+
+  @BeforeAll
+  static void prepare() {
+    bundle = Bundle.open(SampleGraph.write(files).prepare(0));
+  }
+
+  @AfterAll
+  static void closeBundle() {
+    bundle.close();
+  }
+
+  @BeforeEach
+  void start(@TempDir Path state) {
+    rig = new Rig(bundle, state, 1, 1000);
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void beforeDuringOrAfterScoringALabelMeetsItsFeatures(int stepsBeforeLabel) {
+    List<Runnable> steps = new ArrayList<>(List.of(() -> rig.send(A), rig::work));
+    steps.add(
+        stepsBeforeLabel,
+        () -> rig.label(A, "'label':'007','author':'team-a','time':1893456000001"));
+    steps.forEach(Runnable::run);
+
+    Feedback feedback = latest();
+    assertThat(feedback.getLabel())
+        .isEqualTo(new LabelRecord(A, "007", false, "team-a", 1893456000001L));
+    assertThat(feedback.getFeatures().getPredicted()).isIn(SampleGraph.CLASSES);
+    assertThat(rig.queue()).isEmpty();
+  }
+
+  @Test
+  void aRepeatChangesNothingAndTheLatestCorrectionWins() {
+    score();
+    rig.label(A, "'label':3,'time':1893456000001");
+    rig.label(A, "'label':'3','time':1893456000002");
+    rig.label(A, "'label':3.0,'time':1893456000005");
+    rig.label(A, "'label':'outdated','time':1893456000004");
+    rig.label(A, "'label':'bee','time':1893456000006");
+    assertThat(rig.feedback())
+        .allMatch(feedback -> feedback.getFeatures() != null)
+        .map(feedback -> feedback.getLabel().getLabel())
+        .containsExactly("3", "bee");
+  }
+
+  @Test
+  void aSkipLeavesTheQueueTeachesNothingAndYieldsToALabel() {
+    score();
+    rig.label(A, "'skipped':true");
+    rig.send(A);
+    assertThat(rig.queue()).isEmpty();
+    assertThat(rig.tasks()).isEmpty();
+    assertThat(rig.feedback()).isEmpty();
+
+    rig.label(A);
+    rig.label(A, "'skipped':true");
+    assertThat(rig.feedback()).singleElement().matches(feedback -> feedback.getFeatures() != null);
+  }
+
+  @Test
+  void aLabelAfterExpiryIsJudgedAgainstTheAnswerGivenThen() {
+    String answer = score().predicted();
+    rig.pass(Rig.DAY.plusHours(1));
+    assertThat(rig.queue()).isEmpty();
+    rig.label(A);
+    assertThat(latest().getFeatures().getPredicted()).isEqualTo(answer);
+  }
+
+  @Test
+  void pastTheLabelHorizonALabelIsKeptWithoutFeatures() {
+    score();
+    rig.pass(Rig.DAY.plusHours(1));
+    rig.pass(Rig.DAY);
+    rig.label(A);
+    assertThat(latest().getFeatures()).isNull();
+  }
+
+  @Test
+  void aLabeledInputNeverReturnsToTheQueue() {
+    score();
+    rig.label(A);
+    rig.pass(Rig.DAY.multipliedBy(9));
+    rig.send(A);
+    assertThat(rig.tasks()).isEmpty();
+    assertThat(rig.stored("retired")).isZero();
+  }
+
+  private Priority score() {
+    rig.send(A);
+    rig.work();
+    return rig.queue().get(0);
+  }
+
+  private Feedback latest() {
+    List<Feedback> all = rig.feedback();
+    return all.get(all.size() - 1);
+  }
+}

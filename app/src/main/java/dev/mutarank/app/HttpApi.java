@@ -9,10 +9,9 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
-/** Serves metrics and readiness for every role, and the queue for the api role. */
+/** Serves metrics and readiness for every role, and the queue and labeling for the api role. */
 final class HttpApi implements AutoCloseable {
   static final int DEFAULT_PORT = 8080;
 
@@ -38,7 +37,7 @@ final class HttpApi implements AutoCloseable {
                       context ->
                           context.result(
                               "mutarank\n\n"
-                                  + (servesQueue ? "/queue?top=N\n" : "")
+                                  + (servesQueue ? "/queue?top=N\n/openapi.json\n" : "")
                                   + "/metrics\n/ready\n"));
                   config.routes.get(
                       "/metrics",
@@ -55,6 +54,8 @@ final class HttpApi implements AutoCloseable {
                             .result(ready ? "ready\n" : "not ready\n");
                       });
                   if (servesQueue) {
+                    new LabelingRoutes(pipeline.desk().orElseThrow(), settings.host())
+                        .addTo(config);
                     config.routes.get("/queue", context -> queue(context, pipeline.queue()));
                   }
                 })
@@ -70,9 +71,8 @@ final class HttpApi implements AutoCloseable {
     if (top.matches("[1-9]\\d{0,4}") && Integer.parseInt(top) <= LARGEST_TOP) {
       context.json(new QueuePage(queue.size(), queue.top(Integer.parseInt(top))));
     } else {
-      context
-          .status(HttpStatus.BAD_REQUEST)
-          .json(Map.of("error", "top must be a whole number from 1 to " + LARGEST_TOP));
+      LabelingRoutes.refuse(
+          context, HttpStatus.BAD_REQUEST, "top must be a whole number from 1 to " + LARGEST_TOP);
     }
   }
 

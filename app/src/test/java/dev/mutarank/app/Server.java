@@ -90,6 +90,19 @@ record Server(Process process, String kafka, String url) implements AutoCloseabl
             HttpResponse.BodyHandlers.ofString());
   }
 
+  /** Posts JSON that is written with single quotes. */
+  HttpResponse<String> post(String path, String json, String... headers)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + path))
+            .POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"')))
+            .header("Content-Type", "application/json");
+    for (int i = 0; i < headers.length; i += 2) {
+      request.setHeader(headers[i], headers[i + 1]);
+    }
+    return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+
   @Override
   public void close() {
     process.destroy();

@@ -9,6 +9,7 @@ import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
@@ -55,6 +56,7 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<VerdictRecord> VERDICT = new AvroCodec<>(new VerdictRecord());
   public static final AvroCodec<FeatureRecord> FEATURES = new AvroCodec<>(new FeatureRecord());
   public static final AvroCodec<Feedback> FEEDBACK = new AvroCodec<>(new Feedback());
+  public static final AvroCodec<Lease> LEASE = new AvroCodec<>(new Lease());
   public static final AvroCodec<RankerRecord> RANKER = new AvroCodec<>(new RankerRecord());
   public static final AvroCodec<RankerPointer> POINTER = new AvroCodec<>(new RankerPointer());
   public static final AvroCodec<InputEntry> ENTRY = new AvroCodec<>(new InputEntry());

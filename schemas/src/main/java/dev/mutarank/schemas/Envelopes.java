@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
@@ -26,6 +27,9 @@ public final class Envelopes {
   /** Leaves room for our own fields under Kafka's default limit of 1 MiB. */
   public static final int LARGEST_RECORD = 900_000;
 
+  private static final int DEFAULT_LEASE_SECONDS = 600;
+  private static final int LONGEST_LEASE_SECONDS = 7 * 24 * 3600;
+  private static final int LARGEST_ORDER = 1000;
   private static final int LONGEST_NAME = 1024;
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))\\.0{1,2}");
   private static final ObjectMapper JSON =
@@ -90,6 +94,37 @@ public final class Envelopes {
         sent.getTime());
   }
 
+  /**
+   * A claim, in JSON. Its id is the value's, or else the key.
+   *
+   * @throws BadRecordException if the record is not one
+   */
+  public static ClaimRecord claim(byte @Nullable [] key, byte @Nullable [] value) {
+    ObjectNode fields = object(checked(key, value));
+    String request = scalar(fields, "request");
+    return new ClaimRecord(
+        id(scalar(fields, "id"), key),
+        name("labeler", scalar(fields, "labeler")),
+        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 0, LONGEST_LEASE_SECONDS),
+        request.isBlank() ? "" : name("request", request));
+  }
+
+  /** A request for the next {@code count} free inputs. */
+  public record ClaimOrder(String labeler, int count, int leaseSeconds) {}
+
+  /**
+   * The body of a claim over HTTP.
+   *
+   * @throws BadRecordException if it is not one
+   */
+  public static ClaimOrder claimOrder(byte[] body) {
+    ObjectNode fields = object(checked(null, body));
+    return new ClaimOrder(
+        name("labeler", scalar(fields, "labeler")),
+        whole(fields, "count", 1, 1, LARGEST_ORDER),
+        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 1, LONGEST_LEASE_SECONDS));
+  }
+
   public static byte @Nullable [] bytesOrNull(@Nullable ByteBuffer buffer) {
     return buffer == null ? null : AvroCodec.array(buffer);
   }
@@ -128,6 +163,16 @@ public final class Envelopes {
           "\"" + name + "\" is a list or object; send a string or a number");
     }
     return field.isNull() ? "" : field.asText();
+  }
+
+  private static int whole(ObjectNode fields, String name, int absent, int least, int most) {
+    String text = scalar(fields, name);
+    int value = text.isEmpty() ? absent : text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+    if (value < least || value > most) {
+      throw new BadRecordException(
+          "\"" + name + "\" must be a whole number from " + least + " to " + most);
+    }
+    return value;
   }
 
   private static boolean flag(ObjectNode fields, String name) {

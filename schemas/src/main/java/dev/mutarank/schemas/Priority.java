@@ -1,12 +1,5 @@
 package dev.mutarank.schemas;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-
 /**
  * A pending input's place in the queue. It travels as plain JSON, so that any consumer can read it.
  *
@@ -15,6 +8,8 @@ import java.io.UncheckedIOException;
  * @param predicted the model's answer
  * @param ranker the version of the ranker that gave the score
  * @param admittedAt milliseconds since 1970
+ * @param claimedBy the labeler who last claimed it, or empty
+ * @param claimedUntil when that lease ends; the input is free again from then
  */
 public record Priority(
     int format,
@@ -24,15 +19,10 @@ public record Priority(
     String reason,
     String bundle,
     int ranker,
-    long admittedAt) {
+    long admittedAt,
+    String claimedBy,
+    long claimedUntil) {
   public static final int FORMAT = 1;
-
-  private static final ObjectMapper JSON =
-      new ObjectMapper()
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
-  private static final ObjectReader READER = JSON.readerFor(Priority.class);
-  private static final ObjectWriter WRITER = JSON.writerFor(Priority.class);
 
   /**
    * Reads a record of the priority topic.
@@ -40,22 +30,16 @@ public record Priority(
    * @throws BadRecordException if the bytes are not one
    */
   public static Priority decode(byte[] json) {
-    try {
-      Priority priority = READER.readValue(json);
-      if (priority == null) {
-        throw new IOException("it is null");
-      }
-      return priority;
-    } catch (IOException e) {
-      throw new BadRecordException("the value is not a priority record", e);
-    }
+    return PlainJson.read(json, Priority.class);
   }
 
   public byte[] encode() {
-    try {
-      return WRITER.writeValueAsBytes(this);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return PlainJson.write(this);
+  }
+
+  /** The same item under a lease. */
+  public Priority claimed(String labeler, long until) {
+    return new Priority(
+        format, id, score, predicted, reason, bundle, ranker, admittedAt, labeler, until);
   }
 }

@@ -9,6 +9,7 @@ import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
@@ -36,6 +37,7 @@ class StoredSchemasTest {
           VerdictRecord.SCHEMA$,
           FeatureRecord.SCHEMA$,
           Feedback.SCHEMA$,
+          Lease.SCHEMA$,
           RankerRecord.SCHEMA$,
           RankerPointer.SCHEMA$,
           InputEntry.SCHEMA$,
@@ -73,8 +75,8 @@ class StoredSchemasTest {
   @Test
   void priorityFormatOneKeepsItsFields() {
     String json =
-        "{\"format\":1,\"id\":\"7\",\"score\":0.25,\"predicted\":\"a\",\"reason\":\"r\",\"bundle\":\"b\",\"ranker\":2,\"admittedAt\":5}";
-    Priority priority = new Priority(1, "7", 0.25f, "a", "r", "b", 2, 5);
+        "{\"format\":1,\"id\":\"7\",\"score\":0.25,\"predicted\":\"a\",\"reason\":\"r\",\"bundle\":\"b\",\"ranker\":2,\"admittedAt\":5,\"claimedBy\":\"c\",\"claimedUntil\":9}";
+    Priority priority = new Priority(1, "7", 0.25f, "a", "r", "b", 2, 5, "c", 9);
     assertThat(Priority.decode(json.getBytes(UTF_8))).isEqualTo(priority);
     assertThat(new String(priority.encode(), UTF_8)).isEqualTo(json);
   }

@@ -9,6 +9,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicSetup;
+import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.ranker.RankerTopic;
@@ -19,6 +20,7 @@ import dev.mutarank.streams.worker.Worker;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.KafkaStreams;
@@ -36,6 +38,7 @@ public final class Pipeline implements AutoCloseable {
   private final Loops loops = new Loops(failure);
   private final QueueView queue = new QueueView();
   private @Nullable KafkaStreams streams;
+  private @Nullable Desk desk;
   private @Nullable DeadlineWatch deadlines;
 
   private Pipeline(
@@ -72,6 +75,11 @@ public final class Pipeline implements AutoCloseable {
   /** The live queue; it stays empty without the {@link Role#API} role. */
   public QueueView queue() {
     return queue;
+  }
+
+  /** Where labelers claim and label; only the {@link Role#API} role has one. */
+  public Optional<Desk> desk() {
+    return Optional.ofNullable(desk);
   }
 
   /** Whether the topology, if this process runs it, has its partitions and is working on them. */
@@ -172,6 +180,8 @@ public final class Pipeline implements AutoCloseable {
     reader.catchUp(queue);
     Gauge.builder("mutarank.queue.depth", queue::size).register(metrics);
     loops.start("queue", reader, () -> reader.poll(queue));
+    desk = new Desk(deployment, queue);
+    loops.start("desk", desk, desk::step);
   }
 
   @Override

@@ -42,7 +42,14 @@ public final class Backlog implements AutoCloseable {
   public boolean awaitDrained(Duration patience) throws InterruptedException {
     long start = System.nanoTime();
     Passage passage =
-        passage(List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS));
+        passage(
+            List.of(
+                Topic.INPUTS,
+                Topic.LABELS,
+                Topic.CLAIMS,
+                Topic.EVENTS,
+                Topic.TASKS,
+                Topic.VERDICTS));
     while (!passage.isThrough()) {
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
         return false;

@@ -11,7 +11,9 @@ public enum Topic {
   LABELS(kept(Duration.ofDays(7))),
   /** The current label of every input. Labels cost money, so none ages out. */
   FEEDBACK(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)),
-  /** Admitted inputs and labels, partitioned by input id. */
+  CLAIMS(kept(Duration.ofDays(1))),
+  GRANTS(kept(Duration.ofDays(1))),
+  /** Admitted inputs, labels and claims, partitioned by input id. */
   EVENTS(kept(Duration.ofDays(7))),
   TASKS(kept(Duration.ofDays(1))),
   VERDICTS(kept(Duration.ofDays(1))),

@@ -56,6 +56,11 @@ public final class TopicReader implements AutoCloseable {
     }
   }
 
+  /** Leaves out everything that the topic holds now. */
+  public void skipToEnd() {
+    consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE).forEach(consumer::seek);
+  }
+
   /** Reads what has arrived, waiting briefly if nothing has. Returns how many records that was. */
   public int poll(Listener listener) {
     ConsumerRecords<String, byte[]> records = consumer.poll(POLL);

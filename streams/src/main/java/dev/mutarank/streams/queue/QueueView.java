@@ -7,6 +7,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,17 @@ public final class QueueView implements TopicReader.Listener {
 
   public synchronized List<Priority> top(int count) {
     return pending.stream().limit(count).toList();
+  }
+
+  /**
+   * The first {@code count} of those that nobody holds at the time {@code now} and that {@code
+   * take} accepts.
+   */
+  synchronized List<Priority> free(int count, long now, Predicate<String> take) {
+    return pending.stream()
+        .filter(item -> item.claimedUntil() <= now && take.test(item.id()))
+        .limit(count)
+        .toList();
   }
 
   public synchronized int size() {

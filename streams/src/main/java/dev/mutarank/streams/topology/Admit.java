@@ -3,6 +3,7 @@ package dev.mutarank.streams.topology;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.kafka.Topic;
@@ -36,6 +37,9 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
       if (source == Topic.LABELS) {
         LabelRecord label = Envelopes.label(record.key(), record.value());
         pass(label.getId(), label);
+      } else if (source == Topic.CLAIMS) {
+        ClaimRecord claim = Envelopes.claim(record.key(), record.value());
+        pass(claim.getId(), claim);
       } else {
         pass(Envelopes.input(record.key(), record.value()).getId(), outbox.original(record));
       }

@@ -2,6 +2,7 @@ package dev.mutarank.streams.topology;
 
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.streams.kafka.Topic;
@@ -22,6 +23,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private final RankingTopology topology;
   private Outbox outbox;
   private Lifecycle lifecycle;
+  private PendingQueue queue;
 
   InputProcessor(RankingTopology topology) {
     this.topology = topology;
@@ -33,7 +35,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     topology.ranker().refresh(rankers::get);
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
-    PendingQueue queue = new PendingQueue(topology.bundle(), topology.ranker(), ledger, outbox);
+    queue = new PendingQueue(topology.bundle(), topology.ranker(), ledger, outbox);
     lifecycle =
         new Lifecycle(
             topology.bundle(), topology.limits(), ledger, queue, outbox, topology.metrics());
@@ -67,6 +69,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private void onEvent(Object body) {
     if (body instanceof LabelRecord label) {
       lifecycle.onLabel(label);
+    } else if (body instanceof ClaimRecord claim) {
+      queue.claim(claim);
     } else {
       lifecycle.onInput((Original) body);
     }

@@ -4,6 +4,7 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.VerdictRecord;
@@ -26,9 +27,11 @@ record Ledger(
     Table<FeatureRecord> features,
     Table<FeatureRecord> retired,
     Table<LabelRecord> labels,
+    Table<Lease> leases,
     Table<RescoreCursor> cursors) {
   static final List<String> STORES =
-      List.of("entries", "payloads", "verdicts", "features", "retired", "labels", "cursors");
+      List.of(
+          "entries", "payloads", "verdicts", "features", "retired", "labels", "leases", "cursors");
 
   static Ledger of(ProcessorContext<?, ?> context) {
     return new Ledger(
@@ -38,6 +41,7 @@ record Ledger(
         new Table<>(context.getStateStore("features"), AvroCodec.FEATURES),
         new Table<>(context.getStateStore("retired"), AvroCodec.FEATURES),
         new Table<>(context.getStateStore("labels"), AvroCodec.LABEL),
+        new Table<>(context.getStateStore("leases"), AvroCodec.LEASE),
         new Table<>(context.getStateStore("cursors"), AvroCodec.CURSOR));
   }
 }

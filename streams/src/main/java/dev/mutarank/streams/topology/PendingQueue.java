@@ -5,19 +5,26 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.queue.ScoreBoard;
 import dev.mutarank.streams.ranker.ActiveRanker;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * One partition's part of the queue: scores stored features and keeps the priority topic current.
+ * One partition's part of the queue: scores stored features, holds their leases, and keeps the
+ * priority topic current.
  */
 final class PendingQueue {
   private static final String CURSOR = "rescore";
+  private static final Lease NO_LEASE = new Lease("", 0L);
   private static final int SLICE = 5_000;
 
   private final String bundle;
@@ -29,6 +36,9 @@ final class PendingQueue {
   /** Derived from the features store, and built again whenever the partition is opened. */
   private final ScoreBoard<Score> scores = new ScoreBoard<>(Score::id, Score::value);
 
+  /** A copy of the leases store, which every score would otherwise have to ask. */
+  private final Map<String, Lease> leases = new HashMap<>();
+
   private record Score(String id, float value) {}
 
   PendingQueue(Bundle bundle, ActiveRanker ranker, Ledger ledger, Outbox outbox) {
@@ -37,20 +47,16 @@ final class PendingQueue {
     this.ranker = ranker;
     this.ledger = ledger;
     this.outbox = outbox;
+    ledger.leases().forEach(leases::put);
     Scorer scorer = ranker.current().scorer();
-    for (String from = ""; from != null; ) {
-      from =
-          ledger
-              .features()
-              .scan(
-                  from,
-                  SLICE,
-                  (id, record) -> {
-                    if (record.getBundle().equals(bundle.id())) {
-                      scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
-                    }
-                  });
-    }
+    ledger
+        .features()
+        .forEach(
+            (id, record) -> {
+              if (record.getBundle().equals(bundle.id())) {
+                scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
+              }
+            });
   }
 
   void add(FeatureRecord record) {
@@ -62,8 +68,38 @@ final class PendingQueue {
   void remove(String id) {
     ledger.features().find(id).ifPresent(record -> ledger.retired().put(id, record));
     scores.remove(id);
+    if (leases.remove(id) != null) {
+      ledger.leases().remove(id);
+    }
     ledger.features().remove(id);
     outbox.send(Topic.PRIORITY, id, null);
+  }
+
+  /** Grants, renews or ends a lease, unless another labeler's is running, and answers the claim. */
+  void claim(ClaimRecord claim) {
+    String id = claim.getId();
+    Lease held = leases.getOrDefault(id, NO_LEASE);
+    Grant.Result result;
+    if (!scores.contains(id)) {
+      result = Grant.Result.NOT_PENDING;
+    } else if (held.getUntil() > outbox.now() && !held.getLabeler().equals(claim.getLabeler())) {
+      result = Grant.Result.TAKEN;
+    } else {
+      result = claim.getLeaseSeconds() == 0 ? Grant.Result.RELEASED : Grant.Result.GRANTED;
+      held =
+          result == Grant.Result.RELEASED
+              ? NO_LEASE
+              : new Lease(claim.getLabeler(), outbox.now() + 1000L * claim.getLeaseSeconds());
+      leases.put(id, held);
+      ledger.leases().put(id, held);
+      FeatureRecord record = ledger.features().find(id).orElseThrow();
+      publish(Wire.toFeatures(record), record.getAdmittedAt(), ranker.current());
+    }
+    outbox.send(
+        Topic.GRANTS,
+        id,
+        new Grant(Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil())
+            .encode());
   }
 
   int size() {
@@ -102,6 +138,7 @@ final class PendingQueue {
   private void publish(Features features, long admittedAt, ActiveRanker.Loaded active) {
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
     scores.put(new Score(line.id(), line.score()));
+    Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
     Priority priority =
         new Priority(
             Priority.FORMAT,
@@ -111,7 +148,9 @@ final class PendingQueue {
             line.reason(),
             bundle,
             active.version(),
-            admittedAt);
+            admittedAt,
+            lease.getLabeler(),
+            lease.getUntil());
     outbox.send(Topic.PRIORITY, line.id(), priority.encode());
   }
 }

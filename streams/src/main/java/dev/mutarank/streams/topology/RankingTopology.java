@@ -29,9 +29,9 @@ import org.apache.kafka.streams.state.Stores;
  * cannot be read reaches the dead letters whole.
  *
  * <pre>
- * inputs, labels ─► admit ─► events ─┬─► owner ─► tasks, features, priority, feedback, dead letters
- *                          verdicts ─┘     ▲
- *                                       rankers
+ * inputs, labels, claims ─► admit ─► events ─┬─► owner ─► tasks, features, priority,
+ *                                  verdicts ─┘     ▲      feedback, grants, dead letters
+ *                                               rankers
  * </pre>
  *
  * @param tasksReadUpTo a time before which every task has been read and its verdict joined
@@ -45,17 +45,15 @@ public record RankingTopology(
     MeterRegistry metrics) {
   static final String RANKERS = "rankers";
 
-  private static final String ADMIT_INPUTS = "admit-inputs";
-  private static final String ADMIT_LABELS = "admit-labels";
   private static final String OWNER = "owner";
 
   public Topology build() {
     Topology topology = new Topology();
-    topology.addProcessor(
-        ADMIT_INPUTS, () -> new Admit(Topic.INPUTS, metrics), source(topology, Topic.INPUTS));
-    topology.addProcessor(
-        ADMIT_LABELS, () -> new Admit(Topic.LABELS, metrics), source(topology, Topic.LABELS));
-    sink(topology, Topic.EVENTS, ADMIT_INPUTS, ADMIT_LABELS);
+    String[] admits =
+        Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
+            .map(topic -> admit(topology, topic))
+            .toArray(String[]::new);
+    sink(topology, Topic.EVENTS, admits);
     topology.addProcessor(
         OWNER,
         () -> new InputProcessor(this),
@@ -67,9 +65,12 @@ public record RankingTopology(
               Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),
           OWNER);
     }
-    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY, Topic.FEEDBACK)
+    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY, Topic.FEEDBACK, Topic.GRANTS)
         .forEach(topic -> sink(topology, topic, OWNER));
-    sink(topology, Topic.DEAD_LETTERS, ADMIT_INPUTS, ADMIT_LABELS, OWNER);
+    sink(
+        topology,
+        Topic.DEAD_LETTERS,
+        Stream.concat(Stream.of(admits), Stream.of(OWNER)).toArray(String[]::new));
     topology.addGlobalStore(
         Stores.keyValueStoreBuilder(
                 Stores.inMemoryKeyValueStore(RANKERS), Serdes.String(), Serdes.ByteArray())
@@ -113,6 +114,12 @@ public record RankingTopology(
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
                 instance.name())));
     return config;
+  }
+
+  private String admit(Topology topology, Topic topic) {
+    String name = "admit-" + topic.suffix();
+    topology.addProcessor(name, () -> new Admit(topic, metrics), source(topology, topic));
+    return name;
   }
 
   private String source(Topology topology, Topic topic) {

@@ -30,6 +30,12 @@ record Table<T extends SpecificRecordBase>(
     }
   }
 
+  void forEach(BiConsumer<String, T> visitor) {
+    try (KeyValueIterator<String, byte[]> records = store.all()) {
+      records.forEachRemaining(record -> visitor.accept(record.key, codec.decode(record.value)));
+    }
+  }
+
   /**
    * Visits up to {@code limit} records in key order, starting at {@code from}. The visitor may
    * change the store. Returns the key to go on from, or null at the end.

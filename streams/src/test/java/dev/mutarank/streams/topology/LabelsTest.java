@@ -2,12 +2,16 @@ package dev.mutarank.streams.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.SampleGraph;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -119,6 +123,30 @@ class LabelsTest {
     rig.send(A);
     assertThat(rig.tasks()).isEmpty();
     assertThat(rig.stored("retired")).isZero();
+  }
+
+  @Test
+  void oneLabelerHoldsAnItemUntilItsLeaseEndsOrItIsGivenBack() {
+    assertThat(rig.claim(A, "one", 60)).isEqualTo(Grant.Result.NOT_PENDING);
+    score();
+    assertThat(rig.claim(A, "one", 60)).isEqualTo(Grant.Result.GRANTED);
+    assertThat(rig.claim(A, "two", 60)).isEqualTo(Grant.Result.TAKEN);
+    assertThat(rig.claim(A, "two", 0)).isEqualTo(Grant.Result.TAKEN);
+    rig.publish(1, bundle.ranker(Methods.CONFIDENCE, Progress.SILENT));
+    assertThat(rig.queue())
+        .singleElement()
+        .extracting(Priority::claimedBy, Priority::ranker)
+        .containsExactly("one", 1);
+
+    rig.pass(Duration.ofSeconds(61));
+    assertThat(rig.claim(A, "two", 60)).isEqualTo(Grant.Result.GRANTED);
+    assertThat(rig.claim(A, "two", 0)).isEqualTo(Grant.Result.RELEASED);
+    assertThat(rig.claim(A, "three", 60)).isEqualTo(Grant.Result.GRANTED);
+
+    rig.label(A, "'label':'ant','author':'one'");
+    assertThat(latest().getLabel().getAuthor()).isEqualTo("one");
+    assertThat(rig.claim(A, "three", 60)).isEqualTo(Grant.Result.NOT_PENDING);
+    assertThat(rig.stored("leases")).isZero();
   }
 
   private Priority score() {

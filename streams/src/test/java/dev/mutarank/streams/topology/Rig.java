@@ -6,6 +6,7 @@ import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.RankerPointer;
@@ -90,6 +91,15 @@ final class Rig implements AutoCloseable {
 
   void label(String id, String fields) {
     write(Topic.LABELS, id, ("{" + fields.replace('\'', '"') + "}").getBytes(UTF_8));
+  }
+
+  /** Sends a claim, and returns its answer. */
+  Grant.Result claim(String id, String labeler, int seconds) {
+    write(
+        Topic.CLAIMS,
+        id,
+        ("{\"labeler\":\"" + labeler + "\",\"leaseSeconds\":" + seconds + "}").getBytes(UTF_8));
+    return Grant.decode(read(Topic.GRANTS).get(0).value()).result();
   }
 
   /** The feedback since the last call. */

@@ -1,0 +1,176 @@
+package dev.mutarank.streams.queue;
+
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.Grant;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.ClaimRecord;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import dev.mutarank.streams.kafka.TopicWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where labelers claim and label, on any instance. It only proposes: each input's processor
+ * decides, and an answer is seen only once it is committed. Any thread may call all but {@link
+ * #step}.
+ */
+public final class Desk implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** By then the view shows what came of a claim. */
+  private static final Duration VIEW_LAG = Duration.ofSeconds(2);
+
+  private final QueueView queue;
+  private final TopicReader grants;
+  private final TopicWriter writer;
+  private final Map<String, CompletableFuture<Grant>> waiting = new ConcurrentHashMap<>();
+
+  /**
+   * When this desk last proposed each input, so that its own callers do not race for the same ones.
+   */
+  private final Map<String, Long> proposed = new ConcurrentHashMap<>();
+
+  public Desk(Deployment deployment, QueueView queue) {
+    this.queue = queue;
+    grants = new TopicReader(deployment, Topic.GRANTS);
+    grants.skipToEnd();
+    writer = new TopicWriter(deployment);
+  }
+
+  /** Hands new answers to those who wait for them. */
+  public void step() {
+    grants.poll(
+        (id, value) -> {
+          try {
+            Optional.ofNullable(value)
+                .map(Grant::decode)
+                .ifPresent(
+                    grant ->
+                        Optional.ofNullable(waiting.get(grant.request()))
+                            .ifPresent(answer -> answer.complete(grant)));
+          } catch (BadRecordException e) {
+            LOG.warn("Skipped a record of the grants topic: {}", e.getMessage());
+          }
+        });
+    proposed.values().removeIf(time -> System.currentTimeMillis() - time > VIEW_LAG.toMillis());
+  }
+
+  /**
+   * Claims the best free inputs. It returns fewer than ordered if the queue runs out, or others
+   * keep winning.
+   */
+  public List<Priority> claimNext(Envelopes.ClaimOrder order) throws InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    Set<String> tried = new HashSet<>();
+    List<Priority> held = new ArrayList<>();
+    while (held.size() < order.count() && System.nanoTime() < deadline) {
+      long now = System.currentTimeMillis();
+      List<Priority> candidates =
+          queue.free(
+              order.count() - held.size(),
+              now,
+              id -> !tried.contains(id) && proposed.putIfAbsent(id, now) == null);
+      if (candidates.isEmpty()) {
+        break;
+      }
+      Iterator<Grant> answers =
+          ask(candidates.stream()
+                  .map(
+                      item -> new ClaimRecord(item.id(), order.labeler(), order.leaseSeconds(), ""))
+                  .toList())
+              .iterator();
+      for (Priority item : candidates) {
+        tried.add(item.id());
+        Grant grant = answers.next();
+        if (grant.result() == Grant.Result.GRANTED) {
+          held.add(item.claimed(grant.labeler(), grant.until()));
+        }
+      }
+    }
+    return held;
+  }
+
+  /** Takes, renews or gives back the lease on one input. */
+  public Grant claim(ClaimRecord claim) throws InterruptedException {
+    Grant grant = ask(List.of(claim)).get(0);
+    if (grant.result() == Grant.Result.RELEASED) {
+      proposed.remove(claim.getId());
+    }
+    return grant;
+  }
+
+  /** Returns once the brokers have the label. */
+  public void label(LabelRecord label) {
+    synchronized (writer) {
+      writer.write(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label));
+      writer.flush();
+    }
+  }
+
+  private List<Grant> ask(List<ClaimRecord> claims) throws InterruptedException {
+    Map<String, CompletableFuture<Grant>> answers = new LinkedHashMap<>();
+    try {
+      synchronized (writer) {
+        for (ClaimRecord claim : claims) {
+          String request = UUID.randomUUID().toString();
+          answers.put(request, waiting.computeIfAbsent(request, key -> new CompletableFuture<>()));
+          writer.write(
+              Topic.CLAIMS,
+              claim.getId(),
+              Json.bytes(
+                  Map.of(
+                      "id",
+                      claim.getId(),
+                      "labeler",
+                      claim.getLabeler(),
+                      "leaseSeconds",
+                      claim.getLeaseSeconds(),
+                      "request",
+                      request)));
+        }
+        writer.flush();
+      }
+      CompletableFuture.allOf(answers.values().toArray(CompletableFuture<?>[]::new))
+          .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      return answers.values().stream().map(CompletableFuture::join).toList();
+    } catch (ExecutionException | TimeoutException e) {
+      throw new KafkaUnavailableException(
+          "the topology did not answer in "
+              + PATIENCE.toSeconds()
+              + " s; try again, and any lease that it grants late will run out",
+          e);
+    } finally {
+      waiting.keySet().removeAll(answers.keySet());
+    }
+  }
+
+  @Override
+  public void close() {
+    try (writer) {
+      grants.close();
+    }
+  }
+}

@@ -33,7 +33,7 @@ public final class PoolFit {
   private static final double OVERLAP = 0.75;
 
   /** What overfitted networks showed on generated graphs. */
-  private static final double ERROR_PER_LOST_CONFIDENCE = 4;
+  private static final double ERROR_PER_MEMORY = 4;
 
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
@@ -107,36 +107,46 @@ public final class PoolFit {
 
   /**
    * The share of the mutants' mistakes that the model avoids, or zero. It may have learned what
-   * they cannot. Its error on the labels may be flattered by training, so it is charged for how
-   * much less sure it is of unlabeled inputs.
+   * they cannot. Its error on the labels may be flattered by training, so it is charged for two
+   * signs of memory: being surer of labeled inputs than of unlabeled ones, and parting from the
+   * mutants more often on them.
    */
   private double modelsLead() {
     if (unlabeled.size() < 2) {
       return 0;
     }
-    DescriptiveStatistics onLabeled =
-        new DescriptiveStatistics(topProbabilities(reference.stream().map(Row::evidence).toList()));
+    List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
+    DescriptiveStatistics onLabeled = new DescriptiveStatistics(topProbabilities(labeled));
     DescriptiveStatistics onUnlabeled = new DescriptiveStatistics(topProbabilities(unlabeled));
     double noise =
         Math.sqrt(
             onLabeled.getVariance() / onLabeled.getN()
                 + onUnlabeled.getVariance() / onUnlabeled.getN());
-    double lostConfidence = Math.max(0, onLabeled.getMean() - onUnlabeled.getMean()) + noise;
-    double modelsError = errorOf(Evidence::model) + ERROR_PER_LOST_CONFIDENCE * lostConfidence;
+    double memory =
+        Math.max(0, onLabeled.getMean() - onUnlabeled.getMean())
+            + noise
+            + Math.max(0, disagreement(labeled) - disagreement(unlabeled));
+    double modelsError = errorOf(Evidence::model) + ERROR_PER_MEMORY * memory;
     double mutantsError = errorOf(this::mutantLogits);
     return mutantsError > modelsError ? 1 - modelsError / mutantsError : 0;
   }
 
   private double errorOf(Function<Evidence, double[]> logits) {
     return reference.stream()
-        .mapToDouble(
-            row ->
-                new ArrayRealVector(logits.apply(row.evidence()), false).getMaxIndex()
-                        == row.label()
-                    ? 0
-                    : 1)
+        .mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
         .average()
         .orElse(0);
+  }
+
+  private double disagreement(List<Evidence> inputs) {
+    return inputs.stream()
+        .mapToDouble(input -> top(mutantLogits(input)) == input.answer() ? 0 : 1)
+        .average()
+        .orElse(0);
+  }
+
+  private static int top(double[] logits) {
+    return new ArrayRealVector(logits, false).getMaxIndex();
   }
 
   /**

@@ -16,6 +16,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PoolTest {
+  private static final Layout LAYOUT =
+      new Layout(
+          List.of("a", "b", "c"),
+          List.of(
+              new Group("model", Group.Role.MODEL, "", 1),
+              new Group("stack", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, 1)));
+
   @Test
   void theFitRecoversTheWeightsThatMadeTheTargets() {
     SplittableRandom random = new SplittableRandom(6);
@@ -52,37 +59,58 @@ class PoolTest {
   @CsvSource({"3, 0.3, true", "0.3, 3, false"})
   void theBetterOfModelAndMutantsGetsMostOfTheSay(
       double modelSkill, double mutantSkill, boolean modelWins) {
-    Layout layout =
-        new Layout(
-            List.of("a", "b", "c"),
-            List.of(
-                new Group("model", Group.Role.MODEL, "", 1),
-                new Group("stack", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, 1)));
     Random random = new Random(13);
+    Pool pool =
+        poolOfFirstHalf(
+            IntStream.range(0, 4000)
+                .mapToObj(
+                    i ->
+                        row(i, guess(i % 3, modelSkill, random), guess(i % 3, mutantSkill, random)))
+                .toList());
+    assertThat(modelWins ? pool.modelWeight() : pool.weights()[0]).isGreaterThan(0.7);
+    assertThat(modelWins ? pool.weights()[0] : pool.modelWeight()).isLessThan(0.4);
+  }
+
+  @Test
+  void aModelThatOnlyMemorisedItsLabelsGetsLittleSay() {
+    // It repeats the mutants, except that on labeled inputs it is always right, and as sure as
+    // ever.
+    Random random = new Random(15);
     List<PoolFit.Row> rows =
         IntStream.range(0, 4000)
             .mapToObj(
-                i ->
-                    new PoolFit.Row(
-                        new Evidence(
-                            "i" + i,
-                            layout,
-                            List.of(
-                                Outcome.of(
-                                    layout.groups().get(0), guess(i % 3, modelSkill, random)),
-                                Outcome.of(
-                                    layout.groups().get(1), guess(i % 3, mutantSkill, random))),
-                            0),
-                        i % 3))
+                i -> {
+                  float[] mutants = guess(i % 3, 1.5, random);
+                  int shift = i < 2000 ? Outcome.largest(mutants, 0, 3) - i % 3 + 3 : 0;
+                  return row(
+                      i,
+                      new float[] {
+                        mutants[shift % 3], mutants[(1 + shift) % 3], mutants[(2 + shift) % 3]
+                      },
+                      mutants);
+                })
             .toList();
-    Pool pool =
-        new PoolFit(
-                layout,
-                rows.subList(0, 2000),
-                rows.subList(2000, 4000).stream().map(PoolFit.Row::evidence).toList())
-            .pool(List.of());
-    assertThat(modelWins ? pool.modelWeight() : pool.weights()[0]).isGreaterThan(0.7);
-    assertThat(modelWins ? pool.weights()[0] : pool.modelWeight()).isLessThan(0.4);
+    assertThat(poolOfFirstHalf(rows).modelWeight()).isLessThan(0.15);
+  }
+
+  private static PoolFit.Row row(int number, float[] model, float[] mutants) {
+    return new PoolFit.Row(
+        new Evidence(
+            "i" + number,
+            LAYOUT,
+            List.of(
+                Outcome.of(LAYOUT.groups().get(0), model),
+                Outcome.of(LAYOUT.groups().get(1), mutants)),
+            0),
+        number % 3);
+  }
+
+  private static Pool poolOfFirstHalf(List<PoolFit.Row> rows) {
+    return new PoolFit(
+            LAYOUT,
+            rows.subList(0, 2000),
+            rows.subList(2000, 4000).stream().map(PoolFit.Row::evidence).toList())
+        .pool(List.of());
   }
 
   /** Calibrated log-probabilities from a noisy look at the label. */

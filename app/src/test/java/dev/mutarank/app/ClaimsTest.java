@@ -53,6 +53,7 @@ class ClaimsTest {
       assertThat(claim(first, "{'labeler':'gone','leaseSeconds':1}"))
           .containsExactly(queue.get(0).id());
 
+      // Each name is in use on both instances, as a team's would be.
       Queue<String> handedOut = new ConcurrentLinkedQueue<>();
       ExecutorService threads = Executors.newFixedThreadPool(8);
       List<Callable<Object>> labelers =
@@ -67,7 +68,7 @@ class ClaimsTest {
                                   handedOut.addAll(
                                       claim(
                                           i % 2 == 0 ? first : second,
-                                          "{'labeler':'labeler-" + i + "','count':3}"));
+                                          "{'labeler':'labeler-" + i / 2 + "','count':3}"));
                                   return handedOut.size() >= 120;
                                 });
                         return i;

@@ -106,6 +106,7 @@ public final class Envelopes {
         id(scalar(fields, "id"), key),
         name("labeler", scalar(fields, "labeler")),
         whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 0, LONGEST_LEASE_SECONDS),
+        !fields.has("renew") || flag(fields, "renew"),
         request.isBlank() ? "" : name("request", request));
   }
 
@@ -193,7 +194,7 @@ public final class Envelopes {
               : OffsetDateTime.parse(text).toInstant().toEpochMilli();
     } catch (DateTimeException | ArithmeticException e) {
       throw new BadRecordException(
-          "\"time\" must be milliseconds since 1970, or like 2030-01-31T12:00:00Z", e);
+          "\"time\" must be milliseconds since 1970, or like 2026-01-31T12:00:00Z", e);
     }
   }
 

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.fixtures.Notes;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.kind.Input;
@@ -25,7 +26,9 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -145,6 +148,22 @@ class BundleTest {
       }
     }
     assertThat(refused).isGreaterThan(180);
+  }
+
+  @Test
+  void aStoredBundleOfFormatOneGivesItsStoredScores() {
+    Path stored = Path.of("src/test/resources/stored");
+    try (Bundle bundle = Bundle.open(stored.resolve("format-1.bundle"))) {
+      Map<String, Float> scores =
+          SampleGraph.rank(bundle, Methods.DEFAULT).stream()
+              .collect(Collectors.toMap(Ranked::id, Ranked::score));
+      CsvFile.open(stored.resolve("format-1.csv"), List.of("id"))
+          .forEach(
+              row ->
+                  assertThat(scores.remove(row.text(1))).isCloseTo(row.number(2), within(1e-3f)));
+      assertThat(scores).isEmpty();
+      assertThat(bundle.reference()).hasSize(SampleGraph.LABELED);
+    }
   }
 
   @Test

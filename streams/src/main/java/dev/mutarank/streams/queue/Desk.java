@@ -83,9 +83,22 @@ public final class Desk implements AutoCloseable {
    * keep winning.
    */
   public List<Priority> claimNext(Envelopes.ClaimOrder order) throws InterruptedException {
+    List<Priority> held = new ArrayList<>();
+    try {
+      claimInto(held, order);
+    } catch (KafkaUnavailableException e) {
+      // Leases that are granted must reach their holder.
+      if (held.isEmpty()) {
+        throw e;
+      }
+    }
+    return held;
+  }
+
+  private void claimInto(List<Priority> held, Envelopes.ClaimOrder order)
+      throws InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     Set<String> tried = new HashSet<>();
-    List<Priority> held = new ArrayList<>();
     while (held.size() < order.count() && System.nanoTime() < deadline) {
       long now = System.currentTimeMillis();
       List<Priority> candidates =
@@ -99,7 +112,9 @@ public final class Desk implements AutoCloseable {
       Iterator<Grant> answers =
           ask(candidates.stream()
                   .map(
-                      item -> new ClaimRecord(item.id(), order.labeler(), order.leaseSeconds(), ""))
+                      item ->
+                          new ClaimRecord(
+                              item.id(), order.labeler(), order.leaseSeconds(), false, ""))
                   .toList())
               .iterator();
       for (Priority item : candidates) {
@@ -110,7 +125,6 @@ public final class Desk implements AutoCloseable {
         }
       }
     }
-    return held;
   }
 
   /** Takes, renews or gives back the lease on one input. */
@@ -148,6 +162,8 @@ public final class Desk implements AutoCloseable {
                       claim.getLabeler(),
                       "leaseSeconds",
                       claim.getLeaseSeconds(),
+                      "renew",
+                      claim.getRenew(),
                       "request",
                       request)));
         }

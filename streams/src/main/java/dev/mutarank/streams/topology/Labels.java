@@ -25,16 +25,18 @@ final class Labels {
 
   /** Stores the label unless a later one is known. Returns whether the input's class is news. */
   boolean accept(LabelRecord label) {
-    if (label.getTime() == 0) {
-      label.setTime(outbox.now());
-    }
+    boolean timed = label.getTime() != 0;
+    // A time in the future would block every correction until then.
+    label.setTime(timed ? Math.min(label.getTime(), outbox.now()) : outbox.now());
     Optional<LabelRecord> known = ledger.labels().find(label.getId());
     if (known.isPresent() && known.get().getTime() > label.getTime()) {
       count("outdated");
       return false;
     }
-    ledger.labels().put(label.getId(), label);
     boolean repeated = known.isPresent() && known.get().getLabel().equals(label.getLabel());
+    if (timed || !repeated) {
+      ledger.labels().put(label.getId(), label);
+    }
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
     return !repeated;
   }
@@ -43,11 +45,11 @@ final class Labels {
    * Publishes the label with the features that the input had when it left the queue, if they are
    * known.
    */
-  void announce(String id) {
+  void announce(String id, long firstLabeledAt) {
     Feedback feedback =
         new Feedback(
             ledger.labels().find(id).orElseThrow(),
-            outbox.now(),
+            firstLabeledAt,
             ledger.retired().find(id).orElse(null));
     outbox.send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback));
   }

@@ -87,7 +87,7 @@ final class Lifecycle {
     entry.setContentHash(hash);
     entry.setAdmittedAt(outbox.now());
     ledger.payloads().put(input.getId(), original);
-    ledger.retired().remove(input.getId());
+
     startRevision(input, entry);
   }
 
@@ -104,7 +104,7 @@ final class Lifecycle {
       if (!awaitsFirstFeatures && entry.getState() != InputState.LABELED) {
         finish(id, entry, InputState.LABELED);
       }
-      labels.announce(id);
+      labels.announce(id, entry.getChangedAt());
     }
   }
 
@@ -266,7 +266,7 @@ final class Lifecycle {
     if (labels.has(features.id())) {
       finish(features.id(), entry, InputState.LABELED);
       ledger.retired().put(features.id(), record);
-      labels.announce(features.id());
+      labels.announce(features.id(), entry.getChangedAt());
       return;
     }
     entry.setState(InputState.PENDING);

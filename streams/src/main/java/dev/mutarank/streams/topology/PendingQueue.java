@@ -17,6 +17,7 @@ import dev.mutarank.streams.queue.ScoreBoard;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One partition's part of the queue: scores stored features, holds their leases, and keeps the
@@ -79,10 +80,12 @@ final class PendingQueue {
   void claim(ClaimRecord claim) {
     String id = claim.getId();
     Lease held = leases.getOrDefault(id, NO_LEASE);
+    Optional<FeatureRecord> pending = ledger.features().find(id);
     Grant.Result result;
-    if (!scores.contains(id)) {
+    if (pending.isEmpty()) {
       result = Grant.Result.NOT_PENDING;
-    } else if (held.getUntil() > outbox.now() && !held.getLabeler().equals(claim.getLabeler())) {
+    } else if (held.getUntil() > outbox.now()
+        && !(claim.getRenew() && held.getLabeler().equals(claim.getLabeler()))) {
       result = Grant.Result.TAKEN;
     } else {
       result = claim.getLeaseSeconds() == 0 ? Grant.Result.RELEASED : Grant.Result.GRANTED;
@@ -92,8 +95,10 @@ final class PendingQueue {
               : new Lease(claim.getLabeler(), outbox.now() + 1000L * claim.getLeaseSeconds());
       leases.put(id, held);
       ledger.leases().put(id, held);
-      FeatureRecord record = ledger.features().find(id).orElseThrow();
-      publish(Wire.toFeatures(record), record.getAdmittedAt(), ranker.current());
+      // An earlier bundle's features cannot be scored; its new score will carry the lease.
+      if (scores.contains(id)) {
+        publish(Wire.toFeatures(pending.get()), pending.get().getAdmittedAt(), ranker.current());
+      }
     }
     outbox.send(
         Topic.GRANTS,

@@ -59,12 +59,12 @@ class LabelsTest {
     List<Runnable> steps = new ArrayList<>(List.of(() -> rig.send(A), rig::work));
     steps.add(
         stepsBeforeLabel,
-        () -> rig.label(A, "'label':'007','author':'team-a','time':1893456000001"));
+        () -> rig.label(A, "'label':'007','author':'team-a','time':1893455000001"));
     steps.forEach(Runnable::run);
 
     Feedback feedback = latest();
     assertThat(feedback.getLabel())
-        .isEqualTo(new LabelRecord(A, "007", false, "team-a", 1893456000001L));
+        .isEqualTo(new LabelRecord(A, "007", false, "team-a", 1893455000001L));
     assertThat(feedback.getFeatures().getPredicted()).isIn(SampleGraph.CLASSES);
     assertThat(rig.queue()).isEmpty();
   }
@@ -72,15 +72,28 @@ class LabelsTest {
   @Test
   void aRepeatChangesNothingAndTheLatestCorrectionWins() {
     score();
-    rig.label(A, "'label':3,'time':1893456000001");
-    rig.label(A, "'label':'3','time':1893456000002");
-    rig.label(A, "'label':3.0,'time':1893456000005");
-    rig.label(A, "'label':'outdated','time':1893456000004");
-    rig.label(A, "'label':'bee','time':1893456000006");
+    rig.label(A, "'label':3,'time':1893455000001");
+    rig.label(A, "'label':'3','time':1893455000002");
+    rig.label(A, "'label':3.0,'time':1893455000005");
+    rig.label(A, "'label':'outdated','time':1893455000004");
+    rig.label(A, "'label':'bee','time':1893455000006");
     assertThat(rig.feedback())
         .allMatch(feedback -> feedback.getFeatures() != null)
         .map(feedback -> feedback.getLabel().getLabel())
         .containsExactly("3", "bee");
+  }
+
+  @Test
+  void neitherAFutureTimeNorAnUntimedRepeatBlocksACorrection() {
+    score();
+    rig.label(A, "'label':'ant','time':'2099-01-01T00:00:00Z'");
+    long firstReceived = latest().getReceivedAt();
+    rig.pass(Duration.ofMinutes(10));
+    rig.label(A, "'label':'ant'");
+    rig.label(A, "'label':'bee','time':'2030-01-01T00:05:00Z'");
+    assertThat(latest())
+        .extracting(feedback -> feedback.getLabel().getLabel(), Feedback::getReceivedAt)
+        .containsExactly("bee", firstReceived);
   }
 
   @Test

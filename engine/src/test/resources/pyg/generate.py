@@ -18,9 +18,32 @@ NODES, FEATURES, CLASSES = 12, 5, 3
 # Node 11 is isolated, 10 only sends and 9 only receives. Nodes 2 and 5 have self loops
 # (5's is doubled); 0->1 is listed twice and 6->7 three times.
 EDGES = [
-    (0, 1), (0, 1), (1, 0), (1, 2), (2, 2), (2, 3), (3, 1), (3, 4), (4, 0), (4, 5),
-    (5, 5), (5, 5), (5, 6), (6, 4), (6, 7), (6, 7), (6, 7), (7, 8), (8, 6), (8, 3),
-    (7, 2), (0, 8), (3, 9), (7, 9), (10, 0), (10, 5),
+    (0, 1),
+    (0, 1),
+    (1, 0),
+    (1, 2),
+    (2, 2),
+    (2, 3),
+    (3, 1),
+    (3, 4),
+    (4, 0),
+    (4, 5),
+    (5, 5),
+    (5, 5),
+    (5, 6),
+    (6, 4),
+    (6, 7),
+    (6, 7),
+    (6, 7),
+    (7, 8),
+    (8, 6),
+    (8, 3),
+    (7, 2),
+    (0, 8),
+    (3, 9),
+    (7, 9),
+    (10, 0),
+    (10, 5),
 ]
 
 
@@ -66,14 +89,20 @@ def models() -> dict[str, nn.Module]:
     sloped = {"add_self_loops": False, "negative_slope": 0.1}
     return {
         "gcn3": Listed(GCNConv(f, 8), GCNConv(8, 6), GCNConv(6, c)),
-        "gcn-improved": Named(GCNConv(f, 8, improved=True), GCNConv(8, c), weigh_first=True),
+        "gcn-improved": Named(
+            GCNConv(f, 8, improved=True), GCNConv(8, c), weigh_first=True
+        ),
         "gcn-noloops": pair(GCNConv, add_self_loops=False),
         "gcn-nonorm": pair(GCNConv, normalize=False),
         "gcn-nobias": pair(GCNConv, bias=False),
         "gat3": Named(
-            GATConv(f, 4, heads=3), GATConv(12, 4, heads=2), GATConv(8, c, heads=2, concat=False)
+            GATConv(f, 4, heads=3),
+            GATConv(12, 4, heads=2),
+            GATConv(8, c, heads=2, concat=False),
         ),
-        "gat-noloops-slope": Named(GATConv(f, 4, heads=2, **sloped), GATConv(8, c, **sloped)),
+        "gat-noloops-slope": Named(
+            GATConv(f, 4, heads=2, **sloped), GATConv(8, c, **sloped)
+        ),
         "sage3": Named(SAGEConv(f, 8), SAGEConv(8, 6), SAGEConv(6, c)),
         "sage-normalize": pair(SAGEConv, normalize=True),
         "sage-sum": pair(SAGEConv, aggr="add"),
@@ -99,7 +128,10 @@ def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 
 
 def numbered(values: Tensor, decimals: int) -> list[list[object]]:
-    return [[i, *(f"{v:.{decimals}f}" for v in row)] for i, row in enumerate(values.tolist())]
+    return [
+        [i, *(f"{v:.{decimals}f}" for v in row)]
+        for i, row in enumerate(values.tolist())
+    ]
 
 
 @torch.no_grad()
@@ -108,13 +140,19 @@ def main(out: Path) -> None:
     torch.manual_seed(7)
     x = torch.randn(NODES, FEATURES).round(decimals=3)
     edges = torch.tensor(EDGES).T.contiguous()
-    write(out / "nodes.csv", ["id", *(f"f{i}" for i in range(FEATURES))], numbered(x, 3))
+    write(
+        out / "nodes.csv", ["id", *(f"f{i}" for i in range(FEATURES))], numbered(x, 3)
+    )
     write(out / "edges.csv", ["source", "target"], EDGES)
     for name, model in models().items():
         randomise(model.eval(), x, edges)
         save_file(model.state_dict(), out / f"{name}.safetensors")
         probabilities = numbered(model(x, edges).softmax(1), 7)
-        write(out / f"{name}.probabilities.csv", ["id", *map(str, range(CLASSES))], probabilities)
+        write(
+            out / f"{name}.probabilities.csv",
+            ["id", *map(str, range(CLASSES))],
+            probabilities,
+        )
     print(f"torch {torch.__version__}, torch_geometric {torch_geometric.__version__}")
 
 

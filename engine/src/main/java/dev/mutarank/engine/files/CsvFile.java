@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
  * separators and encodings, gzip, titles above the header, blank rows and any letter case.
  */
 public final class CsvFile {
+  private static final Set<String> TOTALS = Set.of("total", "grand_total", "sum");
+
   private final Path path;
   private final CsvDialect dialect;
   private final List<String> header;
@@ -108,11 +110,13 @@ public final class CsvFile {
   /** Hands over each data row, in order. */
   public void forEach(Consumer<Row> action) {
     long line = 0;
+    String above = "";
     try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
       for (CsvRecord record : reader) {
         line = record.getStartingLineNumber();
-        if (isData(record)) {
+        if (isData(record) && !isTotal(record, above)) {
           action.accept(new Row(record));
+          above = record.getField(0);
         }
       }
     } catch (IOException e) {
@@ -145,6 +149,12 @@ public final class CsvFile {
     boolean headerAgain =
         hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
     return !blank && !comment && !headerAgain;
+  }
+
+  /** A spreadsheet's "Total" under a column of numbers. Among names it may be a name. */
+  private static boolean isTotal(CsvRecord record, String firstCellAbove) {
+    return TOTALS.contains(key(record.getField(0)))
+        && Numbers.isPlain(CsvDialect.clean(firstCellAbove));
   }
 
   private static List<String> columnNames(CsvRecord row, boolean named) {
@@ -204,7 +214,7 @@ public final class CsvFile {
       double value = Numbers.parse(text);
       if (!Float.isFinite((float) value)) {
         throw fault(
-            "column %s is %s, not a finite number; replace it"
+            "column %s is %s, not a finite number; replace it, or leave the column out"
                 .formatted(quote(header.get(column)), quote(text)));
       }
       return (float) value;

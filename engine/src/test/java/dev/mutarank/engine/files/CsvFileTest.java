@@ -94,6 +94,14 @@ class CsvFileTest {
   }
 
   @Test
+  void aTotalUnderNumbersIsNoRecord() throws IOException {
+    assertThat(LabelFile.read(write("id,label\n1,3\nTotal,3\n".getBytes(UTF_8))).byId())
+        .containsOnlyKeys("1");
+    assertThat(LabelFile.read(write("id,label\nMean,3\nTotal,3\n".getBytes(UTF_8))).byId())
+        .containsOnlyKeys("Mean", "Total");
+  }
+
+  @Test
   void aBareListKeepsEveryId() throws IOException {
     assertThat(IdFile.read(write("New York\nSan Jose\nnode\n".getBytes(UTF_8))))
         .containsExactly("New York", "San Jose", "node");

@@ -1,7 +1,12 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.evaluate.Bootstrap;
-import dev.mutarank.engine.evaluate.Estimate;
+import static dev.mutarank.benchmarks.Figures.apfd;
+import static dev.mutarank.benchmarks.Figures.calibration;
+import static dev.mutarank.benchmarks.Figures.ceiling;
+import static dev.mutarank.benchmarks.Figures.confidence;
+import static dev.mutarank.benchmarks.Figures.gain;
+import static dev.mutarank.benchmarks.Figures.overSeeds;
+
 import dev.mutarank.engine.rank.Methods;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,10 +16,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +27,7 @@ import picocli.CommandLine.Option;
     description =
         "Scores the default and paper recipes on Cora and CiteSeer. Takes about an hour on 2 cores.")
 final class QualityBenchmark implements Callable<Integer> {
-  private static final List<String> DATASETS = List.of("cora", "citeseer");
+  static final List<String> DATASETS = List.of("cora", "citeseer");
   private static final List<String> ARCHITECTURES = List.of("gat", "gcn", "graphsage", "tagcn");
   private static final List<Integer> SEEDS = List.of(0, 1, 2);
   private static final List<Integer> FEW_LABELS = List.of(100, 300, 1000);
@@ -232,13 +235,6 @@ final class QualityBenchmark implements Callable<Integer> {
     }
   }
 
-  /** A model, with one result per seed. */
-  private record Subject(String dataset, String variant, List<Trial.Result> bySeed) {
-    String name() {
-      return dataset + " " + variant;
-    }
-  }
-
   private static List<Subject> subjects(
       TrialRunner runner, String training, String recipe, int labels) {
     return DATASETS.stream()
@@ -278,65 +274,5 @@ final class QualityBenchmark implements Callable<Integer> {
                     ARCHITECTURES.get(i),
                     bySeed.stream().map(results -> results.get(i)).toList()))
         .toList();
-  }
-
-  /** Per seed, the subjects' mean. */
-  private static DescriptiveStatistics overSeeds(
-      List<Subject> subjects, ToDoubleFunction<Trial.Result> figure) {
-    return new DescriptiveStatistics(
-        IntStream.range(0, subjects.get(0).bySeed().size())
-            .mapToDouble(
-                seed ->
-                    subjects.stream()
-                        .map(subject -> subject.bySeed().get(seed))
-                        .mapToDouble(figure)
-                        .average()
-                        .orElseThrow())
-            .toArray());
-  }
-
-  private static String apfd(List<Subject> subjects) {
-    DescriptiveStatistics seeds = overSeeds(subjects, result -> result.ranked().apfd());
-    return "%.4f".formatted(seeds.getMean())
-        + (seeds.getN() > 1 ? " ± %.4f".formatted(seeds.getStandardDeviation()) : "");
-  }
-
-  private static String confidence(List<Subject> subjects) {
-    return "%.4f".formatted(overSeeds(subjects, result -> result.confidence().apfd()).getMean());
-  }
-
-  private static String ceiling(List<Subject> subjects) {
-    return "%.4f".formatted(overSeeds(subjects, result -> result.ranked().ceiling()).getMean());
-  }
-
-  private static String calibration(List<Subject> subjects) {
-    return "%.3f"
-        .formatted(overSeeds(subjects, result -> result.ranked().calibrationError()).getMean());
-  }
-
-  /** A data set's models and seeds share their test nodes, so they share each resample too. */
-  private static String gain(List<Subject> subjects) {
-    List<double[]> draws =
-        subjects.stream()
-            .flatMap(
-                subject ->
-                    subject.bySeed().stream()
-                        .map(
-                            result ->
-                                Bootstrap.of(
-                                        result.ranked().size(), DATASETS.indexOf(subject.dataset()))
-                                    .gains(result.ranked(), result.confidence())))
-            .toList();
-    double[] means =
-        IntStream.range(0, draws.get(0).length)
-            .mapToDouble(
-                draw -> draws.stream().mapToDouble(gains -> gains[draw]).average().orElseThrow())
-            .toArray();
-    Estimate gain =
-        Estimate.of(
-            overSeeds(subjects, result -> result.ranked().apfd() - result.confidence().apfd())
-                .getMean(),
-            means);
-    return "%+.4f (%+.4f to %+.4f)".formatted(gain.value(), gain.low(), gain.high());
   }
 }

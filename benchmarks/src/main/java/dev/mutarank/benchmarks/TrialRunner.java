@@ -27,7 +27,6 @@ import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,9 +134,7 @@ final class TrialRunner {
             model.architecture().classes(),
             data);
     Map<String, Integer> labels =
-        Arrays.stream(Seeds.permutation(all.size(), Seeds.stream(trial.seed(), "labels")))
-            .limit(trial.labels())
-            .mapToObj(all::get)
+        Seeds.sample(all, trial.labels(), Seeds.stream(trial.seed(), "labels")).stream()
             .collect(
                 Collectors.toMap(Map.Entry::getKey, label -> classes.indexOf(label.getValue())));
     return new NodeSubject(

@@ -1,6 +1,8 @@
 package dev.mutarank.engine;
 
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -21,5 +23,13 @@ public final class Seeds {
   /** The numbers from 0 to {@code count - 1} in random order. */
   public static int[] permutation(int count, SplittableRandom random) {
     return IntArrays.shuffle(IntStream.range(0, count).toArray(), new Random(random.nextLong()));
+  }
+
+  /** Up to {@code size} of the items, each at most once, in random order. */
+  public static <T> List<T> sample(List<T> items, int size, SplittableRandom random) {
+    return Arrays.stream(permutation(items.size(), random))
+        .limit(size)
+        .mapToObj(items::get)
+        .toList();
   }
 }

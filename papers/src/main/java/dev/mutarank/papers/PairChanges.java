@@ -4,7 +4,6 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.graph.Edges;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,9 +59,7 @@ final class PairChanges {
     if (allowed.size() < count) {
       throw tooFew(count, allowed.size());
     }
-    Arrays.stream(Seeds.permutation(allowed.size(), random), 0, count)
-        .mapToObj(allowed::get)
-        .forEach(pair -> changed.put(pair, pair));
+    Seeds.sample(allowed, count, random).forEach(pair -> changed.put(pair, pair));
   }
 
   /** Changes {@code count} random pairs of {@code nodes}. */

@@ -32,7 +32,6 @@ import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -69,9 +68,7 @@ public record DemoFiles(Path bundle, Map<String, String> truth, Map<String, Floa
     progress.note("Reading the JDK's classes");
     JdkGraph jdk = JdkGraph.read();
     List<String> ids =
-        Arrays.stream(Seeds.permutation(jdk.areas().size(), Seeds.stream(SEED, "split")))
-            .mapToObj(jdk.graph().nodes().ids()::get)
-            .toList();
+        Seeds.sample(jdk.graph().nodes().ids(), jdk.areas().size(), Seeds.stream(SEED, "split"));
     int trainingEnd = (int) (TRAINING_SHARE * ids.size());
     int heldOutEnd = trainingEnd + (int) (HELD_OUT_SHARE * ids.size());
     Predicate<String> seen = id -> !unseenAreas.contains(jdk.areas().get(id));

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A prepared model: its mutants, the feature layout and a first ranker. Thread-safe. */
 public final class Bundle implements AutoCloseable {
@@ -28,6 +29,7 @@ public final class Bundle implements AutoCloseable {
   private final BundleDescription description;
   private final Featurizer featurizer;
   private final Set<String> labeledIds;
+  private @Nullable List<Labeled> reference;
 
   private Bundle(ArchiveReader archive) {
     this.archive = archive;
@@ -84,10 +86,15 @@ public final class Bundle implements AutoCloseable {
         : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
   }
 
-  public List<Labeled> reference() {
-    return Arrays.stream(archive.readJson(ReferenceRow.PART, ReferenceRow[].class))
-        .map(ReferenceRow::toLabeled)
-        .toList();
+  /** The reference rows, read on first use. */
+  public synchronized List<Labeled> reference() {
+    if (reference == null) {
+      reference =
+          Arrays.stream(archive.readJson(ReferenceRow.PART, ReferenceRow[].class))
+              .map(ReferenceRow::toLabeled)
+              .toList();
+    }
+    return reference;
   }
 
   /** The model and its mutants, on a device. */

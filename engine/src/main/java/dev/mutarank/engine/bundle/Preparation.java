@@ -20,7 +20,6 @@ import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Scorer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -102,12 +101,11 @@ public final class Preparation {
     if (!layout.isPooled()) {
       return List.of();
     }
-    List<Input> all = trained.kind().unlabeled();
     List<Input> sample =
-        Arrays.stream(Seeds.permutation(all.size(), Seeds.stream(trained.seed(), "unlabeled")))
-            .limit(UNLABELED_SAMPLE)
-            .mapToObj(all::get)
-            .toList();
+        Seeds.sample(
+            trained.kind().unlabeled(),
+            UNLABELED_SAMPLE,
+            Seeds.stream(trained.seed(), "unlabeled"));
     List<Evidence> evidence = new ArrayList<>();
     Judgement.forEach(
         trained.kind(),

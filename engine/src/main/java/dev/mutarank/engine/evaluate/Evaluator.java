@@ -15,6 +15,7 @@ import dev.mutarank.engine.rank.Scorer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class Evaluator {
   private final Map<String, String> truth;
   private final List<Labeled> inputs;
   private final Bootstrap bootstrap;
+  private final Map<String, Ordering> orders = new HashMap<>();
 
   /** {@code truth} has a label for each of {@code features}, of which there is at least one. */
   public Evaluator(Bundle bundle, List<Features> features, Map<String, String> truth) {
@@ -50,8 +52,10 @@ public final class Evaluator {
     bootstrap = Bootstrap.of(inputs.size(), SEED);
   }
 
+  /** The method's order; each method is fitted once. */
   public Ordering order(String method) {
-    return Ordering.of(inputs, bundle.ranker(method, Progress.SILENT).load(featurizer));
+    return orders.computeIfAbsent(
+        method, name -> Ordering.of(inputs, bundle.ranker(name, Progress.SILENT).load(featurizer)));
   }
 
   /** The confidence score with the best APFD here, which is the hardest to beat. */

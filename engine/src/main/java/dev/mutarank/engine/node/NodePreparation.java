@@ -13,7 +13,6 @@ import dev.mutarank.engine.graph.Nodes;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.tensor.Compute;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -182,10 +181,6 @@ public final class NodePreparation {
   }
 
   private List<String> sample(Collection<String> ids, int size, String purpose) {
-    List<String> sorted = ids.stream().sorted().toList();
-    return Arrays.stream(Seeds.permutation(sorted.size(), Seeds.stream(seed, purpose)))
-        .limit(size)
-        .mapToObj(sorted::get)
-        .toList();
+    return Seeds.sample(ids.stream().sorted().toList(), size, Seeds.stream(seed, purpose));
   }
 }

@@ -59,6 +59,17 @@ final class Choices {
     }
   }
 
+  /** Reads a number from 0 to 1. */
+  static final class Share implements ITypeConverter<Double> {
+    @Override
+    public Double convert(String text) {
+      if (!text.matches("\\d*\\.?\\d+([eE]-?\\d+)?") || Double.parseDouble(text) > 1) {
+        throw new TypeConversionException("use a number from 0 to 1");
+      }
+      return Double.valueOf(text);
+    }
+  }
+
   /** Reads a port; 0 asks for any free one. */
   static final class Port implements ITypeConverter<Integer> {
     @Override

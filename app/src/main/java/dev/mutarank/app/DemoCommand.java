@@ -1,35 +1,24 @@
 package dev.mutarank.app;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mutarank.app.demo.DemoFiles;
-import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.streams.Feed;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.Wire;
-import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.queue.QueueView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,12 +31,10 @@ import picocli.CommandLine.Spec;
     description =
         "Train a model on the JDK's own classes, and find its mistakes through a real broker.")
 final class DemoCommand implements Callable<Integer> {
-  private static final int SHOWN = 10;
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   @Spec private CommandSpec spec;
 
-  @Option(names = "--exit", description = "End after the first ranking.")
+  @Option(names = "--exit", description = "End once the simulated labeler is done.")
   private boolean exit;
 
   @Option(
@@ -80,7 +67,7 @@ final class DemoCommand implements Callable<Integer> {
         files =
             DemoFiles.create(
                 keep == null ? scratch.path().resolve("files") : keep,
-                Set.of(),
+                DemoLabeler.NEW_AREAS,
                 compute,
                 shutdown.interrupting(terminal));
       }
@@ -96,10 +83,10 @@ final class DemoCommand implements Callable<Integer> {
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
-                  PipelineSettings.PROMOTE_EVERY,
-                  QueueSettings.DEFAULTS));
+                  Duration.ZERO,
+                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)));
       try (Service service = Service.start(settings, terminal)) {
-        show(stream(files, service.deployment(), terminal), files, terminal);
+        play(files, service, terminal, shutdown);
         if (!exit) {
           terminal.print("");
           terminal.print("Still serving. Open %s/queue, or run:", service.url());
@@ -113,73 +100,23 @@ final class DemoCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static List<Ranked> stream(DemoFiles files, Deployment deployment, Terminal terminal)
+  private static void play(DemoFiles files, Service service, Terminal terminal, Shutdown shutdown)
       throws InterruptedException {
+    DemoLabeler labeler = DemoLabeler.of(files.truth());
+    Deployment deployment = service.deployment();
     terminal.note(
         String.format(
             Locale.ROOT,
             "Streaming %,d classes through Kafka at %s",
-            files.truth().size(),
+            labeler.first().size(),
             deployment.servers()));
-    Feed.send(
-        deployment, files.truth().keySet().stream().map(Input::of).toList(), List.of(), terminal);
-    try (Backlog backlog = new Backlog(deployment)) {
-      if (!backlog.awaitDrained(PATIENCE)) {
-        throw new KafkaUnavailableException(
-            "the pipeline did not finish within "
-                + PATIENCE.toMinutes()
-                + " minutes; check that the machine has memory and disk to spare");
-      }
-    }
-    return QueueView.snapshot(deployment).top(Integer.MAX_VALUE).stream()
-        .map(Wire::toRanked)
-        .toList();
-  }
-
-  private static void show(List<Ranked> queue, DemoFiles files, Terminal terminal) {
-    List<List<String>> head =
-        new ArrayList<>(List.of(List.of("rank", "class", "score", "model says", "truth", "why")));
-    queue.stream()
-        .limit(SHOWN)
-        .forEach(
-            line ->
-                head.add(
-                    List.of(
-                        String.valueOf(head.size()),
-                        line.id().substring(line.id().lastIndexOf('.') + 1),
-                        String.format(Locale.ROOT, "%.3f", line.score()),
-                        line.predicted(),
-                        requireNonNull(files.truth().get(line.id())),
-                        line.reason().split(";", 2)[0])));
-    terminal.print("");
-    terminal.print("The head of the labeling queue:");
-    terminal.table(head, Set.of(0, 2));
-
-    Predicate<Ranked> wrong = line -> !line.predicted().equals(files.truth().get(line.id()));
-    long mistakes = queue.stream().filter(wrong).count();
-    int budget = queue.size() / 10;
-    Stream<Ranked> byConfidence =
-        queue.stream().sorted(Comparator.comparing(line -> files.confidence().get(line.id())));
-    terminal.print("");
-    terminal.print(
-        "The model is wrong on %,d of %,d classes. Labeling the first 10%% (%,d) finds:",
-        mistakes, queue.size(), budget);
-    terminal.table(
-        List.of(
-            found("mutarank", queue.stream().limit(budget).filter(wrong).count(), mistakes),
-            found(
-                "the model's own confidence",
-                byConfidence.limit(budget).filter(wrong).count(),
-                mistakes),
-            found(
-                "random order, on average",
-                Math.round((double) mistakes * budget / queue.size()),
-                mistakes)),
-        Set.of(1, 2));
-  }
-
-  private static List<String> found(String order, long found, long mistakes) {
-    return List.of(
-        order, found + " mistakes", Math.round(100.0 * found / Math.max(1, mistakes)) + "%");
+    DemoLabeler.send(labeler.first(), List.of(), deployment);
+    DemoRanking.show(
+        QueueView.snapshot(deployment).topUncollapsed(Integer.MAX_VALUE).stream()
+            .map(Wire::toRanked)
+            .toList(),
+        files,
+        terminal);
+    labeler.play(service, terminal, shutdown.interrupting(Progress.SILENT));
   }
 }

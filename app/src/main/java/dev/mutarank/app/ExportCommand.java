@@ -8,6 +8,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -16,7 +19,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "export",
-    description = "Write every label that a pipeline has received, as a file that 'prepare' reads.")
+    description =
+        "Write the labels that a pipeline has received, and their inputs, as files that 'prepare' reads.")
 final class ExportCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -27,6 +31,9 @@ final class ExportCommand implements Callable<Integer> {
       description = "Where to write id,label,predicted,author,time.")
   private Path out;
 
+  @ArgGroup(exclusive = false)
+  private @Nullable DataExport data;
+
   @Mixin private WaitOption wait;
   @Mixin private KafkaOptions kafka;
 
@@ -35,7 +42,16 @@ final class ExportCommand implements Callable<Integer> {
     Terminal terminal = new Terminal(spec);
     Outputs.check(out);
     wait.awaitPipeline(kafka.deployment(), terminal);
-    List<Feedback> labels = FeedbackView.all(kafka.deployment());
+    List<Feedback> all = FeedbackView.all(kafka.deployment());
+    Predicate<String> exported =
+        data == null ? id -> true : data.write(kafka.deployment(), terminal);
+    List<Feedback> labels =
+        all.stream().filter(label -> exported.test(label.getLabel().getId())).toList();
+    if (labels.size() < all.size()) {
+      terminal.warn(
+          "leaving out %d labels whose input is unknown or gone; without --data they are written too"
+              .formatted(all.size() - labels.size()));
+    }
     CsvOutput.write(
         out,
         List.of("id", "label", "predicted", "author", "time"),

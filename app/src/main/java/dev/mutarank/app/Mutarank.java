@@ -40,7 +40,9 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       SendCommand.class,
       QueueCommand.class,
+      QualityCommand.class,
       ExportCommand.class,
+      ForgetCommand.class,
       RankerCommand.class
     })
 final class Mutarank {

@@ -1,13 +1,14 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.rank.Ranked;
-import dev.mutarank.streams.Wire;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,6 +36,7 @@ final class QueueCommand implements Callable<Integer> {
       description = "Write rank,id,score,predicted,reason to this file.")
   private @Nullable Path out;
 
+  @ArgGroup private Part part = new Part();
   @Mixin private WaitOption wait;
 
   @Mixin private KafkaOptions kafka;
@@ -53,19 +55,60 @@ final class QueueCommand implements Callable<Integer> {
           "the queue is still being scored with a new ranker or bundle; ask again for its final order");
     }
     List<Ranked> queue =
-        view.top(top != null ? top : out == null ? SHOWN : view.size()).stream()
-            .map(Wire::toRanked)
+        part.of(view, top != null ? top : out == null ? SHOWN : view.size()).stream()
+            .map(QueueCommand::line)
             .toList();
     if (out != null) {
       Ranked.write(queue, out);
       terminal.print("Wrote %,d of %,d pending inputs to %s", queue.size(), view.size(), out);
-    } else if (queue.isEmpty()) {
+    } else if (view.size() == 0) {
       terminal.print(
           "The queue is empty. Add inputs with 'mutarank send --inputs'; if you have, see the warnings of 'mutarank run'.");
     } else {
       terminal.queue(queue, queue.size());
       terminal.print("%,d of %,d pending inputs", queue.size(), view.size());
     }
+    if (part.isCollapsed() && view.collapsed() > 0) {
+      terminal.print(
+          "%,d are collapsed behind a duplicate; see --duplicates-of and --no-collapse",
+          view.collapsed());
+    }
     return 0;
+  }
+
+  private static Ranked line(Priority item) {
+    String copies =
+        item.duplicates() == 0 ? "" : "; stands for " + item.duplicates() + " more like it";
+    return new Ranked(item.id(), item.score(), item.predicted(), item.reason() + copies);
+  }
+
+  /** Which pending inputs to list. */
+  private static final class Part {
+    @Option(names = "--no-collapse", description = "List every duplicate in its own place.")
+    private boolean uncollapsed;
+
+    @Option(
+        names = "--duplicates-of",
+        paramLabel = "ID",
+        description = "List the duplicates of this pending or labeled input.")
+    private @Nullable String original;
+
+    @Option(
+        names = "--audits",
+        description = "List the audit items that wait for a label, oldest first.")
+    private boolean audits;
+
+    boolean isCollapsed() {
+      return !uncollapsed && !audits && original == null;
+    }
+
+    List<Priority> of(QueueView view, int count) {
+      if (original != null) {
+        return view.duplicatesOf(original, count);
+      }
+      return audits
+          ? view.audits(count)
+          : uncollapsed ? view.topUncollapsed(count) : view.top(count);
+    }
   }
 }

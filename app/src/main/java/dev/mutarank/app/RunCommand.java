@@ -2,7 +2,6 @@ package dev.mutarank.app;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.streams.PipelineSettings;
-import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,47 +73,7 @@ final class RunCommand implements Callable<Integer> {
       description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
-  @Option(
-      names = "--partitions",
-      paramLabel = "N",
-      converter = Choices.Positive.class,
-      description =
-          "For new topics; the most workers that can share the load. Default: ${DEFAULT-VALUE}.")
-  private int partitions = QueueSettings.DEFAULTS.partitions();
-
-  @Option(
-      names = "--shards",
-      paramLabel = "N",
-      converter = Choices.Positive.class,
-      description = "Split each input's mutants into this many tasks. Default: ${DEFAULT-VALUE}.")
-  private int shards = QueueSettings.DEFAULTS.shards();
-
-  @Option(
-      names = "--max-pending",
-      paramLabel = "N",
-      converter = Choices.Positive.class,
-      description = "Past this many, the lowest scores leave the queue. Default: ${DEFAULT-VALUE}.")
-  private int maxPending = QueueSettings.DEFAULTS.maxPending();
-
-  @Option(
-      names = "--max-age",
-      paramLabel = "TIME",
-      description = "Inputs leave the queue after this long. Default: 30d.")
-  private Duration maxAge = QueueSettings.DEFAULTS.maxAge();
-
-  @Option(
-      names = "--replay-horizon",
-      paramLabel = "TIME",
-      description =
-          "How long an expired or dead input is remembered, so that a replay does not revive it. Default: 30d.")
-  private Duration replayHorizon = QueueSettings.DEFAULTS.replayHorizon();
-
-  @Option(
-      names = "--label-horizon",
-      paramLabel = "TIME",
-      description =
-          "How long after an input arrives its label can still teach the ranker. Default: 45d.")
-  private Duration labelHorizon = QueueSettings.DEFAULTS.labelHorizon();
+  @Mixin private QueueOptions queue;
 
   @Option(
       names = "--promote-every",
@@ -140,12 +99,7 @@ final class RunCommand implements Callable<Integer> {
             host,
             port,
             new PipelineSettings(
-                roles,
-                device.name,
-                Optional.ofNullable(method),
-                promoteEvery,
-                new QueueSettings(
-                    partitions, shards, maxPending, maxAge, replayHorizon, labelHorizon)));
+                roles, device.name, Optional.ofNullable(method), promoteEvery, queue.settings()));
     try (Shutdown shutdown = new Shutdown();
         Service service = Service.start(settings, terminal)) {
       terminal.print(

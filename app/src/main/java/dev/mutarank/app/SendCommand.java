@@ -1,7 +1,9 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.IdFile;
+import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Input;
@@ -9,8 +11,10 @@ import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,8 +24,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "send",
-    description = "Send inputs, labels or both from files to a running pipeline.")
-final class SendCommand implements Runnable {
+    description = "Send inputs, labels or graph updates from files to a running pipeline.")
+final class SendCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(
@@ -39,12 +43,18 @@ final class SendCommand implements Runnable {
   @Option(names = "--author", paramLabel = "NAME", description = "Who made the labels.")
   private String author = "";
 
+  @Option(
+      names = "--graph",
+      paramLabel = "FILE",
+      description = "Added, changed and removed nodes and edges, as JSON Lines. They go first.")
+  private @Nullable Path graph;
+
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public void run() {
-    if (inputs == null && labels == null) {
-      throw new BadInputException("there is nothing to send; give --inputs, --labels or both");
+  public Integer call() throws InterruptedException {
+    if (inputs == null && labels == null && graph == null) {
+      throw new BadInputException("there is nothing to send; give --inputs, --labels or --graph");
     }
     Terminal terminal = new Terminal(spec);
     List<String> ids =
@@ -59,9 +69,22 @@ final class SendCommand implements Runnable {
     }
     if (inputs != null && Files.isDirectory(inputs)) {
       terminal.note(
-          "Sending node ids only; workers score them on the graph in their bundle, and skip those that it has labels for");
+          "Sending node ids only; workers score them on their own graph, which --graph changes, and skip those that the bundle has labels for");
+    }
+    if (graph != null) {
+      sendUpdates(graph, terminal);
     }
     Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), records, terminal);
     terminal.print("Sent %,d inputs and %,d labels", ids.size(), records.size());
+    return 0;
+  }
+
+  private void sendUpdates(Path file, Terminal terminal) throws InterruptedException {
+    List<String> updates = new ArrayList<>();
+    JsonLines.forEach(file, line -> updates.add(Json.object(line, "the update").toString()));
+    if (!Feed.sendUpdates(kafka.deployment(), updates, Duration.ofMinutes(1))) {
+      terminal.warn("the topology has not read the updates yet; check that it is running");
+    }
+    terminal.print("Sent %,d graph updates", updates.size());
   }
 }

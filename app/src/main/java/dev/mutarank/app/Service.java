@@ -81,6 +81,10 @@ final class Service implements AutoCloseable {
     return deployment;
   }
 
+  Pipeline pipeline() {
+    return pipeline;
+  }
+
   String url() {
     return url;
   }

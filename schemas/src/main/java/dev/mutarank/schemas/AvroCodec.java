@@ -3,6 +3,7 @@ package dev.mutarank.schemas;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.schemas.avro.AuditRecord;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Feedback;
@@ -13,7 +14,11 @@ import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.RatesRecord;
+import dev.mutarank.schemas.avro.Receipt;
 import dev.mutarank.schemas.avro.RescoreCursor;
+import dev.mutarank.schemas.avro.ScoredRecord;
+import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import java.io.ByteArrayOutputStream;
@@ -22,6 +27,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
@@ -62,11 +68,26 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<InputEntry> ENTRY = new AvroCodec<>(new InputEntry());
   public static final AvroCodec<RescoreCursor> CURSOR = new AvroCodec<>(new RescoreCursor());
 
+  public static final AvroCodec<ScoredRecord> SCORED =
+      new AvroCodec<>(
+          new ScoredRecord(), bytes -> new ScoredRecord(FEATURES.decode(bytes), 0L, 0L, "", false));
+  public static final AvroCodec<AuditRecord> AUDIT = new AvroCodec<>(new AuditRecord());
+  public static final AvroCodec<TallyRecord> TALLY = new AvroCodec<>(new TallyRecord());
+  public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
+  public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());
+
+  private final @Nullable Function<byte[], T> upgrade;
   private final String name;
   private final BinaryMessageEncoder<T> encoder;
   private final BinaryMessageDecoder<T> decoder;
 
   private AvroCodec(T example) {
+    this(example, null);
+  }
+
+  /** {@code upgrade} reads the record that this one has replaced. */
+  private AvroCodec(T example, @Nullable Function<byte[], T> upgrade) {
+    this.upgrade = upgrade;
     Schema schema = example.getSchema();
     name = schema.getName();
     encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
@@ -110,6 +131,9 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     try {
       return decoder.decode(bytes);
     } catch (MissingSchemaException e) {
+      if (upgrade != null) {
+        return upgrade.apply(bytes);
+      }
       throw new BadRecordException(
           "the Avro schema is not a known " + name + "; use the schema of this release", e);
     } catch (IOException | RuntimeException e) {

@@ -31,6 +31,8 @@ public final class Envelopes {
   private static final int LONGEST_LEASE_SECONDS = 7 * 24 * 3600;
   private static final int LARGEST_ORDER = 1000;
   private static final int LONGEST_NAME = 1024;
+  private static final int LONGEST_VERSION = 100;
+  private static final String MODEL_VERSION = "modelVersion";
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))\\.0{1,2}");
   private static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -61,6 +63,29 @@ public final class Envelopes {
   /** The input in a record that was admitted earlier. */
   public static InputRecord input(Original original) {
     return input(bytesOrNull(original.getKey()), bytesOrNull(original.getValue()));
+  }
+
+  /** The version of the model that answered the input, or an empty string if it names none. */
+  public static String modelVersion(InputRecord input) {
+    if (!input.getData().contains(MODEL_VERSION)) {
+      return "";
+    }
+    try {
+      String version = scalar(object(input.getData().getBytes(UTF_8)), MODEL_VERSION).strip();
+      return new String(
+          version.substring(0, Math.min(version.length(), LONGEST_VERSION)).getBytes(UTF_8), UTF_8);
+    } catch (BadRecordException e) {
+      return "";
+    }
+  }
+
+  /**
+   * The text of a graph update.
+   *
+   * @throws BadRecordException if it is empty or too large
+   */
+  public static String update(byte @Nullable [] value) {
+    return new String(checked(null, value), UTF_8).replaceFirst("^\\uFEFF", "");
   }
 
   /**

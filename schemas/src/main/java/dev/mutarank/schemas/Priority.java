@@ -1,7 +1,12 @@
 package dev.mutarank.schemas;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+
 /**
  * A pending input's place in the queue. It travels as plain JSON, so that any consumer can read it.
+ * The fields from {@code modelVersion} on are left out where they are empty, false or zero.
  *
  * @param format the version of this record's layout
  * @param score the probability that the model is wrong
@@ -10,6 +15,10 @@ package dev.mutarank.schemas;
  * @param admittedAt milliseconds since 1970
  * @param claimedBy the labeler who last claimed it, or empty
  * @param claimedUntil when that lease ends; the input is free again from then
+ * @param signature shared with its duplicates
+ * @param audit whether it was drawn at random, to measure accuracy
+ * @param expectedCost what its mistake is expected to cost; it orders the queue where it is above 0
+ * @param duplicates how many are collapsed behind it; only a reader of the whole topic knows that
  */
 public record Priority(
     int format,
@@ -21,16 +30,69 @@ public record Priority(
     int ranker,
     long admittedAt,
     String claimedBy,
-    long claimedUntil) {
+    long claimedUntil,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        String modelVersion,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        String signature,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean audit,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) float expectedCost,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int duplicates) {
   public static final int FORMAT = 1;
 
+  /** An item without the fields that may be left out. */
+  public Priority(
+      int format,
+      String id,
+      float score,
+      String predicted,
+      String reason,
+      String bundle,
+      int ranker,
+      long admittedAt,
+      String claimedBy,
+      long claimedUntil) {
+    this(
+        format,
+        id,
+        score,
+        predicted,
+        reason,
+        bundle,
+        ranker,
+        admittedAt,
+        claimedBy,
+        claimedUntil,
+        "",
+        "",
+        false,
+        0,
+        0);
+  }
+
   /**
-   * Reads a record of the priority topic.
+   * Reads a record of the priority topic. Texts that many items repeat are held once.
    *
    * @throws BadRecordException if the bytes are not one
    */
   public static Priority decode(byte[] json) {
-    return PlainJson.read(json, Priority.class);
+    Priority p = PlainJson.read(json, Priority.class);
+    return new Priority(
+        p.format,
+        p.id,
+        p.score,
+        p.predicted.intern(),
+        p.reason.intern(),
+        p.bundle.intern(),
+        p.ranker,
+        p.admittedAt,
+        p.claimedBy,
+        p.claimedUntil,
+        p.modelVersion.intern(),
+        p.signature,
+        p.audit,
+        p.expectedCost,
+        p.duplicates);
   }
 
   public byte[] encode() {
@@ -39,7 +101,30 @@ public record Priority(
 
   /** The same item under a lease. */
   public Priority claimed(String labeler, long until) {
+    return with(labeler, until, duplicates);
+  }
+
+  /** The same item with {@code count} duplicates behind it. */
+  public Priority representing(int count) {
+    return with(claimedBy, claimedUntil, count);
+  }
+
+  private Priority with(String labeler, long until, int count) {
     return new Priority(
-        format, id, score, predicted, reason, bundle, ranker, admittedAt, labeler, until);
+        format,
+        id,
+        score,
+        predicted,
+        reason,
+        bundle,
+        ranker,
+        admittedAt,
+        labeler,
+        until,
+        modelVersion,
+        signature,
+        audit,
+        expectedCost,
+        count);
   }
 }

@@ -3,6 +3,7 @@ package dev.mutarank.schemas;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mutarank.schemas.avro.AuditRecord;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Feedback;
@@ -13,10 +14,15 @@ import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.RatesRecord;
+import dev.mutarank.schemas.avro.Receipt;
 import dev.mutarank.schemas.avro.RescoreCursor;
+import dev.mutarank.schemas.avro.ScoredRecord;
+import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +47,12 @@ class StoredSchemasTest {
           RankerRecord.SCHEMA$,
           RankerPointer.SCHEMA$,
           InputEntry.SCHEMA$,
-          RescoreCursor.SCHEMA$);
+          RescoreCursor.SCHEMA$,
+          ScoredRecord.SCHEMA$,
+          AuditRecord.SCHEMA$,
+          TallyRecord.SCHEMA$,
+          RatesRecord.SCHEMA$,
+          Receipt.SCHEMA$);
 
   @Test
   void todaysSchemasAreListed() throws IOException {
@@ -70,6 +81,16 @@ class StoredSchemasTest {
                   .getIncompatibilities())
           .isEmpty();
     }
+  }
+
+  @Test
+  void aStoreOfBareFeaturesOpens() {
+    FeatureRecord bare =
+        new FeatureRecord(
+            "7", "b", 1L, 2L, 0, "a", List.of(1f), ByteBuffer.allocate(1), List.of(0.5f), 1, 3);
+
+    assertThat(AvroCodec.SCORED.decode(AvroCodec.FEATURES.encode(bare)))
+        .isEqualTo(new ScoredRecord(bare, 0L, 0L, "", false));
   }
 
   @Test

@@ -34,7 +34,8 @@ final class DeadlineWatch implements LongSupplier, AutoCloseable {
     if (round == null) {
       round =
           new Round(
-              System.currentTimeMillis(), backlog.passage(List.of(Topic.TASKS, Topic.VERDICTS)));
+              System.currentTimeMillis(),
+              backlog.passage(List.of(Topic.GRAPH, Topic.TASKS, Topic.VERDICTS)));
     }
     try {
       if (round.passage().isThrough()) {

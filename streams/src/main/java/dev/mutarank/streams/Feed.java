@@ -1,13 +1,17 @@
 package dev.mutarank.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
+import java.time.Duration;
 import java.util.List;
 
 /** Sends inputs and labels to a pipeline. */
@@ -31,6 +35,17 @@ public final class Feed {
         }
       }
       writer.flush();
+    }
+  }
+
+  /** Sends graph updates, and says whether workers could see them within {@code patience}. */
+  public static boolean sendUpdates(Deployment deployment, List<String> updates, Duration patience)
+      throws InterruptedException {
+    try (TopicWriter writer = new TopicWriter(deployment);
+        Backlog backlog = new Backlog(deployment)) {
+      updates.forEach(update -> writer.write(Topic.GRAPH, "", update.getBytes(UTF_8)));
+      writer.flush();
+      return backlog.awaitGraph(backlog.isServed() ? patience : Duration.ZERO);
     }
   }
 }

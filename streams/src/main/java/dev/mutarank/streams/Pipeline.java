@@ -5,11 +5,14 @@ import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.streams.graph.GraphLog;
+import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicSetup;
+import dev.mutarank.streams.quality.QualityMonitor;
+import dev.mutarank.streams.quality.QualityReport;
 import dev.mutarank.streams.queue.Desk;
+import dev.mutarank.streams.queue.QueueFollower;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.ranker.RankerTopic;
@@ -39,6 +42,7 @@ public final class Pipeline implements AutoCloseable {
   private final QueueView queue = new QueueView();
   private @Nullable KafkaStreams streams;
   private @Nullable Desk desk;
+  private @Nullable QualityMonitor quality;
   private @Nullable DeadlineWatch deadlines;
 
   private Pipeline(
@@ -80,6 +84,11 @@ public final class Pipeline implements AutoCloseable {
   /** Where labelers claim and label; only the {@link Role#API} role has one. */
   public Optional<Desk> desk() {
     return Optional.ofNullable(desk);
+  }
+
+  /** How good the model is; only the {@link Role#API} role knows. */
+  public Optional<QualityReport> quality() {
+    return Optional.ofNullable(quality).map(QualityMonitor::report);
   }
 
   /** Whether the topology, if this process runs it, has its partitions and is working on them. */
@@ -144,9 +153,19 @@ public final class Pipeline implements AutoCloseable {
     loops.start("deadlines", deadlines, deadlines::step);
     ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
+    GraphWatch graph = new GraphWatch(bundle.surroundings());
+    GraphLog log = new GraphLog(deployment);
+    log.catchUp(graph);
+    loops.start("graph", log, () -> log.poll(graph));
     RankingTopology topology =
         new RankingTopology(
-            deployment, bundle, ranker, settings.queue().limits(partitions), deadlines, metrics);
+            deployment,
+            bundle,
+            ranker,
+            settings.queue().limits(partitions),
+            deadlines,
+            metrics,
+            graph);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
     streams.setUncaughtExceptionHandler(
         cause -> {
@@ -176,10 +195,12 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void followQueue() {
-    TopicReader reader = new TopicReader(deployment, Topic.PRIORITY);
-    reader.catchUp(queue);
+    QueueFollower follower = new QueueFollower(deployment, queue);
     Gauge.builder("mutarank.queue.depth", queue::size).register(metrics);
-    loops.start("queue", reader, () -> reader.poll(queue));
+    Gauge.builder("mutarank.queue.collapsed", queue::collapsed).register(metrics);
+    loops.start("queue", follower, follower::step);
+    quality = new QualityMonitor(deployment, metrics);
+    loops.start("quality", quality, quality::step);
     desk = new Desk(deployment, queue);
     loops.start("desk", desk, desk::step);
   }

@@ -5,6 +5,9 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -17,6 +20,9 @@ public final class Json {
       new ObjectMapper()
           .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+  private static final ObjectReader STRICT =
+      MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private Json() {}
 
@@ -34,5 +40,22 @@ public final class Json {
       throw new IOException("it is null");
     }
     return value;
+  }
+
+  /**
+   * Reads a user's JSON object.
+   *
+   * @throws BadInputException that names it as {@code what}, if it is anything else
+   */
+  public static ObjectNode object(String json, String what) {
+    try {
+      if (STRICT.readTree(json) instanceof ObjectNode object) {
+        return object;
+      }
+      throw new BadInputException(what + " is JSON but not an object; put its fields in braces");
+    } catch (JsonProcessingException e) {
+      throw new BadInputException(
+          what + " is not valid JSON; write one object, with names in double quotes", e);
+    }
   }
 }

@@ -3,12 +3,15 @@ package dev.mutarank.engine.bundle;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.node.NodeParts;
 import dev.mutarank.engine.node.NodeSelection;
+import dev.mutarank.engine.node.NodeSurroundings;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +104,21 @@ public final class Bundle implements AutoCloseable {
   /** The model and its mutants, on a device. */
   public Kind<?> kind(Compute compute) {
     return new NodeKind(NodeParts.read(archive), compute);
+  }
+
+  /** A new follower of what this bundle's inputs are scored against. It needs no device. */
+  public Surroundings surroundings() {
+    return new NodeSurroundings(archive);
+  }
+
+  /** Whether the bundle holds anything of the input: its label, or its node. */
+  public boolean holds(String inputId) {
+    return hasLabel(inputId) || surroundings().startedWith(inputId);
+  }
+
+  /** The graph that the bundle was prepared on, if it is for nodes. */
+  public Optional<Graph> graph() {
+    return Optional.of(NodeParts.read(archive).graph());
   }
 
   /** Runs the mutants on the selected inputs. */

@@ -11,6 +11,7 @@ import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ public final class Inference {
   private @Nullable List<NDArray> cachedProjections;
   private @Nullable Tensor wholeGraph;
   private long workOnParts;
+  private long wholeGraphBytes;
+  private long projectionBytes;
+
+  /** After features change, the projections are cached again only once that has paid for itself. */
+  private final AtomicLong rowsBeforeCaching = new AtomicLong();
 
   public Inference(Network network, Edges edges, List<FeatureRow> features, Compute compute) {
     this.network = network;
@@ -59,9 +65,30 @@ public final class Inference {
       if (!wholeIsCheaper || !compute.reserveCache(answers * Float.BYTES)) {
         return run(plan, rows -> rows);
       }
+      wholeGraphBytes = answers * Float.BYTES;
       wholeGraph = run(Plan.whole(edges, network.architecture()), rows -> rows);
     }
     return join(Arrays.stream(nodes).mapToObj(wholeGraph::row).toList(), nodes.length);
+  }
+
+  /** Drops the cached answers. */
+  public void edgesChanged() {
+    if (wholeGraph != null) {
+      compute.releaseCache(wholeGraphBytes);
+    }
+    wholeGraph = null;
+    workOnParts = 0;
+  }
+
+  /** Drops the cached projections too. A new node is such a change. */
+  public void featuresChanged() {
+    edgesChanged();
+    if (cachedProjections != null) {
+      cachedProjections.forEach(NDArray::close);
+      compute.releaseCache(projectionBytes);
+    }
+    cachedProjections = null;
+    rowsBeforeCaching.set(edges.nodes());
   }
 
   /** Each mutant's answer for its own node, recomputing only what its added edges change. */
@@ -150,6 +177,7 @@ public final class Inference {
       SparseMatrix rows = SparseMatrix.selecting(compute, nodes, edges.nodes());
       return cachedProjections.stream().map(rows::times).toList();
     }
+    rowsBeforeCaching.addAndGet(-nodes.length);
     return pass()
         .projectFeatures(
             FeatureMatrix.of(features, nodes, network.architecture().inputs()).upload(compute));
@@ -159,7 +187,10 @@ public final class Inference {
     Layer first = network.architecture().layers().get(0);
     long numbers =
         (long) edges.nodes() * network.members() * first.projections() * first.projectionWidth();
-    if (cachedProjections == null && compute.reserveCache(numbers * Float.BYTES)) {
+    if (cachedProjections == null
+        && rowsBeforeCaching.get() <= 0
+        && compute.reserveCache(numbers * Float.BYTES)) {
+      projectionBytes = numbers * Float.BYTES;
       ForwardPass weights = pass();
       FeatureMatrix all = new FeatureMatrix(features, network.architecture().inputs());
       cachedProjections =

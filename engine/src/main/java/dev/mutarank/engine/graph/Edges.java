@@ -8,13 +8,17 @@ import java.util.stream.IntStream;
 /**
  * Directed edges between nodes that are numbered from 0. A repeated edge counts each time, as in
  * PyTorch Geometric. Self loops are held apart from other edges, because layers treat them apart.
- * The arrays that it returns are its own: do not change them.
+ * The arrays that it returns are its own: do not change them. Only those of a {@link LiveGraph}
+ * ever change.
  */
 public final class Edges {
-  private final int[][] sources;
-  private final int[][] targets;
-  private final int[] loops;
-  private final long count;
+  private static final int[] NONE = {};
+
+  private int[][] sources;
+  private int[][] targets;
+  private int[] loops;
+  private int nodes;
+  private long count;
 
   /** Edge {@code i} runs from {@code from[i]} to {@code to[i]}. Their order does not matter. */
   public Edges(int nodes, int[] from, int[] to) {
@@ -25,6 +29,15 @@ public final class Edges {
       loops[from[i]] += from[i] == to[i] ? 1 : 0;
     }
     count = from.length;
+    this.nodes = nodes;
+  }
+
+  private Edges(Edges other) {
+    sources = other.sources.clone();
+    targets = other.targets.clone();
+    loops = other.loops.clone();
+    nodes = other.nodes;
+    count = other.count;
   }
 
   /** Receives one edge. */
@@ -46,7 +59,7 @@ public final class Edges {
   }
 
   public int nodes() {
-    return loops.length;
+    return nodes;
   }
 
   public long count() {
@@ -105,6 +118,73 @@ public final class Edges {
             }
           }
         });
+  }
+
+  /** As {@link #undirected}, without self loops. */
+  public Edges links() {
+    Edges links = undirected();
+    IntStream.range(0, nodes).forEach(node -> links.set(node, node, false));
+    return links;
+  }
+
+  /** A node's array is replaced and never changed, so copies may share it. */
+  Edges copy() {
+    return new Edges(this);
+  }
+
+  void addNode() {
+    if (nodes == loops.length) {
+      int room = nodes + nodes / 4 + 1;
+      sources = Arrays.copyOf(sources, room);
+      targets = Arrays.copyOf(targets, room);
+      loops = Arrays.copyOf(loops, room);
+    }
+    sources[nodes] = NONE;
+    targets[nodes++] = NONE;
+  }
+
+  /** Leaves one such edge, or none. */
+  void set(int from, int to, boolean present) {
+    count -= targets[from].length + loops[from];
+    if (from == to) {
+      loops[from] = present ? 1 : 0;
+    } else {
+      targets[from] = with(targets[from], to, present);
+      sources[to] = with(sources[to], from, present);
+    }
+    count += targets[from].length + loops[from];
+  }
+
+  /** Removes all of a node's edges. */
+  void isolate(int node) {
+    count -= sources[node].length + targets[node].length + loops[node];
+    Arrays.stream(sources[node])
+        .forEach(other -> targets[other] = with(targets[other], node, false));
+    Arrays.stream(targets[node])
+        .forEach(other -> sources[other] = with(sources[other], node, false));
+    sources[node] = NONE;
+    targets[node] = NONE;
+    loops[node] = 0;
+  }
+
+  private static int[] with(int[] sorted, int value, boolean present) {
+    int found = Arrays.binarySearch(sorted, value);
+    int start = found < 0 ? -found - 1 : found;
+    int end = start;
+    while (start > 0 && sorted[start - 1] == value) {
+      start--;
+    }
+    while (end < sorted.length && sorted[end] == value) {
+      end++;
+    }
+    int kept = present ? 1 : 0;
+    if (end - start == kept) {
+      return sorted;
+    }
+    int[] changed = Arrays.copyOf(sorted, sorted.length - (end - start) + kept);
+    Arrays.fill(changed, start, start + kept, value);
+    System.arraycopy(sorted, end, changed, start + kept, sorted.length - end);
+    return changed;
   }
 
   private static int[][] group(int nodes, int[] keys, int[] values) {

@@ -32,6 +32,15 @@ public record Graph(Nodes nodes, Edges edges) {
     }
   }
 
+  /** What a stored graph's nodes and features are called. */
+  public record Names(List<String> ids, List<String> features) {}
+
+  /** Reads no more than the start of what {@link #write} wrote. */
+  public static Names readNames(InputStream stream) throws IOException {
+    DataInputStream in = new DataInputStream(stream);
+    return new Names(readTexts(in), readTexts(in));
+  }
+
   public static Graph read(InputStream stream) throws IOException {
     DataInputStream in = new DataInputStream(stream);
     List<String> ids = readTexts(in);

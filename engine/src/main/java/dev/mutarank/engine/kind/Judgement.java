@@ -13,7 +13,11 @@ import java.util.function.BiConsumer;
 public sealed interface Judgement {
 
   /** One outcome per group of the shard. */
-  record Judged(List<Outcome> outcomes) implements Judgement {}
+  record Judged(List<Outcome> outcomes, long signature) implements Judgement {
+    public Judged(List<Outcome> outcomes) {
+      this(outcomes, Signature.NONE);
+    }
+  }
 
   /** The input itself is at fault, so another try would not help. */
   record Refused(String cause) implements Judgement {}
@@ -33,13 +37,18 @@ public sealed interface Judgement {
     List<Iterator<Outcome>> byGroup =
         groups.stream().map(group -> kind.run(group, decoded).iterator()).toList();
     List<Judgement> judgements = new ArrayList<>();
+    Iterator<T> accepted = decoded.iterator();
     for (int i = 0; i < inputs.size(); i++) {
       Judgement refusal = refusals.get(i);
       judgements.add(
           refusal != null
               ? refusal
               : checked(
-                  kind.layout(), inputs.get(i), byGroup.stream().map(Iterator::next).toList()));
+                  kind.layout(),
+                  inputs.get(i),
+                  new Judged(
+                      byGroup.stream().map(Iterator::next).toList(),
+                      kind.signature(accepted.next()))));
     }
     return judgements;
   }
@@ -69,9 +78,9 @@ public sealed interface Judgement {
     progress.advance("Running mutants", inputs.size(), inputs.size());
   }
 
-  private static Judgement checked(Layout layout, Input input, List<Outcome> outcomes) {
-    return outcomes.stream().allMatch(layout::fits)
-        ? new Judged(outcomes)
+  private static Judgement checked(Layout layout, Input input, Judged judged) {
+    return judged.outcomes().stream().allMatch(layout::fits)
+        ? judged
         : new Refused(
             "the model overflows on input "
                 + BadInputException.quote(input.id())

@@ -28,6 +28,14 @@ public interface Kind<T> {
   /** Runs one group on a batch. An outcome does not depend on what else is in the batch. */
   List<Outcome> run(Group group, List<T> inputs);
 
+  /** A number that the input shares with its exact and near duplicates. */
+  default long signature(T input) {
+    return Signature.NONE;
+  }
+
+  /** Takes the next changes of its {@link Surroundings}, if it has any. */
+  default void follow(List<Surroundings.Logged> changes) {}
+
   /** The inputs that the kind itself holds and has no label for, if it holds any. */
   List<Input> unlabeled();
 

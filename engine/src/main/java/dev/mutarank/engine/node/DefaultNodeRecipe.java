@@ -87,13 +87,14 @@ final class DefaultNodeRecipe implements NodeRecipe {
   private static int structureMutants(NodeSubject subject, Compute compute, Progress progress) {
     int nodes = subject.graph().nodes().count();
     int[] sample = Seeds.stream(0, "cost").ints(COST_SAMPLE, 0, nodes).toArray();
-    StructureMutants draws = new StructureMutants(2, sample, 0);
+    StructureMutants draws =
+        new StructureMutants(2, Arrays.stream(sample).mapToObj(String::valueOf).toList(), 0);
     double cost =
         GraphView.asGiven(subject.graph())
             .inference(subject.model(), compute)
             .costOfEach(
                 Arrays.stream(sample)
-                    .mapToObj(node -> draws.of(node, String.valueOf(node)).get(1))
+                    .mapToObj(node -> draws.of(String.valueOf(node), Integer::parseInt).get(1))
                     .toList());
     if (cost > DEAREST_STRUCTURE_MUTANT) {
       progress.note(

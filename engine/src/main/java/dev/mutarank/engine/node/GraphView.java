@@ -17,35 +17,23 @@ record GraphView(Edges edges, List<FeatureRow> features) {
     return new GraphView(graph.edges(), graph.nodes().features());
   }
 
-  /**
-   * The graph as cross-fitted mutants read it: scaled features, and one two-way edge per linked
-   * pair.
-   */
-  static GraphView cleaned(Graph graph, FeatureScaling scaling) {
-    Edges undirected = graph.edges().undirected();
-    Edges simple =
-        Edges.collect(
-            undirected.nodes(),
-            visitor ->
-                undirected.forEach(
-                    (from, to) -> {
-                      if (from != to) {
-                        visitor.edge(from, to);
-                      }
-                    }));
-    return new GraphView(simple, graph.nodes().features().stream().map(scaling::apply).toList());
-  }
-
   /** What each diet reads. */
   static Map<MutantPlan.Diet, GraphView> byDiet(Graph graph, FeatureScaling scaling) {
-    GraphView twoWay = cleaned(graph, scaling);
-    return Map.of(
-        MutantPlan.Diet.AS_THE_MODEL,
+    return byDiet(
         asGiven(graph),
-        MutantPlan.Diet.TWO_WAY_FOLDS,
-        twoWay,
-        MutantPlan.Diet.ONE_WAY_FOLDS,
-        new GraphView(graph.edges(), twoWay.features()));
+        graph.edges().links(),
+        graph.nodes().features().stream().map(scaling::apply).toList());
+  }
+
+  /**
+   * Cross-fitted mutants read scaled features, and most of them one two-way edge per linked pair.
+   */
+  static Map<MutantPlan.Diet, GraphView> byDiet(
+      GraphView asGiven, Edges links, List<FeatureRow> scaled) {
+    return Map.of(
+        MutantPlan.Diet.AS_THE_MODEL, asGiven,
+        MutantPlan.Diet.TWO_WAY_FOLDS, new GraphView(links, scaled),
+        MutantPlan.Diet.ONE_WAY_FOLDS, new GraphView(asGiven.edges(), scaled));
   }
 
   Inference inference(Network network, Compute compute) {

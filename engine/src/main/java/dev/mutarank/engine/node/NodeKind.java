@@ -5,21 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.gnn.Inference;
+import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.Rewiring;
-import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.graph.GraphUpdate;
+import dev.mutarank.engine.graph.GraphUpdates;
+import dev.mutarank.engine.graph.LiveGraph;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Signature;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -29,7 +38,10 @@ public final class NodeKind implements Kind<Integer> {
   public static final String NAME = "node";
 
   private final NodeParts parts;
-  private final Nodes nodes;
+  private final LiveGraph graph;
+  private final List<FeatureRow> scaled;
+  private final List<Inference> inferences = new ArrayList<>();
+  private final Optional<LabelContext> context;
 
   /** Per group, what gives [nodes][size, classes] scores for a batch. */
   private final Map<Group, Function<int[], List<float[]>>> runners = new LinkedHashMap<>();
@@ -37,22 +49,30 @@ public final class NodeKind implements Kind<Integer> {
   private final Layout layout;
 
   public NodeKind(NodeParts parts, Compute compute) {
+    this(parts, parts.graph(), compute);
+  }
+
+  /** The bundle's model and mutants on another graph. */
+  NodeKind(NodeParts parts, Graph start, Compute compute) {
     this.parts = parts;
-    nodes = parts.graph().nodes();
-    GraphView asGiven = GraphView.asGiven(parts.graph());
-    Inference model = asGiven.inference(parts.model(), compute);
+    graph = new LiveGraph(start);
+    scaled =
+        new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
+    GraphView asGiven = new GraphView(graph.edges(), graph.features());
+    Inference model = inference(asGiven, parts.model(), compute);
     runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> rows(model.predict(batch)));
     addInputMutants(model);
-    Map<MutantPlan.Diet, GraphView> views =
-        GraphView.byDiet(parts.graph(), parts.settings().scaling());
+
     if (parts.settings().kill().isEmpty()) {
-      addModelMutants(views, compute);
+      addModelMutants(GraphView.byDiet(asGiven, graph.links(), scaled), compute);
     } else {
       addRepeatedMutants(parts.settings().kill().get(0), model, asGiven, compute);
     }
-    if (parts.settings().stacks().stream().anyMatch(stack -> stack.diet().isCrossFitted())) {
-      addContext(requireNonNull(views.get(MutantPlan.Diet.TWO_WAY_FOLDS)));
-    }
+    context =
+        parts.settings().stacks().stream().anyMatch(stack -> stack.diet().isCrossFitted())
+            ? Optional.of(LabelContext.of(parts, graph))
+            : Optional.empty();
+    context.ifPresent(this::addContext);
     layout = new Layout(parts.settings().classes(), List.copyOf(runners.keySet()));
   }
 
@@ -68,12 +88,12 @@ public final class NodeKind implements Kind<Integer> {
 
   @Override
   public Integer decode(Input input) {
-    int node = nodes.number(input.id());
+    int node = graph.number(input.id());
     if (node < 0) {
       throw new BadInputException(
           "the graph has no node "
               + BadInputException.quote(input.id())
-              + "; check the id, or prepare a bundle from a graph that has it");
+              + "; check the id, or add the node to the graph first");
     }
     return node;
   }
@@ -86,9 +106,48 @@ public final class NodeKind implements Kind<Integer> {
         .toList();
   }
 
+  /** Duplicates have nearly the same features, and the very same neighbours. */
+  @Override
+  public long signature(Integer node) {
+    Signature signature = new Signature();
+    FeatureRow row = graph.features().get(node);
+    float[] scale = parts.settings().scaling().scale();
+    for (int i = 0; i < row.columns().length; i++) {
+      signature.addNear(row.columns()[i], row.values()[i] * scale[row.columns()[i]]);
+    }
+    // A sum, since nodes are numbered in the order of their arrival.
+    return signature
+        .add(
+            Arrays.stream(graph.links().sources(node))
+                .mapToLong(other -> new Signature().add(graph.ids().get(other)).value())
+                .sum())
+        .value();
+  }
+
+  @Override
+  public void follow(List<Surroundings.Logged> changes) {
+    for (Surroundings.Logged change : changes) {
+      GraphUpdate update = GraphUpdates.stored(change.json());
+      graph.apply(update, node -> context.ifPresent(labels -> labels.nearby().edgesChanged(node)));
+      inferences.forEach(Inference::edgesChanged);
+      if (update instanceof GraphUpdate.PutNode put) {
+        int node = graph.number(put.id());
+        FeatureRow row = parts.settings().scaling().apply(graph.features().get(node));
+        if (node == scaled.size()) {
+          scaled.add(row);
+        }
+        scaled.set(node, row);
+        inferences.forEach(Inference::featuresChanged);
+      }
+    }
+  }
+
   @Override
   public List<Input> unlabeled() {
-    return nodes.ids().stream().filter(id -> !labeledIds().contains(id)).map(Input::of).toList();
+    return graph.ids().stream()
+        .filter(id -> graph.number(id) >= 0 && !labeledIds().contains(id))
+        .map(Input::of)
+        .toList();
   }
 
   @Override
@@ -105,11 +164,17 @@ public final class NodeKind implements Kind<Integer> {
     return parts;
   }
 
+  private Inference inference(GraphView view, Network network, Compute compute) {
+    Inference inference = view.inference(network, compute);
+    inferences.add(inference);
+    return inference;
+  }
+
   private void addModelMutants(Map<MutantPlan.Diet, GraphView> views, Compute compute) {
     for (int i = 0; i < parts.stacks().size(); i++) {
       NodeParts.StackName stack = parts.settings().stacks().get(i);
       Inference mutants =
-          requireNonNull(views.get(stack.diet())).inference(parts.stacks().get(i), compute);
+          inference(requireNonNull(views.get(stack.diet())), parts.stacks().get(i), compute);
       Group.Role role = stack.diet().isCrossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
       runners.put(
           new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
@@ -119,9 +184,9 @@ public final class NodeKind implements Kind<Integer> {
 
   private void addRepeatedMutants(
       StatisticalKill kill, Inference model, GraphView view, Compute compute) {
-    Inference original = view.inference(parts.stacks().get(0), compute);
+    Inference original = inference(view, parts.stacks().get(0), compute);
     for (int i = 1; i < parts.stacks().size(); i++) {
-      Inference mutants = view.inference(parts.stacks().get(i), compute);
+      Inference mutants = inference(view, parts.stacks().get(i), compute);
       runners.put(
           new Group(
               parts.settings().stacks().get(i).name(),
@@ -146,9 +211,7 @@ public final class NodeKind implements Kind<Integer> {
 
   private void addInputMutants(Inference model) {
     NodeParts.Settings settings = parts.settings();
-    StructureMutants structure =
-        new StructureMutants(
-            settings.structureMutants(), numbers(settings.endpoints()), settings.seed());
+    StructureMutants structure = parts.structure();
     if (structure.count() > 0) {
       runners.put(
           new Group("structure", Group.Role.MUTANTS, "structure", structure.count()),
@@ -156,7 +219,7 @@ public final class NodeKind implements Kind<Integer> {
             List<Rewiring> mutants =
                 Arrays.stream(batch)
                     .boxed()
-                    .flatMap(node -> structure.of(node, nodes.ids().get(node)).stream())
+                    .flatMap(node -> structure.of(graph.ids().get(node), graph::number).stream())
                     .toList();
             return rows(
                 model
@@ -174,26 +237,16 @@ public final class NodeKind implements Kind<Integer> {
     }
   }
 
-  private void addContext(GraphView view) {
-    int classes = parts.settings().classes().size();
-    int[] labels =
-        nodes.ids().stream()
-            .mapToInt(id -> parts.settings().labels().getOrDefault(id, -1))
-            .toArray();
-    NearbyLabels nearby = new NearbyLabels(view.edges(), labels, classes);
-    SimilarLabels similar =
-        new SimilarLabels(view.features(), numbers(parts.settings().voters()), labels, classes);
+  private void addContext(LabelContext labels) {
     runners.put(
         new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS),
-        batch -> Arrays.stream(batch).mapToObj(nearby::of).toList());
+        batch -> Arrays.stream(batch).mapToObj(labels.nearby()::of).toList());
     runners.put(
         new Group("similar", Group.Role.CONTEXT, "", 1),
-        batch -> Arrays.stream(batch).mapToObj(similar::of).toList());
-  }
-
-  /** A changed graph may have lost some of the bundle's nodes. */
-  private int[] numbers(List<String> ids) {
-    return ids.stream().mapToInt(nodes::number).filter(node -> node >= 0).toArray();
+        batch ->
+            Arrays.stream(batch)
+                .mapToObj(node -> labels.votes(graph.ids().get(node), scaled.get(node)))
+                .toList());
   }
 
   private static List<float[]> rows(Tensor scores) {

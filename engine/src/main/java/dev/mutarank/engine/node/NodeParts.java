@@ -74,8 +74,12 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
         stacks);
   }
 
-  NodeParts on(Graph changed) {
-    return new NodeParts(changed, settings, model, stacks);
+  static Graph.Names readNames(ArchiveReader archive) {
+    return archive.read(GRAPH, Graph::readNames);
+  }
+
+  StructureMutants structure() {
+    return new StructureMutants(settings.structureMutants(), settings.endpoints(), settings.seed());
   }
 
   void write(ArchiveWriter archive) throws IOException {

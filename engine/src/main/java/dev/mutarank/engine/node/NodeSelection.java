@@ -25,7 +25,7 @@ public record NodeSelection(NodeKind kind, List<Input> inputs) {
         path.filter(Files::isDirectory)
             .map(folder -> files.read(folder, parts.graph().nodes().featureNames(), progress))
             .orElseGet(() -> files.rewire(parts.graph(), progress));
-    NodeKind kind = new NodeKind(parts.on(graph), compute);
+    NodeKind kind = new NodeKind(parts, graph, compute);
     return new NodeSelection(
         kind,
         path.filter(list -> !Files.isDirectory(list))

@@ -14,27 +14,20 @@ final class SimilarLabels {
   private static final int VOTERS = 20;
   private static final double VOTE_SCALE = 5;
 
-  private final List<FeatureRow> features;
-  private final int[] sample;
   private final int[] labels;
   private final int classes;
 
-  /** Per column, the sample's members that have it, with their values at unit length. */
+  /** Per column, the voters that have it, with their values at unit length. */
   private final Int2ObjectMap<Postings> byColumn = new Int2ObjectOpenHashMap<>();
 
   private record Postings(IntArrayList members, FloatArrayList values) {}
 
-  /**
-   * {@code sample} lists the labeled nodes that may vote; {@code labels} has every node's class or
-   * -1.
-   */
-  SimilarLabels(List<FeatureRow> features, int[] sample, int[] labels, int classes) {
-    this.features = features;
-    this.sample = sample;
+  /** Takes each voter's features and class. */
+  SimilarLabels(List<FeatureRow> voters, int[] labels, int classes) {
     this.labels = labels;
     this.classes = classes;
-    for (int member = 0; member < sample.length; member++) {
-      FeatureRow row = features.get(sample[member]);
+    for (int member = 0; member < labels.length; member++) {
+      FeatureRow row = voters.get(member);
       float length = length(row);
       for (int i = 0; i < row.columns().length; i++) {
         Postings postings =
@@ -46,17 +39,17 @@ final class SimilarLabels {
     }
   }
 
-  /** One signal per class. */
-  float[] of(int node) {
-    float[] cosines = cosines(features.get(node));
+  /** One signal per class. {@code self} is the node's own place among the voters, or -1. */
+  float[] of(FeatureRow row, int self) {
+    float[] cosines = cosines(row);
     IntPriorityQueue nearest =
         new IntHeapPriorityQueue(
             (a, b) ->
                 cosines[a] != cosines[b]
                     ? Float.compare(cosines[a], cosines[b])
                     : Integer.compare(b, a));
-    for (int member = 0; member < sample.length; member++) {
-      if (sample[member] != node
+    for (int member = 0; member < labels.length; member++) {
+      if (member != self
           && cosines[member] > (nearest.size() < VOTERS ? 0 : cosines[nearest.firstInt()])) {
         nearest.enqueue(member);
         if (nearest.size() > VOTERS) {
@@ -67,7 +60,7 @@ final class SimilarLabels {
     float[] votes = new float[classes];
     while (!nearest.isEmpty()) {
       int member = nearest.dequeueInt();
-      votes[labels[sample[member]]] += cosines[member];
+      votes[labels[member]] += cosines[member];
     }
     for (int c = 0; c < classes; c++) {
       votes[c] = (float) Math.log1p(VOTE_SCALE * votes[c]);
@@ -76,7 +69,7 @@ final class SimilarLabels {
   }
 
   private float[] cosines(FeatureRow row) {
-    float[] cosines = new float[sample.length];
+    float[] cosines = new float[labels.length];
     float length = length(row);
     for (int i = 0; i < row.columns().length; i++) {
       Postings postings = byColumn.get(row.columns()[i]);

@@ -70,6 +70,11 @@ public final class Compute implements AutoCloseable {
     return fits;
   }
 
+  /** Gives back what {@link #reserveCache} took. */
+  public synchronized void releaseCache(long bytes) {
+    cacheBytesLeft += bytes;
+  }
+
   public NDArray upload(Tensor tensor) {
     return manager()
         .create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));

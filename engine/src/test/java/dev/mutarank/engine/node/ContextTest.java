@@ -20,7 +20,8 @@ import net.jqwik.api.constraints.IntRange;
 class ContextTest {
   private static final Graph GRAPH = SampleGraph.graph();
   private static final GraphView VIEW =
-      GraphView.cleaned(GRAPH, FeatureScaling.fit(GRAPH.nodes().features(), SampleGraph.FEATURES));
+      GraphView.byDiet(GRAPH, FeatureScaling.fit(GRAPH.nodes().features(), SampleGraph.FEATURES))
+          .get(MutantPlan.Diet.TWO_WAY_FOLDS);
 
   @Property(tries = 30, seed = "4")
   void aNodesOwnLabelNeverShowsInItsSignals(
@@ -31,15 +32,15 @@ class ContextTest {
             .toArray();
     int[] hidden = labels.clone();
     hidden[node] = -1;
-    assertThat(new NearbyLabels(VIEW.edges(), labels, 3).of(node))
-        .containsExactly(new NearbyLabels(VIEW.edges(), hidden, 3).of(node));
-    assertThat(similar(labels).of(node)).containsExactly(similar(hidden).of(node));
+    assertThat(nearby(VIEW.edges(), labels, 3).of(node))
+        .containsExactly(nearby(VIEW.edges(), hidden, 3).of(node));
+    assertThat(similar(labels, node)).containsExactly(similar(hidden, node));
   }
 
   @Example
   void countsLabelsOneAndTwoHopsAway() {
     Edges path = new Edges(4, new int[] {0, 1, 1}, new int[] {1, 2, 3}).undirected();
-    float[] signals = new NearbyLabels(path, new int[] {1, 0, 1, 1}, 2).of(0);
+    float[] signals = nearby(path, new int[] {1, 0, 1, 1}, 2).of(0);
     assertThat(Arrays.copyOf(signals, 4))
         .containsExactly(
             new float[] {(float) Math.log(2), 0, 0, (float) Math.log(3)}, within(1e-6f));
@@ -64,11 +65,18 @@ class ContextTest {
         .containsExactly(firstRow.apply(1f).dense(4), within(1e-4f));
   }
 
-  private static SimilarLabels similar(int[] labels) {
+  private static NearbyLabels nearby(Edges edges, int[] labels, int classes) {
+    return new NearbyLabels(
+        edges, node -> labels[node], NearbyLabels.links(edges, labels, classes));
+  }
+
+  private static float[] similar(int[] labels, int node) {
+    List<Integer> voters =
+        IntStream.range(0, labels.length).filter(other -> labels[other] >= 0).boxed().toList();
     return new SimilarLabels(
-        VIEW.features(),
-        IntStream.range(0, labels.length).filter(node -> labels[node] >= 0).toArray(),
-        labels,
-        3);
+            voters.stream().map(VIEW.features()::get).toList(),
+            voters.stream().mapToInt(voter -> labels[voter]).toArray(),
+            3)
+        .of(VIEW.features().get(node), voters.indexOf(node));
   }
 }

@@ -1,11 +1,17 @@
 package dev.mutarank.streams.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -40,18 +46,64 @@ public final class Backlog implements AutoCloseable {
 
   /** Waits until everything sent so far has passed through the pipeline; false if time ran out. */
   public boolean awaitDrained(Duration patience) throws InterruptedException {
-    long start = System.nanoTime();
-    Passage passage =
+    long deadline = System.nanoTime() + patience.toNanos();
+    Passage sent =
         passage(
             List.of(
+                Topic.GRAPH,
                 Topic.INPUTS,
                 Topic.LABELS,
                 Topic.CLAIMS,
                 Topic.EVENTS,
                 Topic.TASKS,
                 Topic.VERDICTS));
-    while (!passage.isThrough()) {
-      if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
+    if (!await(sent::isThrough, deadline)) {
+      return false;
+    }
+    long graphEnd = Collections.max(offsets(Topic.GRAPH_LOG, OffsetSpec.latest()).values());
+    return graphEnd == 0 || awaitRefreshed(graphEnd, deadline);
+  }
+
+  /**
+   * Waits until the graph updates sent so far are in the log that workers read; false if time ran
+   * out.
+   */
+  public boolean awaitGraph(Duration patience) throws InterruptedException {
+    return await(passage(List.of(Topic.GRAPH))::isThrough, System.nanoTime() + patience.toNanos());
+  }
+
+  /**
+   * A verdict that an update has overtaken sets its partition back, so the progress is read twice.
+   */
+  private boolean awaitRefreshed(long graphEnd, long deadline) throws InterruptedException {
+    int partitions = offsets(Topic.EVENTS, OffsetSpec.earliest()).size();
+    Set<String> caughtUp = new HashSet<>();
+    try (TopicReader progress = new TopicReader(deployment, Topic.PROGRESS)) {
+      BooleanSupplier allSent =
+          () -> {
+            progress.catchUp(
+                (partition, offset) -> {
+                  caughtUp.remove(partition);
+                  if (offset != null && Long.parseLong(new String(offset, UTF_8)) >= graphEnd) {
+                    caughtUp.add(partition);
+                  }
+                });
+            return caughtUp.size() == partitions;
+          };
+      while (await(allSent, deadline)
+          && await(passage(List.of(Topic.TASKS, Topic.VERDICTS))::isThrough, deadline)) {
+        if (allSent.getAsBoolean()) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private static boolean await(BooleanSupplier condition, long deadline)
+      throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0) {
         return false;
       }
       Thread.sleep(PAUSE.toMillis());

@@ -1,6 +1,8 @@
 package dev.mutarank.streams.kafka;
 
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
@@ -10,7 +12,7 @@ public enum Topic {
   INPUTS(kept(Duration.ofDays(7))),
   LABELS(kept(Duration.ofDays(7))),
   /** The current label of every input. Labels cost money, so none ages out. */
-  FEEDBACK(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)),
+  FEEDBACK(compacted()),
   CLAIMS(kept(Duration.ofDays(1))),
   GRANTS(kept(Duration.ofDays(1))),
   /** Admitted inputs, labels and claims, partitioned by input id. */
@@ -34,7 +36,22 @@ public enum Topic {
   DEAD_LETTERS(
       Map.of(
           TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()),
-          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE)));
+          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE))),
+  /** Users' graph updates. */
+  GRAPH(kept(Duration.ofDays(7))),
+  /** The checked updates, of which the latest per node and edge stays. */
+  GRAPH_LOG(compacted()),
+  /** Per partition, the offset of the graph log that its queue has caught up with. */
+  PROGRESS(compacted()),
+  /** The signature of each labeled input, behind which its duplicates stay collapsed. */
+  SETTLED(compacted(Duration.ofDays(30))),
+  /** The content of each labeled input. */
+  EXAMPLES(compacted()),
+  AUDITS(compacted(Duration.ofDays(100))),
+  TALLIES(compacted(Duration.ofDays(100))),
+  QUALITY(compacted(Duration.ofDays(100))),
+  /** Confirms erasures. */
+  RECEIPTS(kept(Duration.ofDays(1)));
 
   @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
   private final Map<String, String> settings;
@@ -49,12 +66,33 @@ public enum Topic {
   }
 
   Map<String, String> settings() {
-    return settings;
+    Map<String, String> all = new HashMap<>(Retention.BOUNDS);
+    all.putAll(settings);
+    return all;
+  }
+
+  /** Whether it has one partition, for the sake of order or because it is small. */
+  boolean isSingle() {
+    return EnumSet.of(
+            RANKERS, GRAPH, GRAPH_LOG, PROGRESS, SETTLED, AUDITS, TALLIES, QUALITY, RECEIPTS)
+        .contains(this);
   }
 
   /** Whether it is keyed by input id and must have as many partitions as the others that are. */
   boolean isPartitionedById() {
     return this == EVENTS || this == VERDICTS;
+  }
+
+  private static Map<String, String> compacted() {
+    return Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+  }
+
+  private static Map<String, String> compacted(Duration retention) {
+    return Map.of(
+        TopicConfig.CLEANUP_POLICY_CONFIG,
+        "compact,delete",
+        TopicConfig.RETENTION_MS_CONFIG,
+        String.valueOf(retention.toMillis()));
   }
 
   private static Map<String, String> kept(Duration retention) {

@@ -3,6 +3,7 @@ package dev.mutarank.streams.kafka;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -39,12 +40,17 @@ public final class TopicReader implements AutoCloseable {
 
   /** Reads up to the last record that was committed when the call began. */
   public void catchUp(Listener listener) {
+    catchUpBy(() -> poll(listener) > 0);
+  }
+
+  /** As above, by repeating {@code poll}, which says whether it got anywhere. */
+  public void catchUpBy(BooleanSupplier poll) {
     try {
       Map<TopicPartition, Long> ends =
           consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE);
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey(), Deployment.PATIENCE) < end.getValue())) {
-        if (poll(listener) == 0) {
+        if (!poll.getAsBoolean()) {
           // Fails if the brokers have gone, where polling alone would wait for ever.
           consumer.endOffsets(ends.keySet(), Deployment.PATIENCE);
         }
@@ -63,10 +69,34 @@ public final class TopicReader implements AutoCloseable {
 
   /** Reads what has arrived, waiting briefly if nothing has. Returns how many records that was. */
   public int poll(Listener listener) {
-    ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+    return pollRecords(record -> listener.record(record.key(), record.value()));
+  }
+
+  /** Reads what has arrived, without waiting. */
+  public void pollArrived(Listener listener) {
+    read(Duration.ZERO, record -> listener.record(record.key(), record.value()));
+  }
+
+  /** As {@link #poll}, with each record's place. */
+  public int pollRecords(java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
+    return read(POLL, listener);
+  }
+
+  /** The offset to read next, in a topic of one partition. */
+  public long position() {
+    try {
+      return consumer.position(consumer.assignment().iterator().next(), Deployment.PATIENCE);
+    } catch (org.apache.kafka.common.errors.TimeoutException e) {
+      throw deployment.explain(e);
+    }
+  }
+
+  private int read(
+      Duration wait, java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
+    ConsumerRecords<String, byte[]> records = consumer.poll(wait);
     for (ConsumerRecord<String, byte[]> record : records) {
       if (record.key() != null) {
-        listener.record(record.key(), record.value());
+        listener.accept(record);
       }
     }
     return records.count();

@@ -47,7 +47,7 @@ public final class TopicSetup {
                   topic ->
                       new NewTopic(
                               deployment.topic(topic),
-                              Optional.of(topic == Topic.RANKERS ? 1 : count),
+                              Optional.of(topic.isSingle() ? 1 : count),
                               Optional.empty())
                           .configs(topic.settings()))
               .toList();

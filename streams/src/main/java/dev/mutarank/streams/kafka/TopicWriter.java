@@ -25,7 +25,7 @@ public final class TopicWriter implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failures.
-  public void write(Topic topic, String key, byte[] value) {
+  public void write(Topic topic, String key, byte @Nullable [] value) {
     throwIfFailed();
     producer.send(
         new ProducerRecord<>(deployment.topic(topic), key, value),

@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,10 @@ public final class Desk implements AutoCloseable {
   /** By then the view shows what came of a claim. */
   private static final Duration VIEW_LAG = Duration.ofSeconds(2);
 
+  /** Twice the audits' usual share, so that a backlog of them clears. */
+  private static final int ITEMS_PER_AUDIT = 5;
+
+  private final AtomicLong ordered = new AtomicLong();
   private final QueueView queue;
   private final TopicReader grants;
   private final TopicWriter writer;
@@ -79,8 +84,8 @@ public final class Desk implements AutoCloseable {
   }
 
   /**
-   * Claims the best free inputs. It returns fewer than ordered if the queue runs out, or others
-   * keep winning.
+   * Claims the best free inputs, and as every fifth the oldest free audit item. It returns fewer
+   * than ordered if the queue runs out, or others keep winning.
    */
   public List<Priority> claimNext(Envelopes.ClaimOrder order) throws InterruptedException {
     List<Priority> held = new ArrayList<>();
@@ -99,11 +104,14 @@ public final class Desk implements AutoCloseable {
       throws InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     Set<String> tried = new HashSet<>();
+    long before = ordered.getAndAdd(order.count());
+    long audits = (before + order.count()) / ITEMS_PER_AUDIT - before / ITEMS_PER_AUDIT;
     while (held.size() < order.count() && System.nanoTime() < deadline) {
       long now = System.currentTimeMillis();
       List<Priority> candidates =
           queue.free(
               order.count() - held.size(),
+              (int) Math.max(0, audits - held.stream().filter(Priority::audit).count()),
               now,
               id -> !tried.contains(id) && proposed.putIfAbsent(id, now) == null);
       if (candidates.isEmpty()) {

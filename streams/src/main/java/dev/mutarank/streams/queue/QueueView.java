@@ -1,71 +1,124 @@
 package dev.mutarank.streams.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The labeling queue, as read from the priority topic. Thread-safe. */
+/** The labeling queue, as read from the priority and settled topics. Thread-safe. */
 public final class QueueView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(QueueView.class);
 
-  private final ScoreBoard<Priority> pending = new ScoreBoard<>(Priority::id, Priority::score);
+  private final ScoreBoard<Priority> shown = new ScoreBoard<>(Priority::id, QueueView::worth);
+  private final Duplicates duplicates = new Duplicates(shown);
+
+  /** Oldest first, an order that does not depend on the score. */
+  private final NavigableSet<Priority> audits =
+      new TreeSet<>(Comparator.comparingLong(Priority::admittedAt).thenComparing(Priority::id));
 
   /** The queue as it is now. */
   public static QueueView snapshot(Deployment deployment) {
     QueueView view = new QueueView();
-    try (TopicReader reader = new TopicReader(deployment, Topic.PRIORITY)) {
-      reader.catchUp(view);
-    }
+    new QueueFollower(deployment, view).close();
     return view;
   }
 
   @Override
-  public synchronized void record(String key, byte @Nullable [] value) {
-    if (value == null) {
-      pending.remove(key);
-      return;
-    }
+  public void record(String key, byte @Nullable [] value) {
     try {
-      pending.put(Priority.decode(value));
+      replace(key, value == null ? null : Priority.decode(value));
     } catch (BadRecordException e) {
       LOG.warn("Skipped the priority record {}: {}", BadInputException.quote(key), e.getMessage());
     }
   }
 
-  public synchronized List<Priority> top(int count) {
-    return pending.stream().limit(count).toList();
+  /** Takes a record of the settled topic. */
+  public synchronized void settle(String id, byte @Nullable [] signature) {
+    duplicates.settle(id, signature == null ? null : new String(signature, UTF_8));
   }
 
-  /**
-   * The first {@code count} of those that nobody holds at the time {@code now} and that {@code
-   * take} accepts.
-   */
-  synchronized List<Priority> free(int count, long now, Predicate<String> take) {
-    return pending.stream()
-        .filter(item -> item.claimedUntil() <= now && take.test(item.id()))
+  /** The head of the queue, with duplicates collapsed. */
+  public synchronized List<Priority> top(int count) {
+    return shown.stream().limit(count).map(duplicates::counted).toList();
+  }
+
+  /** The head of the queue, with every duplicate in its own place. */
+  public synchronized List<Priority> topUncollapsed(int count) {
+    return Stream.concat(shown.stream().limit(count), duplicates.hidden().stream())
+        .sorted((a, b) -> Ranked.compare(worth(a), a.id(), worth(b), b.id()))
         .limit(count)
         .toList();
   }
 
+  /** The first {@code count} pending duplicates of a pending or labeled input, oldest first. */
+  public synchronized List<Priority> duplicatesOf(String id, int count) {
+    return duplicates.of(id).limit(count).toList();
+  }
+
+  /** The audit items that wait for a label, oldest first. */
+  public synchronized List<Priority> audits(int count) {
+    return audits.stream().limit(count).toList();
+  }
+
+  /**
+   * The first {@code count} of those that nobody holds at the time {@code now} and that {@code
+   * take} accepts. Up to {@code auditsFirst} of them are the oldest audit items.
+   */
+  synchronized List<Priority> free(int count, int auditsFirst, long now, Predicate<String> take) {
+    Predicate<Priority> free = item -> item.claimedUntil() <= now && take.test(item.id());
+    List<Priority> items =
+        new ArrayList<>(audits.stream().filter(free).limit(Math.min(count, auditsFirst)).toList());
+    items.addAll(
+        shown.stream().filter(free).limit(count - items.size()).map(duplicates::counted).toList());
+    return items;
+  }
+
+  /** How many inputs are pending, with the {@link #collapsed} ones. */
   public synchronized int size() {
-    return pending.size();
+    return shown.size() + collapsed();
+  }
+
+  public synchronized int collapsed() {
+    return duplicates.hidden().size();
   }
 
   /** Whether its scores come from more than one ranker or bundle. */
   public synchronized boolean isMixed() {
-    return pending.stream()
+    return Stream.concat(shown.stream(), duplicates.hidden().stream())
             .map(item -> item.bundle() + "/" + item.ranker())
             .distinct()
             .limit(2)
             .count()
         > 1;
+  }
+
+  private synchronized void replace(String id, @Nullable Priority item) {
+    shown.find(id).filter(Priority::audit).ifPresent(audits::remove);
+    if (item == null) {
+      duplicates.remove(id);
+    } else {
+      duplicates.put(item);
+      if (item.audit()) {
+        audits.add(item);
+      }
+    }
+  }
+
+  private static float worth(Priority item) {
+    return item.expectedCost() > 0 ? item.expectedCost() : item.score();
   }
 }

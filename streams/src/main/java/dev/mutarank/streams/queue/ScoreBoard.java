@@ -1,9 +1,12 @@
 package dev.mutarank.streams.queue;
 
 import dev.mutarank.engine.rank.Ranked;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -41,6 +44,15 @@ public final class ScoreBoard<T> {
     if (old != null) {
       ordered.remove(old);
     }
+  }
+
+  public Optional<T> find(String itemId) {
+    return Optional.ofNullable(byId.get(itemId));
+  }
+
+  /** A copy of the ids, in no order. */
+  public List<String> ids() {
+    return new ArrayList<>(byId.keySet());
   }
 
   public boolean contains(String itemId) {

@@ -3,6 +3,8 @@ package dev.mutarank.streams.ranker;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -34,12 +36,16 @@ public final class ActiveRanker {
    *
    * @param identity differs for any two records, even if two publishers raced for one version
    */
-  public record Loaded(int version, String identity, Scorer scorer) {}
+  public record Loaded(int version, String identity, Scorer scorer, boolean givesProbabilities) {
+    public Loaded(int version, String identity, Scorer scorer) {
+      this(version, identity, scorer, true);
+    }
+  }
 
   public ActiveRanker(Bundle bundle, MeterRegistry metrics) {
     keys = new RankerKeys(bundle.id());
     featurizer = bundle.featurizer();
-    current = new Loaded(0, keys.version(0), bundle.ranker().load(featurizer));
+    current = load(0, keys.version(0), bundle.ranker());
     rejected = metrics.counter("mutarank.rankers.rejected");
   }
 
@@ -55,9 +61,8 @@ public final class ActiveRanker {
         int version = AvroCodec.POINTER.decode(seen).getVersion();
         seen = topic.apply(keys.version(version));
         if (seen != null && !Arrays.equals(seen, lastSeen)) {
-          Scorer scorer = Wire.toRanker(AvroCodec.RANKER.decode(seen)).load(featurizer);
-          current =
-              new Loaded(version, keys.version(version) + "/" + Arrays.hashCode(seen), scorer);
+          Ranker ranker = Wire.toRanker(AvroCodec.RANKER.decode(seen));
+          current = load(version, keys.version(version) + "/" + Arrays.hashCode(seen), ranker);
         }
       }
     } catch (BadRecordException | BadInputException e) {
@@ -71,5 +76,13 @@ public final class ActiveRanker {
     }
     lastSeen = seen == null ? lastSeen : seen;
     return current;
+  }
+
+  private Loaded load(int version, String identity, Ranker ranker) {
+    return new Loaded(
+        version,
+        identity,
+        ranker.load(featurizer),
+        Methods.named(ranker.method()).givesProbabilities());
   }
 }

@@ -3,6 +3,7 @@ package dev.mutarank.streams.topology;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.ClaimRecord;
+import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.streams.kafka.Topic;
@@ -35,10 +36,10 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     topology.ranker().refresh(rankers::get);
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
-    queue = new PendingQueue(topology.bundle(), topology.ranker(), ledger, outbox);
-    lifecycle =
-        new Lifecycle(
-            topology.bundle(), topology.limits(), ledger, queue, outbox, topology.metrics());
+    Partition partition = new Partition(topology, context.taskId().partition(), ledger, outbox);
+    Auditor auditor = new Auditor(partition);
+    queue = new PendingQueue(partition);
+    lifecycle = new Lifecycle(partition, queue, auditor);
     Sweep sweep = new Sweep(ledger.entries());
     context.schedule(
         TICK,
@@ -46,6 +47,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         now -> {
           topology.ranker().refresh(rankers::get);
           queue.rescoreSome();
+          queue.refreshSome(lifecycle::onGraphChange);
+          auditor.save();
           sweep.step(
               now,
               (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
@@ -71,6 +74,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {
       queue.claim(claim);
+    } else if (body instanceof ForgetRecord request) {
+      lifecycle.onForget(request);
     } else {
       lifecycle.onInput((Original) body);
     }

@@ -1,8 +1,7 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-import dev.mutarank.streams.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +15,8 @@ final class Join {
   }
 
   /** Adds an awaited verdict. If it was the last, returns all outcomes and forgets them. */
-  Optional<List<Outcome>> add(VerdictRecord verdict, int shards) {
-    List<Outcome> outcomes = new ArrayList<>();
+  Optional<List<OutcomeRecord>> add(VerdictRecord verdict, int shards) {
+    List<OutcomeRecord> outcomes = new ArrayList<>();
     for (int shard = 0; shard < shards; shard++) {
       Optional<VerdictRecord> part =
           shard == verdict.getShard()
@@ -27,7 +26,7 @@ final class Join {
         verdicts.put(key(verdict.getId(), verdict.getShard()), verdict);
         return Optional.empty();
       }
-      part.get().getOutcomes().stream().map(Wire::toOutcome).forEach(outcomes::add);
+      outcomes.addAll(part.get().getOutcomes());
     }
     forget(verdict.getId(), shards);
     return Optional.of(outcomes);

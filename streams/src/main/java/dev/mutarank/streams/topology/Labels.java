@@ -1,22 +1,31 @@
 package dev.mutarank.streams.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.kafka.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HexFormat;
 import java.util.Optional;
 
-/** Keeps each input's current label, and tells the trainer of it. */
+/**
+ * Keeps each input's current label, and tells the trainer, the audit and the queue's readers of it.
+ */
 final class Labels {
   private final Ledger ledger;
   private final Outbox outbox;
   private final MeterRegistry metrics;
+  private final Auditor auditor;
 
-  Labels(Ledger ledger, Outbox outbox, MeterRegistry metrics) {
-    this.ledger = ledger;
-    this.outbox = outbox;
-    this.metrics = metrics;
+  Labels(Partition partition, Auditor auditor) {
+    this.auditor = auditor;
+    ledger = partition.ledger();
+    outbox = partition.outbox();
+    metrics = partition.topology().metrics();
   }
 
   boolean has(String id) {
@@ -38,6 +47,9 @@ final class Labels {
       ledger.labels().put(label.getId(), label);
     }
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
+    if (known.isEmpty()) {
+      auditor.countLabel();
+    }
     return !repeated;
   }
 
@@ -46,12 +58,19 @@ final class Labels {
    * known.
    */
   void announce(String id, long firstLabeledAt) {
+    LabelRecord label = ledger.labels().find(id).orElseThrow();
+    Optional<ScoredRecord> scored = ledger.retired().find(id);
     Feedback feedback =
-        new Feedback(
-            ledger.labels().find(id).orElseThrow(),
-            firstLabeledAt,
-            ledger.retired().find(id).orElse(null));
+        new Feedback(label, firstLabeledAt, scored.map(ScoredRecord::getFeatures).orElse(null));
     outbox.send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback));
+    scored
+        .map(ScoredRecord::getSignature)
+        .filter(signature -> signature != Signature.NONE)
+        .ifPresent(
+            signature ->
+                outbox.send(
+                    Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8)));
+    auditor.onLabel(label);
   }
 
   private void count(String event) {

@@ -1,5 +1,6 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.streams.AuditSettings;
 import java.time.Duration;
 
 /**
@@ -13,6 +14,7 @@ import java.time.Duration;
  * @param labelHorizon how long after its admission a label still finds an input's features
  * @param taskDeadline how long to wait for a verdict once workers are past its task
  * @param tries how often a task is sent before its input is dead-lettered
+ * @param collapse whether duplicates hide behind one of them
  */
 public record Limits(
     int shards,
@@ -21,4 +23,27 @@ public record Limits(
     Duration replayHorizon,
     Duration labelHorizon,
     Duration taskDeadline,
-    int tries) {}
+    int tries,
+    boolean collapse,
+    AuditSettings audits) {
+  /** With duplicates collapsed and the default audits. */
+  public Limits(
+      int shards,
+      int pendingPerPartition,
+      Duration maxAge,
+      Duration replayHorizon,
+      Duration labelHorizon,
+      Duration taskDeadline,
+      int tries) {
+    this(
+        shards,
+        pendingPerPartition,
+        maxAge,
+        replayHorizon,
+        labelHorizon,
+        taskDeadline,
+        tries,
+        true,
+        AuditSettings.DEFAULTS);
+  }
+}

@@ -1,23 +1,23 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Reasons;
-import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.ClaimRecord;
-import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.RescoreCursor;
+import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.queue.ScoreBoard;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * One partition's part of the queue: scores stored features, holds their leases, and keeps the
@@ -26,65 +26,74 @@ import java.util.Optional;
 final class PendingQueue {
   private static final String CURSOR = "rescore";
   private static final Lease NO_LEASE = new Lease("", 0L);
-  private static final int SLICE = 5_000;
 
+  /** Small, because every partition on the thread takes one before any new input gets its turn. */
+  private static final int SLICE = 2_000;
+
+  private final Partition partition;
   private final String bundle;
   private final Reasons reasons;
   private final ActiveRanker ranker;
   private final Ledger ledger;
-  private final Outbox outbox;
 
   /** Derived from the features store, and built again whenever the partition is opened. */
-  private final ScoreBoard<Score> scores = new ScoreBoard<>(Score::id, Score::value);
+  private final Standings standings = new Standings();
 
   /** A copy of the leases store, which every score would otherwise have to ask. */
   private final Map<String, Lease> leases = new HashMap<>();
 
-  private record Score(String id, float value) {}
+  private final Refresh refresh;
 
-  PendingQueue(Bundle bundle, ActiveRanker ranker, Ledger ledger, Outbox outbox) {
-    this.bundle = bundle.id();
-    this.reasons = new Reasons(bundle.featurizer().layout());
-    this.ranker = ranker;
-    this.ledger = ledger;
-    this.outbox = outbox;
+  PendingQueue(Partition partition) {
+    this.partition = partition;
+    bundle = partition.bundle().id();
+    reasons = new Reasons(partition.bundle().featurizer().layout());
+    ranker = partition.topology().ranker();
+    ledger = partition.ledger();
+    refresh = new Refresh(partition, standings);
     ledger.leases().forEach(leases::put);
-    Scorer scorer = ranker.current().scorer();
     ledger
         .features()
         .forEach(
-            (id, record) -> {
-              if (record.getBundle().equals(bundle.id())) {
-                scores.put(new Score(id, (float) scorer.score(Wire.toFeatures(record))));
+            (id, scored) -> {
+              if (isCurrent(scored)) {
+                place(scored, ranker.current());
               }
             });
   }
 
-  void add(FeatureRecord record) {
-    ledger.features().put(record.getId(), record);
-    publish(Wire.toFeatures(record), record.getAdmittedAt(), ranker.current());
+  void add(ScoredRecord scored) {
+    ledger.features().put(scored.getFeatures().getId(), scored);
+    publish(scored, ranker.current());
+    refresh.onScored(scored.getFeatures().getId());
+  }
+
+  /** Whether the input is in the queue, under this bundle or an earlier one. */
+  boolean holds(String id) {
+    return ledger.features().find(id).isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
   void remove(String id) {
     ledger.features().find(id).ifPresent(record -> ledger.retired().put(id, record));
-    scores.remove(id);
+    standings.remove(id);
+    refresh.onLeft(id);
     if (leases.remove(id) != null) {
       ledger.leases().remove(id);
     }
     ledger.features().remove(id);
-    outbox.send(Topic.PRIORITY, id, null);
+    partition.outbox().send(Topic.PRIORITY, id, null);
   }
 
   /** Grants, renews or ends a lease, unless another labeler's is running, and answers the claim. */
   void claim(ClaimRecord claim) {
     String id = claim.getId();
     Lease held = leases.getOrDefault(id, NO_LEASE);
-    Optional<FeatureRecord> pending = ledger.features().find(id);
+    Optional<ScoredRecord> pending = ledger.features().find(id);
     Grant.Result result;
     if (pending.isEmpty()) {
       result = Grant.Result.NOT_PENDING;
-    } else if (held.getUntil() > outbox.now()
+    } else if (held.getUntil() > partition.now()
         && !(claim.getRenew() && held.getLabeler().equals(claim.getLabeler()))) {
       result = Grant.Result.TAKEN;
     } else {
@@ -92,57 +101,54 @@ final class PendingQueue {
       held =
           result == Grant.Result.RELEASED
               ? NO_LEASE
-              : new Lease(claim.getLabeler(), outbox.now() + 1000L * claim.getLeaseSeconds());
+              : new Lease(claim.getLabeler(), partition.now() + 1000L * claim.getLeaseSeconds());
       leases.put(id, held);
       ledger.leases().put(id, held);
-      // An earlier bundle's features cannot be scored; its new score will carry the lease.
-      if (scores.contains(id)) {
-        publish(Wire.toFeatures(pending.get()), pending.get().getAdmittedAt(), ranker.current());
-      }
+      publish(pending.get(), ranker.current());
     }
-    outbox.send(
-        Topic.GRANTS,
-        id,
-        new Grant(Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil())
-            .encode());
+    Grant grant =
+        new Grant(
+            Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
+    partition.outbox().send(Topic.GRANTS, id, grant.encode());
   }
 
-  int size() {
-    return scores.size();
+  /** The input that must leave now that {@code newest} has come, if the queue is full. */
+  Optional<String> surplus(String newest) {
+    return standings.surplus(partition.limits().pendingPerPartition(), newest);
   }
 
-  String lowest() {
-    return scores.last().id();
+  /** Hands some of the inputs whose graph has changed to {@code rescore}. */
+  void refreshSome(Predicate<String> rescore) {
+    refresh.step(rescore);
   }
 
   /** Scores one slice again if the ranker has changed, so that new inputs never wait long. */
   void rescoreSome() {
     ActiveRanker.Loaded active = ranker.current();
+    String identity = active.identity() + (partition.limits().collapse() ? "" : "/uncollapsed");
     RescoreCursor cursor =
         ledger
             .cursors()
             .find(CURSOR)
-            .filter(stored -> stored.getRanker().equals(active.identity()))
-            .orElseGet(() -> new RescoreCursor(active.identity(), ""));
+            .filter(stored -> stored.getRanker().equals(identity))
+            .orElseGet(() -> new RescoreCursor(identity, ""));
     if (cursor.getNext() != null) {
       cursor.setNext(
-          ledger
-              .features()
-              .scan(
-                  cursor.getNext(),
-                  SLICE,
-                  (id, record) -> {
-                    if (scores.contains(id)) {
-                      publish(Wire.toFeatures(record), record.getAdmittedAt(), active);
-                    }
-                  }));
+          ledger.features().scan(cursor.getNext(), SLICE, (id, scored) -> publish(scored, active)));
       ledger.cursors().put(CURSOR, cursor);
     }
   }
 
-  private void publish(Features features, long admittedAt, ActiveRanker.Loaded active) {
-    Ranked line = reasons.line(features, (float) active.scorer().score(features));
-    scores.put(new Score(line.id(), line.score()));
+  /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */
+  private boolean isCurrent(ScoredRecord scored) {
+    return scored.getFeatures().getBundle().equals(bundle);
+  }
+
+  private void publish(ScoredRecord scored, ActiveRanker.Loaded active) {
+    if (!isCurrent(scored)) {
+      return;
+    }
+    Ranked line = place(scored, active);
     Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
     Priority priority =
         new Priority(
@@ -153,9 +159,29 @@ final class PendingQueue {
             line.reason(),
             bundle,
             active.version(),
-            admittedAt,
+            scored.getFeatures().getAdmittedAt(),
             lease.getLabeler(),
-            lease.getUntil());
-    outbox.send(Topic.PRIORITY, line.id(), priority.encode());
+            lease.getUntil(),
+            scored.getModelVersion(),
+            signature(scored) == Signature.NONE
+                ? ""
+                : HexFormat.of().toHexDigits(scored.getSignature()),
+            scored.getAudit(),
+            0,
+            0);
+    partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
+  }
+
+  private Ranked place(ScoredRecord scored, ActiveRanker.Loaded active) {
+    Features features = Wire.toFeatures(scored.getFeatures());
+    Ranked line = reasons.line(features, (float) active.scorer().score(features));
+    float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.score();
+    standings.put(
+        new Standings.Standing(line.id(), worth, signature(scored), scored.getGraphOffset()));
+    return line;
+  }
+
+  private long signature(ScoredRecord scored) {
+    return partition.limits().collapse() ? scored.getSignature() : Signature.NONE;
   }
 }

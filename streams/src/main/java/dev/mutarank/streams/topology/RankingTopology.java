@@ -2,7 +2,9 @@ package dev.mutarank.streams.topology;
 
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
+import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Retention;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,9 +31,9 @@ import org.apache.kafka.streams.state.Stores;
  * cannot be read reaches the dead letters whole.
  *
  * <pre>
- * inputs, labels, claims ─► admit ─► events ─┬─► owner ─► tasks, features, priority,
- *                                  verdicts ─┘     ▲      feedback, grants, dead letters
- *                                               rankers
+ * inputs, labels, claims ─► admit ─► events ─┬─► owner ─► tasks, priority, feedback and the rest
+ *                                  verdicts ─┘     ▲
+ * graph ─► admit ─► graph log ─────────────► rankers, graph watch
  * </pre>
  *
  * @param tasksReadUpTo a time before which every task has been read and its verdict joined
@@ -42,10 +44,30 @@ public record RankingTopology(
     ActiveRanker ranker,
     Limits limits,
     LongSupplier tasksReadUpTo,
-    MeterRegistry metrics) {
+    MeterRegistry metrics,
+    GraphWatch graph) {
   static final String RANKERS = "rankers";
 
   private static final String OWNER = "owner";
+  private static final String UPDATES = "admit-graph";
+
+  /** A topology whose graph never changes. */
+  public RankingTopology(
+      Deployment deployment,
+      Bundle bundle,
+      ActiveRanker ranker,
+      Limits limits,
+      LongSupplier tasksReadUpTo,
+      MeterRegistry metrics) {
+    this(
+        deployment,
+        bundle,
+        ranker,
+        limits,
+        tasksReadUpTo,
+        metrics,
+        new GraphWatch(bundle.surroundings()));
+  }
 
   public Topology build() {
     Topology topology = new Topology();
@@ -62,15 +84,35 @@ public record RankingTopology(
     for (String store : Ledger.STORES) {
       topology.addStateStore(
           Stores.keyValueStoreBuilder(
-              Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),
+              Ledger.IN_MEMORY.contains(store)
+                  ? Stores.inMemoryKeyValueStore(store)
+                  : Stores.persistentKeyValueStore(store),
+              Serdes.String(),
+              Serdes.ByteArray()),
           OWNER);
     }
-    Stream.of(Topic.TASKS, Topic.FEATURES, Topic.PRIORITY, Topic.FEEDBACK, Topic.GRANTS)
+    Stream.of(
+            Topic.TASKS,
+            Topic.FEATURES,
+            Topic.PRIORITY,
+            Topic.FEEDBACK,
+            Topic.GRANTS,
+            Topic.PROGRESS,
+            Topic.SETTLED,
+            Topic.EXAMPLES,
+            Topic.AUDITS,
+            Topic.TALLIES,
+            Topic.RECEIPTS)
         .forEach(topic -> sink(topology, topic, OWNER));
+    topology.addProcessor(
+        UPDATES,
+        () -> new AdmitUpdates(graph.surroundings(), metrics),
+        source(topology, Topic.GRAPH));
+    sink(topology, Topic.GRAPH_LOG, UPDATES);
     sink(
         topology,
         Topic.DEAD_LETTERS,
-        Stream.concat(Stream.of(admits), Stream.of(OWNER)).toArray(String[]::new));
+        Stream.concat(Stream.of(admits), Stream.of(OWNER, UPDATES)).toArray(String[]::new));
     topology.addGlobalStore(
         Stores.keyValueStoreBuilder(
                 Stores.inMemoryKeyValueStore(RANKERS), Serdes.String(), Serdes.ByteArray())
@@ -98,6 +140,8 @@ public record RankingTopology(
                 Deployment.LARGEST_MESSAGE,
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG),
                 15_000,
+                StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG,
+                DailyCompaction.class,
                 StreamsConfig.POLL_MS_CONFIG,
                 50,
                 StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
@@ -113,6 +157,8 @@ public record RankingTopology(
                 WallclockTimestampExtractor.class,
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
                 instance.name())));
+    Retention.BOUNDS.forEach(
+        (name, value) -> config.putIfAbsent(StreamsConfig.topicPrefix(name), value));
     return config;
   }
 

@@ -5,12 +5,15 @@ import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
 import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.graph.GraphLog;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -18,20 +21,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns a batch of tasks into verdicts. A failure becomes a verdict too. */
-public final class TaskRunner {
+public final class TaskRunner implements GraphLog.Follower {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
 
   private final Set<String> foreignBundles = new HashSet<>();
   private final String bundle;
   private final Kind<?> kind;
+  private long graphOffset;
 
   public TaskRunner(String bundle, Kind<?> kind) {
     this.bundle = bundle;
     this.kind = kind;
+  }
+
+  @Override
+  public void follow(List<Surroundings.Logged> changes, long upTo) {
+    kind.follow(changes);
+    graphOffset = upTo;
   }
 
   /** One verdict per task, in no particular order. */
@@ -77,12 +88,16 @@ public final class TaskRunner {
     }
   }
 
-  private static VerdictRecord verdict(TaskRecord task, Judgement judgement) {
+  private VerdictRecord verdict(TaskRecord task, Judgement judgement) {
     if (judgement instanceof Judgement.Refused refused) {
       return failure(task, FailureKind.REFUSED, refused.cause());
     }
+    Judgement.Judged judged = (Judgement.Judged) judgement;
     List<OutcomeRecord> outcomes =
-        ((Judgement.Judged) judgement).outcomes().stream().map(Wire::toRecord).toList();
+        Stream.concat(
+                judged.outcomes().stream().map(Wire::toRecord),
+                Stream.of(new Remarks(judged.signature(), graphOffset).toRecord()))
+            .toList();
     return new VerdictRecord(
         task.getId(), task.getBundle(), task.getRevision(), task.getShard(), outcomes, null);
   }

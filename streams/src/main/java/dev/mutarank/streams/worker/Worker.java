@@ -3,6 +3,7 @@ package dev.mutarank.streams.worker;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
@@ -39,6 +40,7 @@ public final class Worker implements AutoCloseable {
   private final TaskRunner runner;
   private final Consumer<String, byte[]> consumer;
   private final TopicWriter writer;
+  private final GraphLog graph;
   private final DistributionSummary batchSizes;
   private final Timer batchTimes;
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
@@ -50,6 +52,7 @@ public final class Worker implements AutoCloseable {
   public Worker(Deployment deployment, String instance, TaskRunner runner, MeterRegistry metrics) {
     this.runner = runner;
     writer = new TopicWriter(deployment);
+    graph = new GraphLog(deployment);
     consumer =
         deployment.consumer(
             Map.of(
@@ -61,12 +64,13 @@ public final class Worker implements AutoCloseable {
     batchTimes = metrics.timer("mutarank.worker.batch");
   }
 
-  /** Gathers one batch, runs it, and commits. */
+  /** Gathers one batch, runs it on the graph as it is now, and commits. */
   public void step() {
     Map<TopicPartition, Long> batchStarts = new HashMap<>();
     List<TaskRecord> tasks = gather(batchStarts);
     try {
       if (!tasks.isEmpty()) {
+        graph.catchUp(runner);
         batchSizes.record(tasks.size());
         batchTimes.record(
             () ->
@@ -143,7 +147,8 @@ public final class Worker implements AutoCloseable {
 
   @Override
   public void close() {
-    try (writer) {
+    try (writer;
+        graph) {
       consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(5)));
     }
   }

@@ -3,54 +3,27 @@ package dev.mutarank.streams.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Labels as they really come. The rig's queue keeps an input for one day, and its features for two.
  */
-class LabelsTest {
-  private static final String A = SampleGraph.id(300);
-
-  @TempDir static Path files;
-  private static Bundle bundle;
-  private Rig rig;
-
-  @BeforeAll
-  static void prepare() {
-    bundle = Bundle.open(SampleGraph.write(files).prepare(0));
-  }
-
-  @AfterAll
-  static void closeBundle() {
-    bundle.close();
-  }
-
+class LabelsTest extends SampleBundle {
   @BeforeEach
-  void start(@TempDir Path state) {
+  void start() {
     rig = new Rig(bundle, state, 1, 1000);
-  }
-
-  @AfterEach
-  void stop() {
-    rig.close();
   }
 
   @ParameterizedTest

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
@@ -16,7 +15,6 @@ import dev.mutarank.schemas.avro.FailureKind;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.kafka.Topic;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,40 +24,18 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.streams.test.TestRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RankingTopologyTest {
-  private static final String A = SampleGraph.id(300);
-  private static final String B = SampleGraph.id(301);
-
-  @TempDir static Path files;
-  private static Bundle bundle;
+class RankingTopologyTest extends SampleBundle {
   private static List<Ranked> offline;
 
-  @TempDir Path state;
-  private Rig rig;
-
   @BeforeAll
-  static void prepare() {
-    bundle = Bundle.open(SampleGraph.write(files).prepare(0));
+  static void rank() {
     offline = SampleGraph.rank(bundle, Methods.DEFAULT);
-  }
-
-  @AfterAll
-  static void closeBundle() {
-    bundle.close();
-  }
-
-  @AfterEach
-  void closeRig() {
-    rig.close();
   }
 
   @ParameterizedTest

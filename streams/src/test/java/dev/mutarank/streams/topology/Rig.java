@@ -3,19 +3,27 @@ package dev.mutarank.streams.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.Receipt;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.quality.QualityReport;
+import dev.mutarank.streams.quality.QualityView;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.worker.TaskRunner;
@@ -53,11 +61,34 @@ final class Rig implements AutoCloseable {
   private final QueueView queue = new QueueView();
   private Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
+  private final GraphWatch graph;
+  private final QualityView quality = new QualityView();
+
   Rig(Bundle bundle, Path state, int shards, int maxPending) {
+    this(bundle, state, shards, maxPending, true, SampleBundle.NO_AUDITS);
+  }
+
+  Rig(
+      Bundle bundle,
+      Path state,
+      int shards,
+      int maxPending,
+      boolean collapse,
+      AuditSettings audits) {
+    graph = new GraphWatch(bundle.surroundings());
     this.bundle = bundle;
     worker = new TaskRunner(bundle.id(), bundle.kind(compute));
     Limits limits =
-        new Limits(shards, maxPending, DAY, DAY, DAY.multipliedBy(2), Duration.ofSeconds(30), 3);
+        new Limits(
+            shards,
+            maxPending,
+            DAY,
+            DAY,
+            DAY.multipliedBy(2),
+            Duration.ofSeconds(30),
+            3,
+            collapse,
+            audits);
     RankingTopology topology =
         new RankingTopology(
             DEPLOYMENT,
@@ -65,7 +96,8 @@ final class Rig implements AutoCloseable {
             new ActiveRanker(bundle, metrics),
             limits,
             tasksReadUpTo::get,
-            metrics);
+            metrics,
+            graph);
     Properties config = topology.config(new Instance("test", state));
     // Transactions make the driver flush RocksDB after every record. The broker tests cover them.
     config.remove(StreamsConfig.PROCESSING_GUARANTEE_CONFIG);
@@ -91,6 +123,34 @@ final class Rig implements AutoCloseable {
 
   void label(String id, String fields) {
     write(Topic.LABELS, id, ("{" + fields.replace('\'', '"') + "}").getBytes(UTF_8));
+  }
+
+  /** Sends a graph update, and hands what the log gains to the topology and the worker. */
+  void update(String json) {
+    write(Topic.GRAPH, null, json.getBytes(UTF_8));
+    for (TestRecord<String, byte[]> record : read(Topic.GRAPH_LOG)) {
+      long offset = graph.offset();
+      List<Surroundings.Logged> change =
+          List.of(new Surroundings.Logged(offset, new String(record.value(), UTF_8)));
+      worker.follow(change, offset + 1);
+      graph.follow(change, offset + 1);
+    }
+  }
+
+  Receipt forget(String id) {
+    write(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(new ForgetRecord(id, "request"))));
+    return AvroCodec.RECEIPT.decode(read(Topic.RECEIPTS).get(0).value());
+  }
+
+  QualityReport quality() {
+    read(Topic.AUDITS).forEach(record -> quality.onAudit(record.key(), record.value()));
+    read(Topic.TALLIES).forEach(record -> quality.onTally(record.key(), record.value()));
+    return quality.report();
+  }
+
+  QueueView view() {
+    queue();
+    return queue;
   }
 
   /** Sends a claim, and returns its answer. */
@@ -155,6 +215,7 @@ final class Rig implements AutoCloseable {
       priorityKeys.add(record.key());
       queue.record(record.key(), record.value());
     }
+    read(Topic.SETTLED).forEach(record -> queue.settle(record.key(), record.value()));
     return queue.top(Integer.MAX_VALUE);
   }
 

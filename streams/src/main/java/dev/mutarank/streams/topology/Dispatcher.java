@@ -1,0 +1,97 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.schemas.avro.OutcomeRecord;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.Remarks;
+import dev.mutarank.streams.kafka.Topic;
+import java.util.List;
+import java.util.Optional;
+
+/** Sends inputs to the workers, and gathers their verdicts. */
+final class Dispatcher {
+  private final Partition partition;
+  private final Bundle bundle;
+  private final Join join;
+
+  Dispatcher(Partition partition) {
+    this.partition = partition;
+    bundle = partition.bundle();
+    join = new Join(partition.ledger().verdicts());
+  }
+
+  /** Revisions follow the clock, so that none repeats even after an entry is forgotten. */
+  void startRevision(InputRecord input, InputEntry entry) {
+    cancel(input.getId(), entry);
+    entry.setState(InputState.WAITING);
+    entry.setBundle(bundle.id());
+    entry.setRevision(Math.max(entry.getRevision() + 1, partition.now()));
+    entry.setShards(
+        Math.min(partition.limits().shards(), bundle.featurizer().layout().groups().size()));
+    entry.setTries(0);
+    send(input, entry);
+  }
+
+  /** Sends the tasks that have no verdict yet, as one more try. */
+  void send(InputRecord input, InputEntry entry) {
+    String id = input.getId();
+    entry.setTries(entry.getTries() + 1);
+    entry.setChangedAt(partition.now());
+    partition.ledger().entries().put(id, entry);
+    for (int shard = 0; shard < entry.getShards(); shard++) {
+      if (!isAnswered(id, shard, entry)) {
+        TaskRecord task =
+            new TaskRecord(
+                id,
+                entry.getBundle(),
+                entry.getRevision(),
+                shard,
+                entry.getShards(),
+                input.getData());
+        partition.outbox().send(Topic.TASKS, id, AvroCodec.TASK.encode(task));
+      }
+    }
+  }
+
+  boolean awaits(InputEntry entry, VerdictRecord verdict) {
+    return entry.getState() == InputState.WAITING
+        && entry.getRevision() == verdict.getRevision()
+        && entry.getBundle().equals(verdict.getBundle())
+        && bundle.id().equals(verdict.getBundle())
+        && verdict.getShard() >= 0
+        && verdict.getShard() < entry.getShards()
+        && !isAnswered(verdict.getId(), verdict.getShard(), entry);
+  }
+
+  boolean isWhole(VerdictRecord verdict, InputEntry entry) {
+    Layout layout = bundle.featurizer().layout();
+    List<Outcome> outcomes = Remarks.others(verdict.getOutcomes());
+    List<String> expected =
+        new Shard(verdict.getShard(), entry.getShards())
+            .groups(layout).stream().map(Group::name).toList();
+    return outcomes.stream().map(Outcome::group).toList().equals(expected)
+        && outcomes.stream().allMatch(layout::fits);
+  }
+
+  /** Adds an awaited verdict. If it was the last, returns the outcomes of all. */
+  Optional<List<OutcomeRecord>> gather(VerdictRecord verdict, InputEntry entry) {
+    return join.add(verdict, entry.getShards());
+  }
+
+  void cancel(String id, InputEntry entry) {
+    join.forget(id, entry.getShards());
+  }
+
+  private boolean isAnswered(String id, int shard, InputEntry entry) {
+    return entry.getShards() > 1 && join.has(id, shard);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.avro.ForgetRecord;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.schemas.avro.Receipt;
+import dev.mutarank.streams.kafka.Topic;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The ways out of the queue, and how long what stays behind is kept. */
+record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Labels labels) {
+  /** Leaves the entry, as the marker that stops replays. */
+  void finish(String id, InputEntry entry, InputState end) {
+    partition.count(end.name().toLowerCase(Locale.ROOT));
+    if (Partition.isOpen(entry)) {
+      queue.remove(id);
+      dispatcher.cancel(id, entry);
+    }
+    entry.setState(labels.has(id) ? InputState.LABELED : end);
+    entry.setChangedAt(partition.now());
+    ledger().entries().put(id, entry);
+    if (entry.getState() == InputState.LABELED) {
+      keepExample(id);
+    } else if (end == InputState.DEAD) {
+      ledger().payloads().remove(id);
+    }
+  }
+
+  void bury(String id, InputEntry entry, DeadLetterCause cause, String detail) {
+    partition.outbox().deadLetter(ledger().payloads().find(id).orElseThrow(), cause, detail);
+    finish(id, entry, InputState.DEAD);
+  }
+
+  /** For a node that the graph has lost. Should it return, its input is no replay. */
+  void withdraw(String id, InputEntry entry) {
+    entry.setContentHash(0);
+    finish(id, entry, InputState.EXPIRED);
+  }
+
+  /** Drops what time has made needless. A label is never paid for twice, so its marker stays. */
+  void tidy(String id, InputEntry entry) {
+    boolean teaches =
+        entry.getState() != InputState.FORGOTTEN
+            && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon());
+    if (!teaches) {
+      Stream.of(ledger().retired(), ledger().payloads(), ledger().audits())
+          .forEach(table -> table.remove(id));
+      if (entry.getState() != InputState.LABELED
+          && partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon())) {
+        ledger().entries().remove(id);
+      }
+    }
+  }
+
+  /**
+   * Erases all but the id, which keeps records that are still on their way from bringing it back.
+   */
+  void forget(ForgetRecord request, InputEntry entry) {
+    String id = request.getId();
+    Receipt receipt =
+        new Receipt(
+            partition.bundle().id(),
+            entry.getRevision() != Lifecycle.NEVER_SCORED,
+            labels.has(id),
+            partition.bundle().holds(id));
+    ledger().labels().remove(id);
+    finish(id, entry, InputState.FORGOTTEN);
+    ledger()
+        .entries()
+        .put(
+            id,
+            new InputEntry(
+                InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now()));
+    tidy(id, entry);
+    Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED, Topic.AUDITS)
+        .forEach(topic -> partition.outbox().send(topic, id, null));
+    partition
+        .outbox()
+        .send(Topic.RECEIPTS, request.getRequest(), AvroCodec.RECEIPT.encode(receipt));
+  }
+
+  /** Moves a labeled input's content to where {@code export} finds it. */
+  private void keepExample(String id) {
+    ledger()
+        .payloads()
+        .find(id)
+        .map(Envelopes::input)
+        .filter(input -> !input.getData().equals(Input.of(id).data()))
+        .ifPresent(
+            input -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(input)));
+    ledger().payloads().remove(id);
+  }
+
+  private Ledger ledger() {
+    return partition.ledger();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.streams.graph.GraphWatch;
+import java.time.Duration;
+
+/** What the parts of one partition's processor share. */
+record Partition(RankingTopology topology, int number, Ledger ledger, Outbox outbox) {
+  Bundle bundle() {
+    return topology.bundle();
+  }
+
+  Limits limits() {
+    return topology.limits();
+  }
+
+  GraphWatch graph() {
+    return topology.graph();
+  }
+
+  long now() {
+    return outbox.now();
+  }
+
+  boolean isOlder(long time, Duration age) {
+    return now() - time > age.toMillis();
+  }
+
+  /** Counts something that happened to an input. */
+  void count(String event) {
+    topology.metrics().counter("mutarank.inputs", "event", event).increment();
+  }
+
+  /** The content of an input that is waiting or pending. */
+  InputRecord input(String id) {
+    return Envelopes.input(ledger.payloads().find(id).orElseThrow());
+  }
+
+  static boolean isOpen(InputEntry entry) {
+    return entry.getState() == InputState.WAITING || entry.getState() == InputState.PENDING;
+  }
+}

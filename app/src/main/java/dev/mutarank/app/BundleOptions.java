@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import java.util.function.Consumer;
+import dev.mutarank.engine.files.TableFiles;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
@@ -28,10 +31,10 @@ final class BundleOptions {
       names = "--inputs",
       paramLabel = "PATH",
       description =
-          "A list of node ids, or a changed graph's folder. Default: every node without a label.")
+          "A table of rows, a list of node ids, or a changed graph's folder. Default for a graph: every node without a label.")
   @Nullable Path inputs;
 
-  @Mixin private GraphOptions graph;
+  @Mixin private TableOptions table; @Mixin private PolicyOptions policy; @Mixin private GraphOptions graph;
   @Mixin private DeviceOption device;
 
   /** The files that a command reads because of these options, and {@code more}. */
@@ -40,16 +43,27 @@ final class BundleOptions {
         inputs != null && Files.isDirectory(inputs)
             ? graph.files().sources(inputs).stream()
             : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
-    return Stream.of(Stream.of(bundle), read, Stream.of(more))
+    return Stream.of(Stream.of(bundle), read, Stream.ofNullable(table.predictions), Stream.of(more))
         .flatMap(paths -> paths)
         .toArray(Path[]::new);
   }
 
+  Bundle open() {
+    return Bundle.open(bundle, policy::over);
+  }
+
+  TableFiles tableFiles() {
+    return table.files(graph.files().ignoredColumns());
+  }
+
   /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
-  List<Features> features(Bundle opened, Predicate<String> wanted, Progress progress) {
+  void forEach(Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
     try (Compute compute = device.open()) {
-      return opened.features(
-          new Selection(Optional.ofNullable(inputs), graph.files(), wanted), compute, progress);
+      opened.forEach(selection(inputs, graph, table, wanted), compute, progress, action);
     }
+  }
+
+  static Selection selection(@Nullable Path inputs, GraphOptions graph, TableOptions table, Predicate<String> wanted) {
+    return new Selection(Optional.ofNullable(inputs), graph.files(), wanted, table.files(graph.files().ignoredColumns()), Optional.ofNullable(table.predictions), table.skipBadRows);
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.bundle.Bundle;
+
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.tensor.Compute;
@@ -73,7 +75,7 @@ final class DemoCommand implements Callable<Integer> {
       }
       ServiceSettings settings =
           new ServiceSettings(
-              files.bundle(),
+              () -> Bundle.open(files.bundle()),
               scratch.path().resolve("state"),
               new Deployment("", Service.DEFAULT_PREFIX, Map.of()),
               OptionalInt.of(Ports.preferring(EmbeddedBroker.DEFAULT_PORT)),

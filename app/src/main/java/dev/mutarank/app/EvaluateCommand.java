@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import java.util.ArrayList;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.report.MethodTable;
@@ -50,8 +53,7 @@ final class EvaluateCommand implements Runnable {
       paramLabel = "NAME",
       split = ",",
       completionCandidates = Choices.MethodNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-  private List<String> methods = Methods.all().stream().map(Method::name).toList();
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all that suit the bundle.") private List<String> methods = List.of();
 
   @Option(
       names = "--budget",
@@ -67,12 +69,13 @@ final class EvaluateCommand implements Runnable {
     if (report != null) {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
-    Map<String, String> truth = LabelFile.read(labels).byId();
-    try (Bundle bundle = Bundle.open(options.bundle)) {
-      List<Features> features =
-          options.features(bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal);
+    Map<String, String> truth = LabelFile.read(labels, options.tableFiles()).byId();
+    try (Bundle bundle = options.open()) {
+      List<Features> features = new ArrayList<>();
+      options.forEach(bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
+      List<String> suited = Methods.all().stream().filter(method -> method.appliesTo(bundle.featurizer().layout())).map(Method::name).toList();
       checkCoverage(bundle, features, truth, terminal);
-      Evaluation evaluation = new Evaluator(bundle, features, truth).run(methods, budget, terminal);
+      Evaluation evaluation = new Evaluator(bundle, features, truth).run(methods.isEmpty() ? suited : methods, budget, terminal);
       print(evaluation, terminal);
       if (report != null) {
         Report.write(evaluation, String.valueOf(options.bundle.getFileName()), report);
@@ -125,6 +128,11 @@ final class EvaluateCommand implements Runnable {
     terminal.print(
         "Brackets hold 95%% bootstrap intervals. Gain is APFD above %s, the best confidence score here.",
         evaluation.baseline());
+    if (!evaluation.costs().isEmpty()) {
+      terminal.print("");
+      terminal.print("Cost of the mistakes found:");
+      terminal.table(MethodTable.costs(evaluation), Set.of(0, 1, 2, 3, 4, 5));
+    }
     Report.skippedByReason(evaluation)
         .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import java.util.stream.Collectors;
+
 import dev.mutarank.engine.files.CsvOutput;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -44,7 +46,7 @@ final class ExportCommand implements Callable<Integer> {
     wait.awaitPipeline(kafka.deployment(), terminal);
     List<Feedback> all = FeedbackView.all(kafka.deployment());
     Predicate<String> exported =
-        data == null ? id -> true : data.write(kafka.deployment(), terminal);
+        data == null ? id -> true : data.write(kafka.deployment(), all.stream().map(Feedback::getLabel).collect(Collectors.toMap(LabelRecord::getId, LabelRecord::getLabel)), terminal);
     List<Feedback> labels =
         all.stream().filter(label -> exported.test(label.getLabel().getId())).toList();
     if (labels.size() < all.size()) {

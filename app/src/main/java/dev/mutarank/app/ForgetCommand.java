@@ -67,11 +67,7 @@ final class ForgetCommand implements Callable<Integer> {
     bundles.forEach(file -> search(file, ids, holders));
     wait.awaitPipeline(deployment, terminal);
     Map<String, Receipt> receipts = Erasure.of(ids, deployment);
-    Set<String> inBundle =
-        ids.stream()
-            .filter(id -> requireNonNull(receipts.get(id)).getInBundle())
-            .collect(Collectors.toSet());
-    Set<String> inGraph = eraseNodes(Set.copyOf(ids), inBundle, deployment);
+    Set<String> inGraph = eraseNodes(receipts, deployment);
     for (String id : ids) {
       Receipt receipt = requireNonNull(receipts.get(id));
       terminal.print("%s: %s", id, found(receipt, inGraph.contains(id)));
@@ -94,9 +90,9 @@ final class ForgetCommand implements Callable<Integer> {
    * Erases every update that names one of the ids, and removes those nodes. Returns which they
    * were.
    */
-  private static Set<String> eraseNodes(
-      Set<String> ids, Set<String> inBundle, Deployment deployment) {
-    Set<String> nodes = new HashSet<>(inBundle);
+  private static Set<String> eraseNodes(Map<String, Receipt> receipts, Deployment deployment) {
+    Set<String> nodes = new HashSet<>(receipts.keySet());
+    nodes.removeIf(id -> !requireNonNull(receipts.get(id)).getInGraph());
     try (GraphLog log = new GraphLog(deployment);
         TopicWriter writer = new TopicWriter(deployment)) {
       Set<String> keys = new HashSet<>();
@@ -107,7 +103,7 @@ final class ForgetCommand implements Callable<Integer> {
                   .forEach(
                       update ->
                           update.nodes().stream()
-                              .filter(ids::contains)
+                              .filter(receipts::containsKey)
                               .forEach(
                                   id -> {
                                     nodes.add(id);
@@ -115,7 +111,7 @@ final class ForgetCommand implements Callable<Integer> {
                                   })));
       keys.forEach(key -> writer.write(Topic.GRAPH_LOG, key, null));
       nodes.stream()
-          .map(GraphUpdate.RemoveNode::new)
+          .map(id -> new GraphUpdate.RemoveNode(id, requireNonNull(receipts.get(id)).getUntil()))
           .forEach(
               removal ->
                   writer.write(Topic.GRAPH_LOG, removal.key(), removal.json().getBytes(UTF_8)));

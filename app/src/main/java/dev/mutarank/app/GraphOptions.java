@@ -24,7 +24,7 @@ final class GraphOptions {
       names = "--ignore-columns",
       paramLabel = "NAME",
       split = ",",
-      description = "Columns of nodes.csv that are not features.")
+      description = "Columns of a table or of nodes.csv that are not features.")
   private List<String> ignoredColumns = List.of();
 
   GraphFiles files() {

@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.kind.ModelUnavailableException;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.rank.ReferenceMode;
@@ -29,10 +31,10 @@ import picocli.CommandLine.ScopeType;
       "0:Done.",
       "1:An unexpected failure.",
       "2:A bad argument or file.",
-      "3:Kafka did not answer, or refused."
+      "3:Kafka or a model's server did not answer, or refused."
     },
     subcommands = {
-      DemoCommand.class,
+      DemoCommand.class, ScanCommand.class,
       PrepareCommand.class,
       RankCommand.class,
       EvaluateCommand.class,
@@ -86,10 +88,12 @@ final class Mutarank {
   }
 
   private static int report(PrintWriter err, Exception e) {
-    if (e instanceof BadInputException) {
-      return fail(err, BAD_INPUT, e.getMessage());
+    if (e instanceof BadInputException bad) {
+      fail(err, BAD_INPUT, e.getMessage());
+      bad.example().forEach(line -> err.println("    " + line));
+      return BAD_INPUT;
     }
-    if (e instanceof KafkaUnavailableException) {
+    if (e instanceof KafkaUnavailableException || e instanceof ModelUnavailableException) {
       return fail(err, KAFKA_UNAVAILABLE, e.getMessage());
     }
     if (e instanceof CancellationException) {

@@ -1,30 +1,23 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.rank.Ranked;
-import dev.mutarank.engine.rank.Ranker;
-import java.nio.file.Path;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.mutarank.engine.rank.Ranker;
 import picocli.CommandLine.Spec;
+import java.util.stream.Stream;
 
 @Command(name = "rank", description = "Rank inputs into a CSV file, without Kafka.")
 final class RankCommand implements Runnable {
-  private static final int SHOWN = 5;
-
   @Spec private CommandSpec spec;
   @Mixin private BundleOptions options;
-
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "FILE",
-      description = "Where to write rank,id,score,predicted,reason.")
-  private Path out;
+  @Mixin private RankedOutput output;
 
   @Option(
       names = "--method",
@@ -33,17 +26,25 @@ final class RankCommand implements Runnable {
       description = "One of ${COMPLETION-CANDIDATES}. Default: the bundle's own.")
   private @Nullable String method;
 
+  @Option(names = "--check", paramLabel = "FILE", description = "The model's own probabilities for some inputs; stop unless ours match.")
+  private @Nullable Path check;
+
   @Override
   public void run() {
     Terminal terminal = new Terminal(spec);
-    Outputs.check(out, options.sources());
-    try (Bundle bundle = Bundle.open(options.bundle)) {
+    output.check(options.sources(Stream.ofNullable(check).toArray(Path[]::new)));
+    try (Bundle bundle = options.open()) {
       Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
-      List<Ranked> queue =
-          ranker.rank(options.features(bundle, id -> true, terminal), bundle.featurizer());
-      Ranked.write(queue, out);
-      terminal.queue(queue, SHOWN);
-      terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);
+      Optional<Agreement> agreement =
+          Optional.ofNullable(check).map(file -> new Agreement(file, options.tableFiles(), bundle.featurizer().layout().classes(), terminal));
+      output.write(
+          bundle,
+          ranker,
+          action -> {
+            options.forEach(bundle, id -> true, terminal, action.andThen(input -> agreement.ifPresent(one -> one.compare(input.id(), input.probabilities()))));
+            agreement.ifPresent(Agreement::conclude);
+          },
+          terminal);
     }
   }
 }

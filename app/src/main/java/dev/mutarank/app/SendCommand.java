@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.files.TableFiles;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.IdFile;
@@ -31,7 +33,7 @@ final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--inputs",
       paramLabel = "PATH",
-      description = "A list of node ids, or a graph folder for all of its node ids.")
+      description = "A table of rows, a list of node ids, or a graph folder for all of its node ids.")
   private @Nullable Path inputs;
 
   @Option(
@@ -49,6 +51,10 @@ final class SendCommand implements Callable<Integer> {
       description = "Added, changed and removed nodes and edges, as JSON Lines. They go first.")
   private @Nullable Path graph;
 
+  @Option(names = "--model-version", paramLabel = "NAME", description = "The version of the model that answered the inputs.")
+  private @Nullable String modelVersion;
+
+  @Mixin private TableOptions table;
   @Mixin private KafkaOptions kafka;
 
   @Override
@@ -57,13 +63,14 @@ final class SendCommand implements Callable<Integer> {
       throw new BadInputException("there is nothing to send; give --inputs, --labels or --graph");
     }
     Terminal terminal = new Terminal(spec);
-    List<String> ids =
-        inputs == null
-            ? List.of()
-            : Files.isDirectory(inputs) ? GraphFiles.readIds(inputs) : IdFile.read(inputs);
+    TableFiles files = table.files(List.of());
+    List<Input> sent = new ArrayList<>();
+    if (inputs != null) {
+      InputFiles.forEach(inputs, files, table, terminal, input -> sent.add(versioned(input)));
+    }
     List<LabelRecord> records = new ArrayList<>();
     if (labels != null) {
-      LabelFile.read(labels)
+      LabelFile.read(labels, files)
           .byId()
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
@@ -74,9 +81,13 @@ final class SendCommand implements Callable<Integer> {
     if (graph != null) {
       sendUpdates(graph, terminal);
     }
-    Feed.send(kafka.deployment(), ids.stream().map(Input::of).toList(), records, terminal);
-    terminal.print("Sent %,d inputs and %,d labels", ids.size(), records.size());
+    Feed.send(kafka.deployment(), sent, records, terminal);
+    terminal.print("Sent %,d inputs and %,d labels", sent.size(), records.size());
     return 0;
+  }
+
+  private Input versioned(Input input) {
+    return modelVersion == null ? input : new Input(input.id(), Json.object(input.data(), "the input").put("modelVersion", modelVersion).toString());
   }
 
   private void sendUpdates(Path file, Terminal terminal) throws InterruptedException {

@@ -36,7 +36,7 @@ final class Service implements AutoCloseable {
 
   private Service(ServiceSettings settings, Deque<AutoCloseable> parts, Progress progress) {
     this.parts = parts;
-    Bundle bundle = own(Bundle.open(settings.bundle()));
+    Bundle bundle = own(settings.bundle().get());
     settings.pipeline().method().ifPresent(Methods::named);
     Ports.claim(settings.host(), settings.port(), "--port");
     if (settings.port() != 0 && settings.brokerPort().equals(OptionalInt.of(settings.port()))) {

@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.function.Supplier;
+
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
@@ -11,7 +14,7 @@ import java.util.OptionalInt;
  * @param brokerPort the port of an embedded broker, which then replaces the deployment's servers
  */
 record ServiceSettings(
-    Path bundle,
+    Supplier<Bundle> bundle,
     Path stateFolder,
     Deployment deployment,
     OptionalInt brokerPort,

@@ -21,9 +21,9 @@ final class WaitOption {
         progress.warn(
             "some records have not passed through the pipeline yet; check that a topology and a worker are running, or raise --wait");
       }
-      if (backlog.hasDeadLetters()) {
+      if (backlog.hasDeadLetters(Duration.ofHours(1))) {
         progress.warn(
-            "some records could not be used; %s holds them, with the cause in their headers"
+            "some records of the last hour could not be used; %s holds them, with the cause in their headers"
                 .formatted(deployment.topic(Topic.DEAD_LETTERS)));
       }
     }

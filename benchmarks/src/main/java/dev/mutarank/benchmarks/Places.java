@@ -16,7 +16,7 @@ final class Places {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Holds graphs/cora and graphs/citeseer. Default: ../shared/data.")
+      description = "Holds graphs and tables. Default: ../shared/data.")
   private Path data = ROOT.resolve("../shared/data");
 
   @Option(
@@ -25,8 +25,11 @@ final class Places {
       description = "The page to update. Default: docs/results.md.")
   private Path page = ROOT.resolve("docs/results.md");
 
-  Path graph(String name) {
-    Path folder = data.resolve("graphs").resolve(name);
+  Path graph(String name) { return folder("graphs", name); }
+
+ Path table(String name) { return folder("tables", name); }
+
+ private Path folder(String kind, String name) { Path folder = data.resolve(kind).resolve(name);
     if (!Files.isDirectory(folder)) {
       throw new BadInputException(folder + " does not exist; name the data folder with --data");
     }

@@ -1,5 +1,7 @@
 package dev.mutarank.engine;
 
+import java.util.List;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -13,12 +15,25 @@ public final class BadInputException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int LONGEST_QUOTE = 60;
 
+  private final String[] example;
+
   public BadInputException(String message) {
+    this(message, List.of());
+  }
+
+  /** {@code example} holds lines of code to show below the message. */
+  public BadInputException(String message, List<String> example) {
     super(message);
+    this.example = example.toArray(String[]::new);
   }
 
   public BadInputException(String message, Throwable cause) {
     super(message, cause);
+    example = new String[0];
+  }
+
+  public List<String> example() {
+    return List.of(example);
   }
 
   /** Explains a failed read or write; {@code action} is a verb such as "read". */

@@ -85,8 +85,13 @@ record BitMethod(
     return combination != Combination.VOTING;
   }
 
+  /** Their papers are about graphs; a table's layout ends with its flag. */
   @Override
-  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+  public boolean appliesTo(Layout layout) {
+    return layout.groups().stream().noneMatch(group -> group.role() == Group.Role.FLAG);
+  }
+
+  @Override public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
     requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
     Learner.requireLibraries(learners);
     int[] columns = columns(layout);

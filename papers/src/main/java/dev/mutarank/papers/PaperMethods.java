@@ -15,7 +15,7 @@ public final class PaperMethods implements MethodProvider {
         BitMethod.nodeRank(NODERANK, BitMethod.Combination.SUM),
         BitMethod.nodeRank("noderank-voting", BitMethod.Combination.VOTING),
         BitMethod.nodeRank("noderank-stacking", BitMethod.Combination.STACKING),
-        new KillCount(),
+        new MlPrior(), new KillCount(),
         BitMethod.graphPrior("graphprior-forest", Learner.FOREST),
         BitMethod.graphPrior("graphprior-logistic", Learner.LOGISTIC),
         BitMethod.graphPrior("graphprior-xgboost", Learner.XGBOOST),

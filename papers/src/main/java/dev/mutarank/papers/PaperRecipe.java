@@ -1,5 +1,7 @@
 package dev.mutarank.papers;
 
+import dev.mutarank.engine.BadInputException;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Layer;
@@ -36,9 +38,12 @@ public final class PaperRecipe implements NodeRecipe {
 
   @Override
   public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
+    if (subject.model().isBlank()) {
+      throw new BadInputException("the paper's mutants are variants of the model; give --model, or use the default recipe");
+    }
     BitMethod.requireBothOutcomes(subject.mistakes(compute), subject.labels().size());
     Learner.requireLibraries(List.of(Learner.values()));
-    Architecture model = subject.model().architecture();
+    Architecture model = subject.model().architecture().trainable();
     int structure = model.hops() <= 2 ? STRUCTURE_MUTANTS : STRUCTURE_MUTANTS_WHEN_DEEP;
     return new MutantPlan(
         structure,

@@ -1,5 +1,10 @@
 package dev.mutarank.schemas;
 
+import dev.mutarank.schemas.avro.Draws;
+
+import java.nio.ByteOrder;
+import dev.mutarank.schemas.avro.ForgetRecord;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -71,13 +76,13 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<ScoredRecord> SCORED =
       new AvroCodec<>(
           new ScoredRecord(), bytes -> new ScoredRecord(FEATURES.decode(bytes), 0L, 0L, "", false));
-  public static final AvroCodec<AuditRecord> AUDIT = new AvroCodec<>(new AuditRecord());
+  public static final AvroCodec<Draws> DRAWS = new AvroCodec<>(new Draws()); public static final AvroCodec<ForgetRecord> FORGET = new AvroCodec<>(new ForgetRecord());
   public static final AvroCodec<TallyRecord> TALLY = new AvroCodec<>(new TallyRecord());
   public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
   public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());
 
   private final @Nullable Function<byte[], T> upgrade;
-  private final String name;
+  private final String name; private final long fingerprint;
   private final BinaryMessageEncoder<T> encoder;
   private final BinaryMessageDecoder<T> decoder;
 
@@ -89,7 +94,7 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   private AvroCodec(T example, @Nullable Function<byte[], T> upgrade) {
     this.upgrade = upgrade;
     Schema schema = example.getSchema();
-    name = schema.getName();
+    name = schema.getName(); fingerprint = org.apache.avro.SchemaNormalization.parsingFingerprint64(schema);
     encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
     decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
     STORED.stream()
@@ -107,6 +112,11 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.duplicate().get(bytes);
     return bytes;
+  }
+
+  /** Whether the bytes say that they are a record of this very schema. */
+  public boolean wrote(byte @Nullable [] bytes) {
+    return bytes != null && bytes.length >= 2 + Long.BYTES && isAvro(bytes) && ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(2) == fingerprint;
   }
 
   public byte[] encode(T record) {

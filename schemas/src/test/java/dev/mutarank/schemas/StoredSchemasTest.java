@@ -1,5 +1,9 @@
 package dev.mutarank.schemas;
 
+import dev.mutarank.schemas.avro.Draws;
+
+import dev.mutarank.schemas.avro.ForgetRecord;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,7 +53,7 @@ class StoredSchemasTest {
           InputEntry.SCHEMA$,
           RescoreCursor.SCHEMA$,
           ScoredRecord.SCHEMA$,
-          AuditRecord.SCHEMA$,
+          Draws.SCHEMA$, ForgetRecord.SCHEMA$,
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
           Receipt.SCHEMA$);

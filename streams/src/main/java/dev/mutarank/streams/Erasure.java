@@ -33,7 +33,7 @@ public final class Erasure {
         String request = UUID.randomUUID().toString();
         byRequest.put(request, id);
         writer.write(
-            Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(new ForgetRecord(id, request))));
+            Topic.EVENTS, id, AvroCodec.FORGET.encode(new ForgetRecord(id, request)));
       }
       writer.flush();
       long deadline = System.nanoTime() + PATIENCE.toNanos();

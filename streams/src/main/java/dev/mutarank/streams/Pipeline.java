@@ -1,5 +1,7 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.engine.kind.Kind;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Ranker;
@@ -177,13 +179,13 @@ public final class Pipeline implements AutoCloseable {
 
   private void startWorker(Progress progress) {
     Compute compute = new Compute(settings.device());
-    progress.note("Running mutants on " + compute.deviceName());
+    Kind<?> kind = bundle.kind(compute);
+ progress.note("Running mutants on " + kind.device());
     Worker worker =
         new Worker(
             deployment,
             instance.name(),
-            new TaskRunner(bundle.id(), bundle.kind(compute)),
-            metrics);
+            new TaskRunner(bundle.id(), kind), metrics);
     loops.start(
         "worker",
         () -> {

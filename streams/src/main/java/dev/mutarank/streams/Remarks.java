@@ -1,5 +1,12 @@
 package dev.mutarank.streams;
 
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.avro.OutcomeRecord;
@@ -7,14 +14,14 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What a worker says of an input besides its outcomes. It travels as a verdict's last outcome.
+ * What a worker says of an input besides its outcomes. Within a process it is a verdict's last outcome. On the topic it is a header, which readers that do not know it pass over.
  *
  * @param signature shared with the input's duplicates
  * @param graphOffset the graph log had been applied up to, but not including, this offset
  */
 public record Remarks(long signature, long graphOffset) {
   private static final String GROUP = "@remarks";
-  private static final int HALVES = 4;
+  private static final int HALVES = 4; private static final String HEADER = "mutarank.remarks";
 
   public OutcomeRecord toRecord() {
     return new OutcomeRecord(
@@ -22,6 +29,24 @@ public record Remarks(long signature, long graphOffset) {
         List.of(
             (int) (signature >> 32), (int) signature, (int) (graphOffset >> 32), (int) graphOffset),
         List.of());
+  }
+
+  /** Takes the remarks out of a verdict that is about to be written. */
+  public static Headers moveToHeaders(VerdictRecord verdict) {
+    Remarks remarks = among(verdict.getOutcomes());
+    verdict.setOutcomes(verdict.getOutcomes().stream().filter(outcome -> !isOne(outcome)).toList());
+    return new RecordHeaders().add(HEADER, ByteBuffer.allocate(2 * Long.BYTES).putLong(remarks.signature).putLong(remarks.graphOffset).array());
+  }
+
+  /** Puts them back into one that was read. */
+  public static VerdictRecord restore(VerdictRecord verdict, Headers headers) {
+    Optional.ofNullable(headers.lastHeader(HEADER))
+        .map(header -> header.value())
+        .filter(value -> value.length == 2 * Long.BYTES)
+        .map(ByteBuffer::wrap)
+        .map(value -> new Remarks(value.getLong(), value.getLong()).toRecord())
+        .ifPresent(remarks -> verdict.setOutcomes(Stream.concat(verdict.getOutcomes().stream(), Stream.of(remarks)).toList()));
+    return verdict;
   }
 
   /** The remarks of all shards together: the input is as stale as its stalest shard. */

@@ -81,7 +81,7 @@ public final class Wire {
   }
 
   public static Ranked toRanked(Priority priority) {
-    return new Ranked(priority.id(), priority.score(), priority.predicted(), priority.reason());
+    return new Ranked(priority.id(), priority.score(), priority.predicted(), priority.reason(), priority.expectedCost());
   }
 
   private static float[] floats(List<Float> values) {

@@ -81,7 +81,7 @@ final class Charts {
     return Chart.of("Score against reality", "Mean score", "Inputs that are mistakes", 1, series);
   }
 
-  private static Chart.Series curve(String name, String style, IntToDoubleFunction atPercent) {
+  static Chart.Series curve(String name, String style, IntToDoubleFunction atPercent) {
     return new Chart.Series(
         name,
         style,

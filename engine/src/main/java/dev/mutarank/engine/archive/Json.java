@@ -1,5 +1,7 @@
 package dev.mutarank.engine.archive;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -57,5 +59,11 @@ public final class Json {
       throw new BadInputException(
           what + " is not valid JSON; write one object, with names in double quotes", e);
     }
+  }
+
+
+  /** A field as a table's cell: empty for null, and JSON for a list or object. */
+  public static String cell(JsonNode field) {
+    return field.isContainerNode() ? field.toString() : field.asText("");
   }
 }

@@ -1,5 +1,12 @@
 package dev.mutarank.engine.bundle;
 
+import java.util.Map;
+
+import dev.mutarank.engine.kind.Answering;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import dev.mutarank.engine.rank.Costs;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
@@ -33,27 +40,32 @@ public final class Bundle implements AutoCloseable {
   private final BundleDescription description;
   private final Featurizer featurizer;
   private final Set<String> labeledIds;
+  private @Nullable Map<String, String> labels; private final Stored stored;
+  private final Policy policy;
   private @Nullable List<Labeled> reference;
 
-  private Bundle(ArchiveReader archive) {
+  private Bundle(ArchiveReader archive, BiFunction<Policy, List<String>, Policy> change) {
     this.archive = archive;
-    id = archive.id();
     description = archive.readJson(BundleDescription.PART, BundleDescription.class);
     featurizer = new Featurizer(description.layout(), description.pool());
     labeledIds = new HashSet<>(description.labeledIds());
-    if (!description.kind().equals(NodeKind.NAME)) {
-      throw new BadInputException(
-          "the bundle is for inputs of the kind "
-              + BadInputException.quote(description.kind())
-              + "; upgrade mutarank");
-    }
+    stored = Stored.of(description.kind(), archive);
+    Policy own = archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
+    policy = change.apply(own, description.layout().classes());
+    // Another threshold gives other answers, whose verdicts must not mix with these.
+    id = archive.id() + (policy.decision().equals(own.decision()) ? "" : "@" + policy.decision().favoured() + "=" + policy.decision().threshold());
   }
 
   /** Opens the file and checks all of it. No native library is loaded. */
   public static Bundle open(Path file) {
+    return open(file, (policy, classes) -> policy);
+  }
+
+  /** As above, with a change to the stored policy, which is given the classes too. */
+  public static Bundle open(Path file, BiFunction<Policy, List<String>, Policy> change) {
     ArchiveReader archive = ArchiveReader.open(file);
     try {
-      return new Bundle(archive);
+      return new Bundle(archive, change);
     } catch (RuntimeException e) {
       archive.close();
       throw e;
@@ -69,7 +81,9 @@ public final class Bundle implements AutoCloseable {
     return description.seed();
   }
 
-  public Featurizer featurizer() {
+  public Costs costs() { return policy.costs(); }
+
+ public Featurizer featurizer() {
     return featurizer;
   }
 
@@ -103,33 +117,42 @@ public final class Bundle implements AutoCloseable {
 
   /** The model and its mutants, on a device. */
   public Kind<?> kind(Compute compute) {
-    return new NodeKind(NodeParts.read(archive), compute);
+    return answering(stored.kind(compute));
   }
 
   /** A new follower of what this bundle's inputs are scored against. It needs no device. */
   public Surroundings surroundings() {
-    return new NodeSurroundings(archive);
+    return stored.surroundings();
   }
 
-  /** Whether the bundle holds anything of the input: its label, or its node. */
+  /** Whether the bundle holds anything of the input: its label, its row or its node. */
   public boolean holds(String inputId) {
-    return hasLabel(inputId) || surroundings().startedWith(inputId);
+    return hasLabel(inputId) || stored.holds(inputId);
+  }
+
+  /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
+  public synchronized Map<String, String> labels() {
+    if (labels == null) {
+      labels = stored instanceof Stored.Nodes ? NodeParts.readLabels(archive) : Map.of();
+    }
+    return labels;
   }
 
   /** The graph that the bundle was prepared on, if it is for nodes. */
   public Optional<Graph> graph() {
-    return Optional.of(NodeParts.read(archive).graph());
+    return stored instanceof Stored.Nodes ? Optional.of(NodeParts.read(archive).graph()) : Optional.empty();
   }
 
   /** Runs the mutants on the selected inputs. */
   public List<Features> features(Selection selection, Compute compute, Progress progress) {
-    NodeSelection nodes =
-        NodeSelection.of(
-            NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
-    return features(
-        nodes.kind(),
-        nodes.inputs().stream().filter(input -> selection.wanted().test(input.id())).toList(),
-        progress);
+    List<Features> features = new ArrayList<>();
+    forEach(selection, compute, progress, features::add);
+    return features;
+  }
+
+  /** As above, handing each input's features over and keeping none. */
+  public void forEach(Selection selection, Compute compute, Progress progress, Consumer<Features> action) {
+    stored.score(selection, compute, kind -> new Scoring(answering(kind), featurizer, selection, action, progress), progress);
   }
 
   /** Runs this bundle's {@code kind} on the inputs. */
@@ -143,8 +166,11 @@ public final class Bundle implements AutoCloseable {
     return features;
   }
 
-  @Override
-  public void close() {
+  private Kind<?> answering(Kind<?> kind) {
+    return new Answering<>(kind, policy.decision(), true);
+  }
+
+  @Override public void close() {
     archive.close();
   }
 }

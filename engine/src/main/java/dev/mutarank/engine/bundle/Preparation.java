@@ -1,5 +1,10 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.kind.Answering;
+import java.util.Optional;
+import dev.mutarank.engine.kind.Prediction;
+import java.util.function.UnaryOperator;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
@@ -38,10 +43,18 @@ public final class Preparation {
   private Preparation() {}
 
   public static void write(Trained trained, ReferenceMode mode, Path out, Progress progress) {
-    Kind<?> kind = trained.kind();
-    Map<Trained.Reference, PoolFit.Row> rows = runReference(trained, progress);
-    List<Evidence> unlabeled = runUnlabeledSample(trained, progress);
+    write(trained, Policy.DEFAULT, Map.of(), mode, out, progress);
+  }
+
+  /** {@code logged} holds production's predictions by id, which win over the model's. */
+  public static void write(Trained trained, Policy policy, Map<String, Prediction> logged, ReferenceMode mode, Path out, Progress progress) {
+    Kind<?> kind = new Answering<>(trained.kind(), policy.decision(), false);
+    UnaryOperator<Input> answered = input -> Optional.ofNullable(logged.get(input.id())).map(one -> one.attachTo(input, kind.layout().classes())).orElse(input);
+    Map<Trained.Reference, PoolFit.Row> rows = runReference(trained, kind, answered, progress);
+    List<Input> others = trained.kind().unlabeled().stream().filter(input -> trained.kind().hasModel() || logged.containsKey(input.id())).toList();
+    List<Evidence> unlabeled = runSample(others, trained.seed(), kind, answered, progress);
     PoolFit fit = new PoolFit(kind.layout(), List.copyOf(rows.values()), unlabeled);
+    rows.values().removeIf(row -> !row.evidence().isAnswered());
     boolean allHeldOut = isHeldOut(mode, fit, select(rows, label -> !label.heldOut()), progress);
     Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()));
     Featurizer featurizer = new Featurizer(kind.layout(), pool);
@@ -72,17 +85,15 @@ public final class Preparation {
                   ranker,
                   labeledIds));
           archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
-          kind.save(archive);
+          archive.addJson(Policy.PART, policy); kind.save(archive);
         });
   }
 
   private static Map<Trained.Reference, PoolFit.Row> runReference(
-      Trained trained, Progress progress) {
-    Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
+      Trained trained, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) { Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
     Iterator<Trained.Reference> labels = trained.reference().iterator();
     Judgement.forEach(
-        trained.kind(),
-        trained.reference().stream().map(Trained.Reference::input).toList(),
+        kind, trained.reference().stream().map(Trained.Reference::input).map(answered).toList(),
         progress,
         (input, outcomes) -> {
           Trained.Reference label = labels.next();
@@ -96,20 +107,16 @@ public final class Preparation {
   }
 
   /** Only the pool needs these, so a recipe without one is spared the work. */
-  private static List<Evidence> runUnlabeledSample(Trained trained, Progress progress) {
-    Layout layout = trained.kind().layout();
+  private static List<Evidence> runSample(List<Input> inputs, long seed, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) { Layout layout = kind.layout();
     if (!layout.isPooled()) {
       return List.of();
     }
     List<Input> sample =
         Seeds.sample(
-            trained.kind().unlabeled(),
-            UNLABELED_SAMPLE,
-            Seeds.stream(trained.seed(), "unlabeled"));
+            inputs, UNLABELED_SAMPLE, Seeds.stream(seed, "unlabeled")).stream().map(answered).toList();
     List<Evidence> evidence = new ArrayList<>();
     Judgement.forEach(
-        trained.kind(),
-        sample,
+        kind, sample,
         progress,
         (input, outcomes) ->
             evidence.add(Evidence.of(input.id(), layout, outcomes, Evidence.ALL_FOLDS)));

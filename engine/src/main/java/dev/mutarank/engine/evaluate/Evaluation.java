@@ -1,5 +1,7 @@
 package dev.mutarank.engine.evaluate;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.rank.Method;
@@ -15,6 +17,7 @@ import java.util.Map;
  * @param baseline the confidence score with the best APFD on these inputs
  * @param methods best APFD first
  * @param skipped the methods that could not be fitted, with the reason
+ * @param costs empty unless mistakes have costs
  */
 public record Evaluation(
     int format,
@@ -29,8 +32,13 @@ public record Evaluation(
     List<Result> methods,
     Map<String, String> skipped,
     List<Family> families,
-    List<Confusion> confusions) {
+    List<Confusion> confusions, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs) {
   static final int FORMAT = 1;
+
+  /** One without costs. */
+  public Evaluation(int format, String bundle, int inputs, int mistakes, double ceiling, int budget, int resamples, String method, String baseline, List<Result> methods, Map<String, String> skipped, List<Family> families, List<Confusion> confusions) {
+    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, List.of());
+  }
 
   /**
    * One method's figures.

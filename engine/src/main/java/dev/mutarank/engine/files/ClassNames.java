@@ -52,8 +52,13 @@ public final class ClassNames {
           "%s has %d different labels (%s) but the model has %d outputs; correct the labels, or list the outputs in order with --classes"
               .formatted(source, seen.size(), quote(String.join(",", seen)), outputs));
     }
-    return seen.stream().allMatch(Numbers::isPlain)
-        ? seen.stream().sorted(Comparator.comparingDouble(Double::parseDouble)).toList()
-        : List.copyOf(seen);
+    return sorted(seen);
+  }
+
+  /** By value if all are numbers, and else as text. */
+  public static List<String> sorted(Collection<String> names) {
+    return names.stream().allMatch(Numbers::isPlain)
+        ? names.stream().sorted(Comparator.comparingDouble(Double::parseDouble)).toList()
+        : names.stream().sorted().toList();
   }
 }

@@ -22,20 +22,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A table in a text file. Every file reader goes through here, so all of them accept other
+ * A table in a file. Every file reader goes through here, so all of them accept JSON Lines and Parquet, other
  * separators and encodings, gzip, titles above the header, blank rows and any letter case.
  */
 public final class CsvFile {
-  private static final Set<String> TOTALS = Set.of("total", "grand_total", "sum");
-
   private final Path path;
-  private final CsvDialect dialect;
+  private final RowSource rows;
   private final List<String> header;
 
-  private CsvFile(Path path, CsvDialect dialect, List<String> header) {
+  private CsvFile(Path path, RowSource rows) {
     this.path = path;
-    this.dialect = dialect;
-    this.header = header;
+    this.rows = rows;
+    header = rows.header();
   }
 
   /** Finds the header, which is the first row to hold one of {@code knownColumns} if any does. */
@@ -46,16 +44,7 @@ public final class CsvFile {
     }
     try {
       Set<String> known = knownColumns.stream().map(CsvFile::key).collect(Collectors.toSet());
-      CsvDialect dialect = CsvDialect.of(path, known);
-      try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
-        CsvRecord first =
-            reader.stream()
-                .filter(r -> r.getStartingLineNumber() == dialect.firstLine())
-                .findFirst()
-                .orElseThrow();
-        return new CsvFile(path, dialect, columnNames(first, dialect.hasHeader()));
-      }
-    } catch (IOException e) {
+      return new CsvFile(path, RowSource.of(path, known)); } catch (IOException e) {
       throw unreadable(path, e);
     }
   }
@@ -66,7 +55,7 @@ public final class CsvFile {
   }
 
   public boolean hasHeader() {
-    return dialect.hasHeader();
+    return rows.hasHeader();
   }
 
   /** The first of {@code names} that the header holds, in any case and spacing. */
@@ -109,62 +98,16 @@ public final class CsvFile {
 
   /** Hands over each data row, in order. */
   public void forEach(Consumer<Row> action) {
-    long line = 0;
-    String above = "";
-    try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
-      for (CsvRecord record : reader) {
-        line = record.getStartingLineNumber();
-        if (isData(record) && !isTotal(record, above)) {
-          action.accept(new Row(record));
-          above = record.getField(0);
-        }
-      }
+    try {
+      rows.forEach((cells, place) -> action.accept(new Row(cells, place)));
     } catch (IOException e) {
       throw unreadable(path, e);
-    } catch (CsvParseException | UncheckedIOException e) {
-      if (e.getCause() instanceof IOException cause) {
-        throw unreadable(path, cause);
-      }
-      throw new BadInputException(
-          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns"
-              .formatted(path, line, CsvDialect.MOST_COLUMNS),
-          e);
     }
   }
 
   /** The form in which column names are compared. */
   public static String key(String name) {
     return CsvDialect.clean(name).toLowerCase(Locale.ROOT).replaceAll("[ _-]+", "_");
-  }
-
-  private boolean isData(CsvRecord record) {
-    if (record.getStartingLineNumber() < dialect.firstLine()) {
-      return false;
-    }
-    String first = CsvDialect.clean(record.getField(0));
-    boolean blank =
-        (first.isEmpty() || first.equals("\u001a"))
-            && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
-    boolean comment = first.startsWith("#") && record.getFieldCount() < header.size();
-    boolean headerAgain =
-        hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
-    return !blank && !comment && !headerAgain;
-  }
-
-  /** A spreadsheet's "Total" under a column of numbers. Among names it may be a name. */
-  private static boolean isTotal(CsvRecord record, String firstCellAbove) {
-    return TOTALS.contains(key(record.getField(0)))
-        && Numbers.isPlain(CsvDialect.clean(firstCellAbove));
-  }
-
-  private static List<String> columnNames(CsvRecord row, boolean named) {
-    List<String> cells = new ArrayList<>(row.getFields().stream().map(CsvDialect::clean).toList());
-    while (cells.size() > 1 && cells.get(cells.size() - 1).isEmpty()) {
-      cells.remove(cells.size() - 1);
-    }
-    return named
-        ? List.copyOf(cells)
-        : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
   }
 
   private static BadInputException unreadable(Path path, IOException cause) {
@@ -175,22 +118,27 @@ public final class CsvFile {
 
   /** One data row. */
   public final class Row {
-    private final CsvRecord record;
+    private final List<String> cells; private final long place;
 
-    private Row(CsvRecord record) {
-      this.record = record;
-      for (int i = header.size(); i < record.getFieldCount(); i++) {
+ private Row(List<String> cells, long place) { this.cells = cells; this.place = place;
+      for (int i = header.size(); i < cells.size(); i++) {
         if (!text(i).isEmpty()) {
           throw fault(
               "has %d cells but the header has %d; quote cells that hold the separator"
-                  .formatted(record.getFieldCount(), header.size()));
+                  .formatted(cells.size(), header.size()));
         }
       }
     }
 
     /** The trimmed cell; empty where the row ends early. */
     public String text(int column) {
-      return column < record.getFieldCount() ? CsvDialect.clean(record.getField(column)) : "";
+      return column < cells.size() ? CsvDialect.clean(cells.get(column)) : "";
+    }
+
+    /** The cell in a form that means the same outside this file. */
+    public String value(int column) {
+      String text = CsvOutput.unescape(text(column));
+      return rows.hasDecimalCommas() && Numbers.isAmbiguous(text) ? text.replace(',', '.') : text;
     }
 
     /** The trimmed cell, which must not be empty. */
@@ -206,7 +154,7 @@ public final class CsvFile {
     /** The cell as a finite number. */
     public float number(int column) {
       String text = requiredText(column);
-      if (dialect.separator() != ';' && Numbers.isAmbiguous(text)) {
+      if (!rows.hasDecimalCommas() && Numbers.isAmbiguous(text)) {
         throw fault(
             "column %s is %s, whose comma could mark decimals or thousands; write it with a decimal point and no grouping"
                 .formatted(quote(header.get(column)), quote(text)));
@@ -223,7 +171,7 @@ public final class CsvFile {
     /** An error that names this row's file and line. */
     public BadInputException fault(String problem) {
       return new BadInputException(
-          path + " line " + record.getStartingLineNumber() + ": " + problem);
+          path + " " + rows.unit() + " " + place + ": " + problem);
     }
   }
 }

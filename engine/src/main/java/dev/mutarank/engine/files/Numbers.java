@@ -22,7 +22,7 @@ public final class Numbers {
   private Numbers() {}
 
   /** The value of a cell, or NaN where it is not a number. A lone comma marks decimals. */
-  static double parse(String cell) {
+  public static double parse(String cell) {
     if (cell.length() == 1 && cell.charAt(0) >= '0' && cell.charAt(0) <= '9') {
       return cell.charAt(0) - '0';
     }
@@ -48,7 +48,7 @@ public final class Numbers {
   }
 
   /** Whether it is like "1,234", which could be about one or about a thousand. */
-  static boolean isAmbiguous(String text) {
+  public static boolean isAmbiguous(String text) {
     return text.length() > 4 && AMBIGUOUS.matcher(text).matches();
   }
 

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /** Opens text as people save it: gzipped or not, in UTF-8, UTF-16 or Windows-1252. */
-final class TextFile {
+public final class TextFile {
   private static final int SAMPLE_BYTES = 4 << 20;
 
   private TextFile() {}
@@ -40,7 +40,8 @@ final class TextFile {
     return reader;
   }
 
-  private static InputStream bytes(Path file) throws IOException {
+  /** The bytes of a file, unzipped if it is gzipped. */
+ public static InputStream bytes(Path file) throws IOException {
     InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
     try {
       in.mark(2);

@@ -10,7 +10,7 @@ public enum Activation {
   GELU,
   TANH,
   SIGMOID,
-  NONE;
+  NONE, SILU, SELU, MISH, SOFTPLUS;
 
   NDArray apply(NDArray input) {
     return switch (this) {
@@ -20,7 +20,7 @@ public enum Activation {
       case GELU -> ai.djl.nn.Activation.gelu(input);
       case TANH -> input.tanh();
       case SIGMOID -> ai.djl.nn.Activation.sigmoid(input);
-      case NONE -> input;
+      case SILU -> ai.djl.nn.Activation.swish(input, 1f); case SELU -> ai.djl.nn.Activation.selu(input); case MISH -> ai.djl.nn.Activation.mish(input); case SOFTPLUS -> ai.djl.nn.Activation.softPlus(input); case NONE -> input;
     };
   }
 }

@@ -1,18 +1,46 @@
 package dev.mutarank.engine.gnn;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A chain of layers over {@code inputs} features, with an activation between each two. */
-public record Architecture(int inputs, List<Layer> layers, Activation activation) {
+/** A chain of layers over {@code inputs} features, with an activation between each two.
+ *
+ * @param exceptions by a layer's number, another activation after it
+ */
+public record Architecture(int inputs, List<Layer> layers, Activation activation,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY) Map<Integer, Activation> exceptions) {
+  public Architecture(int inputs, List<Layer> layers, Activation activation) {
+    this(inputs, layers, activation, Map.of());
+  }
+
 
   public static Architecture of(int inputs, Layer... layers) {
     return new Architecture(inputs, List.of(layers), Activation.RELU);
   }
 
+  /** One output is the logit of the second of two classes. */
   public int classes() {
-    return layers.get(layers.size() - 1).outputs();
+    return Math.max(2, layers.get(layers.size() - 1).outputs());
+  }
+
+  Activation after(int layer) {
+    return exceptions.getOrDefault(layer, activation);
+  }
+
+  /** The nearest one that can be trained from scratch here: without norms, and with means for maxima. */
+  public Architecture trainable() {
+    return new Architecture(
+        inputs,
+        layers.stream()
+            .filter(layer -> !(layer instanceof Layer.Norm))
+            .map(layer -> layer instanceof Layer.Max max ? new Layer.Sage(max.width(), max.bias(), max.normalize(), true, max.rootWeight()) : layer)
+            .toList(),
+        activation);
   }
 
   /** The radius of a node's receptive field. */
@@ -44,6 +72,14 @@ public record Architecture(int inputs, List<Layer> layers, Activation activation
             WeightNames.sourceAttention(index), new int[] {members, gat.heads(), gat.width()});
         shapes.put(
             WeightNames.targetAttention(index), new int[] {members, gat.heads(), gat.width()});
+      }
+      if (layer instanceof Layer.Max max) {
+        for (int part = 0; part < (max.rootWeight() ? 2 : 1); part++) {
+          shapes.put(WeightNames.late(index, part), new int[] {layerInputs, members, max.width()});
+        }
+      }
+      if (layer instanceof Layer.Norm) {
+        shapes.put(WeightNames.scale(index), new int[] {members, layer.outputs()});
       }
       if (layer.bias()) {
         shapes.put(WeightNames.bias(index), new int[] {members, layer.outputs()});

@@ -40,10 +40,11 @@ final class ForwardPass {
     Iterator<Hop> remaining = hops.iterator();
     NDArray state = convolve(0, firstProjections, remaining);
     for (int layer = 1; layer < architecture.layers().size(); layer++) {
-      NDArray hidden = dropout.apply(architecture.activation().apply(state));
-      state = convolve(layer, project(layer, weight -> perMember(hidden, weight)), remaining);
+      NDArray hidden = dropout.apply(architecture.after(layer - 1).apply(state));
+      List<NDArray> projections = project(layer, weight -> perMember(hidden, weight));
+      state = convolve(layer, projections.isEmpty() ? List.of(hidden) : projections, remaining);
     }
-    return state;
+    return state.getShape().get(2) == 1 ? state.zerosLike().concat(state, 2) : state;
   }
 
   private List<NDArray> project(int layer, UnaryOperator<NDArray> multiply) {
@@ -71,13 +72,26 @@ final class ForwardPass {
       output = polynomial(tag, projections, hops);
     } else if (layer instanceof Layer.Appnp appnp) {
       output = diffuse(appnp, projections.get(0), hops);
-    } else {
-      output = projections.get(0);
+    } else if (layer instanceof Layer.Max max) {
+      output = largest(index, max, projections.get(0), hops.next());
+    } else if (layer instanceof Layer.Norm norm) {
+      output = (norm.perNode() ? standardized(projections.get(0)) : projections.get(0)).mul(weight(WeightNames.scale(index)));
+    } else { output = projections.get(0);
     }
     NDArray biased = layer.bias() ? output.add(weight(WeightNames.bias(index))) : output;
-    return layer instanceof Layer.Sage sage && sage.normalize()
-        ? biased.normalize(2, 2, 1e-12)
+    return (layer instanceof Layer.Sage sage && sage.normalize()) || (layer instanceof Layer.Max max && max.normalize()) ? biased.normalize(2, 2, 1e-12)
         : biased;
+  }
+
+  private NDArray largest(int index, Layer.Max max, NDArray inputs, Hop hop) {
+    NDArray neighbours = perMember(hop.largest(inputs), weight(WeightNames.late(index, 0)));
+    return max.rootWeight() ? neighbours.add(perMember(hop.own(inputs), weight(WeightNames.late(index, 1)))) : neighbours;
+  }
+
+  private static NDArray standardized(NDArray state) {
+    int[] lastAxis = {2};
+    NDArray centred = state.sub(state.mean(lastAxis, true));
+    return centred.div(centred.square().mean(lastAxis, true).add(Layer.Norm.EPSILON).sqrt());
   }
 
   private static Weighting weighting(Layer.Gcn gcn) {

@@ -18,7 +18,9 @@ final class Hop {
   private final Map<Boolean, Attention> attentions = new HashMap<>();
   private @Nullable UnaryOperator<NDArray> ownRows;
 
-  private Hop(Block block, Compute compute) {
+  private @Nullable Largest largest;
+
+ private Hop(Block block, Compute compute) {
     this.block = block;
     this.compute = compute;
   }
@@ -42,6 +44,14 @@ final class Hop {
               : SparseMatrix.selecting(compute, block.self(), block.sourceRows())::times;
     }
     return ownRows.apply(sources);
+  }
+
+  /** Per target, the largest of its neighbours' values in each place. */
+  NDArray largest(NDArray sources) {
+    if (largest == null) {
+      largest = new Largest(block, compute);
+    }
+    return largest.of(sources);
   }
 
   Attention attention(boolean oneLoopEach) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 /**
  * One layer's settings. The arithmetic is that of the PyTorch Geometric layer of the same name.
  *
- * <p>Every layer first projects its input linearly, once per node, and only then passes messages.
+ * <p>Every layer but a norm first projects its input linearly, once per node, and only then passes messages.
  * That order lets the first layer's projection be cached and scaled.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -16,7 +16,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = Layer.Sage.class, name = "sage"),
   @JsonSubTypes.Type(value = Layer.Tag.class, name = "tag"),
   @JsonSubTypes.Type(value = Layer.Appnp.class, name = "appnp"),
-  @JsonSubTypes.Type(value = Layer.Linear.class, name = "linear")
+  @JsonSubTypes.Type(value = Layer.Linear.class, name = "linear"), @JsonSubTypes.Type(value = Layer.Max.class, name = "max"), @JsonSubTypes.Type(value = Layer.Norm.class, name = "norm")
 })
 public sealed interface Layer {
 
@@ -126,6 +126,34 @@ public sealed interface Layer {
     @Override
     public boolean readsSourceDegrees() {
       return true;
+    }
+  }
+
+  /** {@code SAGEConv} with {@code aggr="max"}. A maximum must come before the weights, so its projection is the identity. */
+  record Max(int inputs, int width, boolean bias, boolean normalize, boolean rootWeight) implements Layer {
+    @Override
+    public int projectionWidth() {
+      return inputs;
+    }
+  }
+
+  /** Batch norm in eval mode, which is a scale and a shift; or with {@code perNode}, layer norm. */
+  record Norm(int width, boolean perNode) implements Layer {
+    static final float EPSILON = 1e-5f;
+
+    @Override
+    public boolean bias() {
+      return true;
+    }
+
+    @Override
+    public int projections() {
+      return 0;
+    }
+
+    @Override
+    public int hops() {
+      return 0;
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.mutarank.engine.gnn;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.TreeMap;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
@@ -14,7 +19,8 @@ import java.util.regex.Pattern;
 final class LayerSettings {
   private static final Pattern SETTING = Pattern.compile("(?:(.+)\\.)?(\\w+)=(.+)");
   private static final String KNOWN =
-      "add_self_loops (GCN, GAT), normalize (GCN, SAGE, TAG), improved (GCN), negative_slope and concat (GAT), aggr (SAGE)";
+      "add_self_loops (GCN, GAT), normalize (GCN, SAGE, TAG), improved (GCN), negative_slope and concat (GAT), aggr (SAGE, GraphConv), activation";
+ private static final String ACTIVATION = "activation";
 
   private LayerSettings() {}
 
@@ -26,7 +32,7 @@ final class LayerSettings {
       boolean used = false;
       for (int i = 0; i < layers.size() && parts.matches(); i++) {
         if (parts.group(1) == null || parts.group(1).equals(found.get(i).name())) {
-          Optional<Layer> changed = change(layers.get(i), parts.group(2), parts.group(3));
+          Optional<Layer> changed = parts.group(2).equals(ACTIVATION) ? Optional.of(layers.get(i)) : change(layers.get(i), found.get(i).inputs(), parts.group(2), parts.group(3));
           layers.set(i, changed.orElse(layers.get(i)));
           used |= changed.isPresent();
         }
@@ -38,6 +44,22 @@ final class LayerSettings {
       }
     }
     return layers;
+  }
+
+  /** By a layer's number, the activation after it where that is not the usual one. None comes before a norm. */
+  static Map<Integer, Activation> activations(List<PygLayer> found, List<String> settings, Activation usual) {
+    Map<Integer, Activation> after = new TreeMap<>();
+    IntStream.range(1, found.size()).filter(i -> found.get(i).isNorm()).forEach(i -> after.put(i - 1, Activation.NONE));
+    String[] names = Arrays.stream(Activation.values()).map(one -> one.name().toLowerCase(Locale.ROOT).replace('_', '-')).toArray(String[]::new);
+    for (String setting : settings) {
+      Matcher parts = SETTING.matcher(setting);
+      if (parts.matches() && parts.group(2).equals(ACTIVATION)) {
+        Activation chosen = Activation.values()[oneOf(ACTIVATION, parts.group(3).replace('_', '-'), names)];
+        IntStream.range(0, found.size() - 1).filter(i -> parts.group(1) == null || parts.group(1).equals(found.get(i).name())).forEach(i -> after.put(i, chosen));
+      }
+    }
+    after.values().removeIf(usual::equals);
+    return after;
   }
 
   /** The layer as PyTorch Geometric would construct it. */
@@ -52,13 +74,17 @@ final class LayerSettings {
     } else if (layer instanceof Layer.Sage sage) {
       return "SAGEConv%s, aggr=%s, normalize=%s)"
           .formatted(sizes, sage.mean() ? "mean" : "sum", sage.normalize());
+    } else if (layer instanceof Layer.Max max) {
+      return "SAGEConv%s, aggr=max, normalize=%s)".formatted(sizes, max.normalize());
+    } else if (layer instanceof Layer.Norm norm) {
+      return (norm.perNode() ? "LayerNorm(" : "BatchNorm(") + norm.width() + ")";
     } else if (layer instanceof Layer.Tag tag) {
       return "TAGConv%s, K=%s, normalize=%s)".formatted(sizes, tag.hops(), tag.normalize());
     }
     return "Linear" + sizes + ")";
   }
 
-  private static Optional<Layer> change(Layer layer, String key, String value) {
+  private static Optional<Layer> change(Layer layer, int inputs, String key, String value) {
     Layer changed = null;
     if (layer instanceof Layer.Gcn l) {
       changed =
@@ -103,15 +129,14 @@ final class LayerSettings {
           switch (key) {
             case "normalize" ->
                 new Layer.Sage(l.width(), l.bias(), flag(key, value), l.mean(), l.rootWeight());
-            case "aggr" ->
-                new Layer.Sage(
-                    l.width(),
-                    l.bias(),
-                    l.normalize(),
-                    oneOf(key, value, "mean", "sum", "add") == 0,
-                    l.rootWeight());
+            case "aggr" -> {
+              int chosen = oneOf(key, value, "mean", "sum", "add", "max");
+              yield chosen == 3 ? new Layer.Max(inputs, l.width(), l.bias(), l.normalize(), l.rootWeight()) : new Layer.Sage(l.width(), l.bias(), l.normalize(), chosen == 0, l.rootWeight());
+            }
             default -> null;
           };
+    } else if (layer instanceof Layer.Max l && key.equals("normalize")) {
+      changed = new Layer.Max(l.inputs(), l.width(), l.bias(), flag(key, value), l.rootWeight());
     } else if (layer instanceof Layer.Tag l && key.equals("normalize")) {
       changed = new Layer.Tag(l.width(), l.bias(), flag(key, value), l.hops());
     }

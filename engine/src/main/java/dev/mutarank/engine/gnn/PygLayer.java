@@ -1,5 +1,8 @@
 package dev.mutarank.engine.gnn;
 
+import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
@@ -22,7 +25,7 @@ final class PygLayer {
   private final List<Tensor> attention = new ArrayList<>();
   private final Layer layer;
   private @Nullable Tensor bias;
-  private String firstWeight = "";
+  private @Nullable Tensor scale; private String firstWeight = "weight";
 
   /**
    * Reads {@code tensors}, whose keys are the names after the layer's own, such as "lin.weight".
@@ -57,15 +60,24 @@ final class PygLayer {
   }
 
   int inputs() {
-    return projections.get(0).shape()[0];
-  }
+    return isNorm() ? layer.width() : projections.get(0).shape()[0]; }
 
-  /** Adds this layer's tensors to a stack of one, as its layer number {@code index}. */
-  void copyInto(Map<String, Tensor> weights, int index) {
+ boolean isNorm() { return scale != null; }
+
+  /** Adds this layer's tensors to a stack of one, as its layer number {@code index} with these settings. */
+  void copyInto(Map<String, Tensor> weights, int index, Layer settled) {
     for (int part = 0; part < projections.size(); part++) {
       weights.put(
-          WeightNames.projection(index, part),
+          settled instanceof Layer.Max ? WeightNames.late(index, part) : WeightNames.projection(index, part),
           projections.get(part).reshape(inputs(), 1, layer.projectionWidth()));
+    }
+    if (settled instanceof Layer.Max) {
+      float[] identity = new float[Math.multiplyExact(inputs(), inputs())];
+      IntStream.range(0, inputs()).forEach(i -> identity[i * inputs() + i] = 1);
+      weights.put(WeightNames.projection(index, 0), new Tensor(new int[] {inputs(), 1, inputs()}, identity));
+    }
+    if (scale != null) {
+      weights.put(WeightNames.scale(index), scale.reshape(1, layer.outputs()));
     }
     if (!attention.isEmpty()) {
       weights.put(WeightNames.sourceAttention(index), attention.get(0));
@@ -82,7 +94,13 @@ final class PygLayer {
       return gat();
     }
     if (unread.containsKey("lin_l.weight")) {
-      return sage();
+      return sage("lin_l", "lin_r", true);
+    }
+    if (unread.containsKey("lin_rel.weight")) {
+      return sage("lin_rel", "lin_root", false);
+    }
+    if (unread.containsKey("running_var") || (bias != null && unread.containsKey("weight") && requireNonNull(unread.get("weight")).shape().length == 1)) {
+      return norm();
     }
     if (unread.containsKey("lins.0.weight")) {
       return tag();
@@ -131,14 +149,44 @@ final class PygLayer {
     return new Layer.Gat(total / heads, bias != null, true, heads, !averaged, 0.2f);
   }
 
-  private Layer sage() {
-    int width = addProjection("lin_l.weight");
-    boolean rootWeight = unread.containsKey("lin_r.weight");
+  /** SAGEConv, or GraphConv, which differs only in its names and in summing by default. */
+  private Layer sage(String neighbours, String root, boolean mean) {
+    int width = addProjection(neighbours + ".weight");
+    boolean rootWeight = unread.containsKey(root + ".weight");
     if (rootWeight) {
-      addProjection("lin_r.weight");
+      addProjection(root + ".weight");
     }
-    addBias("lin_l.bias");
-    return new Layer.Sage(width, bias != null, false, true, rootWeight);
+    addBias(neighbours + ".bias");
+    return new Layer.Sage(width, bias != null, false, mean, rootWeight);
+  }
+
+  /** Batch norm's running statistics fold into its scale and shift. */
+  private Layer norm() {
+    boolean perNode = !unread.containsKey("running_var");
+    unread.remove("num_batches_tracked");
+    int width = requireNonNull(unread.get(perNode ? "weight" : "running_var")).data().length;
+    float[] factors = vector(unread.remove("weight"), "weight", width, 1);
+    float[] shifts = vector(bias, "bias", width, 0);
+    if (!perNode) {
+      float[] means = vector(take("running_mean"), "running_mean", width, 0);
+      float[] variances = take("running_var").data();
+      for (int i = 0; i < width; i++) {
+        factors[i] /= (float) Math.sqrt(variances[i] + Layer.Norm.EPSILON);
+        shifts[i] -= means[i] * factors[i];
+      }
+    }
+    scale = new Tensor(new int[] {width}, factors);
+    bias = new Tensor(new int[] {width}, shifts);
+    return new Layer.Norm(width, perNode);
+  }
+
+  private float[] vector(@Nullable Tensor tensor, String part, int width, float absent) {
+    if (tensor != null && tensor.data().length != width) {
+      throw fault(part, "has shape " + Arrays.toString(tensor.shape()) + " but the norm has width " + width);
+    }
+    float[] filled = new float[width];
+    Arrays.fill(filled, absent);
+    return tensor == null ? filled : tensor.data().clone();
   }
 
   private Layer tag() {
@@ -207,7 +255,7 @@ final class PygLayer {
   private BadInputException unused() {
     return fault(
         unread.keySet().iterator().next(),
-        "is not used by any supported layer (GCNConv, GATConv, SAGEConv, TAGConv, Linear)");
+        "is not used by any supported layer (GCNConv, GATConv, SAGEConv, GraphConv, GINConv, TAGConv, Linear, BatchNorm, LayerNorm)");
   }
 
   private BadInputException fault(String part, String problem) {

@@ -26,9 +26,7 @@ import java.util.regex.Pattern;
  */
 public record PygModel(
     Path file, Activation activation, List<String> layerOrder, List<String> settings) {
-  private static final Pattern TENSOR_NAME =
-      Pattern.compile(
-          "(?:(.*?)\\.)??((?:lin|lin_l|lin_r|lin_src|lin_dst|lins\\.\\d+)\\.(?:weight|bias)|[^.]+)");
+  
 
   public static PygModel of(Path file) {
     return new PygModel(file, Activation.RELU, List.of(), List.of());
@@ -51,21 +49,24 @@ public record PygModel(
                     quote(found.get(i - 1).name()),
                     layers.get(i - 1).outputs()));
       }
-      layer.copyInto(weights, i);
+      layer.copyInto(weights, i, layers.get(i));
     }
-    Architecture architecture =
-        new Architecture(found.get(0).inputs(), List.copyOf(layers), activation);
-    if (architecture.classes() < 2) {
+    if (found.get(0).isNorm()) {
       throw new BadInputException(
-          file + " has one output; a classifier needs one output per class");
+          "%s: the norm %s follows no layer of its width, and a norm of the features themselves is not supported; give the order with --layers, or the model's --predictions"
+              .formatted(file, quote(found.get(0).name())));
+    }
+    Map<Integer, Activation> exceptions = LayerSettings.activations(found, settings, activation);
+    Architecture architecture = new Architecture(found.get(0).inputs(), List.copyOf(layers), activation, exceptions);
+    if (layers.get(layers.size() - 1).outputs() == 1) {
+      progress.note("The model has one output, which is taken as the logit of the second of two classes");
     }
     for (int i = 0; i < found.size(); i++) {
       progress.note(
           "Layer "
               + found.get(i).name()
               + ": "
-              + LayerSettings.describe(layers.get(i), found.get(i).inputs()));
-    }
+              + LayerSettings.describe(layers.get(i), found.get(i).inputs()) + (exceptions.containsKey(i) ? ", then activation=" + architecture.after(i).name().toLowerCase(Locale.ROOT) : "")); }
     progress.note(
         "Assuming those settings (--set), that order (--layers) and %s between layers (--activation)"
             .formatted(activation.name().toLowerCase(Locale.ROOT)));
@@ -73,22 +74,9 @@ public record PygModel(
   }
 
   private List<PygLayer> readLayers() {
-    Map<String, Map<String, Tensor>> byLayer =
-        new TreeMap<>(Comparator.comparing(PygModel::paddedNumbers).thenComparing(name -> name));
-    Safetensors.read(file)
-        .forEach(
-            (name, tensor) -> {
-              checkFinite(name, tensor);
-              Matcher parts = TENSOR_NAME.matcher(name);
-              boolean split = parts.matches();
-              String layer = split && parts.group(1) != null ? parts.group(1) : "";
-              String part = split ? parts.group(2) : name;
-              // At the top level, "lin.weight" is a Linear layer named "lin".
-              int dot = layer.isEmpty() ? part.lastIndexOf('.') : -1;
-              byLayer
-                  .computeIfAbsent(dot < 0 ? layer : part.substring(0, dot), key -> new HashMap<>())
-                  .put(part.substring(dot + 1), tensor);
-            });
+    Map<String, Tensor> tensors = Safetensors.read(file);
+ tensors.forEach(this::checkFinite);
+ Map<String, Map<String, Tensor>> byLayer = PygModules.of(tensors);
     if (byLayer.isEmpty()) {
       throw new BadInputException(file + " holds no tensors; save the model's state_dict");
     }
@@ -107,17 +95,11 @@ public record PygModel(
     }
   }
 
-  /** Sorts "conv10" after "conv9". */
-  private static String paddedNumbers(String name) {
-    return Pattern.compile("\\d+")
-        .matcher(name)
-        .replaceAll(
-            number -> "0".repeat(Math.max(0, 9 - number.group().length())) + number.group());
-  }
+  
 
   private List<PygLayer> ordered(List<PygLayer> byName) {
     if (layerOrder.isEmpty()) {
-      return chainedByShape(byName).orElse(byName);
+      return LayerOrder.infer(byName);
     }
     List<String> names = byName.stream().map(PygLayer::name).toList();
     if (layerOrder.size() != names.size() || !layerOrder.containsAll(names)) {
@@ -127,36 +109,4 @@ public record PygModel(
     return layerOrder.stream().map(name -> byName.get(names.indexOf(name))).toList();
   }
 
-  /** Orders layers so that each takes what the last gave. Names break ties. */
-  private static Optional<List<PygLayer>> chainedByShape(List<PygLayer> byName) {
-    for (PygLayer first : byName) {
-      List<PygLayer> chain = new ArrayList<>(List.of(first));
-      List<PygLayer> left = new ArrayList<>(byName);
-      left.remove(first);
-      while (!left.isEmpty()) {
-        int width = chain.get(chain.size() - 1).layer().outputs();
-        Optional<PygLayer> next =
-            left.stream()
-                .filter(layer -> layer.inputs() == width)
-                .min(
-                    Comparator.comparing(
-                        layer ->
-                            left.size() > 1
-                                && left.stream()
-                                    .noneMatch(
-                                        after ->
-                                            after != layer
-                                                && after.inputs() == layer.layer().outputs())));
-        if (next.isEmpty()) {
-          break;
-        }
-        chain.add(next.get());
-        left.remove(next.get());
-      }
-      if (left.isEmpty()) {
-        return Optional.of(chain);
-      }
-    }
-    return Optional.empty();
-  }
 }

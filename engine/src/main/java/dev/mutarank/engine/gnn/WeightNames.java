@@ -19,4 +19,14 @@ final class WeightNames {
   static String targetAttention(int layer) {
     return layer + ".attention_target";
   }
+
+
+  /** A weight that is applied after neighbours are gathered. */
+  static String late(int layer, int part) {
+    return layer + ".late" + part;
+  }
+
+  static String scale(int layer) {
+    return layer + ".scale";
+  }
 }

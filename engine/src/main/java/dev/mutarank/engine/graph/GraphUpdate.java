@@ -39,8 +39,15 @@ public sealed interface GraphUpdate {
     }
   }
 
-  /** Removes a node and its edges. Adding the node again does not undo that, hence its own key. */
-  record RemoveNode(String id) implements GraphUpdate {
+  /** Removes a node and its edges. Adding the node again does not undo that, hence its own key.
+   *
+   * @param barredUntil for an erased node, the time until which updates that name it are dropped
+   */
+  record RemoveNode(String id, long barredUntil) implements GraphUpdate {
+    public RemoveNode(String id) {
+      this(id, 0);
+    }
+
     @Override
     public String key() {
       return "removal/" + id;
@@ -53,7 +60,7 @@ public sealed interface GraphUpdate {
 
     @Override
     public String json() {
-      return text(Map.of("node", id, "remove", true));
+      return text(Map.of("node", id, "remove", true, "barredUntil", barredUntil));
     }
   }
 

@@ -60,7 +60,7 @@ public final class GraphUpdates {
       String id = id(fields, "node");
       return List.of(
           remove
-              ? new GraphUpdate.RemoveNode(id)
+              ? new GraphUpdate.RemoveNode(id, fields.path("barredUntil").asLong())
               : new GraphUpdate.PutNode(id, features(fields.path("features"), featureNames)));
     }
     String source = id(fields, "source");

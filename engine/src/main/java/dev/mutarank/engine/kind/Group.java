@@ -1,25 +1,40 @@
 package dev.mutarank.engine.kind;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import java.util.List;
+import com.fasterxml.jackson.annotation.Nulls;
+
 /**
  * Things that run together on an input: the model, a stack of mutants, or signals from labels.
  *
  * @param family the mutant family that it counts toward, such as "structure"
  * @param size how many mutants or signals it has
+ * @param subjects the parts of an input that its mutants or values are about, if they have names
  */
-public record Group(String name, Role role, String family, int size) {
+public record Group(String name, Role role, String family, int size,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> subjects) {
   /** The family of every mutant that is another model, not another input. */
   public static final String MODEL_FAMILY = "model";
 
+  public Group(String name, Role role, String family, int size) {
+    this(name, role, family, size, List.of());
+  }
+
   /** What a group's {@link Outcome} holds. */
   public enum Role {
-    /** The model itself: its log-probabilities. */
+    /** The model itself: its log-probabilities, and as a vote its answer, unless that is the top class. */
     MODEL,
     /** Mutants: the class that each predicts. */
     MUTANTS,
     /** Mutants of which number k never saw fold k of the labels: classes and log-probabilities. */
     CROSS_FITTED,
     /** Per signal, the support for each class from labels other than the input's own. */
-    CONTEXT
+    CONTEXT,
+    /** One number per subject, which rankers get as it is. */
+    ATTRIBUTES,
+    /** One number: n where subject n, counted from 1, has a value never seen; -n where it has none; else 0. */
+    FLAG
   }
 
   public boolean hasMutants() {

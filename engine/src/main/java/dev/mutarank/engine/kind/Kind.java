@@ -28,6 +28,21 @@ public interface Kind<T> {
   /** Runs one group on a batch. An outcome does not depend on what else is in the batch. */
   List<Outcome> run(Group group, List<T> inputs);
 
+  /** As above, for a model whose answer is not simply its top class. */
+  default List<Outcome> run(Group group, List<T> inputs, Decision decision) {
+    return run(group, inputs);
+  }
+
+  /** Without one, the model's group gives every class the same probability, and no answer. */
+  default boolean hasModel() {
+    return true;
+  }
+
+  /** Where its mutants run, such as "cpu" or "gpu:0". */
+  default String device() {
+    return "cpu";
+  }
+
   /** A number that the input shares with its exact and near duplicates. */
   default long signature(T input) {
     return Signature.NONE;

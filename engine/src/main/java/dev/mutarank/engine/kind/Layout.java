@@ -42,16 +42,33 @@ public record Layout(List<String> classes, List<Group> groups) {
 
   /** Whether {@code outcome} is of this layout, has the right sizes and holds only numbers. */
   public boolean fits(Outcome outcome) {
-    return groups.stream()
-        .filter(group -> group.name().equals(outcome.group()))
-        .anyMatch(
-            group ->
-                outcome.votes().length == (group.hasMutants() ? group.size() : 0)
-                    && outcome.values().length
-                        == (group.role() == Group.Role.MUTANTS ? 0 : group.size() * classes.size())
-                    && Arrays.stream(outcome.votes())
-                        .allMatch(vote -> vote >= 0 && vote < classes.size())
-                    && IntStream.range(0, outcome.values().length)
-                        .allMatch(i -> Float.isFinite(outcome.values()[i])));
+    for (Group group : groups) {
+      if (group.name().equals(outcome.group())) {
+        return hasSizes(outcome, group) && holdsNumbers(outcome);
+      }
+    }
+    return false;
+  }
+
+  private boolean hasSizes(Outcome outcome, Group group) {
+    int votes = outcome.votes().length;
+    int values =
+        switch (group.role()) {
+          case MUTANTS -> 0;
+          case ATTRIBUTES, FLAG -> group.size();
+          case MODEL, CROSS_FITTED, CONTEXT -> group.size() * classes.size();
+        };
+    return outcome.values().length == values && (group.role() == Group.Role.MODEL ? votes <= 1 : votes == (group.hasMutants() ? group.size() : 0));
+  }
+
+  private boolean holdsNumbers(Outcome outcome) {
+    boolean sound = true;
+    for (int vote : outcome.votes()) {
+      sound &= vote >= 0 && vote < classes.size();
+    }
+    for (float value : outcome.values()) {
+      sound &= Float.isFinite(value);
+    }
+    return sound;
   }
 }

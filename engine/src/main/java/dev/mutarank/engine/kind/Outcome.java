@@ -20,7 +20,20 @@ public record Outcome(String group, int[] votes, float[] values) {
   }
 
   /**
-   * The place of the largest of {@code count} scores from {@code start}; the first among equals.
+   * As {@link #of}, but the model, and mutants that are copies of it, answer by {@code decision}.
+   * Cross-fitted mutants guess the truth, and keep their top class.
+   */
+  public static Outcome decided(Group group, float[] scores, Decision decision) {
+    if (group.role() != Group.Role.MODEL && group.role() != Group.Role.MUTANTS) {
+      return of(group, scores);
+    }
+    int classes = scores.length / group.size();
+    int[] votes = new int[group.size()];
+    Arrays.setAll(votes, mutant -> decision.of(scores, mutant * classes, classes));
+    return new Outcome(group.name(), votes, group.role() == Group.Role.MODEL ? scores : new float[0]);
+  }
+
+  /** The place of the largest of {@code count} scores from {@code start}; the first among equals.
    */
   public static int largest(float[] scores, int start, int count) {
     int best = 0;

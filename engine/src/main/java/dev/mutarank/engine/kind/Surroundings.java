@@ -44,7 +44,7 @@ public interface Surroundings {
   record Logged(long offset, String json) {}
 
   /**
-   * Turns a user's update into changes for the log.
+   * Turns a user's update into changes for the log; into none if it names an erased input.
    *
    * @throws BadInputException if it is not one
    */

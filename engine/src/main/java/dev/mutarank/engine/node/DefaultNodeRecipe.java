@@ -41,13 +41,15 @@ final class DefaultNodeRecipe implements NodeRecipe {
 
   @Override
   public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
-    int structure = structureMutants(subject, compute, progress);
+    boolean logged = subject.model().isBlank();
+ int structure = logged ? 0 : structureMutants(subject, compute, progress);
+ List<Float> offsets = logged ? List.of() : FEATURE_OFFSETS;
     int labeledClasses = Set.copyOf(subject.labels().values()).size();
     if (subject.labels().size() < FEWEST_LABELS || labeledClasses < 2) {
       progress.warn(
           "falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d"
               .formatted(FEWEST_LABELS, subject.labels().size(), labeledClasses));
-      return new MutantPlan(structure, FEATURE_OFFSETS, List.of(), Methods.CONFIDENCE);
+      return new MutantPlan(structure, offsets, List.of(), Methods.CONFIDENCE);
     }
     int inputs = subject.model().architecture().inputs();
     int classes = subject.classes().size();
@@ -77,7 +79,7 @@ final class DefaultNodeRecipe implements NodeRecipe {
           new MutantPlan.Stack(
               "one-way-sage", sage, FOLDS, schedule, MutantPlan.Diet.ONE_WAY_FOLDS));
     }
-    return new MutantPlan(structure, FEATURE_OFFSETS, stacks, Methods.DEFAULT);
+    return new MutantPlan(structure, offsets, stacks, Methods.DEFAULT);
   }
 
   /**

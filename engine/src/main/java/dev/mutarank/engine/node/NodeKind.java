@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.kind.Decision;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -46,7 +48,7 @@ public final class NodeKind implements Kind<Integer> {
   /** Per group, what gives [nodes][size, classes] scores for a batch. */
   private final Map<Group, Function<int[], List<float[]>>> runners = new LinkedHashMap<>();
 
-  private final Layout layout;
+  private final Layout layout; private final Compute compute;
 
   public NodeKind(NodeParts parts, Compute compute) {
     this(parts, parts.graph(), compute);
@@ -54,7 +56,7 @@ public final class NodeKind implements Kind<Integer> {
 
   /** The bundle's model and mutants on another graph. */
   NodeKind(NodeParts parts, Graph start, Compute compute) {
-    this.parts = parts;
+    this.parts = parts; this.compute = compute;
     graph = new LiveGraph(start);
     scaled =
         new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
@@ -104,6 +106,28 @@ public final class NodeKind implements Kind<Integer> {
     return requireNonNull(runners.get(group)).apply(batch).stream()
         .map(scores -> Outcome.of(group, scores))
         .toList();
+  }
+
+  @Override
+  public List<Outcome> run(Group group, List<Integer> inputs, Decision decision) {
+    if (decision.equals(Decision.TOP) || !hasModel()) {
+      return run(group, inputs);
+    }
+    if (!parts.settings().kill().isEmpty()) {
+      throw new BadInputException("--threshold does not apply to --kill statistical; leave one of them out");
+    }
+    int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
+    return requireNonNull(runners.get(group)).apply(batch).stream().map(scores -> Outcome.decided(group, scores, decision)).toList();
+  }
+
+  @Override
+  public boolean hasModel() {
+    return !parts.model().isBlank();
+  }
+
+  @Override
+  public String device() {
+    return compute.deviceName();
   }
 
   /** Duplicates have nearly the same features, and the very same neighbours. */

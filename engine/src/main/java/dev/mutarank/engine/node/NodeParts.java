@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import java.util.stream.Collectors;
+
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.gnn.Architecture;
@@ -72,6 +74,12 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
             s.kill),
         other,
         stacks);
+  }
+
+  /** Each reference node's class, by name. */
+  public static Map<String, String> readLabels(ArchiveReader archive) {
+    Settings settings = archive.readJson(SETTINGS, Settings.class);
+    return settings.labels().entrySet().stream().collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, label -> settings.classes().get(label.getValue())));
   }
 
   static Graph.Names readNames(ArchiveReader archive) {

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.kind.Folds;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Parallel;
@@ -53,7 +55,7 @@ public final class NodePreparation {
       Progress progress) {
     MutantPlan once = recipe.plan(subject, compute, progress);
     MutantPlan plan =
-        kill.map(rule -> rule.repeat(once, subject.model().architecture())).orElse(once);
+        kill.map(rule -> rule.repeat(once, subject.model().architecture().trainable())).orElse(once);
     NodePreparation preparation = new NodePreparation(subject, plan, seed);
     NodeKind kind = new NodeKind(preparation.parts(kill, compute, progress), compute);
     return new Trained(kind, preparation.reference, recipe.name(), plan.method(), seed);
@@ -85,9 +87,7 @@ public final class NodePreparation {
             .findAny()
             .orElse(1);
     List<String> ids =
-        sample(subject.labels().keySet(), Integer.MAX_VALUE, "folds").stream()
-            .sorted(Comparator.comparing(this::label))
-            .toList();
+        Folds.order(subject.labels(), seed);
     return IntStream.range(0, ids.size())
         .mapToObj(
             i ->

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.kind.Recipes;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.tensor.Compute;
@@ -20,20 +22,5 @@ public interface NodeRecipe {
   MutantPlan plan(NodeSubject subject, Compute compute, Progress progress);
 
   static NodeRecipe named(String name) {
-    List<NodeRecipe> all =
-        Stream.concat(
-                Stream.of(new DefaultNodeRecipe()),
-                ServiceLoader.load(NodeRecipe.class).stream().map(ServiceLoader.Provider::get))
-            .toList();
-    return all.stream()
-        .filter(recipe -> recipe.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "there is no recipe %s; use one of %s"
-                        .formatted(
-                            BadInputException.quote(name),
-                            all.stream().map(NodeRecipe::name).collect(Collectors.joining(", ")))));
-  }
+    return Recipes.named(name, new DefaultNodeRecipe(), NodeRecipe.class, NodeRecipe::name); }
 }

@@ -1,5 +1,10 @@
 package dev.mutarank.engine.node;
 
+import java.util.Collection;
+import java.util.function.Function;
+import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.files.TableFiles;
+
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -49,8 +54,6 @@ public record NodeSubject(
       List<String> classes,
       Progress progress) {
     Network model = modelFile.load(progress);
-    LabelFile labels = LabelFile.read(labelFile);
-    Optional<LabelFile> heldOut = heldOutFile.map(LabelFile::read);
     Graph graph = files.read(data, progress);
     int features = graph.nodes().featureNames().size();
     if (features != model.architecture().inputs()) {
@@ -58,29 +61,39 @@ public record NodeSubject(
           "%s: the first layer's weights have the wrong shape for %s: they take %d features but the nodes have %d; check the model, or drop columns with --ignore-columns"
               .formatted(modelFile.file(), data, model.architecture().inputs(), features));
     }
-    Map<String, String> all = new HashMap<>();
-    Stream.concat(Stream.of(labels), heldOut.stream())
-        .forEach(file -> merge(file, graph.nodes(), all));
-    List<String> names =
-        ClassNames.resolve(classes, all.values(), model.architecture().classes(), labelFile);
+    return of(
+        graph, labelFile, heldOutFile, labels -> ClassNames.resolve(classes, labels, model.architecture().classes(), labelFile), names -> model, progress);
+  }
+
+  /** A subject whose predictions are logged. {@code classesOf} names the classes, given the labels. */
+  public static NodeSubject withoutModel(
+      Graph graph, Path labelFile, Optional<Path> heldOutFile, Function<Collection<String>, List<String>> classesOf, Progress progress) {
+    return of(graph, labelFile, heldOutFile, classesOf, names -> Network.blank(graph.nodes().featureNames().size(), names.size()), progress);
+  }
+
+  private static NodeSubject of(
+      Graph graph, Path labelFile, Optional<Path> heldOutFile, Function<Collection<String>, List<String>> classesOf, Function<List<String>, Network> model, Progress progress) {
+    KnownLabels known = KnownLabels.read(labelFile, heldOutFile, TableFiles.AS_THEY_ARE);
+    Map<String, String> all = known.byId();
+    all.keySet().forEach(id -> graph.nodes().number(id, known.heldOut().contains(id) ? heldOutFile.orElseThrow() : labelFile));
+    List<String> names = classesOf.apply(all.values());
     progress.note(
         String.format(
             Locale.ROOT,
             "Graph: %,d nodes, %,d edges, %,d features, %,d labels",
             graph.nodes().count(),
             graph.edges().count(),
-            features,
-            all.size()));
+            graph.nodes().featureNames().size(), all.size()));
     progress.note(
         "Classes, in the order of the model's outputs (--classes): " + String.join(", ", names));
-    if (classes.isEmpty() && names.containsAll(List.of("-1", "0"))) {
+    if (names.containsAll(List.of("-1", "0"))) {
       progress.warn(
           "taking the label -1 as a class; if it means unlabeled, leave those labels empty");
     }
     Map<String, Integer> numbered = new TreeMap<>();
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
     return new NodeSubject(
-        model, graph, names, numbered, heldOut.map(file -> file.byId().keySet()).orElse(Set.of()));
+        model.apply(names), graph, names, numbered, known.heldOut());
   }
 
   /** On how many of the labels the model is wrong. */
@@ -98,16 +111,5 @@ public record NodeSubject(
         .count();
   }
 
-  private static void merge(LabelFile file, Nodes nodes, Map<String, String> all) {
-    file.byId()
-        .forEach(
-            (id, label) -> {
-              nodes.number(id, file.path());
-              if (!label.equals(all.computeIfAbsent(id, key -> label))) {
-                throw new BadInputException(
-                    "%s gives node %s another label than --labels does; keep one"
-                        .formatted(file.path(), quote(id)));
-              }
-            });
-  }
+  
 }

@@ -24,7 +24,8 @@ public final class NodeSurroundings implements Surroundings {
   private final ArchiveReader archive;
   private final Map<String, Long> disturbed = new ConcurrentHashMap<>();
   private final Map<String, Long> disturbedEndpoints = new ConcurrentHashMap<>();
-  private final Set<String> removed = ConcurrentHashMap.newKeySet();
+  
+/** Each with the time until which it is barred. */ private final Map<String, Long> removed = new ConcurrentHashMap<>();
   private @Nullable GraphUpdates updates;
   private volatile @Nullable Followed followed;
 
@@ -44,7 +45,7 @@ public final class NodeSurroundings implements Surroundings {
     if (updates == null) {
       updates = new GraphUpdates(NodeParts.readNames(archive).features());
     }
-    return updates.check(update).stream().map(one -> new Change(one.key(), one.json())).toList();
+    return updates.check(update).stream().filter(one -> one.nodes().stream().allMatch(id -> removed.getOrDefault(id, 0L) < System.currentTimeMillis())).map(one -> new Change(one.key(), one.json())).toList();
   }
 
   @Override
@@ -59,7 +60,7 @@ public final class NodeSurroundings implements Surroundings {
       GraphUpdate update = GraphUpdates.stored(change.json());
       state.graph().apply(update, node -> touched.put(node, change.offset()));
       if (update instanceof GraphUpdate.RemoveNode node) {
-        removed.add(node.id());
+        removed.merge(node.id(), node.barredUntil(), Math::max);
       } else if (update instanceof GraphUpdate.PutNode node) {
         removed.remove(node.id());
       }
@@ -83,7 +84,7 @@ public final class NodeSurroundings implements Surroundings {
 
   @Override
   public boolean isRemoved(String id) {
-    return removed.contains(id);
+    return removed.containsKey(id);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.rank;
 
+import java.util.Arrays;
+import dev.mutarank.engine.kind.Prediction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.kind.Group;
@@ -24,7 +27,9 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   /** One confident member must not be able to veto a class. */
   private static final double LOWEST_LOG_PROBABILITY = -12;
 
-  /** Takes the outcomes in any order. */
+  private static final double BARE_CLASS = 0.85;
+
+ /** Takes the outcomes in any order. */
   public static Evidence of(String id, Layout layout, List<Outcome> outcomes, int fold) {
     Map<String, Outcome> byGroup = new HashMap<>();
     outcomes.forEach(outcome -> byGroup.put(outcome.group(), outcome));
@@ -47,19 +52,38 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
                   case CONTEXT ->
                       IntStream.range(0, group.size())
                           .mapToObj(signal -> group.name() + "." + signal);
-                  case MODEL, MUTANTS -> Stream.<String>empty();
+                  case MODEL, MUTANTS, ATTRIBUTES, FLAG -> Stream.<String>empty();
                 })
         .toList();
   }
 
   int answer() {
-    return Outcome.largest(outcomes.get(0).values(), 0, layout.classes().size());
+    Outcome model = outcomes.get(0);
+    return model.votes().length > 0 ? model.votes()[0] : Outcome.largest(model.values(), 0, layout.classes().size());
   }
 
-  /** The model's log-probabilities. */
-  double[] model() {
+  /** False for a reference input of which no prediction was logged. */
+  public boolean isAnswered() {
+    return outcomes.get(0).votes().length > 0 || !Features.allEqual(outcomes.get(0).values());
+  }
+
+  /** The model's probabilities as it gave them. */
+  double[] probabilities() {
     float[] values = outcomes.get(0).values();
-    return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
+    return IntStream.range(0, values.length).mapToDouble(i -> Math.exp(values[i])).toArray();
+  }
+
+  /**
+   * The model's log-probabilities as the pool takes them. Trees and logs give exact zeros, which
+   * must not veto a class, and a bare class counts as a fairly sure one.
+   */
+  double[] model() {
+    float[] given = outcomes.get(0).values();
+    boolean declared = outcomes.get(0).votes().length > 0;
+    float[] values = declared && Features.allEqual(given) ? Prediction.ofScore(answer(), BARE_CLASS, given.length).logProbabilities() : given;
+    double[] logs = new double[values.length];
+    Arrays.setAll(logs, i -> declared ? Math.max(LOWEST_LOG_PROBABILITY, values[i]) : values[i]);
+    return logs;
   }
 
   /**

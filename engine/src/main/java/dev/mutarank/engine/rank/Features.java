@@ -41,4 +41,10 @@ public record Features(
             .mapToDouble(c -> probabilities[c])
             .sum());
   }
+
+
+  /** Whether probabilities say nothing, as when only a class was logged. */
+  static boolean allEqual(float[] probabilities) {
+    return IntStream.range(1, probabilities.length).allMatch(c -> probabilities[c] == probabilities[0]);
+  }
 }

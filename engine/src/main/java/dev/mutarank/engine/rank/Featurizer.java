@@ -21,6 +21,12 @@ public final class Featurizer {
   /** The place of the pooled score among the named features. */
   static final int POOLED = 0;
 
+ /** The place of the part of it that is the rival's. */
+ static final int RIVAL = 1;
+
+/** Starts the name of each feature that is taken from the input itself.  */
+ public static final String INPUT = "input.";
+
   private final Layout layout;
   private final Pool pool;
   private final List<String> families;
@@ -40,7 +46,15 @@ public final class Featurizer {
                     "model.margin",
                     "spread"),
                 families.stream().map(family -> "kills." + family),
-                Evidence.signalNames(layout).stream().map(signal -> "lead." + signal))
+                Evidence.signalNames(layout).stream().map(signal -> "lead." + signal),
+                layout.groups().stream()
+                    .flatMap(
+                        group ->
+                            switch (group.role()) {
+                              case ATTRIBUTES -> group.subjects().stream().map(subject -> INPUT + subject);
+                              case FLAG -> Stream.of("flag." + group.name());
+                              default -> Stream.<String>empty();
+                            }))
             .flatMap(part -> part)
             .toList();
   }
@@ -61,7 +75,7 @@ public final class Featurizer {
   public Features of(Evidence evidence) {
     int answer = evidence.answer();
     double[] model = evidence.model();
-    double[] probabilities = Arrays.stream(model).map(Math::exp).toArray();
+    double[] probabilities = evidence.probabilities();
     double[][] signals = evidence.signals();
     double[] opinion = pool.opinion(signals, model);
     int rival = bestOther(opinion, answer);
@@ -80,6 +94,14 @@ public final class Featurizer {
             spread(evidence, answer));
     families.forEach(family -> values.add(killRate(evidence, family, answer)));
     Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
+    for (int index = 0; index < layout.groups().size(); index++) {
+      Group.Role role = layout.groups().get(index).role();
+      if (role == Group.Role.ATTRIBUTES || role == Group.Role.FLAG) {
+        for (float value : evidence.outcomes().get(index).values()) {
+          values.add((double) value);
+        }
+      }
+    }
     return new Features(
         evidence.id(),
         answer,
@@ -100,7 +122,7 @@ public final class Featurizer {
     float[] values = features.values().clone();
     for (int i = 0; i < values.length; i++) {
       String name = names.get(i);
-      boolean fromPool = !name.startsWith("model.") && !name.startsWith("kills.");
+      boolean fromPool = Stream.of("model.", "kills.", INPUT, "flag.").noneMatch(name::startsWith);
       if (name.equals("kills." + family) || (fromPool && family.equals(Group.MODEL_FAMILY))) {
         values[i] = i == POOLED ? (float) features.doubt() : 0;
       }
@@ -118,7 +140,7 @@ public final class Featurizer {
   private static BitSet kills(Evidence evidence, int answer) {
     BitSet kills = new BitSet();
     int bit = 0;
-    for (Outcome outcome : evidence.outcomes()) {
+    for (Outcome outcome : evidence.outcomes().subList(1, evidence.outcomes().size())) {
       for (int vote : outcome.votes()) {
         kills.set(bit++, vote != answer);
       }

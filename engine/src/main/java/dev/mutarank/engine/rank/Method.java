@@ -24,6 +24,11 @@ public interface Method {
     return Basis.MUTANTS;
   }
 
+  /** Whether it is meant for such a bundle, and so is among those compared by default. */
+  default boolean appliesTo(Layout layout) {
+    return true;
+  }
+
   /**
    * Learns from labeled rows and returns what {@link #load} needs.
    *

@@ -38,7 +38,11 @@ public final class PoolFit {
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
 
+  /** Without unlabeled inputs to go by, the model is taken to know more than this many labels teach. */
+  private static final double EVEN_AT_BLIND = 1_000;
+
   private final List<Row> reference;
+  private final List<Row> answered;
   private final List<Evidence> unlabeled;
   private final int classes;
   private final double[] weights;
@@ -51,7 +55,7 @@ public final class PoolFit {
   /** {@code unlabeled} is a sample of the inputs to come; it may be empty. */
   public PoolFit(Layout layout, List<Row> reference, List<Evidence> unlabeled) {
     this.reference = reference;
-    this.unlabeled = unlabeled;
+    this.unlabeled = unlabeled; answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
     classes = layout.classes().size();
     List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
     weights =
@@ -86,23 +90,39 @@ public final class PoolFit {
     if (weights.length == 0) {
       return Pool.modelAlone(0);
     }
-    double share = EVEN_AT / (EVEN_AT + reference.size());
-    double sharpness = Math.max(0, Math.min(sharpnessByLabels, sharpnessByMutants * allowance()));
-    List<double[][]> both =
-        heldOut.stream()
-            .map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()})
-            .toList();
-    double lead = modelsLead();
-    double[] rule = {
-      1 - OVERLAP * Math.max(share, lead),
-      Math.max(share * sharpness, lead * Math.min(1, sharpnessByLabels))
-    };
-    double[] join = new SoftmaxFit(both, targets(heldOut), rule, JOIN_RIDGE).solve();
+    double[] join = join(heldOut, unlabeled.size() < 2 || answered.size() < reference.size() / 2 ? blindRule() : rule());
     Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
     return new Pool(
         Arrays.stream(weights).map(weight -> weight * join[0]).toArray(),
         join[1],
         IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
+  }
+
+  /** The weights of the mutants and of the model, fitted on {@code rows} from {@code prior}. */
+  private double[] join(List<Row> rows, double[] prior) {
+    List<double[][]> both = rows.stream().map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()}).toList();
+    return new SoftmaxFit(both, targets(rows), prior, JOIN_RIDGE).solve();
+  }
+
+  private double[] rule() {
+    double share = EVEN_AT / (EVEN_AT + reference.size());
+    double lead = modelsLead();
+    return new double[] {1 - OVERLAP * Math.max(share, lead), Math.max(share * soundSharpness(), lead * Math.min(1, sharpnessByLabels))};
+  }
+
+  /**
+   * For when memory cannot be measured. A fit on labels that the model may have trained on flatters
+   * it, so that fit is taken only where it gives the model less say than the rule does.
+   */
+  private double[] blindRule() {
+    double share = EVEN_AT_BLIND / (EVEN_AT_BLIND + reference.size());
+    double[] rule = {1 - OVERLAP * share, share * Math.min(1, soundSharpness())};
+    double[] fitted = join(answered, rule);
+    return fitted[1] >= rule[1] ? rule : fitted[1] > 0 ? fitted : new double[] {1, 0};
+  }
+
+  private double soundSharpness() {
+    return Math.max(0, Math.min(sharpnessByLabels, sharpnessByMutants * allowance()));
   }
 
   /**
@@ -112,10 +132,7 @@ public final class PoolFit {
    * mutants more often on them.
    */
   private double modelsLead() {
-    if (unlabeled.size() < 2) {
-      return 0;
-    }
-    List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
+    List<Evidence> labeled = answered.stream().map(Row::evidence).toList();
     DescriptiveStatistics onLabeled = new DescriptiveStatistics(topProbabilities(labeled));
     DescriptiveStatistics onUnlabeled = new DescriptiveStatistics(topProbabilities(unlabeled));
     double noise =
@@ -132,8 +149,7 @@ public final class PoolFit {
   }
 
   private double errorOf(Function<Evidence, double[]> logits) {
-    return reference.stream()
-        .mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
+    return answered.stream().mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
         .average()
         .orElse(0);
   }
@@ -191,7 +207,7 @@ public final class PoolFit {
                 switch (group.role()) {
                   case CROSS_FITTED -> DoubleStream.of(MUTANTS_PRIOR / stacks);
                   case CONTEXT -> DoubleStream.generate(() -> CONTEXT_PRIOR).limit(group.size());
-                  case MODEL, MUTANTS -> DoubleStream.empty();
+                  case MODEL, MUTANTS, ATTRIBUTES, FLAG -> DoubleStream.empty();
                 })
         .toArray();
   }

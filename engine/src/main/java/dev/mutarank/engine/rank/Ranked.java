@@ -11,10 +11,20 @@ import java.util.stream.IntStream;
  * One line of a labeling queue.
  *
  * @param predicted the model's answer
+ * @param expectedCost 0 unless mistakes have costs
  */
-public record Ranked(String id, float score, String predicted, String reason) {
-  /** Highest score first; equal scores by id, as text. */
-  public static final Comparator<Ranked> ORDER = (a, b) -> compare(a.score, a.id, b.score, b.id);
+public record Ranked(String id, float score, String predicted, String reason, float expectedCost) {
+  /** Highest expected cost or score first; equal scores by id, as text. */
+  public static final Comparator<Ranked> ORDER = (a, b) -> compare(a.worth(), a.id, b.worth(), b.id);
+
+  public Ranked(String id, float score, String predicted, String reason) {
+    this(id, score, predicted, reason, 0);
+  }
+
+  /** What orders the queue. */
+  public float worth() {
+    return expectedCost > 0 ? expectedCost : score;
+  }
 
   /** {@link #ORDER} for anything with a score and an id. */
   public static int compare(float score, String id, float otherScore, String otherId) {
@@ -24,10 +34,10 @@ public record Ranked(String id, float score, String predicted, String reason) {
 
   /** Writes a queue that is already in order as {@code ranked.csv}. */
   public static void write(List<Ranked> queue, Path file) {
-    CsvOutput.write(
-        file,
-        List.of("rank", "id", "score", "predicted", "reason"),
-        IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1)));
+    List<String> header = List.of("rank", "id", "score", "predicted", "reason", "expected_cost");
+    int columns = header.size() - (queue.stream().anyMatch(line -> line.expectedCost > 0) ? 0 : 1);
+    CsvOutput.write(file, header.subList(0, columns),
+        IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1).subList(0, columns)));
   }
 
   /** The score keeps every digit, so that scores which look equal are. */
@@ -36,7 +46,5 @@ public record Ranked(String id, float score, String predicted, String reason) {
         String.valueOf(rank),
         id,
         new BigDecimal(Float.toString(score)).toPlainString(),
-        predicted,
-        reason);
-  }
+        predicted, reason, new BigDecimal(Float.toString(expectedCost)).toPlainString()); }
 }

@@ -14,17 +14,40 @@ public final class Reasons {
   private final int modelMutants;
   private final Map<String, BitSet> inputFamilies = new LinkedHashMap<>();
 
+  /** The kill bits of input mutants that change one named part. */
+  private final Map<String, BitSet> nudges = new LinkedHashMap<>();
+
+  /** What a flag's number names; the flag is the last feature. */
+  private final List<String> flagged;
+
+  private final Costs costs;
+
   public Reasons(Layout layout) {
+    this(layout, Costs.NONE);
+  }
+
+  public Reasons(Layout layout, Costs costs) {
+    this.costs = costs;
+    Group last = layout.groups().get(layout.groups().size() - 1);
+    flagged = last.role() == Group.Role.FLAG ? last.subjects() : List.of();
     classes = layout.classes();
     modelMutants = layout.bitsOf(Group.MODEL_FAMILY).cardinality();
     layout.families().stream()
         .filter(family -> !family.equals(Group.MODEL_FAMILY))
         .forEach(family -> inputFamilies.put(family, layout.bitsOf(family)));
+    int bit = 0;
+    for (Group group : layout.groups().stream().filter(Group::hasMutants).toList()) {
+      for (int mutant = 0; mutant < group.subjects().size(); mutant++) {
+        nudges.computeIfAbsent(group.subjects().get(mutant), name -> new BitSet()).set(bit + mutant);
+        inputFamilies.remove(group.family());
+      }
+      bit += group.size();
+    }
   }
 
   /** The queue line for an input with the given score. */
   public Ranked line(Features features, float score) {
-    return new Ranked(features.id(), score, classes.get(features.answer()), reason(features));
+    return new Ranked(features.id(), score, classes.get(features.answer()), reason(features), costs.expected(features, score));
   }
 
   private String reason(Features features) {
@@ -44,14 +67,21 @@ public final class Reasons {
             reason.add(kills + " of " + bits.cardinality() + " " + family + " mutants flip it");
           }
         });
+    StringJoiner flipping = new StringJoiner(" or ", "a small change in ", " flips it").setEmptyValue("");
+    nudges.entrySet().stream().filter(nudge -> features.kills().intersects(nudge.getValue())).forEach(nudge -> flipping.add(nudge.getKey()));
+    if (flipping.length() > 0) {
+      reason.add(flipping.toString());
+    }
     if (features.kills().isEmpty()) {
       reason.add("no mutant disagrees");
     }
-    return reason
-        .add(
-            "the model is "
-                + Math.round(100 * features.probabilities()[features.answer()])
-                + "% sure")
-        .toString();
+    int flag = flagged.isEmpty() ? 0 : (int) features.values()[features.values().length - 1];
+    if (flag != 0 && Math.abs(flag) <= flagged.size()) {
+      reason.add(flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
+    }
+    if (!Features.allEqual(features.probabilities())) {
+      reason.add("the model is " + Math.round(100 * features.probabilities()[features.answer()]) + "% sure");
+    }
+    return reason.toString().intern();
   }
 }

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.tensor;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import ai.djl.Device;
@@ -32,7 +35,7 @@ public final class Compute implements AutoCloseable {
   }
 
   private final String device;
-  private long cacheBytesLeft;
+  private final List<AutoCloseable> owned = new ArrayList<>(); private long cacheBytesLeft;
   private @Nullable NDManager manager;
 
   /** Takes "auto", "cpu", "gpu" or "gpu:N". */
@@ -61,6 +64,12 @@ public final class Compute implements AutoCloseable {
   public NDArray keep(NDArray array) {
     NDScope.unregister(array);
     return array;
+  }
+
+  /** Closes a native resource of another library when this object closes. */
+  public synchronized <T extends AutoCloseable> T own(T resource) {
+    owned.add(resource);
+    return resource;
   }
 
   /** Takes room for a cache, or says that there is none left. */
@@ -122,7 +131,13 @@ public final class Compute implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (manager != null) {
-      manager.close();
+      manager.close(); }
+    try {
+      while (!owned.isEmpty()) {
+        owned.remove(owned.size() - 1).close();
+      }
+    } catch (Exception e) {
+      throw new IllegalStateException("a native resource did not close", e);
     }
   }
 }

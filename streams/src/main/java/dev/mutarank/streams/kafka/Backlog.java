@@ -1,5 +1,7 @@
 package dev.mutarank.streams.kafka;
 
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
@@ -60,7 +62,7 @@ public final class Backlog implements AutoCloseable {
     if (!await(sent::isThrough, deadline)) {
       return false;
     }
-    long graphEnd = Collections.max(offsets(Topic.GRAPH_LOG, OffsetSpec.latest()).values());
+    long graphEnd = offsets(Topic.GRAPH_LOG, OffsetSpec.latest()).values().stream().reduce(0L, Long::sum);
     return graphEnd == 0 || awaitRefreshed(graphEnd, deadline);
   }
 
@@ -113,8 +115,12 @@ public final class Backlog implements AutoCloseable {
 
   /** Whether the dead letters hold anything. */
   public boolean hasDeadLetters() {
-    return !offsets(Topic.DEAD_LETTERS, OffsetSpec.earliest())
-        .equals(offsets(Topic.DEAD_LETTERS, OffsetSpec.latest()));
+    return hasDeadLetters(Duration.ofMillis(System.currentTimeMillis()));
+  }
+
+  /** Whether a dead letter was written in the last {@code span}. */
+  public boolean hasDeadLetters(Duration span) {
+    return offsets(Topic.DEAD_LETTERS, OffsetSpec.forTimestamp(System.currentTimeMillis() - span.toMillis())).values().stream().anyMatch(offset -> offset >= 0);
   }
 
   /** Starts to follow what the first of {@code topics} holds through the others. */
@@ -149,7 +155,17 @@ public final class Backlog implements AutoCloseable {
 
   /** Each partition's first offset, or its end including open transactions. */
   Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
-    String name = deployment.topic(topic);
+    try {
+      return existingOffsets(topic, which);
+    } catch (KafkaUnavailableException e) {
+      if (topic.mayBeAbsent() && e.getCause() != null && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
+        return Map.of();
+      }
+      throw e;
+    }
+  }
+
+  private Map<TopicPartition, Long> existingOffsets(Topic topic, OffsetSpec which) { String name = deployment.topic(topic);
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
     deployment
         .await(admin.describeTopics(List.of(name)).allTopicNames())

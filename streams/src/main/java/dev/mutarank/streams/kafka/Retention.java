@@ -28,7 +28,10 @@ public final class Retention {
   public static final Map<String, String> BOUNDS =
       Map.of(TopicConfig.SEGMENT_MS_CONFIG, DAY, TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, DAY);
 
-  private Retention() {}
+  /** How long a label keeps its duplicates hidden. */
+ public static final Duration SETTLED = Duration.ofDays(30);
+
+ private Retention() {}
 
   /**
    * Sets {@link #BOUNDS} on those of the deployment's topics and changelogs that have no such

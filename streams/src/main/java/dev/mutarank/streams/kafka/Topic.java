@@ -44,7 +44,7 @@ public enum Topic {
   /** Per partition, the offset of the graph log that its queue has caught up with. */
   PROGRESS(compacted()),
   /** The signature of each labeled input, behind which its duplicates stay collapsed. */
-  SETTLED(compacted(Duration.ofDays(30))),
+  SETTLED(compacted(Retention.SETTLED)),
   /** The content of each labeled input. */
   EXAMPLES(compacted()),
   AUDITS(compacted(Duration.ofDays(100))),
@@ -69,6 +69,11 @@ public enum Topic {
     Map<String, String> all = new HashMap<>(Retention.BOUNDS);
     all.putAll(settings);
     return all;
+  }
+
+  /** Whether a pipeline of the first release lacks it; a client then takes it as empty. */
+  boolean mayBeAbsent() {
+    return compareTo(DEAD_LETTERS) > 0;
   }
 
   /** Whether it has one partition, for the sake of order or because it is small. */

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.kafka;
 
+import java.time.Duration;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +58,17 @@ public final class TopicSetup {
           .values()
           .values()
           .forEach(created -> awaitCreated(deployment, created));
+ awaitKnown(deployment, admin);
       return count;
+    }
+  }
+
+  /** A broker may learn of a new topic a moment later, and a reader would take it for absent. */
+  private static void awaitKnown(Deployment deployment, Admin admin) {
+    List<String> all = Arrays.stream(Topic.values()).map(deployment::topic).toList();
+    long deadline = System.nanoTime() + Deployment.PATIENCE.toNanos();
+    while (!deployment.await(admin.listTopics().names()).containsAll(all) && System.nanoTime() < deadline) {
+      java.util.concurrent.locks.LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
   }
 

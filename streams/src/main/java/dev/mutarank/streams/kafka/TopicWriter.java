@@ -1,4 +1,6 @@
 package dev.mutarank.streams.kafka;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,11 +26,15 @@ public final class TopicWriter implements AutoCloseable {
     this.producer = deployment.producer();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failures.
   public void write(Topic topic, String key, byte @Nullable [] value) {
+    write(topic, key, value, new RecordHeaders());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failures.
+  public void write(Topic topic, String key, byte @Nullable [] value, Headers headers) {
     throwIfFailed();
     producer.send(
-        new ProducerRecord<>(deployment.topic(topic), key, value),
+        new ProducerRecord<>(deployment.topic(topic), null, key, value, headers),
         (metadata, error) -> failure.compareAndSet(null, error));
   }
 

@@ -33,7 +33,7 @@ public final class QualityView {
   private static final int BASELINE_WINDOWS = 7;
 
   private final Map<Cohort, Map<String, Tally>> tallies = new HashMap<>();
-  private final Map<String, AuditRecord> audits = new HashMap<>();
+  private final Map<String, List<AuditRecord>> audits = new HashMap<>();
   private @Nullable QualityReport report;
 
   public void onTally(String key, byte @Nullable [] value) {
@@ -47,7 +47,7 @@ public final class QualityView {
 
   public void onAudit(String id, byte @Nullable [] value) {
     audits.remove(id);
-    read(AvroCodec.AUDIT, id, value).ifPresent(audit -> audits.put(id, audit));
+    read(AvroCodec.DRAWS, id, value).ifPresent(found -> audits.put(id, found.getDraws()));
   }
 
   /** The same object for as long as nothing has changed. */
@@ -55,7 +55,7 @@ public final class QualityView {
     if (report == null) {
       dropOldWindows();
       Map<Cohort, List<AuditRecord>> drawn =
-          audits.values().stream().collect(Collectors.groupingBy(AuditRecord::getCohort));
+          audits.values().stream().flatMap(List::stream).collect(Collectors.groupingBy(AuditRecord::getCohort));
       List<Quality> windows = new ArrayList<>();
       List<Quality> totals = new ArrayList<>();
       tallies.keySet().stream()
@@ -89,7 +89,7 @@ public final class QualityView {
             .limit(1)
             .reduce(System.currentTimeMillis() - KEPT.toMillis(), Math::max);
     tallies.keySet().removeIf(cohort -> cohort.getStart() < oldest);
-    audits.values().removeIf(audit -> audit.getCohort().getStart() < oldest);
+    audits.values().removeIf(draws -> draws.stream().allMatch(draw -> draw.getCohort().getStart() < oldest));
   }
 
   private Quality quality(List<Cohort> cohorts, Map<Cohort, List<AuditRecord>> drawn, Drift drift) {

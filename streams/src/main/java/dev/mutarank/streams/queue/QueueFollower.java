@@ -1,5 +1,9 @@
 package dev.mutarank.streams.queue;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.mutarank.streams.kafka.Retention;
+
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
@@ -11,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** Feeds a {@link QueueView} from its two topics. Not thread-safe. */
 public final class QueueFollower implements AutoCloseable {
-  private final QueueView view;
+  private final Map<String, Long> settledAt = new LinkedHashMap<>(); private final QueueView view;
   private final TopicReader items;
   private final TopicReader settled;
 
@@ -21,7 +25,7 @@ public final class QueueFollower implements AutoCloseable {
     items = new TopicReader(deployment, Topic.PRIORITY);
     settled = new TopicReader(deployment, Topic.SETTLED);
     items.catchUp(view);
-    settled.catchUp(view::settle);
+    catchUpSettled();
   }
 
   /**
@@ -32,15 +36,35 @@ public final class QueueFollower implements AutoCloseable {
     items.pollRecords(records::add);
     if (records.stream().anyMatch(record -> record.value() == null)) {
       try {
-        settled.catchUp(view::settle);
+        catchUpSettled();
       } catch (KafkaUnavailableException e) {
         LoggerFactory.getLogger(QueueFollower.class)
             .info("Duplicates may show for a while: {}", e.getMessage());
       }
     } else {
-      settled.pollArrived(view::settle);
+      settled.pollArrived(this::settle);
     }
     records.forEach(record -> view.record(record.key(), record.value()));
+    expire();
+  }
+
+  private void catchUpSettled() {
+    settled.catchUpBy(() -> settled.pollRecords(this::settle) > 0);
+    expire();
+  }
+
+  private void settle(ConsumerRecord<String, byte[]> record) {
+    settledAt.remove(record.key());
+    settledAt.put(record.key(), record.timestamp());
+    view.settle(record.key(), record.value());
+  }
+
+  /** Retention sends no tombstones, so the view ages its own copy. */
+  private void expire() {
+    long oldest = System.currentTimeMillis() - Retention.SETTLED.toMillis();
+    List<String> due = settledAt.entrySet().stream().takeWhile(label -> label.getValue() < oldest).map(Map.Entry::getKey).toList();
+    due.forEach(settledAt::remove);
+    due.forEach(id -> view.settle(id, null));
   }
 
   @Override

@@ -1,5 +1,10 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.Draws;
+
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.quality.AuditRates;
 import dev.mutarank.engine.rank.Features;
@@ -39,23 +44,21 @@ final class Auditor {
   }
 
   /**
-   * Counts a new input, and says whether it is drawn. Of its features, only the answer has a say.
-   */
-  boolean admit(Features features, String modelVersion, InputEntry entry) {
+   * Counts a new input, and may draw it. Of its features, only the answer has a say. */ void admit(Features features, String modelVersion, InputEntry entry) {
     changed = true;
     String predicted = partition.bundle().featurizer().layout().classes().get(features.answer());
     Cohort cohort = tallies.add(features, modelVersion, entry.getAdmittedAt());
     double chance = rates.admit(predicted);
-    boolean drawn =
-        Seeds.stream(entry.getRevision(), "audit/" + features.id()).nextDouble() < chance;
-    if (drawn) {
+    if (Seeds.stream(entry.getRevision(), "audit/" + features.id()).nextDouble() < chance) {
       partition.count("audited");
-      publish(features.id(), new AuditRecord(cohort, predicted, chance, ""));
-    } else {
-      // An earlier content of this id may have been drawn; a label from now on is not about that.
-      partition.ledger().audits().remove(features.id());
+      List<AuditRecord> draws = new ArrayList<>(drawsOf(features.id()));
+      draws.add(new AuditRecord(cohort, predicted, chance, ""));
+      publish(features.id(), draws);
     }
-    return drawn;
+  }
+
+  boolean isDrawn(String id) {
+    return !drawsOf(id).isEmpty();
   }
 
   void countLabel() {
@@ -64,16 +67,12 @@ final class Auditor {
   }
 
   /** Records the label if the input is an audit item. */
-  void onLabel(LabelRecord label) {
-    partition
-        .ledger()
-        .audits()
-        .find(label.getId())
-        .ifPresent(
-            audit -> {
-              audit.setLabel(label.getLabel());
-              publish(label.getId(), audit);
-            });
+  void onLabel(String id, String label) {
+    List<AuditRecord> draws = drawsOf(id);
+    if (!draws.isEmpty()) {
+      draws.forEach(draw -> draw.setLabel(label));
+      publish(id, draws);
+    }
   }
 
   /** Counts are written on a tick and not per input, so a crash may lose one tick's worth. */
@@ -91,8 +90,12 @@ final class Auditor {
     }
   }
 
-  private void publish(String id, AuditRecord audit) {
-    partition.ledger().audits().put(id, audit);
-    partition.outbox().send(Topic.AUDITS, id, AvroCodec.AUDIT.encode(audit));
+  private List<AuditRecord> drawsOf(String id) {
+    return partition.ledger().audits().find(id).map(Draws::getDraws).orElse(List.of());
+  }
+
+  private void publish(String id, List<AuditRecord> draws) {
+    partition.ledger().audits().put(id, new Draws(draws));
+    partition.outbox().send(Topic.AUDITS, id, AvroCodec.DRAWS.encode(new Draws(draws)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.streams.Remarks;
+
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.ClaimRecord;
@@ -60,8 +62,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Original original = outbox.original(record);
     try {
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
-        lifecycle.onVerdict(AvroCodec.VERDICT.decode(record.value()));
-      } else {
+        lifecycle.onVerdict(Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers())); } else if (AvroCodec.FORGET.wrote(record.value())) { lifecycle.onForget(AvroCodec.FORGET.decode(record.value())); } else {
         onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
       }
     } catch (BadRecordException e) {
@@ -74,8 +75,6 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {
       queue.claim(claim);
-    } else if (body instanceof ForgetRecord request) {
-      lifecycle.onForget(request);
     } else {
       lifecycle.onInput((Original) body);
     }

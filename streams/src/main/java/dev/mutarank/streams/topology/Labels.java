@@ -70,7 +70,7 @@ final class Labels {
             signature ->
                 outbox.send(
                     Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8)));
-    auditor.onLabel(label);
+    auditor.onLabel(id, label.getLabel());
   }
 
   private void count(String event) {

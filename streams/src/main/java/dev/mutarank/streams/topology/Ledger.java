@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.Draws;
+
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.AuditRecord;
 import dev.mutarank.schemas.avro.InputEntry;
@@ -33,7 +35,7 @@ record Ledger(
     Table<LabelRecord> labels,
     Table<Lease> leases,
     Table<RescoreCursor> cursors,
-    Table<AuditRecord> audits,
+    Table<Draws> audits,
     Table<TallyRecord> tallies,
     Table<RatesRecord> rates) {
   static final List<String> STORES =
@@ -63,7 +65,7 @@ record Ledger(
         new Table<>(context.getStateStore("labels"), AvroCodec.LABEL),
         new Table<>(context.getStateStore("leases"), AvroCodec.LEASE),
         new Table<>(context.getStateStore("cursors"), AvroCodec.CURSOR),
-        new Table<>(context.getStateStore("audits"), AvroCodec.AUDIT),
+        new Table<>(context.getStateStore("audits"), AvroCodec.DRAWS),
         new Table<>(context.getStateStore("tallies"), AvroCodec.TALLY),
         new Table<>(context.getStateStore("rates"), AvroCodec.RATES));
   }

@@ -139,7 +139,7 @@ final class Lifecycle {
   void review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
       exits.tidy(id, entry);
-    } else if (bundle.hasLabel(id)) {
+    } else if (bundle.hasLabel(id)) { auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
     } else if (isTooOld(id, entry)) {
       exits.finish(id, entry, InputState.EXPIRED);
@@ -154,7 +154,7 @@ final class Lifecycle {
   /** An audit item stays for as long as its label would count. */
   private boolean isTooOld(String id, InputEntry entry) {
     return partition.isOlder(entry.getAdmittedAt(), partition.limits().maxAge())
-        && (ledger.audits().find(id).isEmpty()
+        && (!auditor.isDrawn(id)
             || partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon()));
   }
 
@@ -174,24 +174,20 @@ final class Lifecycle {
     };
   }
 
-  /** An input is counted and may be drawn for an audit only when it first enters the queue. */
+  /** An input is counted and may be drawn for an audit once per bundle and model version. */
   private ScoredRecord scored(String id, List<OutcomeRecord> outcomes, InputEntry entry) {
     Features features = bundle.featurizer().of(id, Remarks.others(outcomes));
     Remarks remarks = Remarks.among(outcomes);
     String predicted = bundle.featurizer().layout().classes().get(features.answer());
     String version = Envelopes.modelVersion(partition.input(id));
-    boolean audit =
-        queue.holds(id)
-            ? ledger.audits().find(id).isPresent()
-            : auditor.admit(features, version, entry);
+    if (!queue.holds(id, version)) { auditor.admit(features, version, entry); }
     return new ScoredRecord(
         Wire.toRecord(features, predicted, entry),
         remarks.signature() == Signature.NONE
             ? Signature.NONE
             : new Signature().add(remarks.signature()).add(predicted).value(),
         remarks.graphOffset(),
-        version,
-        audit);
+        version, auditor.isDrawn(id));
   }
 
   private void enqueue(ScoredRecord scored, InputEntry entry) {

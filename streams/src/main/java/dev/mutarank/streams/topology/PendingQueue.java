@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.Arrays;
+
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
@@ -47,7 +49,7 @@ final class PendingQueue {
   PendingQueue(Partition partition) {
     this.partition = partition;
     bundle = partition.bundle().id();
-    reasons = new Reasons(partition.bundle().featurizer().layout());
+    reasons = new Reasons(partition.bundle().featurizer().layout(), partition.bundle().costs());
     ranker = partition.topology().ranker();
     ledger = partition.ledger();
     refresh = new Refresh(partition, standings);
@@ -68,9 +70,9 @@ final class PendingQueue {
     refresh.onScored(scored.getFeatures().getId());
   }
 
-  /** Whether the input is in the queue, under this bundle or an earlier one. */
-  boolean holds(String id) {
-    return ledger.features().find(id).isPresent();
+  /** Whether the input is in the queue with an answer of this bundle and model version. */
+  boolean holds(String id, String modelVersion) {
+    return ledger.features().find(id).filter(scored -> isCurrent(scored) && scored.getModelVersion().equals(modelVersion)).isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
@@ -125,7 +127,7 @@ final class PendingQueue {
   /** Scores one slice again if the ranker has changed, so that new inputs never wait long. */
   void rescoreSome() {
     ActiveRanker.Loaded active = ranker.current();
-    String identity = active.identity() + (partition.limits().collapse() ? "" : "/uncollapsed");
+    String identity = active.identity() + (partition.limits().collapse() ? "" : "/uncollapsed") + "/" + Arrays.deepHashCode(partition.bundle().costs().matrix());
     RescoreCursor cursor =
         ledger
             .cursors()
@@ -166,16 +168,14 @@ final class PendingQueue {
             signature(scored) == Signature.NONE
                 ? ""
                 : HexFormat.of().toHexDigits(scored.getSignature()),
-            scored.getAudit(),
-            0,
-            0);
+            scored.getAudit(), line.expectedCost(), 0);
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 
   private Ranked place(ScoredRecord scored, ActiveRanker.Loaded active) {
     Features features = Wire.toFeatures(scored.getFeatures());
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
-    float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.score();
+    float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
     standings.put(
         new Standings.Standing(line.id(), worth, signature(scored), scored.getGraphOffset()));
     return line;

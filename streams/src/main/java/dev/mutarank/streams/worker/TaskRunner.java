@@ -1,5 +1,7 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.engine.kind.ModelUnavailableException;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns a batch of tasks into verdicts. A failure becomes a verdict too. */
+/** Turns a batch of tasks into verdicts. A failure becomes a verdict too, unless a model's server is down. */
 public final class TaskRunner implements GraphLog.Follower {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
 
@@ -76,7 +78,7 @@ public final class TaskRunner implements GraphLog.Follower {
           tasks.stream().map(task -> new Input(task.getId(), task.getData())).toList();
       Iterator<Judgement> judgements = Judgement.of(kind, inputs, shard).iterator();
       tasks.forEach(task -> verdicts.add(verdict(task, judgements.next())));
-    } catch (RuntimeException e) {
+    } catch (ModelUnavailableException e) { throw e; } catch (RuntimeException e) {
       if (tasks.size() == 1) {
         LOG.warn("Mutants failed on input {}", BadInputException.quote(tasks.get(0).getId()), e);
         verdicts.add(

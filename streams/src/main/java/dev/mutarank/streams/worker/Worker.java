@@ -1,5 +1,11 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.engine.kind.ModelUnavailableException;
+import dev.mutarank.streams.Remarks;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.TaskRecord;
@@ -77,19 +83,19 @@ public final class Worker implements AutoCloseable {
                 runner
                     .run(tasks)
                     .forEach(
-                        verdict ->
-                            writer.write(
-                                Topic.VERDICTS,
-                                verdict.getId(),
-                                AvroCodec.VERDICT.encode(verdict))));
+                        this::write));
         writer.flush();
       }
       commit();
-    } catch (KafkaUnavailableException e) {
-      LOG.warn("Running a batch again, because its verdicts were not stored: {}", e.getMessage());
+    } catch (KafkaUnavailableException | ModelUnavailableException e) { LOG.warn("Running a batch again: {}", e.getMessage());
       batchStarts.keySet().retainAll(consumer.assignment());
       batchStarts.forEach(consumer::seek);
     }
+  }
+
+  private void write(VerdictRecord verdict) {
+    Headers remarks = Remarks.moveToHeaders(verdict);
+    writer.write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict), remarks);
   }
 
   private List<TaskRecord> gather(Map<TopicPartition, Long> batchStarts) {

@@ -26,8 +26,7 @@ class ErasureTest extends SampleBundle {
     steps.add(
         stepsBefore,
         () ->
-            assertThat(rig.forget(A))
-                .isEqualTo(new Receipt(bundle.id(), stepsBefore > 0, stepsBefore > 3, true)));
+            assertThat(rig.forget(A)).extracting(Receipt::getHadInput, Receipt::getHadLabel, Receipt::getInBundle).containsExactly(stepsBefore > 0, stepsBefore > 3, true));
     steps.forEach(Runnable::run);
 
     assertThat(rig.queue()).isEmpty();

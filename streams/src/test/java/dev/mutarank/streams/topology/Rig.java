@@ -138,7 +138,7 @@ final class Rig implements AutoCloseable {
   }
 
   Receipt forget(String id) {
-    write(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(new ForgetRecord(id, "request"))));
+    write(Topic.EVENTS, id, AvroCodec.FORGET.encode(new ForgetRecord(id, "request")));
     return AvroCodec.RECEIPT.decode(read(Topic.RECEIPTS).get(0).value());
   }
 

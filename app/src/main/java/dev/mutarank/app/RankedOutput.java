@@ -1,0 +1,54 @@
+package dev.mutarank.app;
+
+import java.util.ArrayList;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.function.Consumer;
+import dev.mutarank.engine.rank.Features;
+import java.util.List;
+import dev.mutarank.engine.rank.Methods;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import dev.mutarank.app.report.QueueReport;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.engine.rank.Scorer;
+
+/** The options that say where a ranking goes. */
+final class RankedOutput {
+  private static final int SHOWN = 5;
+
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write rank,id,score,predicted,reason.")
+  private Path out;
+
+  @Option(names = "--report", paramLabel = "DIR", description = "Also write queue.html here: what labeling from the top is likely to find.")
+  private @Nullable Path report;
+
+  void check(Path... sources) {
+    Outputs.check(out, sources);
+    if (report != null) {
+      Outputs.check(QueueReport.file(report), sources);
+    }
+  }
+
+  /** Ranks what {@code inputs} hands over, keeping only each one's line. */
+  void write(Bundle bundle, Ranker ranker, Consumer<Consumer<Features>> inputs, Terminal terminal) {
+    if (report != null && !Methods.named(ranker.method()).givesProbabilities()) {
+      throw new BadInputException("--report needs scores that are probabilities, which " + ranker.method() + " does not give; choose another --method");
+    }
+    Scorer scorer = ranker.load(bundle.featurizer());
+    Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
+    List<Ranked> queue = new ArrayList<>();
+    inputs.accept(features -> queue.add(reasons.line(features, (float) scorer.score(features))));
+    queue.sort(Ranked.ORDER);
+    Ranked.write(queue, out);
+    terminal.queue(queue, SHOWN);
+    terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);
+    if (report != null && !queue.isEmpty()) {
+      QueueReport.write(queue, String.valueOf(out.getFileName()), report);
+      terminal.print("Wrote %s", QueueReport.file(report));
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.mutarank.benchmarks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import dev.mutarank.engine.files.CsvOutput;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.files.LabelFile;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.rank.Methods;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import dev.mutarank.engine.Seeds;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import dev.mutarank.papers.TableChange;
+import dev.mutarank.engine.files.TableFiles;
+
+@Command(name = "tables", description = "Measures both recipes on the real tables: as they are, altered as in the MLPrior paper, and with few labels.")
+final class TablesBenchmark implements Callable<Integer> {
+  private static final int FEW_LABELS = 300;
+  private static final List<String> ALTERED_MODELS = List.of("logistic", "tree", "bayes", "xgboost-5");
+
+  /** A model with the second opinion's APFD from the data's notes, and MLPrior's from its paper, or NaN. */
+  private record Known(String table, String model, double secondOpinion, double published) {}
+
+  private static final List<Known> MODELS =
+      List.of(
+          new Known("adult", "logistic", .8214, .829),
+          new Known("adult", "tree", .8264, .810),
+          new Known("adult", "bayes", .7776, .830),
+          new Known("adult", "knn", .8315, .811),
+          new Known("adult", "xgboost-5", .8181, .813),
+          new Known("adult", "xgboost", .8056, Double.NaN),
+          new Known("bank", "logistic", .8792, .878),
+          new Known("bank", "tree", .8817, .863),
+          new Known("bank", "bayes", .8807, .877),
+          new Known("bank", "xgboost-5", .8773, .868),
+          new Known("bank", "xgboost", .8693, Double.NaN),
+          new Known("wine", "logistic", .5607, Double.NaN),
+          new Known("wine", "knn", .5876, Double.NaN),
+          new Known("wine", "forest", .5615, Double.NaN),
+          new Known("wine", "xgboost", .5568, Double.NaN));
+
+  @Mixin private Places places;
+
+  @Option(names = "--parts", split = ",", paramLabel = "PART", description = "Any of natural, few and altered. Default: all.")
+  private List<String> parts = List.of("natural", "few", "altered");
+
+  @Option(names = "--seed", paramLabel = "N", description = "Default: 0.")
+  private long seed;
+
+  @Override
+  public Integer call() throws IOException {
+    Path work = Files.createTempDirectory("mutarank-tables");
+    try {
+      if (parts.contains("natural")) {
+        places.publish("tables", natural());
+      }
+      if (parts.contains("few")) {
+        places.publish("tables-few", few(work));
+      }
+      if (parts.contains("altered")) {
+        places.publish("tables-altered", altered(work));
+      }
+    } finally {
+      org.apache.kafka.common.utils.Utils.delete(work.toFile());
+    }
+    return 0;
+  }
+
+  private String natural() throws IOException {
+    Means table = new Means("Model", "Default recipe", "Our `paper` recipe", "Published", "Best confidence", "Second opinion", "Default's ECE");
+    for (Known known : MODELS) {
+      Path home = places.table(known.table());
+      TableTrial trial = new TableTrial(home, home, known.model());
+      TableTrial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
+      double paper = trial.run("paper", home.resolve("train-labels.csv"), seed).apfd();
+      table.row(known.table() + " " + known.model(), ours.apfd(), paper, known.published(), ours.confidence(), known.secondOpinion(), ours.calibrationError());
+    }
+    return table.toString();
+  }
+
+  /** The other training rows stay in the table without their labels, as a team's would. */
+  private String few(Path work) throws IOException {
+    Means table = new Means("Model", "Default recipe", "Best confidence");
+    for (Known known : MODELS) {
+      Path home = places.table(known.table());
+      List<Map.Entry<String, String>> all = List.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().entrySet());
+      CsvOutput.write(
+          work.resolve("few.csv"),
+          List.of("id", "label"),
+          Seeds.sample(all, FEW_LABELS, Seeds.stream(seed, "few")).stream().map(label -> List.of(label.getKey(), label.getValue())));
+      TableTrial.Result ours = new TableTrial(home, home, known.model()).run(Methods.DEFAULT, work.resolve("few.csv"), seed);
+      table.row(known.table() + " " + known.model(), ours.apfd(), ours.confidence());
+    }
+    return table.toString();
+  }
+
+  private String altered(Path work) throws IOException {
+    Means table = new Means("Table", "Default recipe", "Our `paper` recipe", "Best confidence");
+    for (String set : List.of("adult noise", "bank noise", "adult sex", "adult age", "bank age")) {
+      Path home = places.table(set.substring(0, set.indexOf(' ')));
+      for (String file : List.of("train.csv.gz", "test.csv.gz")) {
+        alter(home.resolve(file), set.substring(set.indexOf(' ') + 1), work.resolve(file));
+      }
+      double[] sums = new double[3];
+      for (String model : ALTERED_MODELS) {
+        TableTrial trial = new TableTrial(home, work, model);
+        TableTrial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
+        sums[0] += ours.apfd();
+        sums[1] += trial.run("paper", home.resolve("train-labels.csv"), seed).apfd();
+        sums[2] += ours.confidence();
+      }
+      table.row(set, Arrays.stream(sums).map(sum -> sum / ALTERED_MODELS.size()).toArray());
+    }
+    return table.toString();
+  }
+
+  private void alter(Path from, String change, Path to) {
+    TableFiles.Table table = TableFiles.AS_THEY_ARE.open(from, List.of());
+    List<String> header = table.file().header();
+    List<List<String>> rows = new ArrayList<>();
+    table.file().forEach(row -> rows.add(new ArrayList<>(IntStream.range(0, header.size()).mapToObj(row::text).toList())));
+    SplittableRandom random = Seeds.stream(seed, change + from.getFileName());
+    switch (change) {
+      case "noise" -> TableChange.addNoise(rows, table.features(), random);
+      case "sex" -> TableChange.swapHalf(rows, header.indexOf(change), random);
+      default -> TableChange.swapAges(rows, header.indexOf(change), random);
+    }
+    CsvOutput.write(to, header, rows.stream());
+  }
+
+  /** A table of figures that ends with the mean of each column that has no gap. */
+  private static final class Means {
+    private final MarkdownTable table;
+    private final List<double[]> rows = new ArrayList<>();
+
+    Means(String... header) {
+      table = new MarkdownTable(header);
+    }
+
+    void row(String name, double... figures) {
+      rows.add(figures);
+      table.row(cells(name, figures));
+      System.err.println(String.join("  ", cells(name, figures)));
+    }
+
+    @Override
+    public String toString() {
+      double[] means = IntStream.range(0, rows.get(0).length).mapToDouble(i -> rows.stream().mapToDouble(row -> row[i]).average().orElseThrow()).toArray();
+      return table + "| " + String.join(" | ", cells("**Mean**", means)) + " |\n";
+    }
+
+    private static String[] cells(String name, double[] figures) {
+      return Stream.concat(Stream.of(name), Arrays.stream(figures).mapToObj(figure -> Double.isNaN(figure) ? "" : "%.4f".formatted(figure))).toArray(String[]::new);
+    }
+  }
+}

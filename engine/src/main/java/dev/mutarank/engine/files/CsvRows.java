@@ -1,0 +1,89 @@
+package dev.mutarank.engine.files;
+
+import java.util.ArrayList;
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Set;
+import java.io.UncheckedIOException;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+
+/** Text with one row a line, past its titles, comments, blank rows and totals. */
+record CsvRows(Path path, CsvDialect dialect, List<String> header) implements RowSource {
+  private static final Set<String> TOTALS = Set.of("total", "grand_total", "sum");
+
+  static CsvRows open(Path path, Set<String> knownColumns) throws IOException {
+    CsvDialect dialect = CsvDialect.of(path, knownColumns);
+    try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
+      CsvRecord first = reader.stream().filter(row -> row.getStartingLineNumber() == dialect.firstLine()).findFirst().orElseThrow();
+      return new CsvRows(path, dialect, columnNames(first, dialect.hasHeader()));
+    }
+  }
+
+  @Override
+  public boolean hasHeader() {
+    return dialect.hasHeader();
+  }
+
+  @Override
+  public boolean hasDecimalCommas() {
+    return dialect.separator() == ';';
+  }
+
+  @Override
+  public void forEach(Visitor visitor) throws IOException {
+    long line = 0;
+    String above = "";
+    try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
+      for (CsvRecord record : reader) {
+        line = record.getStartingLineNumber();
+        if (isData(record) && !isTotal(record, above)) {
+          visitor.row(record.getFields(), line);
+          above = record.getField(0);
+        }
+      }
+    } catch (CsvParseException | UncheckedIOException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw cause;
+      }
+      throw new BadInputException(
+          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns".formatted(path, line, CsvDialect.MOST_COLUMNS), e);
+    }
+  }
+
+  private boolean isData(CsvRecord record) {
+    if (record.getStartingLineNumber() < dialect.firstLine()) {
+      return false;
+    }
+    String first = CsvDialect.clean(record.getField(0));
+    boolean blank =
+        (first.isEmpty() || first.equals("\u001a"))
+            && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
+    boolean comment = first.startsWith("#") && record.getFieldCount() < header.size();
+    boolean headerAgain =
+        hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
+    return !blank && !comment && !headerAgain;
+  }
+
+  /** A spreadsheet's "Total" under a column of numbers. Among names it may be a name. */
+  private static boolean isTotal(CsvRecord record, String firstCellAbove) {
+    return TOTALS.contains(CsvFile.key(record.getField(0)))
+        && Numbers.isPlain(CsvDialect.clean(firstCellAbove));
+  }
+
+  private static List<String> columnNames(CsvRecord row, boolean named) {
+    List<String> cells = new ArrayList<>(row.getFields().stream().map(CsvDialect::clean).toList());
+    while (cells.size() > 1 && cells.get(cells.size() - 1).isEmpty()) {
+      cells.remove(cells.size() - 1);
+    }
+    return named
+        ? List.copyOf(cells)
+        : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
+  }
+
+}

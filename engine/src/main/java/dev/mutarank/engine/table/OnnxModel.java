@@ -1,0 +1,73 @@
+package dev.mutarank.engine.table;
+
+import dev.mutarank.engine.BadInputException;
+import java.util.stream.Collectors;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Set;
+
+import ai.onnx.proto.OnnxMl.GraphProto;
+import ai.onnx.proto.OnnxMl.ModelProto;
+import ai.onnx.proto.OnnxMl.TensorProto;
+import ai.onnx.proto.OnnxMl.TensorShapeProto;
+import ai.onnx.proto.OnnxMl.ValueInfoProto;
+import com.google.protobuf.InvalidProtocolBufferException;
+
+/** A user's ONNX classifier, as its file holds it. */
+public record OnnxModel(byte[] bytes) implements TableModel {
+  static OnnxModel read(Path file, byte[] bytes) {
+    try {
+      GraphProto graph = ModelProto.parseFrom(bytes).getGraph();
+      if (graph.getInitializerList().stream().anyMatch(tensor -> tensor.getExternalDataCount() > 0)) {
+        throw new BadInputException(file + " keeps its weights in other files; save it as one, with save_as_external_data=False");
+      }
+      if (graph.getNodeCount() > 0) {
+        return new OnnxModel(bytes);
+      }
+    } catch (InvalidProtocolBufferException e) {
+      // The one message below covers every file that is no model.
+    }
+    throw new BadInputException(file + " is cut short, or is no ONNX or XGBoost model; save it as one of those, or give its --predictions in place of --model");
+  }
+
+  public ModelProto proto() {
+    try {
+      return ModelProto.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalStateException("it was checked when it was read", e);
+    }
+  }
+
+  @Override
+  public List<Port> ports() {
+    GraphProto graph = proto().getGraph();
+    Set<String> constants = graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+    return graph.getInputList().stream().filter(input -> !constants.contains(input.getName())).map(OnnxModel::port).toList();
+  }
+
+  @Override
+  public List<String> classes() {
+    return OnnxGraph.classes(proto());
+  }
+
+  /** Nearest neighbours compare each row with every training row. */
+  @Override
+  public boolean isDear() {
+    return proto().getGraph().getNodeList().stream().anyMatch(node -> Set.of("Scan", "CDist", "SVMClassifier").contains(node.getOpType()));
+  }
+
+  @Override
+  public Runner open(Columns columns, Compute compute) {
+    return compute.own(new OnnxSession(OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
+  }
+
+  private static Port port(ValueInfoProto input) {
+    List<TensorShapeProto.Dimension> shape = input.getType().getTensorType().getShape().getDimList();
+    if (shape.size() > 2 || !input.getType().hasTensorType()) {
+      throw new BadInputException("the model's input " + BadInputException.quote(input.getName()) + " is no table of rows and columns; give its --predictions in place of --model");
+    }
+    long width = shape.size() == 1 ? 1 : shape.isEmpty() ? 0 : shape.get(1).getDimValue();
+    return new Port(input.getName(), input.getType().getTensorType().getElemType() == TensorProto.DataType.STRING_VALUE, width > 0 ? (int) width : -1);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.mutarank.engine.table;
+
+import dev.mutarank.engine.tensor.Compute;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+
+/** A user's model of table rows, as a bundle stores it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = OnnxModel.class, name = "onnx"),
+  @JsonSubTypes.Type(value = XgboostModel.class, name = "xgboost"),
+  @JsonSubTypes.Type(value = RemoteModel.class, name = "remote")
+})
+public sealed interface TableModel permits OnnxModel, XgboostModel, RemoteModel {
+  /**
+   * One input of a model, which takes {@code width} columns.
+   *
+   * @param width -1 for as many as there are
+   */
+  record Port(String name, boolean text, int width) {}
+
+  /** Gives a model's raw outputs for each row. */
+  @FunctionalInterface
+  interface Runner {
+    List<double[]> run(List<TableRow> rows);
+  }
+
+  List<Port> ports();
+
+  /** The classes that the model itself names, if it does. */
+  List<String> classes();
+
+  /** Whether it runs too slowly, or on too dear a machine, for a dozen input mutants per row. */
+  boolean isDear();
+
+  /** Loads it. {@code columns} are those of its ports, in order. */
+  Runner open(Columns columns, Compute compute);
+}

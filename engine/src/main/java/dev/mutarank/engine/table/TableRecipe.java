@@ -1,0 +1,41 @@
+package dev.mutarank.engine.table;
+
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.kind.Group;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.kind.Recipes;
+
+/** Chooses the mutants of a table's model, and the method that ranks by them. Other modules add theirs as services. */
+public interface TableRecipe {
+  /**
+   * What a recipe has learned.
+   *
+   * @param method the bundle's first ranker
+   * @param nudged the columns that input mutants change a little
+   */
+  record Mutants(String method, List<TreeStack> stacks, List<Integer> nudged) {}
+
+  /** A labeled row, and the fold of mutants that never sees it. */
+  record Example(TableRow row, int label, int fold) {}
+
+  /** Gives one group's scores, of shape [size, classes], for each row. */
+  @FunctionalInterface
+  interface Runner {
+    List<float[]> run(List<TableRow> rows);
+  }
+
+  /** The value of {@code --recipe}. */
+  String name();
+
+  Mutants train(TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress);
+
+  /** The groups that follow the model, in order. */
+  Map<Group, Runner> load(TableParts parts, Optional<Predictor> model, Compute compute);
+
+  static TableRecipe named(String name) {
+    return Recipes.named(name, new DefaultTableRecipe(), TableRecipe.class, TableRecipe::name);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.mutarank.engine.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.mutarank.engine.archive.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.function.Predicate;
+import dev.mutarank.engine.Seeds;
+
+import ml.dmlc.xgboost4j.java.Booster;
+import ml.dmlc.xgboost4j.java.DMatrix;
+import ml.dmlc.xgboost4j.java.XGBoost;
+import ml.dmlc.xgboost4j.java.XGBoostError;
+
+/** Fits XGBoost on all folds of a table but one. Each call uses one thread. */
+record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> examples, int fold, long seed) {
+  /** Boosting stops once this many rounds have not lowered the loss on the fold left out. */
+  private static final int PATIENCE = 10;
+
+  private static final double CLEAR_GAIN = 1e-4;
+
+  /** Gradient-boosted trees that give logits. */
+  Forest boost(Map<String, Object> settings, int mostRounds) {
+    Map<String, Object> parameters = parameters(settings);
+    parameters.putAll(classes == 2 ? Map.of("objective", "binary:logistic") : Map.of("objective", "multi:softprob", "num_class", classes));
+    float[] base = priorLogits();
+    return withMatrix(
+        example -> example.fold() != fold,
+        train ->
+            withMatrix(
+                example -> example.fold() == fold,
+                held -> {
+                  setBase(train, base);
+                  setBase(held, base);
+                  Booster booster = XGBoost.train(train, parameters, 0, Map.of("held", held), null, null);
+                  return export(booster, roundsWorthKeeping(booster, train, held, mostRounds) * base.length, base);
+                }));
+  }
+
+  /** A random forest per class. On targets of 0 and 1, squared error picks the splits that Gini impurity does. */
+  Forest bag(Map<String, Object> settings, int trees) {
+    Map<String, Object> parameters = parameters(settings);
+    parameters.putAll(Map.of("objective", "reg:squarederror", "num_parallel_tree", trees, "eta", 1, "lambda", 0, "base_score", 0));
+    int outputs = classes == 2 ? 1 : classes;
+    return withMatrix(
+        example -> example.fold() != fold,
+        train -> {
+          float[] labels = train.getLabel();
+          List<Forest> forests = new ArrayList<>();
+          for (int output = 0; output < outputs; output++) {
+            float[] targets = new float[labels.length];
+            for (int row = 0; row < targets.length; row++) {
+              targets[row] = labels[row] == output + classes - outputs ? 1 : 0;
+            }
+            train.setLabel(targets);
+            forests.add(export(XGBoost.train(train, parameters, 1, Map.of(), null, null), trees, new float[1]));
+          }
+          return Forest.sideBySide(forests);
+        });
+  }
+
+  private static int roundsWorthKeeping(Booster booster, DMatrix train, DMatrix held, int mostRounds) throws XGBoostError {
+    float[] loss = new float[1];
+    double best = Double.POSITIVE_INFINITY;
+    int kept = 0;
+    for (int round = 0; round < Math.min(mostRounds, kept + PATIENCE); round++) {
+      booster.update(train, round);
+      booster.evalSet(new DMatrix[] {held}, new String[] {"held"}, round, loss);
+      if (loss[0] < best * (1 - CLEAR_GAIN)) {
+        best = loss[0];
+        kept = round + 1;
+      }
+    }
+    return kept;
+  }
+
+  private Map<String, Object> parameters(Map<String, Object> settings) {
+    Map<String, Object> parameters = new HashMap<>(Map.of("nthread", 1, "verbosity", 0, "tree_method", "hist", "seed", Seeds.stream(seed, "trees/" + fold).nextInt(1 << 30)));
+    parameters.putAll(settings);
+    return parameters;
+  }
+
+  private float[] priorLogits() {
+    double[] counts = new double[classes];
+    examples.stream().filter(example -> example.fold() != fold).forEach(example -> counts[example.label()]++);
+    float[] logs = Predictor.logShares(counts, 0.5);
+    return classes == 2 ? new float[] {logs[1] - logs[0]} : logs;
+  }
+
+  private static void setBase(DMatrix matrix, float[] base) throws XGBoostError {
+    float[][] margins = new float[(int) matrix.rowNum()][];
+    Arrays.fill(margins, base);
+    matrix.setBaseMargin(margins);
+  }
+
+  private static Forest export(Booster booster, int trees, float[] base) throws XGBoostError, IOException {
+    try {
+      JsonNode model = Json.parse(booster.toByteArray("json"), JsonNode.class).at("/learner/gradient_booster/model");
+      return Forest.of(model, trees, MissingNode.getInstance(), base);
+    } finally {
+      booster.dispose();
+    }
+  }
+
+  @FunctionalInterface
+  private interface Work {
+    Forest on(DMatrix matrix) throws XGBoostError, IOException;
+  }
+
+  private Forest withMatrix(Predicate<TableRecipe.Example> wanted, Work work) {
+    FloatArrayList cells = new FloatArrayList();
+    FloatArrayList labels = new FloatArrayList();
+    examples.stream()
+        .filter(wanted)
+        .forEach(
+            example -> {
+              cells.addElements(cells.size(), example.row().floats());
+              labels.add((float) example.label());
+            });
+    try {
+      DMatrix matrix = new DMatrix(cells.toFloatArray(), labels.size(), columns.size(), Float.NaN);
+      try {
+        matrix.setLabel(labels.toFloatArray());
+        matrix.setFeatureTypes(columns.all().stream().map(column -> column.type() == Column.Type.CATEGORY ? "c" : "q").toArray(String[]::new));
+        return work.on(matrix);
+      } finally {
+        matrix.dispose();
+      }
+    } catch (XGBoostError | IOException e) {
+      throw new IllegalStateException("XGBoost failed: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.mutarank.engine.table;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.ClassNames;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.archive.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.files.Numbers;
+import java.nio.file.Path;
+import dev.mutarank.engine.Progress;
+import java.util.Set;
+import dev.mutarank.engine.rank.Xgboost;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ml.dmlc.xgboost4j.java.Booster;
+import ml.dmlc.xgboost4j.java.XGBoost;
+import ml.dmlc.xgboost4j.java.XGBoostError;
+
+/**
+ * A user's XGBoost classifier.
+ *
+ * @param categories per feature, its categories in the order of their codes, where the file has them
+ */
+public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> categories) implements TableModel {
+  private static final Set<String> FROM_PROBABILITY = Set.of("binary:logistic", "reg:logistic");
+  private static final Set<String> FROM_MARGIN = Set.of("binary:logitraw", "multi:softprob", "multi:softmax");
+
+  /** Reads JSON or UBJ. */
+  static XgboostModel read(Path file, byte[] bytes, Progress progress) {
+    JsonNode learner = learner(file, bytes);
+    JsonNode booster = learner.path("gradient_booster");
+    JsonNode model = (booster.has("gbtree") ? booster.path("gbtree") : booster).path("model");
+    String objective = learner.at("/objective/name").asText();
+    if (!FROM_PROBABILITY.contains(objective) && !FROM_MARGIN.contains(objective)) {
+      throw new BadInputException(file + " has the objective " + objective + ", which gives no class probabilities; use binary:logistic or multi:softprob");
+    }
+    if (!model.has("trees") || learner.at("/learner_model_param/num_target").asInt() > 1 || model.at("/trees/0/tree_param/size_leaf_vector").asInt() > 1) {
+      throw new BadInputException(file + " is a linear, multi-label or multi-output booster, which cannot be run here; give its --predictions in place of --model");
+    }
+    int trees = model.path("trees").size();
+    if (learner.path("attributes").has("best_iteration")) {
+      int rounds = learner.at("/attributes/best_iteration").asInt() + 1;
+      trees = model.path("iteration_indptr").path(rounds).asInt(trees);
+      progress.note("Using the " + rounds + " rounds up to the best iteration, as XGBClassifier.predict_proba does");
+    }
+    JsonNode weights = booster.has("weight_drop") ? booster.path("weight_drop") : model.path("weight_drop");
+    int features = learner.at("/learner_model_param/num_feature").asInt();
+    List<Port> ports =
+        IntStream.range(0, features)
+            .mapToObj(i -> new Port(learner.path("feature_names").path(i).asText(""), learner.path("feature_types").path(i).asText().equals("c"), 1))
+            .toList();
+    return new XgboostModel(
+        Forest.of(model, trees, weights, base(learner.path("learner_model_param"), FROM_PROBABILITY.contains(objective))),
+        ports,
+        IntStream.range(0, features).mapToObj(i -> categories(model.at("/cats/enc/" + i))).toList());
+  }
+
+  @Override
+  public List<String> classes() {
+    return List.of();
+  }
+
+  @Override
+  public boolean isDear() {
+    return false;
+  }
+
+  @Override
+  public Runner open(Columns columns, Compute compute) {
+    List<Map<String, Integer>> codes = IntStream.range(0, ports.size()).mapToObj(i -> codes(i, columns.get(i))).toList();
+    return rows -> forest.sums(rows.stream().map(row -> encode(row, columns, codes)).toList());
+  }
+
+  /** A category that the model has not seen counts as missing. */
+  private float[] encode(TableRow row, Columns columns, List<Map<String, Integer>> codes) {
+    float[] values = row.floats();
+    for (int i = 0; i < ports.size(); i++) {
+      if (ports.get(i).text()) {
+        Integer code = codes.get(i).get(row.text(i, columns.get(i)));
+        values[i] = code == null ? Float.NaN : code;
+      }
+    }
+    return values;
+  }
+
+  /** Files from before XGBoost 3.1 name no categories; pandas numbers them in sorted order. */
+  private Map<String, Integer> codes(int feature, Column column) {
+    List<String> names =
+        categories.get(feature).isEmpty()
+            ? ClassNames.sorted(column.categories().stream().filter(name -> !name.isEmpty()).toList())
+            : categories.get(feature);
+    Map<String, Integer> codes = new HashMap<>();
+    IntStream.range(0, names.size()).forEach(code -> codes.put(Numbers.wholeForm(names.get(code).strip()), code));
+    return codes;
+  }
+
+  private static JsonNode learner(Path file, byte[] bytes) {
+    if (!Xgboost.isAvailable()) {
+      throw new BadInputException(Xgboost.HOW_TO_INSTALL);
+    }
+    try {
+      Booster booster = XGBoost.loadModel(bytes);
+      try {
+        return Json.parse(booster.toByteArray("json"), JsonNode.class).path("learner");
+      } finally {
+        booster.dispose();
+      }
+    } catch (XGBoostError | IOException e) {
+      throw new BadInputException(file + " is not a whole XGBoost model; write it with save_model(\"model.json\"), not dump_model", e);
+    }
+  }
+
+  private static float[] base(JsonNode parameters, boolean fromProbability) {
+    String[] scores = parameters.path("base_score").asText().replaceAll("[\\[\\]]", "").split(",", -1);
+    float[] base = new float[Math.max(1, parameters.path("num_class").asInt())];
+    for (int output = 0; output < base.length; output++) {
+      double score = Double.parseDouble(scores[output % scores.length]);
+      base[output] = (float) (fromProbability ? Math.log(score / (1 - score)) : score);
+    }
+    return base;
+  }
+
+  /** Texts are stored as offsets into one list of bytes, and numbers as they are. */
+  private static List<String> categories(JsonNode encoding) {
+    JsonNode values = encoding.path("values");
+    JsonNode offsets = encoding.path("offsets");
+    if (offsets.isMissingNode()) {
+      return values.valueStream().map(JsonNode::asText).toList();
+    }
+    byte[] bytes = new byte[values.size()];
+    IntStream.range(0, bytes.length).forEach(i -> bytes[i] = (byte) values.path(i).asInt());
+    return IntStream.range(1, offsets.size())
+        .mapToObj(i -> new String(bytes, offsets.path(i - 1).asInt(), offsets.path(i).asInt() - offsets.path(i - 1).asInt(), UTF_8))
+        .toList();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.mutarank.papers;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.kind.Group;
+import java.io.IOException;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.kind.Layout;
+import java.util.List;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.rank.Rows;
+import dev.mutarank.engine.rank.Scorer;
+
+/** MLPrior's ranker: XGBoost on a row's attributes and kill bits, fitted on where the model is wrong. */
+record MlPrior() implements Method {
+  static final String NAME = "mlprior";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String description() {
+    return "MLPrior: XGBoost on a row's attributes and all kill bits";
+  }
+
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return attributes(layout) > 0;
+  }
+
+  @Override
+  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+    if (!appliesTo(layout)) {
+      throw new BadInputException("this bundle keeps no attributes; prepare a table with --recipe paper");
+    }
+    BitMethod.requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
+    Learner.requireLibraries(List.of(Learner.XGBOOST));
+    int attributes = attributes(layout);
+    int mutants = layout.mutants();
+    return Json.bytes(Learner.XGBOOST.fit(Rows.of(rows, row -> vector(row.features(), attributes, mutants), Labeled::wrong), seed));
+  }
+
+  @Override
+  public Scorer load(byte[] parameters, Featurizer featurizer) throws IOException {
+    int attributes = attributes(featurizer.layout());
+    int mutants = featurizer.layout().mutants();
+    BitModel model = Json.parse(parameters, BitModel.class);
+    model.check(attributes + mutants);
+    return features -> model.probability(vector(features, attributes, mutants));
+  }
+
+  private static int attributes(Layout layout) {
+    return layout.groups().stream().filter(group -> group.role() == Group.Role.ATTRIBUTES).mapToInt(Group::size).sum();
+  }
+
+  /** Among the named features, only the flag comes after the attributes. */
+  private static float[] vector(Features features, int attributes, int mutants) {
+    float[] vector = new float[attributes + mutants];
+    System.arraycopy(features.values(), features.values().length - 1 - attributes, vector, 0, attributes);
+    features.kills().stream().forEach(bit -> vector[attributes + bit] = 1);
+    return vector;
+  }
+}

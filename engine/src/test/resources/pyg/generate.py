@@ -11,6 +11,7 @@ import torch
 import torch_geometric
 from safetensors.torch import save_file
 from torch import Tensor, nn
+from torch_geometric import nn as geometric
 from torch_geometric.nn import GATConv, GCNConv, SAGEConv, TAGConv
 
 NODES, FEATURES, CLASSES = 12, 5, 3
@@ -112,12 +113,82 @@ def models() -> dict[str, nn.Module]:
     }
 
 
+class Steps(nn.Module):
+    """Modules under their own names, run in order. Those from PyTorch Geometric's conv get the edges."""
+
+    def __init__(self, **steps: nn.Module) -> None:
+        super().__init__()
+        for name, step in steps.items():
+            self.add_module(name, step)
+
+    def forward(self, x: Tensor, edges: Tensor) -> Tensor:
+        for step in self.children():
+            x = (
+                step(x, edges)
+                if isinstance(step, geometric.MessagePassing)
+                else step(x)
+            )
+        return torch.cat([0 * x, x], 1) if x.size(1) == 1 else x
+
+
+def composites() -> dict[str, nn.Module]:
+    f, c = FEATURES, CLASSES
+
+    def gin(inputs: int) -> nn.Module:
+        inner = [nn.Linear(inputs, 8), nn.BatchNorm1d(8), nn.ReLU(), nn.Linear(8, 8)]
+        return geometric.GINConv(nn.Sequential(*inner), train_eps=True)
+
+    return {
+        "norm-head": Steps(
+            conv1=GCNConv(f, 8),
+            bn1=nn.BatchNorm1d(8),
+            a=nn.ReLU(),
+            conv2=GATConv(8, 4, heads=2),
+            bn2=geometric.BatchNorm(8),
+            b=nn.ReLU(),
+            head=nn.Linear(8, c),
+        ),
+        "late-norm": Steps(
+            conv1=SAGEConv(f, 8),
+            a=nn.SiLU(),
+            norm=nn.LayerNorm(8),
+            conv2=geometric.GraphConv(8, 6),
+            lin=nn.Linear(6, c),
+        ),
+        "one-logit": Steps(conv1=GCNConv(f, 8), a=nn.ReLU(), conv2=GCNConv(8, 1)),
+        "sage-max": Steps(
+            conv1=SAGEConv(f, 8, aggr="max"),
+            a=nn.ReLU(),
+            conv2=SAGEConv(8, c, aggr="max"),
+        ),
+        "gin-mlp": Steps(
+            conv1=gin(f),
+            a=nn.ReLU(),
+            conv2=gin(8),
+            b=nn.ReLU(),
+            mlp=geometric.MLP([8, 6, c]),
+        ),
+        "activations": Steps(
+            conv1=GCNConv(f, 8),
+            a=nn.SELU(),
+            conv2=GCNConv(8, 7),
+            b=nn.Mish(),
+            conv3=GCNConv(7, 6),
+            d=nn.Softplus(),
+            conv4=GCNConv(6, c),
+        ),
+    }
+
+
 def randomise(model: nn.Module, x: Tensor, edges: Tensor) -> None:
     """Draws every parameter, at the largest scale that leaves the softmax unsaturated."""
     scale = 0.8
     while True:
         for parameter in model.parameters():
             parameter.normal_(0, scale)
+        for name, statistic in model.named_buffers():
+            if "running" in name:
+                statistic.uniform_(0.5, 1.5)
         if model(x, edges).softmax(1).min() > 0.002:
             return
         scale *= 0.95
@@ -144,16 +215,23 @@ def main(out: Path) -> None:
         out / "nodes.csv", ["id", *(f"f{i}" for i in range(FEATURES))], numbered(x, 3)
     )
     write(out / "edges.csv", ["source", "target"], EDGES)
-    for name, model in models().items():
+    write_models(models(), x, edges, out)
+    write_models(composites(), x, edges, out)
+    print(f"torch {torch.__version__}, torch_geometric {torch_geometric.__version__}")
+
+
+def write_models(
+    named: dict[str, nn.Module], x: Tensor, edges: Tensor, out: Path
+) -> None:
+    for name, model in named.items():
         randomise(model.eval(), x, edges)
         save_file(model.state_dict(), out / f"{name}.safetensors")
         probabilities = numbered(model(x, edges).softmax(1), 7)
         write(
             out / f"{name}.probabilities.csv",
-            ["id", *map(str, range(CLASSES))],
+            ["id", *map(str, range(len(probabilities[0]) - 1))],
             probabilities,
         )
-    print(f"torch {torch.__version__}, torch_geometric {torch_geometric.__version__}")
 
 
 if __name__ == "__main__":

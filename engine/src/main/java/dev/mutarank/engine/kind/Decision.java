@@ -14,7 +14,7 @@ public record Decision(int favoured, double threshold) {
   public static final Decision TOP = new Decision(-1, 0);
 
   /** A logarithm in single precision must not turn a probability of just the threshold into less. */
-  private static final double SLACK = 1e-7;
+  private static final double SLACK = 1e-6;
 
   /** Reads {@code P} for the second of two classes, or {@code CLASS=P}. */
   public static Decision parse(String text, List<String> classes) {

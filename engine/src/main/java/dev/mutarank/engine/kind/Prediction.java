@@ -57,7 +57,7 @@ public record Prediction(int answer, float[] probabilities) {
   /** Checks full probabilities, and scales them to a sum of one. */
   public static Prediction of(int answer, double[] given, Consumer<String> repaired) {
     double[] values = given;
-    if (values.length == 2 && values[0] == -values[1] && values[1] >= 0 && values[1] <= 1) {
+    if (values.length == 2 && values[0] == -values[1] && values[1] > 0 && values[1] <= 1) {
       repaired.accept("the probabilities are (-p, p), as some ONNX runtimes give them; reading them as (1 - p, p)");
       values = new double[] {1 - values[1], values[1]};
     }

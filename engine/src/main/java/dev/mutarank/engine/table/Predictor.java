@@ -29,7 +29,7 @@ public record Predictor(TableModel.Runner runner, Columns columns, boolean logit
       Iterator<double[]> again = runner.run(Arrays.stream(failed).mapToObj(rows::get).map(columns::filled).toList()).iterator();
       Arrays.stream(failed).forEach(row -> outputs.set(row, again.next()));
     }
-    return outputs.stream().map(output -> logits ? logSoftmax(output) : logShares(output)).toList();
+    return outputs.stream().map(output -> logits ? logSoftmax(output) : logShares(output, SMALLEST)).toList();
   }
 
   static float[] logSoftmax(double[] outputs) {
@@ -50,9 +50,7 @@ public record Predictor(TableModel.Runner runner, Columns columns, boolean logit
     return logs;
   }
 
-  static float[] logShares(double[] outputs) {
-    return logShares(outputs, SMALLEST);
-  }
+  
 
   /** {@code floor} is added to each share. One output is the share of the second of two classes. */
   static float[] logShares(double[] outputs, double floor) {

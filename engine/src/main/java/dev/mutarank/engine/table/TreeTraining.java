@@ -29,17 +29,16 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
   Forest boost(Map<String, Object> settings, int mostRounds) {
     Map<String, Object> parameters = parameters(settings);
     parameters.putAll(classes == 2 ? Map.of("objective", "binary:logistic") : Map.of("objective", "multi:softprob", "num_class", classes));
-    float[] base = priorLogits();
+    
     return withMatrix(
         example -> example.fold() != fold,
         train ->
             withMatrix(
                 example -> example.fold() == fold,
                 held -> {
-                  setBase(train, base);
-                  setBase(held, base);
+                  
                   Booster booster = XGBoost.train(train, parameters, 0, Map.of("held", held), null, null);
-                  return export(booster, roundsWorthKeeping(booster, train, held, mostRounds) * base.length, base);
+                  return export(booster, roundsWorthKeeping(booster, train, held, mostRounds) * (classes == 2 ? 1 : classes));
                 }));
   }
 
@@ -59,7 +58,7 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
               targets[row] = labels[row] == output + classes - outputs ? 1 : 0;
             }
             train.setLabel(targets);
-            forests.add(export(XGBoost.train(train, parameters, 1, Map.of(), null, null), trees, new float[1]));
+            forests.add(export(XGBoost.train(train, parameters, 1, Map.of(), null, null), trees));
           }
           return Forest.sideBySide(forests);
         });
@@ -86,26 +85,11 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
     return parameters;
   }
 
-  private float[] priorLogits() {
-    double[] counts = new double[classes];
-    examples.stream().filter(example -> example.fold() != fold).forEach(example -> counts[example.label()]++);
-    float[] logs = Predictor.logShares(counts, 0.5);
-    return classes == 2 ? new float[] {logs[1] - logs[0]} : logs;
-  }
+  
 
-  private static void setBase(DMatrix matrix, float[] base) throws XGBoostError {
-    float[][] margins = new float[(int) matrix.rowNum()][];
-    Arrays.fill(margins, base);
-    matrix.setBaseMargin(margins);
-  }
-
-  private static Forest export(Booster booster, int trees, float[] base) throws XGBoostError, IOException {
-    try {
-      JsonNode model = Json.parse(booster.toByteArray("json"), JsonNode.class).at("/learner/gradient_booster/model");
-      return Forest.of(model, trees, MissingNode.getInstance(), base);
-    } finally {
-      booster.dispose();
-    }
+  private static Forest export(Booster booster, int trees) throws XGBoostError, IOException {
+    JsonNode learner = XgboostModel.learner(booster);
+    return Forest.of(learner.at("/gradient_booster/model"), trees, MissingNode.getInstance(), XgboostModel.base(learner));
   }
 
   @FunctionalInterface

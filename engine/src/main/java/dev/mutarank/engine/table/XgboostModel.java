@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.tensor.Compute;
@@ -55,7 +57,7 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
             .mapToObj(i -> new Port(learner.path("feature_names").path(i).asText(""), learner.path("feature_types").path(i).asText().equals("c"), 1))
             .toList();
     return new XgboostModel(
-        Forest.of(model, trees, weights, base(learner.path("learner_model_param"), FROM_PROBABILITY.contains(objective))),
+        Forest.of(model, trees, weights, base(learner)),
         ports,
         IntStream.range(0, features).mapToObj(i -> categories(model.at("/cats/enc/" + i))).toList());
   }
@@ -104,18 +106,25 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
       throw new BadInputException(Xgboost.HOW_TO_INSTALL);
     }
     try {
-      Booster booster = XGBoost.loadModel(bytes);
-      try {
-        return Json.parse(booster.toByteArray("json"), JsonNode.class).path("learner");
-      } finally {
-        booster.dispose();
-      }
+      return learner(XGBoost.loadModel(bytes));
     } catch (XGBoostError | IOException e) {
       throw new BadInputException(file + " is not a whole XGBoost model; write it with save_model(\"model.json\"), not dump_model", e);
     }
   }
 
-  private static float[] base(JsonNode parameters, boolean fromProbability) {
+  /** Disposes of the booster, and returns all that it knew. Older versions wrote NaN for a categorical split. */
+  static JsonNode learner(Booster booster) throws XGBoostError, IOException {
+    try {
+      return JsonMapper.builder().enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build().readTree(booster.toByteArray("json")).path("learner");
+    } finally {
+      booster.dispose();
+    }
+  }
+
+  /** Where each output's sum starts. */
+  static float[] base(JsonNode learner) {
+    JsonNode parameters = learner.path("learner_model_param");
+    boolean fromProbability = FROM_PROBABILITY.contains(learner.at("/objective/name").asText());
     String[] scores = parameters.path("base_score").asText().replaceAll("[\\[\\]]", "").split(",", -1);
     float[] base = new float[Math.max(1, parameters.path("num_class").asInt())];
     for (int output = 0; output < base.length; output++) {

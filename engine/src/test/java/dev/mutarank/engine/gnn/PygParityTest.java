@@ -31,7 +31,7 @@ class PygParityTest {
         "gcn-nonorm,normalize=False", "gcn-nobias,",
     "gat3,", "gat-noloops-slope,add_self_loops=false negative_slope=0.1", "sage3,",
         "sage-normalize,normalize=true", "sage-sum,aggr=add",
-    "tag,", "tag-nonorm,normalize=false", "mixed,"
+    "tag,", "tag-nonorm,normalize=false", "mixed,", "norm-head,", "late-norm,conv1.activation=silu norm.activation=none conv2.activation=none", "one-logit,", "sage-max,aggr=max", "gin-mlp,", "activations,conv1.activation=selu conv2.activation=mish conv3.activation=softplus"
   })
   void matchesOnADirectedGraphWithLoopsAndRepeatedEdges(String name, String settings) {
     PygModel model =

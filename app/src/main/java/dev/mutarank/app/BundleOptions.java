@@ -1,17 +1,15 @@
 package dev.mutarank.app;
 
-import java.util.function.Consumer;
-import dev.mutarank.engine.files.TableFiles;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,9 @@ final class BundleOptions {
           "A table of rows, a list of node ids, or a changed graph's folder. Default for a graph: every node without a label.")
   @Nullable Path inputs;
 
-  @Mixin private TableOptions table; @Mixin private PolicyOptions policy; @Mixin private GraphOptions graph;
+  @Mixin private TableOptions table;
+  @Mixin private PolicyOptions policy;
+  @Mixin private GraphOptions graph;
   @Mixin private DeviceOption device;
 
   /** The files that a command reads because of these options, and {@code more}. */
@@ -57,13 +57,21 @@ final class BundleOptions {
   }
 
   /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
-  void forEach(Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
+  void forEach(
+      Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
     try (Compute compute = device.open()) {
       opened.forEach(selection(inputs, graph, table, wanted), compute, progress, action);
     }
   }
 
-  static Selection selection(@Nullable Path inputs, GraphOptions graph, TableOptions table, Predicate<String> wanted) {
-    return new Selection(Optional.ofNullable(inputs), graph.files(), wanted, table.files(graph.files().ignoredColumns()), Optional.ofNullable(table.predictions), table.skipBadRows);
+  static Selection selection(
+      @Nullable Path inputs, GraphOptions graph, TableOptions table, Predicate<String> wanted) {
+    return new Selection(
+        Optional.ofNullable(inputs),
+        graph.files(),
+        wanted,
+        table.files(graph.files().ignoredColumns()),
+        Optional.ofNullable(table.predictions),
+        table.skipBadRows);
   }
 }

@@ -1,9 +1,8 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.bundle.Bundle;
-
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;

@@ -48,7 +48,7 @@ record DemoLabeler(Map<String, String> truth, List<String> first, List<List<Stri
     truth.forEach((id, area) -> (NEW_AREAS.contains(area) ? unseen : known).add(id));
     List<List<String>> rounds = new ArrayList<>();
     int unseenPerRound = unseen.size() / (ROUNDS / 2);
- for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       List<String> ids = new ArrayList<>();
       for (int i = 0; i < PER_ROUND && !known.isEmpty(); i++) {
         ids.add((isDrifted(round) && i < unseenPerRound ? unseen : known).remove());

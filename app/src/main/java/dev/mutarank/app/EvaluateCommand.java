@@ -1,8 +1,5 @@
 package dev.mutarank.app;
 
-import java.util.ArrayList;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.report.MethodTable;
@@ -16,8 +13,10 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,8 @@ final class EvaluateCommand implements Runnable {
       paramLabel = "NAME",
       split = ",",
       completionCandidates = Choices.MethodNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all that suit the bundle.") private List<String> methods = List.of();
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all that suit the bundle.")
+  private List<String> methods = List.of();
 
   @Option(
       names = "--budget",
@@ -72,10 +72,17 @@ final class EvaluateCommand implements Runnable {
     Map<String, String> truth = LabelFile.read(labels, options.tableFiles()).byId();
     try (Bundle bundle = options.open()) {
       List<Features> features = new ArrayList<>();
-      options.forEach(bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
-      List<String> suited = Methods.all().stream().filter(method -> method.appliesTo(bundle.featurizer().layout())).map(Method::name).toList();
+      options.forEach(
+          bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
+      List<String> suited =
+          Methods.all().stream()
+              .filter(method -> method.appliesTo(bundle.featurizer().layout()))
+              .map(Method::name)
+              .toList();
       checkCoverage(bundle, features, truth, terminal);
-      Evaluation evaluation = new Evaluator(bundle, features, truth).run(methods.isEmpty() ? suited : methods, budget, terminal);
+      Evaluation evaluation =
+          new Evaluator(bundle, features, truth)
+              .run(methods.isEmpty() ? suited : methods, budget, terminal);
       print(evaluation, terminal);
       if (report != null) {
         Report.write(evaluation, String.valueOf(options.bundle.getFileName()), report);

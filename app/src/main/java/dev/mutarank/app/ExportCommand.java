@@ -1,7 +1,5 @@
 package dev.mutarank.app;
 
-import java.util.stream.Collectors;
-
 import dev.mutarank.engine.files.CsvOutput;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -11,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -46,7 +45,14 @@ final class ExportCommand implements Callable<Integer> {
     wait.awaitPipeline(kafka.deployment(), terminal);
     List<Feedback> all = FeedbackView.all(kafka.deployment());
     Predicate<String> exported =
-        data == null ? id -> true : data.write(kafka.deployment(), all.stream().map(Feedback::getLabel).collect(Collectors.toMap(LabelRecord::getId, LabelRecord::getLabel)), terminal);
+        data == null
+            ? id -> true
+            : data.write(
+                kafka.deployment(),
+                all.stream()
+                    .map(Feedback::getLabel)
+                    .collect(Collectors.toMap(LabelRecord::getId, LabelRecord::getLabel)),
+                terminal);
     List<Feedback> labels =
         all.stream().filter(label -> exported.test(label.getLabel().getId())).toList();
     if (labels.size() < all.size()) {

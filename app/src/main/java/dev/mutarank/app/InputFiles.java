@@ -1,27 +1,35 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.bundle.BadRows;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import dev.mutarank.engine.graph.GraphFiles;
-import dev.mutarank.engine.files.IdFile;
-import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.files.IdFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.files.TableFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Reads what {@code send} is given as inputs. */
 final class InputFiles {
   private InputFiles() {}
 
-  /** Hands over a graph folder's nodes, a list's ids, or a table's rows, each with its logged prediction. */
-  static void forEach(Path path, TableFiles files, TableOptions options, Progress progress, Consumer<Input> action) {
+  /**
+   * Hands over a graph folder's nodes, a list's ids, or a table's rows, each with its logged
+   * prediction.
+   */
+  static void forEach(
+      Path path,
+      TableFiles files,
+      TableOptions options,
+      Progress progress,
+      Consumer<Input> action) {
     if (options.predictions == null) {
       rows(path, files, action);
       return;
@@ -34,9 +42,17 @@ final class InputFiles {
         input -> {
           String prediction = logged.get(input.id());
           if (prediction == null) {
-            badRows.accept(new BadInputException("%s has no usable prediction for id %s; add one".formatted(options.predictions, BadInputException.quote(input.id()))));
+            badRows.accept(
+                new BadInputException(
+                    "%s has no usable prediction for id %s; add one"
+                        .formatted(options.predictions, BadInputException.quote(input.id()))));
           } else {
-            action.accept(new Input(input.id(), Json.object(input.data(), "the input").set(Prediction.FIELD, Json.object(prediction, "the prediction")).toString()));
+            action.accept(
+                new Input(
+                    input.id(),
+                    Json.object(input.data(), "the input")
+                        .set(Prediction.FIELD, Json.object(prediction, "the prediction"))
+                        .toString()));
           }
         });
     badRows.sumUp();
@@ -51,7 +67,8 @@ final class InputFiles {
     if (table.file().header().size() == 1 || table.features().isEmpty()) {
       IdFile.read(path).stream().map(Input::of).forEach(action);
     } else {
-      table.forEachAllowingRepeats((id, row) -> action.accept(new Input(id, table.fields(row).toString())));
+      table.forEachAllowingRepeats(
+          (id, row) -> action.accept(new Input(id, table.fields(row).toString())));
     }
   }
 }

@@ -1,9 +1,8 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.kind.ModelUnavailableException;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Activation;
+import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.papers.Perturbation;
 import dev.mutarank.streams.Role;
@@ -34,7 +33,8 @@ import picocli.CommandLine.ScopeType;
       "3:Kafka or a model's server did not answer, or refused."
     },
     subcommands = {
-      DemoCommand.class, ScanCommand.class,
+      DemoCommand.class,
+      ScanCommand.class,
       PrepareCommand.class,
       RankCommand.class,
       EvaluateCommand.class,

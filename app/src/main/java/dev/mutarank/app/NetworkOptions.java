@@ -1,18 +1,19 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.gnn.Activation;
-import java.util.List;
-import dev.mutarank.engine.table.ModelFiles;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.table.ModelFiles;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Option;
 
 /** The options that say what a graph network's weights do not reveal. */
 final class NetworkOptions {
   @Option(
       names = "--activation",
       paramLabel = "NAME",
-      description = "Between layers: relu (default), elu, leaky-relu, gelu, silu, selu, mish, softplus, tanh, sigmoid or none.")
+      description =
+          "Between layers: relu (default), elu, leaky-relu, gelu, silu, selu, mish, softplus, tanh, sigmoid or none.")
   private Activation activation = Activation.RELU;
 
   @Option(
@@ -28,7 +29,6 @@ final class NetworkOptions {
       description =
           "A layer setting that weights do not reveal: add_self_loops, normalize, improved, negative_slope, concat, aggr, or the activation after it.")
   private List<String> settings = List.of();
-
 
   PygModel model(Path file) {
     ModelFiles.refusePickle(file);

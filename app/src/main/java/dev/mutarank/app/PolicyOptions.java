@@ -1,28 +1,34 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.rank.Costs;
+import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.rank.Costs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import dev.mutarank.engine.bundle.Policy;
 
-/** The options that say how a team acts on its model. {@code prepare} stores them, and other commands override that. */
+/**
+ * The options that say how a team acts on its model. {@code prepare} stores them, and other
+ * commands override that.
+ */
 final class PolicyOptions {
   @Option(
       names = "--threshold",
       paramLabel = "[CLASS=]P",
-      description = "The model answers CLASS, or the second of two classes, from this probability on. Default: as prepared, or the top class.")
+      description =
+          "The model answers CLASS, or the second of two classes, from this probability on. Default: as prepared, or the top class.")
   private @Nullable String threshold;
 
   @Option(
       names = "--costs",
       paramLabel = "COSTS",
-      description = "Order by expected cost: CLASS=COST,... for missing each class, or a file of label,predicted,cost.")
+      description =
+          "Order by expected cost: CLASS=COST,... for missing each class, or a file of label,predicted,cost.")
   private @Nullable String costs;
 
   Policy over(Policy stored, List<String> classes) {
     return new Policy(
-        threshold == null ? stored.decision() : Decision.parse(threshold, classes), costs == null ? stored.costs() : Costs.parse(costs, classes));
+        threshold == null ? stored.decision() : Decision.parse(threshold, classes),
+        costs == null ? stored.costs() : Costs.parse(costs, classes));
   }
 }

@@ -1,18 +1,24 @@
 package dev.mutarank.app;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "prepare", description = "Train a model's mutants and first ranker, and write them as a bundle.")
+@Command(
+    name = "prepare",
+    description = "Train a model's mutants and first ranker, and write them as a bundle.")
 final class PrepareCommand implements Runnable {
   @Spec private CommandSpec spec;
   @Mixin private SubjectOptions subject;
 
-  @Option(names = "--out", required = true, paramLabel = "BUNDLE", description = "The bundle file to write.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "BUNDLE",
+      description = "The bundle file to write.")
   private Path out;
 
   @Mixin private TableOptions table;

@@ -84,7 +84,8 @@ final class QualityCommand implements Callable<Integer> {
     if (report.totals().stream().anyMatch(total -> total.accuracy() == null)) {
       terminal.print(
           "An accuracy needs 30 labeled audit items, and four fifths of those drawn; 'mutarank queue --audits' lists those that wait.");
-      terminal.print("To draw more of the inputs to come, raise --label-share or --audit-share of 'mutarank run'.");
+      terminal.print(
+          "To draw more of the inputs to come, raise --label-share or --audit-share of 'mutarank run'.");
     }
   }
 

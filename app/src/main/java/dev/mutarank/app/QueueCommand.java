@@ -79,7 +79,8 @@ final class QueueCommand implements Callable<Integer> {
   private static Ranked line(Priority item) {
     String copies =
         item.duplicates() == 0 ? "" : "; stands for " + item.duplicates() + " more like it";
-    return new Ranked(item.id(), item.score(), item.predicted(), item.reason() + copies, item.expectedCost());
+    return new Ranked(
+        item.id(), item.score(), item.predicted(), item.reason() + copies, item.expectedCost());
   }
 
   /** Which pending inputs to list. */

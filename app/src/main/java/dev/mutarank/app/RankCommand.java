@@ -1,17 +1,17 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.bundle.Bundle;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.rank.Ranker;
-import picocli.CommandLine.Spec;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(name = "rank", description = "Rank inputs into a CSV file, without Kafka.")
 final class RankCommand implements Runnable {
@@ -26,7 +26,10 @@ final class RankCommand implements Runnable {
       description = "One of ${COMPLETION-CANDIDATES}. Default: the bundle's own.")
   private @Nullable String method;
 
-  @Option(names = "--check", paramLabel = "FILE", description = "The model's own probabilities for some inputs; stop unless ours match.")
+  @Option(
+      names = "--check",
+      paramLabel = "FILE",
+      description = "The model's own probabilities for some inputs; stop unless ours match.")
   private @Nullable Path check;
 
   @Override
@@ -36,12 +39,26 @@ final class RankCommand implements Runnable {
     try (Bundle bundle = options.open()) {
       Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
       Optional<Agreement> agreement =
-          Optional.ofNullable(check).map(file -> new Agreement(file, options.tableFiles(), bundle.featurizer().layout().classes(), terminal));
+          Optional.ofNullable(check)
+              .map(
+                  file ->
+                      new Agreement(
+                          file,
+                          options.tableFiles(),
+                          bundle.featurizer().layout().classes(),
+                          terminal));
       output.write(
           bundle,
           ranker,
           action -> {
-            options.forEach(bundle, id -> true, terminal, action.andThen(input -> agreement.ifPresent(one -> one.compare(input.id(), input.probabilities()))));
+            options.forEach(
+                bundle,
+                id -> true,
+                terminal,
+                action.andThen(
+                    input ->
+                        agreement.ifPresent(
+                            one -> one.compare(input.id(), input.probabilities()))));
             agreement.ifPresent(Agreement::conclude);
           },
           terminal);

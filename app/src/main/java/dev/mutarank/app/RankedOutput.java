@@ -1,29 +1,36 @@
 package dev.mutarank.app;
 
-import java.util.ArrayList;
+import dev.mutarank.app.report.QueueReport;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.function.Consumer;
 import dev.mutarank.engine.rank.Features;
-import java.util.List;
 import dev.mutarank.engine.rank.Methods;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.mutarank.app.report.QueueReport;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The options that say where a ranking goes. */
 final class RankedOutput {
   private static final int SHOWN = 5;
 
-  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write rank,id,score,predicted,reason.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Where to write rank,id,score,predicted,reason.")
   private Path out;
 
-  @Option(names = "--report", paramLabel = "DIR", description = "Also write queue.html here: what labeling from the top is likely to find.")
+  @Option(
+      names = "--report",
+      paramLabel = "DIR",
+      description = "Also write queue.html here: what labeling from the top is likely to find.")
   private @Nullable Path report;
 
   void check(Path... sources) {
@@ -36,7 +43,10 @@ final class RankedOutput {
   /** Ranks what {@code inputs} hands over, keeping only each one's line. */
   void write(Bundle bundle, Ranker ranker, Consumer<Consumer<Features>> inputs, Terminal terminal) {
     if (report != null && !Methods.named(ranker.method()).givesProbabilities()) {
-      throw new BadInputException("--report needs scores that are probabilities, which " + ranker.method() + " does not give; choose another --method");
+      throw new BadInputException(
+          "--report needs scores that are probabilities, which "
+              + ranker.method()
+              + " does not give; choose another --method");
     }
     Scorer scorer = ranker.load(bundle.featurizer());
     Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());

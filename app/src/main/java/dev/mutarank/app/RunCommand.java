@@ -1,8 +1,7 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.bundle.Bundle;
-
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.Role;
 import java.nio.file.Path;
@@ -75,7 +74,8 @@ final class RunCommand implements Callable<Integer> {
       description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
-  @Mixin private QueueOptions queue; @Mixin private PolicyOptions policy;
+  @Mixin private QueueOptions queue;
+  @Mixin private PolicyOptions policy;
 
   @Option(
       names = "--promote-every",
@@ -94,7 +94,8 @@ final class RunCommand implements Callable<Integer> {
     Terminal terminal = new Terminal(spec);
     ServiceSettings settings =
         new ServiceSettings(
-            () -> Bundle.open(bundle, policy::over), stateFolder,
+            () -> Bundle.open(bundle, policy::over),
+            stateFolder,
             kafka.deployment(),
             kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
             host,

@@ -2,25 +2,30 @@ package dev.mutarank.app;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import dev.mutarank.engine.tensor.Compute;
-import java.nio.file.Files;
 import java.io.IOException;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import picocli.CommandLine.Spec;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-@Command(name = "scan", description = "Prepare and rank in one step: from your files to a ranked file and a report.")
+@Command(
+    name = "scan",
+    description = "Prepare and rank in one step: from your files to a ranked file and a report.")
 final class ScanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private SubjectOptions subject;
 
-  @Option(names = "--inputs", paramLabel = "PATH", description = "The rows to rank, which --predictions is about. For a graph: as for 'rank'.")
+  @Option(
+      names = "--inputs",
+      paramLabel = "PATH",
+      description = "The rows to rank, which --predictions is about. For a graph: as for 'rank'.")
   private @Nullable Path inputs;
 
   @Mixin private RankedOutput output;
@@ -35,16 +40,28 @@ final class ScanCommand implements Callable<Integer> {
     SubjectOptions.Shared shared = new SubjectOptions.Shared(graph, table, policy, device);
     boolean isGraph = Files.isDirectory(subject.data());
     if (!isGraph && (inputs == null || !Files.isRegularFile(inputs))) {
-      throw new BadInputException("name the file of rows to rank with --inputs" + (inputs == null ? "" : "; " + inputs + " is none"));
+      throw new BadInputException(
+          "name the file of rows to rank with --inputs"
+              + (inputs == null ? "" : "; " + inputs + " is none"));
     }
-    output.check(Stream.concat(subject.sources(shared), Stream.ofNullable(inputs)).toArray(Path[]::new));
+    output.check(
+        Stream.concat(subject.sources(shared), Stream.ofNullable(inputs)).toArray(Path[]::new));
     try (ScratchFolder scratch = new ScratchFolder()) {
       Path file = scratch.path().resolve("scan.bundle");
       // Two tables may both number their rows from 0.
       subject.prepare(shared, isGraph, file, terminal);
       try (Bundle bundle = Bundle.open(file);
           Compute compute = device.open()) {
-        output.write(bundle, bundle.ranker(), action -> bundle.forEach(BundleOptions.selection(inputs, graph, table, id -> true), compute, terminal, action), terminal);
+        output.write(
+            bundle,
+            bundle.ranker(),
+            action ->
+                bundle.forEach(
+                    BundleOptions.selection(inputs, graph, table, id -> true),
+                    compute,
+                    terminal,
+                    action),
+            terminal);
       }
     }
     return 0;

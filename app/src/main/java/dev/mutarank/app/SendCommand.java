@@ -1,13 +1,10 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.files.TableFiles;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.files.IdFile;
 import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
@@ -33,7 +30,8 @@ final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--inputs",
       paramLabel = "PATH",
-      description = "A table of rows, a list of node ids, or a graph folder for all of its node ids.")
+      description =
+          "A table of rows, a list of node ids, or a graph folder for all of its node ids.")
   private @Nullable Path inputs;
 
   @Option(
@@ -51,7 +49,10 @@ final class SendCommand implements Callable<Integer> {
       description = "Added, changed and removed nodes and edges, as JSON Lines. They go first.")
   private @Nullable Path graph;
 
-  @Option(names = "--model-version", paramLabel = "NAME", description = "The version of the model that answered the inputs.")
+  @Option(
+      names = "--model-version",
+      paramLabel = "NAME",
+      description = "The version of the model that answered the inputs.")
   private @Nullable String modelVersion;
 
   @Mixin private TableOptions table;
@@ -87,7 +88,11 @@ final class SendCommand implements Callable<Integer> {
   }
 
   private Input versioned(Input input) {
-    return modelVersion == null ? input : new Input(input.id(), Json.object(input.data(), "the input").put("modelVersion", modelVersion).toString());
+    return modelVersion == null
+        ? input
+        : new Input(
+            input.id(),
+            Json.object(input.data(), "the input").put("modelVersion", modelVersion).toString());
   }
 
   private void sendUpdates(Path file, Terminal terminal) throws InterruptedException {

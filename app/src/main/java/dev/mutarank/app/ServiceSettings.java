@@ -1,12 +1,11 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.function.Supplier;
-
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * Everything that {@code run} and {@code demo} start.

@@ -1,59 +1,64 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
-import java.util.Collection;
-import dev.mutarank.engine.tensor.Compute;
-import java.nio.file.Files;
-import java.util.function.Function;
+import dev.mutarank.engine.bundle.Policy;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.files.ProbabilityFile;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
-import picocli.CommandLine.Mixin;
-import dev.mutarank.engine.table.ModelFiles;
+import dev.mutarank.engine.kind.Agreement;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Policy;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.kind.PredictionFile;
-import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.node.ProbabilityCheck;
-import dev.mutarank.engine.files.ProbabilityFile;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.node.StatisticalKill;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.table.ModelFiles;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableRecipe;
 import dev.mutarank.engine.table.TableSubject;
-import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The options that name a model, its data and its labels, and the steps from them to a bundle. */
 final class SubjectOptions {
   @Option(
       names = "--model",
       paramLabel = "FILE",
-      description = "ONNX, XGBoost JSON or UBJ, or the URL of an Open Inference Protocol model; for a graph, PyTorch Geometric weights as safetensors.")
+      description =
+          "ONNX, XGBoost JSON or UBJ, or the URL of an Open Inference Protocol model; for a graph, PyTorch Geometric weights as safetensors.")
   private @Nullable String model;
 
   @Option(
       names = "--data",
       required = true,
       paramLabel = "PATH",
-      description = "A table as CSV, TSV, JSON Lines or Parquet, or a folder with nodes.csv and edges.csv.")
+      description =
+          "A table as CSV, TSV, JSON Lines or Parquet, or a folder with nodes.csv and edges.csv.")
   private Path data;
 
-  @Option(names = "--labels", paramLabel = "FILE", description = "The labels that you have, as id,label. Default: the table's own label column.")
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description = "The labels that you have, as id,label. Default: the table's own label column.")
   private @Nullable Path labels;
 
   @Option(
@@ -91,21 +96,27 @@ final class SubjectOptions {
       description = "The model's outputs, in order. Default: the labels, sorted.")
   private List<String> classes = List.of();
 
-
-  @Option(names = "--model-output", paramLabel = "NAME", description = "For a URL: the output that holds probabilities.")
+  @Option(
+      names = "--model-output",
+      paramLabel = "NAME",
+      description = "For a URL: the output that holds probabilities.")
   private String output = "";
 
   @Mixin private NetworkOptions network;
   @Mixin private KillOptions kill;
 
   /** The options that it shares with the commands that score. */
-  record Shared(GraphOptions graph, TableOptions table, PolicyOptions policy, DeviceOption device) {}
+  record Shared(
+      GraphOptions graph, TableOptions table, PolicyOptions policy, DeviceOption device) {}
 
   /** The files that {@link #prepare} reads. */
   Stream<Path> sources(Shared shared) {
     Stream<Path> read = isGraph() ? shared.graph().files().sources(data).stream() : Stream.of(data);
-    Stream<Path> modelFile = Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
-    return Stream.of(read, modelFile, Stream.of(labels, check, heldOut, shared.table().predictions)).flatMap(paths -> paths).filter(Objects::nonNull);
+    Stream<Path> modelFile =
+        Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
+    return Stream.of(read, modelFile, Stream.of(labels, check, heldOut, shared.table().predictions))
+        .flatMap(paths -> paths)
+        .filter(Objects::nonNull);
   }
 
   Path data() {
@@ -115,16 +126,27 @@ final class SubjectOptions {
   /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
   void prepare(Shared shared, boolean sharesIds, Path out, Progress progress) {
     TableFiles files = shared.table().files(shared.graph().files().ignoredColumns());
-    Optional<PredictionFile> logged = Optional.ofNullable(shared.table().predictions).map(file -> PredictionFile.open(file, files));
+    Optional<PredictionFile> logged =
+        Optional.ofNullable(shared.table().predictions)
+            .map(file -> PredictionFile.open(file, files));
     if (model == null && logged.isEmpty()) {
-      throw new BadInputException("give the model with --model, or what it answered with --predictions");
+      throw new BadInputException(
+          "give the model with --model, or what it answered with --predictions");
     }
-    Function<Collection<String>, List<String>> classesOf = known -> logged.orElseThrow().classes(classes, known);
+    Function<Collection<String>, List<String>> classesOf =
+        known -> logged.orElseThrow().classes(classes, known);
     try (Compute compute = shared.device().open()) {
-      Subject subject = isGraph() ? graph(shared.graph().files(), classesOf, compute, progress) : table(files, classesOf, compute, progress);
+      Subject subject =
+          isGraph()
+              ? graph(shared.graph().files(), classesOf, compute, progress)
+              : table(files, classesOf, compute, progress);
       Policy policy = shared.policy().over(Policy.DEFAULT, subject.classes());
       BadRows badRows = new BadRows(shared.table().skipBadRows, progress);
-      Map<String, Prediction> predictions = logged.filter(any -> sharesIds).map(file -> file.read(subject.classes(), badRows, progress)).orElse(Map.of());
+      Map<String, Prediction> predictions =
+          logged
+              .filter(any -> sharesIds)
+              .map(file -> file.read(subject.classes(), badRows, progress))
+              .orElse(Map.of());
       badRows.sumUp();
       Preparation.write(subject.train().get(), policy, predictions, reference, out, progress);
     }
@@ -133,7 +155,11 @@ final class SubjectOptions {
   /** Data that has been read and checked, before the long work on it. */
   private record Subject(List<String> classes, Supplier<Trained> train) {}
 
-  private Subject graph(GraphFiles files, Function<Collection<String>, List<String>> classesOf, Compute compute, Progress progress) {
+  private Subject graph(
+      GraphFiles files,
+      Function<Collection<String>, List<String>> classesOf,
+      Compute compute,
+      Progress progress) {
     NodeRecipe chosen = NodeRecipe.named(recipe);
     Optional<StatisticalKill> statistical = kill.statistical();
     if (labels == null) {
@@ -141,18 +167,37 @@ final class SubjectOptions {
     }
     NodeSubject subject =
         model == null
-            ? NodeSubject.withoutModel(files.read(data, progress), labels, Optional.ofNullable(heldOut), classesOf, progress)
-            : NodeSubject.read(network.model(Path.of(model)), data, files, labels, Optional.ofNullable(heldOut), classes, progress);
+            ? NodeSubject.withoutModel(
+                files.read(data, progress),
+                labels,
+                Optional.ofNullable(heldOut),
+                classesOf,
+                progress)
+            : NodeSubject.read(
+                network.model(Path.of(model)),
+                data,
+                files,
+                labels,
+                Optional.ofNullable(heldOut),
+                classes,
+                progress);
     if (check != null) {
       ProbabilityCheck.run(subject, ProbabilityFile.read(check), compute, progress);
     } else if (model != null) {
-      progress.note("To confirm these assumptions, pass the model's own probabilities with --check");
+      progress.note(
+          "To confirm these assumptions, pass the model's own probabilities with --check");
     }
     progress.note("Running mutants on " + compute.deviceName());
-    return new Subject(subject.classes(), () -> NodePreparation.train(subject, chosen, statistical, seed, compute, progress));
+    return new Subject(
+        subject.classes(),
+        () -> NodePreparation.train(subject, chosen, statistical, seed, compute, progress));
   }
 
-  private Subject table(TableFiles files, Function<Collection<String>, List<String>> classesOf, Compute compute, Progress progress) {
+  private Subject table(
+      TableFiles files,
+      Function<Collection<String>, List<String>> classesOf,
+      Compute compute,
+      Progress progress) {
     TableRecipe chosen = TableRecipe.named(recipe);
     if (kill.statistical().isPresent()) {
       throw new BadInputException("--kill statistical is for graphs; leave it out");
@@ -160,7 +205,8 @@ final class SubjectOptions {
     TableSubject subject =
         TableSubject.read(
             Optional.ofNullable(model).map(name -> ModelFiles.read(name, output, progress)),
-            new TableSubject.Sources(data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files),
+            new TableSubject.Sources(
+                data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files),
             classes,
             classesOf,
             compute,
@@ -170,10 +216,14 @@ final class SubjectOptions {
       subject.probabilities(agreement::expects, compute).forEach(agreement::compare);
       agreement.conclude();
     }
-    return new Subject(subject.classes(), () -> TableKind.train(subject, chosen, seed, compute, progress));
+    return new Subject(
+        subject.classes(), () -> TableKind.train(subject, chosen, seed, compute, progress));
   }
 
-  /** A safetensors model with a path that is no folder is still meant as a graph, and gets that error. */
+  /**
+   * A safetensors model with a path that is no folder is still meant as a graph, and gets that
+   * error.
+   */
   private boolean isGraph() {
     return Files.isDirectory(data) || (model != null && model.endsWith(".safetensors"));
   }

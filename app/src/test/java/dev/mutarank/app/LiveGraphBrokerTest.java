@@ -65,18 +65,20 @@ class LiveGraphBrokerTest {
               "within 31 days")
           .doesNotContain("holds secret");
       server.client("send", "--graph", folder.resolve("updates.jsonl"));
- Path data = folder.resolve("export");
+      Path data = folder.resolve("export");
       server.client("export", "--out", file, "--data", data, "--bundle", bundle);
       assertThat(LabelFile.read(file).byId()).hasSizeGreaterThan(100).doesNotContainKey(labeled);
       assertThat(LabelFile.read(data.resolve("labels.csv")).byId()).hasSizeGreaterThan(300);
- assertThat(GraphFiles.readIds(data)).doesNotContain("secret", labeled);
+      assertThat(GraphFiles.readIds(data)).doesNotContain("secret", labeled);
       Cli.ok(
           "prepare",
           "--model",
           sample.model(),
           "--data",
           data,
-          "--labels", data.resolve("labels.csv"), "--out",
+          "--labels",
+          data.resolve("labels.csv"),
+          "--out",
           folder.resolve("next.bundle"));
     }
   }

@@ -1,37 +1,38 @@
 package dev.mutarank.app;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.CsvOutput;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
-import dev.mutarank.engine.table.ModelFiles;
-import java.nio.file.Path;
 import dev.mutarank.engine.files.ProbabilityFile;
-import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.fixtures.SampleTable;
 import dev.mutarank.engine.fixtures.SharedData;
-import java.util.stream.Stream;
-import dev.mutarank.engine.files.TableFiles;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.table.ModelFiles;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The commands on tables and logged predictions. */
 class TablesTest {
@@ -47,9 +48,15 @@ class TablesTest {
   @BeforeEach
   void split() throws IOException {
     SampleTable.assumeXgboost();
-    List<String> lines = Files.readAllLines(SampleTable.ROWS).stream().map(line -> line.substring(0, line.lastIndexOf(','))).toList();
+    List<String> lines =
+        Files.readAllLines(SampleTable.ROWS).stream()
+            .map(line -> line.substring(0, line.lastIndexOf(',')))
+            .toList();
     train = Files.write(folder.resolve("train.csv"), lines.subList(0, 401));
-    test = Files.write(folder.resolve("test.csv"), Stream.concat(Stream.of(lines.get(0)), lines.stream().skip(401)).toList());
+    test =
+        Files.write(
+            folder.resolve("test.csv"),
+            Stream.concat(Stream.of(lines.get(0)), lines.stream().skip(401)).toList());
     bundle = folder.resolve("model.bundle");
     ranked = folder.resolve("ranked.csv");
   }
@@ -60,18 +67,43 @@ class TablesTest {
     Path bare = folder.resolve("bare.csv");
     Path top = folder.resolve("top.csv");
     Function<String, String> answer = id -> logged.get(id)[1] > 0.5 ? "yes" : "no";
-    CsvOutput.write(bare, List.of("id", "predicted"), logged.keySet().stream().map(id -> List.of(id, answer.apply(id))));
-    CsvOutput.write(top, List.of("id", "predicted", "score"), logged.keySet().stream().map(id -> List.of(id, answer.apply(id), "" + Math.max(logged.get(id)[0], logged.get(id)[1]))));
+    CsvOutput.write(
+        bare,
+        List.of("id", "predicted"),
+        logged.keySet().stream().map(id -> List.of(id, answer.apply(id))));
+    CsvOutput.write(
+        top,
+        List.of("id", "predicted", "score"),
+        logged.keySet().stream()
+            .map(
+                id ->
+                    List.of(
+                        id,
+                        answer.apply(id),
+                        "" + Math.max(logged.get(id)[0], logged.get(id)[1]))));
     Cli.ok("prepare", "--predictions", LOGGED, "--data", train, "--out", bundle);
-    Cli.ok("rank", "--bundle", bundle, "--inputs", test, "--predictions", LOGGED, "--method", Methods.CONFIDENCE, "--out", ranked);
+    Cli.ok(
+        "rank",
+        "--bundle",
+        bundle,
+        "--inputs",
+        test,
+        "--predictions",
+        LOGGED,
+        "--method",
+        Methods.CONFIDENCE,
+        "--out",
+        ranked);
     double confidence = SampleGraph.apfd(Cli.ranked(ranked), test);
 
     for (Path predictions : List.of(LOGGED, top, bare)) {
-      Cli.ok("scan", "--data", train, "--inputs", test, "--predictions", predictions, "--out", ranked);
+      Cli.ok(
+          "scan", "--data", train, "--inputs", test, "--predictions", predictions, "--out", ranked);
       assertThat(SampleGraph.apfd(Cli.ranked(ranked), test)).isGreaterThan(confidence + 0.02);
     }
     assertThat(ranked).content().doesNotContain("% sure");
-    Cli.run("rank", "--bundle", bundle, "--inputs", test, "--out", ranked).assertFailed(2, "test.csv line 2", "no prediction");
+    Cli.run("rank", "--bundle", bundle, "--inputs", test, "--out", ranked)
+        .assertFailed(2, "test.csv line 2", "no prediction");
   }
 
   @Test
@@ -80,53 +112,125 @@ class TablesTest {
     Cli.ok("rank", "--bundle", sample.prepare(0), "--method", Methods.CONFIDENCE, "--out", ranked);
     double confidence = SampleGraph.apfd(Cli.ranked(ranked), sample.testLabels());
     Path logged = folder.resolve("logged.csv");
-    CsvOutput.write(logged, List.of("id", "predicted"), Cli.ranked(ranked).stream().map(line -> List.of(line.id(), line.predicted())));
+    CsvOutput.write(
+        logged,
+        List.of("id", "predicted"),
+        Cli.ranked(ranked).stream().map(line -> List.of(line.id(), line.predicted())));
 
-    Cli.ok("scan", "--data", sample.folder(), "--labels", sample.labels(), "--predictions", logged, "--out", ranked);
+    Cli.ok(
+        "scan",
+        "--data",
+        sample.folder(),
+        "--labels",
+        sample.labels(),
+        "--predictions",
+        logged,
+        "--out",
+        ranked);
 
     assertThat(SampleGraph.apfd(Cli.ranked(ranked), sample.testLabels())).isGreaterThan(confidence);
   }
 
   @Test
   void aThresholdSetsTheAnswerAndCostsBringTheDearMistakesForward() throws IOException {
-    Cli.ok("prepare", "--model", MODEL, "--data", train, "--threshold", "0.3", "--check", LOGGED, "--out", bundle);
+    Cli.ok(
+        "prepare",
+        "--model",
+        MODEL,
+        "--data",
+        train,
+        "--threshold",
+        "0.3",
+        "--check",
+        LOGGED,
+        "--out",
+        bundle);
     Cli.ok("rank", "--bundle", bundle, "--inputs", test, "--out", ranked);
     Map<String, float[]> logged = ProbabilityFile.read(LOGGED).byId();
     List<Ranked> byScore = Cli.ranked(ranked);
-    assertThat(byScore).allMatch(line -> line.predicted().equals(logged.get(line.id())[1] >= 0.3 ? "yes" : "no"));
+    assertThat(byScore)
+        .allMatch(line -> line.predicted().equals(logged.get(line.id())[1] >= 0.3 ? "yes" : "no"));
 
     Cli.ok("rank", "--bundle", bundle, "--inputs", test, "--costs", "yes=50", "--out", ranked);
-    Map<String, Float> scores = byScore.stream().collect(Collectors.toMap(Ranked::id, Ranked::score));
+    Map<String, Float> scores =
+        byScore.stream().collect(Collectors.toMap(Ranked::id, Ranked::score));
     List<Float> costs = new ArrayList<>();
     CsvFile.open(ranked, List.of("id"))
         .forEach(
             row -> {
               assertThat(row.number(2)).isEqualTo(scores.get(row.text(1)));
-              assertThat(row.number(5)).isCloseTo(row.number(2) * (row.text(3).equals("no") ? 50 : 1), within(1e-4f));
+              assertThat(row.number(5))
+                  .isCloseTo(row.number(2) * (row.text(3).equals("no") ? 50 : 1), within(1e-4f));
               costs.add(row.number(5));
             });
     assertThat(costs).hasSize(300).isSortedAccordingTo(Comparator.reverseOrder());
 
-    Cli.ok("evaluate", "--bundle", bundle, "--inputs", test, "--labels", test, "--costs", "yes=50", "--report", folder);
-    JsonNode found = Json.parse(Files.readAllBytes(folder.resolve("report.json")), JsonNode.class).at("/costs/2");
+    Cli.ok(
+        "evaluate",
+        "--bundle",
+        bundle,
+        "--inputs",
+        test,
+        "--labels",
+        test,
+        "--costs",
+        "yes=50",
+        "--report",
+        folder);
+    JsonNode found =
+        Json.parse(Files.readAllBytes(folder.resolve("report.json")), JsonNode.class)
+            .at("/costs/2");
     assertThat(found.path("byCost").asDouble()).isGreaterThan(2 * found.path("byScore").asDouble());
     assertThat(folder.resolve("report.html")).content().contains("Cost found");
   }
 
   @Test
   void aBadPredictionStopsTheRunOrIsNamedAndLeftOut() throws IOException {
-    Path logged = Files.write(folder.resolve("logged.csv"), Files.readAllLines(LOGGED).stream().map(line -> line.startsWith("500,") ? "500,NaN,NaN" : line).toList());
+    Path logged =
+        Files.write(
+            folder.resolve("logged.csv"),
+            Files.readAllLines(LOGGED).stream()
+                .map(line -> line.startsWith("500,") ? "500,NaN,NaN" : line)
+                .toList());
 
-    Cli.run("scan", "--data", train, "--inputs", test, "--predictions", logged, "--out", ranked).assertFailed(2, "logged.csv line 502", "NaN", "--skip-bad-rows");
-    assertThat(Cli.ok("scan", "--data", train, "--inputs", test, "--predictions", logged, "--skip-bad-rows", "--out", ranked).err()).contains("line 502");
+    Cli.run("scan", "--data", train, "--inputs", test, "--predictions", logged, "--out", ranked)
+        .assertFailed(2, "logged.csv line 502", "NaN", "--skip-bad-rows");
+    assertThat(
+            Cli.ok(
+                    "scan",
+                    "--data",
+                    train,
+                    "--inputs",
+                    test,
+                    "--predictions",
+                    logged,
+                    "--skip-bad-rows",
+                    "--out",
+                    ranked)
+                .err())
+        .contains("line 502");
     assertThat(Cli.ranked(ranked)).hasSize(299);
   }
 
   @Test
   void usersTextStaysTextInTheFileAndTheReport() throws IOException {
-    Path odd = Files.write(folder.resolve("odd.csv"), List.of("id,age,job,balance,loan rate,town", "=1+1<b>,40,cook,500,0.5,Ayr"));
+    Path odd =
+        Files.write(
+            folder.resolve("odd.csv"),
+            List.of("id,age,job,balance,loan rate,town", "=1+1<b>,40,cook,500,0.5,Ayr"));
 
-    Cli.ok("scan", "--model", MODEL, "--data", train, "--inputs", odd, "--out", ranked, "--report", folder);
+    Cli.ok(
+        "scan",
+        "--model",
+        MODEL,
+        "--data",
+        train,
+        "--inputs",
+        odd,
+        "--out",
+        ranked,
+        "--report",
+        folder);
 
     assertThat(ranked).content().contains(",'=1+1<b>,");
     assertThat(folder.resolve("queue.html")).content().contains("&lt;b&gt;</td>");
@@ -157,11 +261,27 @@ class TablesTest {
         model = GaussianNB().fit(train, y_train)
         """;
     Path work = Files.createDirectory(folder.resolve("notebook"));
-    Process run = new ProcessBuilder(python, "-c", notebook + String.join("\n", ModelFiles.SNIPPET), SampleTable.ROWS.toAbsolutePath().toString()).directory(work.toFile()).redirectErrorStream(true).start();
+    Process run =
+        new ProcessBuilder(
+                python,
+                "-c",
+                notebook + String.join("\n", ModelFiles.SNIPPET),
+                SampleTable.ROWS.toAbsolutePath().toString())
+            .directory(work.toFile())
+            .redirectErrorStream(true)
+            .start();
     assertThat(new String(run.getInputStream().readAllBytes(), UTF_8)).isEmpty();
 
-    String command = Files.readAllLines(Path.of("../README.md")).stream().filter(line -> line.startsWith("./mutarank scan")).findFirst().orElseThrow();
-    Cli.ok(Arrays.stream(command.split(" +", -1)).skip(1).map(word -> word.matches("--.*|scan") ? word : work.resolve(word)).toArray());
+    String command =
+        Files.readAllLines(Path.of("../README.md")).stream()
+            .filter(line -> line.startsWith("./mutarank scan"))
+            .findFirst()
+            .orElseThrow();
+    Cli.ok(
+        Arrays.stream(command.split(" +", -1))
+            .skip(1)
+            .map(word -> word.matches("--.*|scan") ? word : work.resolve(word))
+            .toArray());
 
     assertThat(Cli.ranked(work.resolve("ranked.csv"))).hasSize(300);
     assertThat(work.resolve("report/queue.html")).exists();
@@ -169,7 +289,8 @@ class TablesTest {
 
   @Test
   void loggedRowsStreamWithCostsAndComeBackAsATableForPrepare() throws IOException {
-    Cli.ok("prepare", "--predictions", LOGGED, "--data", train, "--costs", "yes=5", "--out", bundle);
+    Cli.ok(
+        "prepare", "--predictions", LOGGED, "--data", train, "--costs", "yes=5", "--out", bundle);
     Cli.ok("rank", "--bundle", bundle, "--inputs", test, "--predictions", LOGGED, "--out", ranked);
     Path queue = folder.resolve("queue.csv");
     try (Server server = Server.start(bundle, folder.resolve("state"))) {
@@ -179,24 +300,53 @@ class TablesTest {
       assertThat(server.client("quality").out()).contains("v2 in ");
 
       server.client("send", "--labels", test);
-      assertThat(server.client("forget", "400", "7").out()).contains("400: erased the input, its label\n", "holds 7").doesNotContain("holds 400");
-      server.client("export", "--out", queue, "--data", folder.resolve("labeled.csv"), "--bundle", bundle);
+      assertThat(server.client("forget", "400", "7").out())
+          .contains("400: erased the input, its label\n", "holds 7")
+          .doesNotContain("holds 400");
+      server.client(
+          "export", "--out", queue, "--data", folder.resolve("labeled.csv"), "--bundle", bundle);
     }
-    assertThat(Cli.ok("prepare", "--model", MODEL, "--data", folder.resolve("labeled.csv"), "--out", bundle).err()).contains("299 labeled rows, 5 columns");
+    assertThat(
+            Cli.ok(
+                    "prepare",
+                    "--model",
+                    MODEL,
+                    "--data",
+                    folder.resolve("labeled.csv"),
+                    "--out",
+                    bundle)
+                .err())
+        .contains("299 labeled rows, 5 columns");
   }
 
   @Test
   void adultGoesThroughABrokerAsPlainJsonWithTheScoresOfRank() throws IOException {
     Path adult = SharedData.table("adult");
-    Cli.ok("prepare", "--model", adult.resolve("models/xgboost.ubj"), "--data", adult.resolve("train.csv.gz"), "--labels", adult.resolve("train-labels.csv"), "--out", bundle);
+    Cli.ok(
+        "prepare",
+        "--model",
+        adult.resolve("models/xgboost.ubj"),
+        "--data",
+        adult.resolve("train.csv.gz"),
+        "--labels",
+        adult.resolve("train-labels.csv"),
+        "--out",
+        bundle);
     Cli.ok("rank", "--bundle", bundle, "--inputs", adult.resolve("test.csv.gz"), "--out", ranked);
     try (Server server = Server.start(bundle, folder.resolve("state"));
         TopicWriter writer = new TopicWriter(server.deployment())) {
       TableFiles.Table table = TableFiles.AS_THEY_ARE.open(adult.resolve("test.csv.gz"), List.of());
-      table.forEach((id, row) -> writer.write(Topic.INPUTS, id, table.fields(row).toString().replaceAll("\"(\\d+)\"", "$1").getBytes(UTF_8)));
+      table.forEach(
+          (id, row) ->
+              writer.write(
+                  Topic.INPUTS,
+                  id,
+                  table.fields(row).toString().replaceAll("\"(\\d+)\"", "$1").getBytes(UTF_8)));
       writer.flush();
       server.client("queue", "--wait", "2m", "--no-collapse", "--out", folder.resolve("queue.csv"));
     }
-    assertThat(Cli.ranked(folder.resolve("queue.csv"))).hasSize(14_653).isEqualTo(Cli.ranked(ranked));
+    assertThat(Cli.ranked(folder.resolve("queue.csv")))
+        .hasSize(14_653)
+        .isEqualTo(Cli.ranked(ranked));
   }
 }

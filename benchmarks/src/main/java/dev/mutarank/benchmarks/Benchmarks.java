@@ -13,7 +13,14 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     description =
         "Measures mutarank on the real data, and rewrites the figures in docs/results.md.",
-    subcommands = {QualityBenchmark.class, LearningBenchmark.class, SpeedBenchmark.class, TablesBenchmark.class, RowsBenchmark.class, RerankBenchmark.class})
+    subcommands = {
+      QualityBenchmark.class,
+      LearningBenchmark.class,
+      SpeedBenchmark.class,
+      TablesBenchmark.class,
+      RowsBenchmark.class,
+      RerankBenchmark.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -25,11 +25,16 @@ final class Places {
       description = "The page to update. Default: docs/results.md.")
   private Path page = ROOT.resolve("docs/results.md");
 
-  Path graph(String name) { return folder("graphs", name); }
+  Path graph(String name) {
+    return folder("graphs", name);
+  }
 
- Path table(String name) { return folder("tables", name); }
+  Path table(String name) {
+    return folder("tables", name);
+  }
 
- private Path folder(String kind, String name) { Path folder = data.resolve(kind).resolve(name);
+  private Path folder(String kind, String name) {
+    Path folder = data.resolve(kind).resolve(name);
     if (!Files.isDirectory(folder)) {
       throw new BadInputException(folder + " does not exist; name the data folder with --data");
     }

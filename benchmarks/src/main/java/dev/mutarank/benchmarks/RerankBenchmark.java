@@ -1,36 +1,39 @@
 package dev.mutarank.benchmarks;
 
-import java.util.BitSet;
-import java.util.function.BooleanSupplier;
-import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.Callable;
-import dev.mutarank.engine.rank.Challenge;
-import picocli.CommandLine.Command;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.rank.Labeled;
-import java.util.List;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.streams.ranker.RankerTopic;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "rerank", description = "Gives 1,000,000 pending rows a new ranker, while 1,000 more arrive each second.")
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Challenge;
+import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import dev.mutarank.streams.ranker.RankerTopic;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "rerank",
+    description = "Gives 1,000,000 pending rows a new ranker, while 1,000 more arrive each second.")
 final class RerankBenchmark implements Callable<Integer> {
   private static final int PER_SECOND = 1_000;
   private static final Duration LEAD_IN = Duration.ofSeconds(5);
@@ -46,14 +49,19 @@ final class RerankBenchmark implements Callable<Integer> {
   private final DoubleArrayList latencies = new DoubleArrayList();
   private final BitSet rescored = new BitSet();
   private int rescoredCount;
-  private int version; private int sentLive;
+  private int version;
+  private int sentLive;
 
   @Override
   public Integer call() throws Exception {
     Path adult = places.table("adult");
     Path work = Files.createTempDirectory("mutarank-rerank");
     try {
-      RowsBenchmark.prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), work.resolve("adult.bundle"));
+      RowsBenchmark.prepare(
+          adult,
+          adult.resolve("train.csv.gz"),
+          adult.resolve("train-labels.csv"),
+          work.resolve("adult.bundle"));
       try (Bundle bundle = Bundle.open(work.resolve("adult.bundle"))) {
         Ranker learned = learned(bundle);
         try (RowStream stream = new RowStream(bundle, adult.resolve("test.csv.gz"), work)) {
@@ -70,8 +78,17 @@ final class RerankBenchmark implements Callable<Integer> {
   /** A ranker of the size that the trainer promotes. */
   private static Ranker learned(Bundle bundle) {
     List<Labeled> rows = bundle.reference();
-    List<Challenge.Live> labels = IntStream.range(0, rows.size()).mapToObj(i -> new Challenge.Live(rows.get(i), i + 1)).toList();
-    return Challenge.hold(new Challenge.Champion(bundle.ranker().load(bundle.featurizer()), 0), bundle.featurizer(), List.of(), labels).orElseThrow().challenger();
+    List<Challenge.Live> labels =
+        IntStream.range(0, rows.size())
+            .mapToObj(i -> new Challenge.Live(rows.get(i), i + 1))
+            .toList();
+    return Challenge.hold(
+            new Challenge.Champion(bundle.ranker().load(bundle.featurizer()), 0),
+            bundle.featurizer(),
+            List.of(),
+            labels)
+        .orElseThrow()
+        .challenger();
   }
 
   private String measure(RowStream stream, String bundle, Ranker ranker) throws Exception {
@@ -80,7 +97,8 @@ final class RerankBenchmark implements Callable<Integer> {
         RankerTopic rankers = new RankerTopic(stream.deployment(), bundle)) {
       priority.skipToEnd();
       long first = System.nanoTime();
-      Future<?> sender = clock.scheduleAtFixedRate(() -> sendDue(stream, first), 0, 10, TimeUnit.MILLISECONDS);
+      Future<?> sender =
+          clock.scheduleAtFixedRate(() -> sendDue(stream, first), 0, 10, TimeUnit.MILLISECONDS);
       while (System.nanoTime() - first < LEAD_IN.toNanos()) {
         priority.poll(this::see);
       }
@@ -92,10 +110,24 @@ final class RerankBenchmark implements Callable<Integer> {
       sender.cancel(false);
       readUntil(priority, sentAt::isEmpty);
       DescriptiveStatistics waits = new DescriptiveStatistics(latencies.toDoubleArray());
-      MarkdownTable table = new MarkdownTable("Pending", "Heap limit, GiB", "Seconds to re-rank", "New inputs meanwhile", "Their p50, s", "Their p99, s");
+      MarkdownTable table =
+          new MarkdownTable(
+              "Pending",
+              "Heap limit, GiB",
+              "Seconds to re-rank",
+              "New inputs meanwhile",
+              "Their p50, s",
+              "Their p99, s");
       table.row(
           "%,d".formatted(pending),
-          "%.1f".formatted(java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class).getVMOption("MaxHeapSize").getValue().transform(Double::parseDouble) / (1 << 30)),
+          "%.1f"
+              .formatted(
+                  java.lang.management.ManagementFactory.getPlatformMXBean(
+                              com.sun.management.HotSpotDiagnosticMXBean.class)
+                          .getVMOption("MaxHeapSize")
+                          .getValue()
+                          .transform(Double::parseDouble)
+                      / (1 << 30)),
           "%.1f".formatted(seconds),
           "%,d".formatted(waits.getN()),
           "%.2f".formatted(waits.getPercentile(50)),
@@ -106,11 +138,11 @@ final class RerankBenchmark implements Callable<Integer> {
     }
   }
 
-  
-
   /** Latency counts from when a row was due, so that a stalled sender hides nothing. */
   private void sendDue(RowStream stream, long first) {
-    for (long due = first + sentLive * (1_000_000_000L / PER_SECOND); due <= System.nanoTime(); due += 1_000_000_000L / PER_SECOND) {
+    for (long due = first + sentLive * (1_000_000_000L / PER_SECOND);
+        due <= System.nanoTime();
+        due += 1_000_000_000L / PER_SECOND) {
       sentAt.put(LIVE + (pending + sentLive++), due);
       stream.send(LIVE);
     }
@@ -128,8 +160,11 @@ final class RerankBenchmark implements Callable<Integer> {
 
   private void see(String id, byte @Nullable [] value) {
     if (id.startsWith(LIVE)) {
-      Optional.ofNullable(sentAt.remove(id)).ifPresent(due -> latencies.add((System.nanoTime() - due) / 1e9));
-    } else if (value != null && new String(value, UTF_8).contains("\"ranker\":" + version + ",") && !rescored.get(Integer.parseInt(id))) {
+      Optional.ofNullable(sentAt.remove(id))
+          .ifPresent(due -> latencies.add((System.nanoTime() - due) / 1e9));
+    } else if (value != null
+        && new String(value, UTF_8).contains("\"ranker\":" + version + ",")
+        && !rescored.get(Integer.parseInt(id))) {
       rescored.set(Integer.parseInt(id));
       rescoredCount++;
     }

@@ -1,28 +1,28 @@
 package dev.mutarank.benchmarks;
 
-import java.util.ArrayList;
-import dev.mutarank.streams.kafka.Backlog;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.streams.kafka.Deployment;
-import java.time.Duration;
-import dev.mutarank.app.EmbeddedBroker;
-import java.util.EnumSet;
-import dev.mutarank.streams.Instance;
-import dev.mutarank.engine.archive.Json;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.mutarank.app.EmbeddedBroker;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.PipelineSettings;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** A whole pipeline with its broker in this process, and rows to send it. */
 final class RowStream implements AutoCloseable {
@@ -35,19 +35,30 @@ final class RowStream implements AutoCloseable {
   private final TopicWriter writer;
   private long sent;
 
-  
   RowStream(Bundle bundle, Path table, Path folder) {
     TableFiles.Table file = TableFiles.AS_THEY_ARE.open(table, List.of());
     file.forEach((id, row) -> rows.add(file.fields(row)));
     broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
     deployment = new Deployment(broker.address(), "rows", Map.of());
     QueueSettings usual = QueueSettings.DEFAULTS;
-    QueueSettings queue = new QueueSettings(usual.partitions(), 1, 2 * usual.maxPending(), usual.maxAge(), usual.replayHorizon(), usual.labelHorizon());
+    QueueSettings queue =
+        new QueueSettings(
+            usual.partitions(),
+            1,
+            2 * usual.maxPending(),
+            usual.maxAge(),
+            usual.replayHorizon(),
+            usual.labelHorizon());
     pipeline =
         Pipeline.start(
             deployment,
             bundle,
-            new PipelineSettings(EnumSet.allOf(Role.class), "cpu", Optional.empty(), PipelineSettings.PROMOTE_EVERY, queue),
+            new PipelineSettings(
+                EnumSet.allOf(Role.class),
+                "cpu",
+                Optional.empty(),
+                PipelineSettings.PROMOTE_EVERY,
+                queue),
             new Instance("rows", folder.resolve("state")),
             new SimpleMeterRegistry(),
             Progress.SILENT);
@@ -58,8 +69,6 @@ final class RowStream implements AutoCloseable {
     return deployment;
   }
 
-  
-
   /** Sends the next row as plain JSON, under the id {@code prefix} and its number. */
   void send(String prefix) {
     ObjectNode row = rows.get((int) (sent % rows.size()));
@@ -68,7 +77,9 @@ final class RowStream implements AutoCloseable {
     writer.write(Topic.INPUTS, prefix + sent++, Json.bytes(row));
   }
 
-  /** Sends rows as fast as it can, and returns the seconds until the last is in the priority topic. */
+  /**
+   * Sends rows as fast as it can, and returns the seconds until the last is in the priority topic.
+   */
   double pass(int count) throws InterruptedException {
     long start = System.nanoTime();
     for (int i = 0; i < count; i++) {
@@ -81,8 +92,11 @@ final class RowStream implements AutoCloseable {
   void drain() throws InterruptedException {
     writer.flush();
     try (Backlog backlog = new Backlog(deployment)) {
-      if (!backlog.awaitDrained(PATIENCE) || backlog.hasDeadLetters() || pipeline.failure().isDone()) {
-        throw new IllegalStateException("the pipeline stalled or lost rows", pipeline.failure().getNow(null));
+      if (!backlog.awaitDrained(PATIENCE)
+          || backlog.hasDeadLetters()
+          || pipeline.failure().isDone()) {
+        throw new IllegalStateException(
+            "the pipeline stalled or lost rows", pipeline.failure().getNow(null));
       }
     }
   }

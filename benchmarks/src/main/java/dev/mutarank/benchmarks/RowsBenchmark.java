@@ -1,33 +1,38 @@
 package dev.mutarank.benchmarks;
 
-import java.util.ArrayList;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.CsvOutput;
-import java.nio.file.Files;
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.Selection;
 
-@Command(name = "rows", description = "Times prepare, rank and the stream on Adult's XGBoost model, and the commands at ten times the rows.")
+@Command(
+    name = "rows",
+    description =
+        "Times prepare, rank and the stream on Adult's XGBoost model, and the commands at ten times the rows.")
 final class RowsBenchmark implements Callable<Integer> {
-  private static final int WARM_UP = 60_000;
+  private static final int WARM_UP = 200_000;
   private static final int STREAMED = 200_000;
   private static final int TIMES = 10;
 
   @Mixin private Places places;
 
-  @Option(names = "--stream-only", description = "Leave out the commands at ten times the rows, and publish nothing.")
+  @Option(
+      names = "--stream-only",
+      description = "Leave out the commands at ten times the rows, and publish nothing.")
   private boolean streamOnly;
 
   @Override
@@ -37,7 +42,8 @@ final class RowsBenchmark implements Callable<Integer> {
     try {
       TimedCommand.run("--version");
       Path bundle = work.resolve("adult.bundle");
-      TimedCommand prepare = prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
+      TimedCommand prepare =
+          prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
       String stream = stream(bundle, adult.resolve("test.csv.gz"), work);
       System.out.println(stream);
       if (!streamOnly) {
@@ -50,8 +56,18 @@ final class RowsBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  static TimedCommand prepare(Path adult, Path data, Path labels, Path out) throws IOException, InterruptedException {
-    return TimedCommand.run("prepare", "--model", adult.resolve("models/xgboost.ubj"), "--data", data, "--labels", labels, "--out", out);
+  static TimedCommand prepare(Path adult, Path data, Path labels, Path out)
+      throws IOException, InterruptedException {
+    return TimedCommand.run(
+        "prepare",
+        "--model",
+        adult.resolve("models/xgboost.ubj"),
+        "--data",
+        data,
+        "--labels",
+        labels,
+        "--out",
+        out);
   }
 
   private static String stream(Path file, Path rows, Path work) throws InterruptedException {
@@ -71,36 +87,72 @@ final class RowsBenchmark implements Callable<Integer> {
     try (Compute compute = new Compute("cpu")) {
       for (int round = 0; round < 3; round++) {
         long start = System.nanoTime();
-        int count = bundle.features(new Selection(Optional.of(rows), GraphFiles.AS_THEY_ARE, id -> true), compute, Progress.SILENT).size();
+        int count =
+            bundle
+                .features(
+                    new Selection(Optional.of(rows), GraphFiles.AS_THEY_ARE, id -> true),
+                    compute,
+                    Progress.SILENT)
+                .size();
         best = Math.max(best, count * 1e9 / (System.nanoTime() - start));
       }
     }
     return best;
   }
 
-  private static String commands(Path adult, TimedCommand prepare, Path bundle, Path work) throws IOException, InterruptedException {
-    MarkdownTable table = new MarkdownTable("Command", "Rows", "Seconds", "Seconds at ten times the rows", "Ratio");
+  private static String commands(Path adult, TimedCommand prepare, Path bundle, Path work)
+      throws IOException, InterruptedException {
+    MarkdownTable table =
+        new MarkdownTable("Command", "Rows", "Seconds", "Seconds at ten times the rows", "Ratio");
     int training = repeat(adult.resolve("train.csv.gz"), -1, work.resolve("train.csv"));
     repeat(adult.resolve("train-labels.csv"), -1, work.resolve("labels.csv"));
-    row(table, "`prepare`", training / TIMES, prepare, prepare(adult, work.resolve("train.csv"), work.resolve("labels.csv"), work.resolve("large.bundle")));
+    row(
+        table,
+        "`prepare`",
+        training / TIMES,
+        prepare,
+        prepare(
+            adult,
+            work.resolve("train.csv"),
+            work.resolve("labels.csv"),
+            work.resolve("large.bundle")));
     List<TimedCommand> ranks = new ArrayList<>();
     for (int rows : List.of(STREAMED, TIMES * STREAMED)) {
       repeat(adult.resolve("test.csv.gz"), rows, work.resolve("test.csv"));
-      ranks.add(TimedCommand.runWith("-Xmx1g", "rank", "--bundle", bundle, "--inputs", work.resolve("test.csv"), "--out", work.resolve("ranked.csv")));
+      ranks.add(
+          TimedCommand.runWith(
+              "-Xmx1g",
+              "rank",
+              "--bundle",
+              bundle,
+              "--inputs",
+              work.resolve("test.csv"),
+              "--out",
+              work.resolve("ranked.csv")));
     }
     row(table, "`rank`, in a 1 GiB heap", STREAMED, ranks.get(0), ranks.get(1));
     return table.toString();
   }
 
-  private static void row(MarkdownTable table, String name, int rows, TimedCommand small, TimedCommand large) {
-    table.row(name, "%,d".formatted(rows), "%.0f".formatted(small.seconds()), "%.0f".formatted(large.seconds()), "%.1f".formatted(large.seconds() / small.seconds()));
+  private static void row(
+      MarkdownTable table, String name, int rows, TimedCommand small, TimedCommand large) {
+    table.row(
+        name,
+        "%,d".formatted(rows),
+        "%.0f".formatted(small.seconds()),
+        "%.0f".formatted(large.seconds()),
+        "%.1f".formatted(large.seconds() / small.seconds()));
   }
 
-  /** Repeats a table under new ids up to {@code count} rows, or with -1 ten times. Returns how many it wrote. */
+  /**
+   * Repeats a table under new ids up to {@code count} rows, or with -1 ten times. Returns how many
+   * it wrote.
+   */
   private static int repeat(Path from, int count, Path to) {
     CsvFile file = CsvFile.open(from, List.of("id"));
     List<List<String>> rows = new ArrayList<>();
-    file.forEach(row -> rows.add(IntStream.range(0, file.header().size()).mapToObj(row::text).toList()));
+    file.forEach(
+        row -> rows.add(IntStream.range(0, file.header().size()).mapToObj(row::text).toList()));
     int total = count < 0 ? TIMES * rows.size() : count;
     CsvOutput.write(
         to,

@@ -1,28 +1,28 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.files.ClassNames;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.evaluate.Evaluator;
-import java.nio.file.Files;
-import dev.mutarank.engine.graph.GraphFiles;
-import java.io.IOException;
-import dev.mutarank.engine.files.LabelFile;
-import java.util.List;
-import dev.mutarank.engine.table.ModelFiles;
-import java.util.Optional;
-import dev.mutarank.engine.evaluate.Ordering;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.bundle.Selection;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.mutarank.engine.evaluate.Evaluator;
+import dev.mutarank.engine.evaluate.Ordering;
+import dev.mutarank.engine.files.ClassNames;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.table.ModelFiles;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableRecipe;
 import dev.mutarank.engine.table.TableSubject;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One model on one table, prepared and ranked as the commands would.
@@ -35,7 +35,11 @@ record TableTrial(Path home, Path data, String model) {
   record Result(double apfd, double confidence, double calibrationError) {}
 
   Path modelFile() {
-    return Stream.of(".onnx", ".json", ".ubj").map(ending -> home.resolve("models/" + model + ending)).filter(Files::exists).findFirst().orElseThrow();
+    return Stream.of(".onnx", ".json", ".ubj")
+        .map(ending -> home.resolve("models/" + model + ending))
+        .filter(Files::exists)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** {@code labels} are some or all of the training labels. */
@@ -45,12 +49,20 @@ record TableTrial(Path home, Path data, String model) {
       TableSubject subject =
           TableSubject.read(
               Optional.of(ModelFiles.read(modelFile().toString(), "", Progress.SILENT)),
-              new TableSubject.Sources(data.resolve("train.csv.gz"), Optional.of(labels), Optional.empty(), TableFiles.AS_THEY_ARE),
+              new TableSubject.Sources(
+                  data.resolve("train.csv.gz"),
+                  Optional.of(labels),
+                  Optional.empty(),
+                  TableFiles.AS_THEY_ARE),
               classes(),
               known -> List.of(),
               compute,
               Progress.SILENT);
-      Preparation.write(TableKind.train(subject, TableRecipe.named(recipe), seed, compute, Progress.SILENT), ReferenceMode.AUTO, file, Progress.SILENT);
+      Preparation.write(
+          TableKind.train(subject, TableRecipe.named(recipe), seed, compute, Progress.SILENT),
+          ReferenceMode.AUTO,
+          file,
+          Progress.SILENT);
       return evaluate(file);
     } finally {
       Files.delete(file);
@@ -59,16 +71,24 @@ record TableTrial(Path home, Path data, String model) {
 
   /** A part of the labels may lack a rare class. */
   private List<String> classes() {
-    return ClassNames.sorted(Set.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().values()));
+    return ClassNames.sorted(
+        Set.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().values()));
   }
 
   private Result evaluate(Path file) {
     try (Bundle bundle = Bundle.open(file);
         Compute compute = new Compute("cpu")) {
-      Selection test = new Selection(Optional.of(data.resolve("test.csv.gz")), GraphFiles.AS_THEY_ARE, id -> true);
-      Evaluator evaluator = new Evaluator(bundle, bundle.features(test, compute, Progress.SILENT), LabelFile.read(home.resolve("test-labels.csv")).byId());
+      Selection test =
+          new Selection(
+              Optional.of(data.resolve("test.csv.gz")), GraphFiles.AS_THEY_ARE, id -> true);
+      Evaluator evaluator =
+          new Evaluator(
+              bundle,
+              bundle.features(test, compute, Progress.SILENT),
+              LabelFile.read(home.resolve("test-labels.csv")).byId());
       Ordering own = evaluator.order(bundle.ranker().method());
-      return new Result(own.apfd(), evaluator.order(evaluator.bestConfidence()).apfd(), own.calibrationError());
+      return new Result(
+          own.apfd(), evaluator.order(evaluator.bestConfidence()).apfd(), own.calibrationError());
     }
   }
 }

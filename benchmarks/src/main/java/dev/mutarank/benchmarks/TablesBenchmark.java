@@ -1,32 +1,39 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.papers.TableChange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import dev.mutarank.engine.files.CsvOutput;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.files.LabelFile;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.mutarank.engine.Seeds;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import dev.mutarank.papers.TableChange;
-import dev.mutarank.engine.files.TableFiles;
 
-@Command(name = "tables", description = "Measures both recipes on the real tables: as they are, altered as in the MLPrior paper, and with few labels.")
+@Command(
+    name = "tables",
+    description =
+        "Measures both recipes on the real tables: as they are, altered as in the MLPrior paper, and with few labels.")
 final class TablesBenchmark implements Callable<Integer> {
   private static final int FEW_LABELS = 300;
-  private static final List<String> ALTERED_MODELS = List.of("logistic", "tree", "bayes", "xgboost-5");
+  private static final List<String> ALTERED_MODELS =
+      List.of("logistic", "tree", "bayes", "xgboost-5");
 
-  /** A model with the second opinion's APFD from the data's notes, and MLPrior's from its paper, or NaN. */
+  /**
+   * A model with the second opinion's APFD from the data's notes, and MLPrior's from its paper, or
+   * NaN.
+   */
   private record Known(String table, String model, double secondOpinion, double published) {}
 
   private static final List<Known> MODELS =
@@ -49,7 +56,11 @@ final class TablesBenchmark implements Callable<Integer> {
 
   @Mixin private Places places;
 
-  @Option(names = "--parts", split = ",", paramLabel = "PART", description = "Any of natural, few and altered. Default: all.")
+  @Option(
+      names = "--parts",
+      split = ",",
+      paramLabel = "PART",
+      description = "Any of natural, few and altered. Default: all.")
   private List<String> parts = List.of("natural", "few", "altered");
 
   @Option(names = "--seed", paramLabel = "N", description = "Default: 0.")
@@ -75,13 +86,28 @@ final class TablesBenchmark implements Callable<Integer> {
   }
 
   private String natural() throws IOException {
-    Means table = new Means("Model", "Default recipe", "Our `paper` recipe", "Published", "Best confidence", "Second opinion", "Default's ECE");
+    Means table =
+        new Means(
+            "Model",
+            "Default recipe",
+            "Our `paper` recipe",
+            "Published",
+            "Best confidence",
+            "Second opinion",
+            "Default's ECE");
     for (Known known : MODELS) {
       Path home = places.table(known.table());
       TableTrial trial = new TableTrial(home, home, known.model());
       TableTrial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
       double paper = trial.run("paper", home.resolve("train-labels.csv"), seed).apfd();
-      table.row(known.table() + " " + known.model(), ours.apfd(), paper, known.published(), ours.confidence(), known.secondOpinion(), ours.calibrationError());
+      table.row(
+          known.table() + " " + known.model(),
+          ours.apfd(),
+          paper,
+          known.published(),
+          ours.confidence(),
+          known.secondOpinion(),
+          ours.calibrationError());
     }
     return table.toString();
   }
@@ -91,12 +117,16 @@ final class TablesBenchmark implements Callable<Integer> {
     Means table = new Means("Model", "Default recipe", "Best confidence");
     for (Known known : MODELS) {
       Path home = places.table(known.table());
-      List<Map.Entry<String, String>> all = List.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().entrySet());
+      List<Map.Entry<String, String>> all =
+          List.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().entrySet());
       CsvOutput.write(
           work.resolve("few.csv"),
           List.of("id", "label"),
-          Seeds.sample(all, FEW_LABELS, Seeds.stream(seed, "few")).stream().map(label -> List.of(label.getKey(), label.getValue())));
-      TableTrial.Result ours = new TableTrial(home, home, known.model()).run(Methods.DEFAULT, work.resolve("few.csv"), seed);
+          Seeds.sample(all, FEW_LABELS, Seeds.stream(seed, "few")).stream()
+              .map(label -> List.of(label.getKey(), label.getValue())));
+      TableTrial.Result ours =
+          new TableTrial(home, home, known.model())
+              .run(Methods.DEFAULT, work.resolve("few.csv"), seed);
       table.row(known.table() + " " + known.model(), ours.apfd(), ours.confidence());
     }
     return table.toString();
@@ -126,7 +156,13 @@ final class TablesBenchmark implements Callable<Integer> {
     TableFiles.Table table = TableFiles.AS_THEY_ARE.open(from, List.of());
     List<String> header = table.file().header();
     List<List<String>> rows = new ArrayList<>();
-    table.file().forEach(row -> rows.add(new ArrayList<>(IntStream.range(0, header.size()).mapToObj(row::text).toList())));
+    table
+        .file()
+        .forEach(
+            row ->
+                rows.add(
+                    new ArrayList<>(
+                        IntStream.range(0, header.size()).mapToObj(row::text).toList())));
     SplittableRandom random = Seeds.stream(seed, change + from.getFileName());
     switch (change) {
       case "noise" -> TableChange.addNoise(rows, table.features(), random);
@@ -153,12 +189,19 @@ final class TablesBenchmark implements Callable<Integer> {
 
     @Override
     public String toString() {
-      double[] means = IntStream.range(0, rows.get(0).length).mapToDouble(i -> rows.stream().mapToDouble(row -> row[i]).average().orElseThrow()).toArray();
+      double[] means =
+          IntStream.range(0, rows.get(0).length)
+              .mapToDouble(i -> rows.stream().mapToDouble(row -> row[i]).average().orElseThrow())
+              .toArray();
       return table + "| " + String.join(" | ", cells("**Mean**", means)) + " |\n";
     }
 
     private static String[] cells(String name, double[] figures) {
-      return Stream.concat(Stream.of(name), Arrays.stream(figures).mapToObj(figure -> Double.isNaN(figure) ? "" : "%.4f".formatted(figure))).toArray(String[]::new);
+      return Stream.concat(
+              Stream.of(name),
+              Arrays.stream(figures)
+                  .mapToObj(figure -> Double.isNaN(figure) ? "" : "%.4f".formatted(figure)))
+          .toArray(String[]::new);
     }
   }
 }

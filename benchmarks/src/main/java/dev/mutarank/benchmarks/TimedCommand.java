@@ -22,15 +22,20 @@ record TimedCommand(double seconds, long peakBytes) {
   /** The JVM sizes itself as on a machine with 2 cores and 4 GiB. */
   private static final String SMALL_MACHINE = "-XX:ActiveProcessorCount=2 -XX:MaxRAM=4g";
 
-  static TimedCommand run(Object... arguments) throws IOException, InterruptedException { return runWith("", arguments); }
+  static TimedCommand run(Object... arguments) throws IOException, InterruptedException {
+    return runWith("", arguments);
+  }
 
- static TimedCommand runWith(String jvmOptions, Object... arguments) throws IOException, InterruptedException {
+  static TimedCommand runWith(String jvmOptions, Object... arguments)
+      throws IOException, InterruptedException {
     List<String> command =
         Stream.concat(Stream.of(Places.ROOT.resolve("mutarank")), Stream.of(arguments))
             .map(String::valueOf)
             .toList();
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-    builder.environment().putAll(Map.of("JAVA_OPTS", SMALL_MACHINE + " " + jvmOptions, "OMP_NUM_THREADS", "2"));
+    builder
+        .environment()
+        .putAll(Map.of("JAVA_OPTS", SMALL_MACHINE + " " + jvmOptions, "OMP_NUM_THREADS", "2"));
     long start = System.nanoTime();
     Process process = builder.start();
     long peak = 0;

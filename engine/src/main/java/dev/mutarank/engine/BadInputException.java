@@ -1,13 +1,12 @@
 package dev.mutarank.engine;
 
-import java.util.List;
-
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.ZipException;
 
 /** A fault that the user can fix. The message is one line: what is wrong, where, and the fix. */

@@ -91,7 +91,8 @@ record BitMethod(
     return layout.groups().stream().noneMatch(group -> group.role() == Group.Role.FLAG);
   }
 
-  @Override public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+  @Override
+  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
     requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
     Learner.requireLibraries(learners);
     int[] columns = columns(layout);

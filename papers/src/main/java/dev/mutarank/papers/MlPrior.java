@@ -1,20 +1,23 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
-import java.util.List;
 import dev.mutarank.engine.rank.Method;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
+import java.io.IOException;
+import java.util.List;
 
-/** MLPrior's ranker: XGBoost on a row's attributes and kill bits, fitted on where the model is wrong. */
+/**
+ * MLPrior's ranker: XGBoost on a row's attributes and kill bits, fitted on where the model is
+ * wrong.
+ */
 record MlPrior() implements Method {
   static final String NAME = "mlprior";
 
@@ -36,13 +39,17 @@ record MlPrior() implements Method {
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
     if (!appliesTo(layout)) {
-      throw new BadInputException("this bundle keeps no attributes; prepare a table with --recipe paper");
+      throw new BadInputException(
+          "this bundle keeps no attributes; prepare a table with --recipe paper");
     }
     BitMethod.requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
     Learner.requireLibraries(List.of(Learner.XGBOOST));
     int attributes = attributes(layout);
     int mutants = layout.mutants();
-    return Json.bytes(Learner.XGBOOST.fit(Rows.of(rows, row -> vector(row.features(), attributes, mutants), Labeled::wrong), seed));
+    return Json.bytes(
+        Learner.XGBOOST.fit(
+            Rows.of(rows, row -> vector(row.features(), attributes, mutants), Labeled::wrong),
+            seed));
   }
 
   @Override
@@ -55,13 +62,17 @@ record MlPrior() implements Method {
   }
 
   private static int attributes(Layout layout) {
-    return layout.groups().stream().filter(group -> group.role() == Group.Role.ATTRIBUTES).mapToInt(Group::size).sum();
+    return layout.groups().stream()
+        .filter(group -> group.role() == Group.Role.ATTRIBUTES)
+        .mapToInt(Group::size)
+        .sum();
   }
 
   /** Among the named features, only the flag comes after the attributes. */
   private static float[] vector(Features features, int attributes, int mutants) {
     float[] vector = new float[attributes + mutants];
-    System.arraycopy(features.values(), features.values().length - 1 - attributes, vector, 0, attributes);
+    System.arraycopy(
+        features.values(), features.values().length - 1 - attributes, vector, 0, attributes);
     features.kills().stream().forEach(bit -> vector[attributes + bit] = 1);
     return vector;
   }

@@ -1,27 +1,27 @@
 package dev.mutarank.papers;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.table.Columns;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.table.OnnxModel;
-import java.util.Optional;
 import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.table.Predictor;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.table.Columns;
+import dev.mutarank.engine.table.OnnxModel;
+import dev.mutarank.engine.table.Predictor;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableParts;
 import dev.mutarank.engine.table.TableRecipe;
 import dev.mutarank.engine.table.TableRow;
 import dev.mutarank.engine.table.TableSubject;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * MLPrior as published: edited copies of the model, inputs with columns set to zero, and the row's
@@ -39,9 +39,11 @@ public final class MlPriorRecipe implements TableRecipe {
   }
 
   @Override
-  public Mutants train(TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress) {
+  public Mutants train(
+      TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress) {
     if (subject.model().isEmpty()) {
-      throw new BadInputException("the paper's mutants are copies of the model; give --model, or use the default recipe");
+      throw new BadInputException(
+          "the paper's mutants are copies of the model; give --model, or use the default recipe");
     }
     Learner.requireLibraries(List.of(Learner.XGBOOST));
     return new Mutants(MlPrior.NAME, List.of(), List.of());
@@ -50,23 +52,37 @@ public final class MlPriorRecipe implements TableRecipe {
   @Override
   public Map<Group, Runner> load(TableParts parts, Optional<Predictor> loaded, Compute compute) {
     Predictor model = loaded.orElseThrow();
-    Optional<OnnxEdit> edit = parts.model().get(0) instanceof OnnxModel onnx ? OnnxEdit.of(onnx) : Optional.empty();
+    Optional<OnnxEdit> edit =
+        parts.model().get(0) instanceof OnnxModel onnx ? OnnxEdit.of(onnx) : Optional.empty();
     SplittableRandom random = Seeds.stream(parts.seed(), "model mutants");
     Map<Group, Runner> groups = new LinkedHashMap<>();
     if (edit.isPresent()) {
       List<Predictor> copies =
           Stream.generate(() -> edit.get().apply((OnnxModel) parts.model().get(0), random))
               .limit(edit.get().count())
-              .map(copy -> new Predictor(copy.open(parts.columns(), compute), parts.columns(), parts.logits()))
+              .map(
+                  copy ->
+                      new Predictor(
+                          copy.open(parts.columns(), compute), parts.columns(), parts.logits()))
               .toList();
-      groups.put(modelMutants(copies.size()), rows -> TableKind.perRow(Parallel.map(copies, copy -> copy.of(rows))));
+      groups.put(
+          modelMutants(copies.size()),
+          rows -> TableKind.perRow(Parallel.map(copies, copy -> copy.of(rows))));
     } else {
       groups.put(modelMutants(CUT_OFFS), cutOffs(model, parts.classes().size(), random));
     }
-    int inputMutants = edit.equals(Optional.of(OnnxEdit.NEIGHBOURS)) ? NEIGHBOURS_INPUT_MUTANTS : INPUT_MUTANTS;
-    groups.put(new Group("zeroed", Group.Role.MUTANTS, "input", inputMutants), zeroed(model, inputMutants, Seeds.stream(parts.seed(), "input mutants")));
+    int inputMutants =
+        edit.equals(Optional.of(OnnxEdit.NEIGHBOURS)) ? NEIGHBOURS_INPUT_MUTANTS : INPUT_MUTANTS;
     groups.put(
-        new Group("attributes", Group.Role.ATTRIBUTES, "", parts.columns().size(), parts.columns().names()),
+        new Group("zeroed", Group.Role.MUTANTS, "input", inputMutants),
+        zeroed(model, inputMutants, Seeds.stream(parts.seed(), "input mutants")));
+    groups.put(
+        new Group(
+            "attributes",
+            Group.Role.ATTRIBUTES,
+            "",
+            parts.columns().size(),
+            parts.columns().names()),
         rows -> rows.stream().map(row -> attributes(row, parts.columns())).toList());
     return groups;
   }
@@ -75,12 +91,18 @@ public final class MlPriorRecipe implements TableRecipe {
     return new Group("edited", Group.Role.MUTANTS, Group.MODEL_FAMILY, count);
   }
 
-  /** With two classes the cut-off moves to between 0.3 and 0.8; with more, each class's probability by up to a fifth. */
+  /**
+   * With two classes the cut-off moves to between 0.3 and 0.8; with more, each class's probability
+   * by up to a fifth.
+   */
   private static Runner cutOffs(Predictor model, int classes, SplittableRandom random) {
     float[] shifts = new float[CUT_OFFS * classes];
     for (int i = 0; i < shifts.length; i++) {
       double cut = random.nextDouble(0.3, 0.8);
-      shifts[i] = (float) Math.log(classes > 2 ? random.nextDouble(0.8, 1.2) : i % 2 == 0 ? 1 : (1 - cut) / cut);
+      shifts[i] =
+          (float)
+              Math.log(
+                  classes > 2 ? random.nextDouble(0.8, 1.2) : i % 2 == 0 ? 1 : (1 - cut) / cut);
     }
     return rows ->
         model.of(rows).stream()
@@ -93,13 +115,24 @@ public final class MlPriorRecipe implements TableRecipe {
             .toList();
   }
 
-  /** Each mutant zeroes the same one to four columns in every row. A category's zero is the first by name. */
+  /**
+   * Each mutant zeroes the same one to four columns in every row. A category's zero is the first by
+   * name.
+   */
   private static Runner zeroed(Predictor model, int count, SplittableRandom random) {
     List<int[]> mutants =
-        Stream.generate(() -> Arrays.stream(Seeds.permutation(model.columns().required(), random)).limit(1 + random.nextInt(MOST_ZEROED)).toArray())
+        Stream.generate(
+                () ->
+                    Arrays.stream(Seeds.permutation(model.columns().required(), random))
+                        .limit(1 + random.nextInt(MOST_ZEROED))
+                        .toArray())
             .limit(count)
             .toList();
-    return rows -> TableKind.perRow(Parallel.map(mutants, columns -> model.of(rows.stream().map(row -> zero(row, columns)).toList())));
+    return rows ->
+        TableKind.perRow(
+            Parallel.map(
+                mutants,
+                columns -> model.of(rows.stream().map(row -> zero(row, columns)).toList())));
   }
 
   private static TableRow zero(TableRow row, int[] columns) {
@@ -114,7 +147,8 @@ public final class MlPriorRecipe implements TableRecipe {
   private static float[] attributes(TableRow row, Columns columns) {
     float[] values = new float[columns.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = (float) (Double.isNaN(row.values()[i]) ? columns.get(i).lowest() - 1 : row.values()[i]);
+      values[i] =
+          (float) (Double.isNaN(row.values()[i]) ? columns.get(i).lowest() - 1 : row.values()[i]);
     }
     return values;
   }

@@ -1,7 +1,6 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.BadInputException;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Layer;
@@ -39,7 +38,8 @@ public final class PaperRecipe implements NodeRecipe {
   @Override
   public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
     if (subject.model().isBlank()) {
-      throw new BadInputException("the paper's mutants are variants of the model; give --model, or use the default recipe");
+      throw new BadInputException(
+          "the paper's mutants are variants of the model; give --model, or use the default recipe");
     }
     BitMethod.requireBothOutcomes(subject.mistakes(compute), subject.labels().size());
     Learner.requireLibraries(List.of(Learner.values()));

@@ -1,43 +1,60 @@
 package dev.mutarank.papers;
 
-import java.util.Arrays;
-import dev.mutarank.engine.bundle.Bundle;
-import java.util.stream.Collectors;
-import dev.mutarank.engine.tensor.Compute;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.mutarank.engine.rank.Features;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.fixtures.SampleTable;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.table.TableKind;
-import dev.mutarank.engine.table.TableSubject;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import ai.onnx.proto.OnnxMl.AttributeProto;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.fixtures.SampleTable;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.table.TableKind;
+import dev.mutarank.engine.table.TableSubject;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MlPriorTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"logistic.onnx,label,20,20", "tree.onnx,label,100,20", "bayes.onnx,grade,100,20", "binary.json,label,100,20", "multi.ubj,grade,100,20"})
-  void eachKindOfMutantChangesSomePredictionsAndNotAll(String model, String target, int modelMutants, int inputMutants) {
-    try (Bundle bundle = SampleTable.prepare(model, target, "paper", folder.resolve("paper.bundle"))) {
-      assertAlive(bundle.reference().stream().map(Labeled::features).toList(), bundle.featurizer().layout(), modelMutants, inputMutants);
+  @CsvSource({
+    "logistic.onnx,label,20,20",
+    "tree.onnx,label,100,20",
+    "bayes.onnx,grade,100,20",
+    "binary.json,label,100,20",
+    "multi.ubj,grade,100,20"
+  })
+  void eachKindOfMutantChangesSomePredictionsAndNotAll(
+      String model, String target, int modelMutants, int inputMutants) {
+    try (Bundle bundle =
+        SampleTable.prepare(model, target, "paper", folder.resolve("paper.bundle"))) {
+      assertAlive(
+          bundle.reference().stream().map(Labeled::features).toList(),
+          bundle.featurizer().layout(),
+          modelMutants,
+          inputMutants);
       assertThat(bundle.ranker().method()).isEqualTo(MlPrior.NAME);
-      assertThat(SampleTable.features(bundle, SampleTable.ROWS).stream().collect(Collectors.toMap(Features::id, Features::kills)))
-          .isEqualTo(bundle.reference().stream().map(Labeled::features).collect(Collectors.toMap(Features::id, Features::kills)));
+      assertThat(
+              SampleTable.features(bundle, SampleTable.ROWS).stream()
+                  .collect(Collectors.toMap(Features::id, Features::kills)))
+          .isEqualTo(
+              bundle.reference().stream()
+                  .map(Labeled::features)
+                  .collect(Collectors.toMap(Features::id, Features::kills)));
     }
   }
 
@@ -45,11 +62,20 @@ class MlPriorTest {
   void otherCountsOfNeighboursChangeSomePredictions() throws IOException {
     try (Compute compute = new Compute("cpu")) {
       SampleTable.assumeXgboost();
-      TableSubject subject = SampleTable.subject("knn.onnx", SampleTable.numbersOnly(folder), "label", compute);
-      Preparation.write(TableKind.train(subject, new MlPriorRecipe(), 0, compute, Progress.SILENT), ReferenceMode.AUTO, folder.resolve("knn"), Progress.SILENT);
+      TableSubject subject =
+          SampleTable.subject("knn.onnx", SampleTable.numbersOnly(folder), "label", compute);
+      Preparation.write(
+          TableKind.train(subject, new MlPriorRecipe(), 0, compute, Progress.SILENT),
+          ReferenceMode.AUTO,
+          folder.resolve("knn"),
+          Progress.SILENT);
     }
     try (Bundle bundle = Bundle.open(folder.resolve("knn"))) {
-      assertAlive(bundle.reference().stream().map(Labeled::features).toList(), bundle.featurizer().layout(), 5, 5);
+      assertAlive(
+          bundle.reference().stream().map(Labeled::features).toList(),
+          bundle.featurizer().layout(),
+          5,
+          5);
     }
   }
 
@@ -57,17 +83,22 @@ class MlPriorTest {
   @ParameterizedTest
   @CsvSource({"2,3,-0.3", "3,2,1.4"})
   void scaledWeightsGiveTheWorkedLogits(int first, int second, double logit) {
-    AttributeProto.Builder weights = AttributeProto.newBuilder().addAllFloats(List.of(-2f, 1f, 2f, -1f));
+    AttributeProto.Builder weights =
+        AttributeProto.newBuilder().addAllFloats(List.of(-2f, 1f, 2f, -1f));
 
     OnnxEdit.scaleWeights(weights, 2, IntStream.of(first, second).iterator()::nextInt);
 
-    assertThat(0.5 * weights.getFloats(2) + 0.7 * weights.getFloats(3) - 0.2).isCloseTo(logit, within(1e-6));
+    assertThat(0.5 * weights.getFloats(2) + 0.7 * weights.getFloats(3) - 0.2)
+        .isCloseTo(logit, within(1e-6));
     assertThat(weights.getFloats(0)).isEqualTo(-weights.getFloats(2));
   }
 
   @Test
   void alteredTablesChangeAsThePaperSays() {
-    List<List<String>> rows = IntStream.range(0, 1000).<List<String>>mapToObj(i -> Arrays.asList(i < 400 ? "f" : "m", "25", "100")).toList();
+    List<List<String>> rows =
+        IntStream.range(0, 1000)
+            .<List<String>>mapToObj(i -> Arrays.asList(i < 400 ? "f" : "m", "25", "100"))
+            .toList();
     SplittableRandom random = new SplittableRandom(0);
 
     TableChange.swapHalf(rows, 0, random);
@@ -76,13 +107,22 @@ class MlPriorTest {
 
     assertThat(rows.subList(0, 400)).filteredOn(row -> row.get(0).equals("m")).hasSize(200);
     assertThat(rows).allMatch(row -> row.get(1).matches("[345]\\d"));
-    assertThat(rows).map(row -> Integer.valueOf(row.get(2))).filteredOn(value -> value != 100).hasSizeBetween(240, 280).allMatch(value -> value >= 150);
+    assertThat(rows)
+        .map(row -> Integer.valueOf(row.get(2)))
+        .filteredOn(value -> value != 100)
+        .hasSizeBetween(240, 280)
+        .allMatch(value -> value >= 150);
   }
 
-  private static void assertAlive(List<Features> rows, Layout layout, int modelMutants, int inputMutants) {
-    assertThat(layout.families()).map(family -> layout.bitsOf(family).cardinality()).containsExactly(modelMutants, inputMutants);
+  private static void assertAlive(
+      List<Features> rows, Layout layout, int modelMutants, int inputMutants) {
+    assertThat(layout.families())
+        .map(family -> layout.bitsOf(family).cardinality())
+        .containsExactly(modelMutants, inputMutants);
     for (String family : layout.families()) {
-      assertThat(rows).anyMatch(row -> row.killsAmong(layout.bitsOf(family)) > 0).anyMatch(row -> row.killsAmong(layout.bitsOf(family)) == 0);
+      assertThat(rows)
+          .anyMatch(row -> row.killsAmong(layout.bitsOf(family)) > 0)
+          .anyMatch(row -> row.killsAmong(layout.bitsOf(family)) == 0);
     }
   }
 }

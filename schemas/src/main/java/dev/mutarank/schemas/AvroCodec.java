@@ -1,17 +1,13 @@
 package dev.mutarank.schemas;
 
-import dev.mutarank.schemas.avro.Draws;
-
-import java.nio.ByteOrder;
-import dev.mutarank.schemas.avro.ForgetRecord;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.mutarank.schemas.avro.AuditRecord;
+import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -31,6 +27,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.avro.Schema;
@@ -76,13 +73,15 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<ScoredRecord> SCORED =
       new AvroCodec<>(
           new ScoredRecord(), bytes -> new ScoredRecord(FEATURES.decode(bytes), 0L, 0L, "", false));
-  public static final AvroCodec<Draws> DRAWS = new AvroCodec<>(new Draws()); public static final AvroCodec<ForgetRecord> FORGET = new AvroCodec<>(new ForgetRecord());
+  public static final AvroCodec<Draws> DRAWS = new AvroCodec<>(new Draws());
+  public static final AvroCodec<ForgetRecord> FORGET = new AvroCodec<>(new ForgetRecord());
   public static final AvroCodec<TallyRecord> TALLY = new AvroCodec<>(new TallyRecord());
   public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
   public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());
 
   private final @Nullable Function<byte[], T> upgrade;
-  private final String name; private final long fingerprint;
+  private final String name;
+  private final long fingerprint;
   private final BinaryMessageEncoder<T> encoder;
   private final BinaryMessageDecoder<T> decoder;
 
@@ -94,7 +93,11 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   private AvroCodec(T example, @Nullable Function<byte[], T> upgrade) {
     this.upgrade = upgrade;
     Schema schema = example.getSchema();
-    name = schema.getName(); fingerprint = org.apache.avro.SchemaNormalization.parsingFingerprint64(schema);
+    name = schema.getName();
+    fingerprint = org.apache.avro.SchemaNormalization.parsingFingerprint64(schema);
+    // The generated coders are about twice as fast as either generic way.
+    example.getSpecificData().setCustomCoders(true);
+    example.getSpecificData().setFastReaderEnabled(false);
     encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
     decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
     STORED.stream()
@@ -116,7 +119,10 @@ public final class AvroCodec<T extends SpecificRecordBase> {
 
   /** Whether the bytes say that they are a record of this very schema. */
   public boolean wrote(byte @Nullable [] bytes) {
-    return bytes != null && bytes.length >= 2 + Long.BYTES && isAvro(bytes) && ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(2) == fingerprint;
+    return bytes != null
+        && bytes.length >= 2 + Long.BYTES
+        && isAvro(bytes)
+        && ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(2) == fingerprint;
   }
 
   public byte[] encode(T record) {

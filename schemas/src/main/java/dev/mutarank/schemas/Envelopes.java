@@ -60,6 +60,16 @@ public final class Envelopes {
     return new InputRecord(id, fields.without("id").toString());
   }
 
+  /** Checks an input as {@link #input} does, and gives only its id. */
+  public static String inputId(byte @Nullable [] key, byte @Nullable [] value) {
+    byte[] bytes = checked(key, value);
+    return id(
+        AvroCodec.isAvro(bytes)
+            ? AvroCodec.INPUT.decode(bytes).getId()
+            : scalar(object(bytes), "id"),
+        key);
+  }
+
   /** The input in a record that was admitted earlier. */
   public static InputRecord input(Original original) {
     return input(bytesOrNull(original.getKey()), bytesOrNull(original.getValue()));
@@ -241,7 +251,7 @@ public final class Envelopes {
     if (name.isEmpty()) {
       throw new BadRecordException("the record has no \"" + field + "\"; add the field");
     }
-    if (name.length() > LONGEST_NAME || !UTF_8.newEncoder().canEncode(name)) {
+    if (name.length() > LONGEST_NAME || !new String(name.getBytes(UTF_8), UTF_8).equals(name)) {
       throw new BadRecordException(
           "\"" + field + "\" must be valid text of at most " + LONGEST_NAME + " characters");
     }

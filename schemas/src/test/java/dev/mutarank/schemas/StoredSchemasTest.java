@@ -1,16 +1,13 @@
 package dev.mutarank.schemas;
 
-import dev.mutarank.schemas.avro.Draws;
-
-import dev.mutarank.schemas.avro.ForgetRecord;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mutarank.schemas.avro.AuditRecord;
+import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -53,7 +50,8 @@ class StoredSchemasTest {
           InputEntry.SCHEMA$,
           RescoreCursor.SCHEMA$,
           ScoredRecord.SCHEMA$,
-          Draws.SCHEMA$, ForgetRecord.SCHEMA$,
+          Draws.SCHEMA$,
+          ForgetRecord.SCHEMA$,
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
           Receipt.SCHEMA$);

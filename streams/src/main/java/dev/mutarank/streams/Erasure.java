@@ -1,7 +1,6 @@
 package dev.mutarank.streams;
 
 import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.Receipt;
 import dev.mutarank.streams.kafka.Deployment;
@@ -32,8 +31,7 @@ public final class Erasure {
       for (String id : ids) {
         String request = UUID.randomUUID().toString();
         byRequest.put(request, id);
-        writer.write(
-            Topic.EVENTS, id, AvroCodec.FORGET.encode(new ForgetRecord(id, request)));
+        writer.write(Topic.EVENTS, id, AvroCodec.FORGET.encode(new ForgetRecord(id, request)));
       }
       writer.flush();
       long deadline = System.nanoTime() + PATIENCE.toNanos();

@@ -1,9 +1,8 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.engine.kind.Kind;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.tensor.Compute;
@@ -180,12 +179,9 @@ public final class Pipeline implements AutoCloseable {
   private void startWorker(Progress progress) {
     Compute compute = new Compute(settings.device());
     Kind<?> kind = bundle.kind(compute);
- progress.note("Running mutants on " + kind.device());
+    progress.note("Running mutants on " + kind.device());
     Worker worker =
-        new Worker(
-            deployment,
-            instance.name(),
-            new TaskRunner(bundle.id(), kind), metrics);
+        new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), kind), metrics);
     loops.start(
         "worker",
         () -> {

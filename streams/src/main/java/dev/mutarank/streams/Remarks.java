@@ -1,27 +1,29 @@
 package dev.mutarank.streams;
 
-import java.nio.ByteBuffer;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.mutarank.schemas.avro.VerdictRecord;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.avro.OutcomeRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 
 /**
- * What a worker says of an input besides its outcomes. Within a process it is a verdict's last outcome. On the topic it is a header, which readers that do not know it pass over.
+ * What a worker says of an input besides its outcomes. Within a process it is a verdict's last
+ * outcome. On the topic it is a header, which readers that do not know it pass over.
  *
  * @param signature shared with the input's duplicates
  * @param graphOffset the graph log had been applied up to, but not including, this offset
  */
 public record Remarks(long signature, long graphOffset) {
   private static final String GROUP = "@remarks";
-  private static final int HALVES = 4; private static final String HEADER = "mutarank.remarks";
+  private static final int HALVES = 4;
+  private static final String HEADER = "mutarank.remarks";
 
   public OutcomeRecord toRecord() {
     return new OutcomeRecord(
@@ -35,7 +37,13 @@ public record Remarks(long signature, long graphOffset) {
   public static Headers moveToHeaders(VerdictRecord verdict) {
     Remarks remarks = among(verdict.getOutcomes());
     verdict.setOutcomes(verdict.getOutcomes().stream().filter(outcome -> !isOne(outcome)).toList());
-    return new RecordHeaders().add(HEADER, ByteBuffer.allocate(2 * Long.BYTES).putLong(remarks.signature).putLong(remarks.graphOffset).array());
+    return new RecordHeaders()
+        .add(
+            HEADER,
+            ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(remarks.signature)
+                .putLong(remarks.graphOffset)
+                .array());
   }
 
   /** Puts them back into one that was read. */
@@ -45,7 +53,10 @@ public record Remarks(long signature, long graphOffset) {
         .filter(value -> value.length == 2 * Long.BYTES)
         .map(ByteBuffer::wrap)
         .map(value -> new Remarks(value.getLong(), value.getLong()).toRecord())
-        .ifPresent(remarks -> verdict.setOutcomes(Stream.concat(verdict.getOutcomes().stream(), Stream.of(remarks)).toList()));
+        .ifPresent(
+            remarks ->
+                verdict.setOutcomes(
+                    Stream.concat(verdict.getOutcomes().stream(), Stream.of(remarks)).toList()));
     return verdict;
   }
 
@@ -60,7 +71,13 @@ public record Remarks(long signature, long graphOffset) {
 
   /** The outcomes that are not remarks. */
   public static List<Outcome> others(List<OutcomeRecord> outcomes) {
-    return outcomes.stream().filter(outcome -> !isOne(outcome)).map(Wire::toOutcome).toList();
+    List<Outcome> others = new ArrayList<>(outcomes.size());
+    for (OutcomeRecord outcome : outcomes) {
+      if (!isOne(outcome)) {
+        others.add(Wire.toOutcome(outcome));
+      }
+    }
+    return others;
   }
 
   private static boolean isOne(OutcomeRecord outcome) {

@@ -13,6 +13,7 @@ import dev.mutarank.schemas.avro.RankerRecord;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -26,10 +27,7 @@ public final class Wire {
   }
 
   public static Outcome toOutcome(OutcomeRecord record) {
-    return new Outcome(
-        record.getGroup(),
-        new IntArrayList(record.getVotes()).toIntArray(),
-        floats(record.getValues()));
+    return new Outcome(record.getGroup(), ints(record.getVotes()), floats(record.getValues()));
   }
 
   public static FeatureRecord toRecord(Features features, String predicted, InputEntry entry) {
@@ -81,10 +79,25 @@ public final class Wire {
   }
 
   public static Ranked toRanked(Priority priority) {
-    return new Ranked(priority.id(), priority.score(), priority.predicted(), priority.reason(), priority.expectedCost());
+    return new Ranked(
+        priority.id(),
+        priority.score(),
+        priority.predicted(),
+        priority.reason(),
+        priority.expectedCost());
   }
 
   private static float[] floats(List<Float> values) {
-    return new FloatArrayList(values).toFloatArray();
+    float[] floats = new float[values.size()];
+    for (int i = 0; i < floats.length; i++) {
+      floats[i] = values.get(i);
+    }
+    return floats;
+  }
+
+  private static int[] ints(List<Integer> values) {
+    int[] ints = new int[values.size()];
+    Arrays.setAll(ints, values::get);
+    return ints;
   }
 }

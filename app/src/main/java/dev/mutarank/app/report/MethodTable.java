@@ -1,15 +1,14 @@
 package dev.mutarank.app.report;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.evaluate.CostFound;
-import java.util.stream.DoubleStream;
-
 import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.evaluate.Measure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** The methods side by side, as both the terminal and the report show them. */
@@ -61,13 +60,27 @@ public final class MethodTable {
         format("%,.0f", result.measure(Measure.LABELS_TO_HALF).value()));
   }
 
-
   /** The cost found per budget, with a header. */
   public static List<List<String>> costs(Evaluation evaluation) {
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("labels", "by expected cost", "by score", evaluation.baseline(), "ideal order", "all mistakes")));
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(
+                List.of(
+                    "labels",
+                    "by expected cost",
+                    "by score",
+                    evaluation.baseline(),
+                    "ideal order",
+                    "all mistakes")));
     for (CostFound found : evaluation.costs()) {
       rows.add(
-          DoubleStream.of(found.labels(), found.byCost(), found.byScore(), found.byConfidence(), found.ideal(), found.total())
+          DoubleStream.of(
+                  found.labels(),
+                  found.byCost(),
+                  found.byScore(),
+                  found.byConfidence(),
+                  found.ideal(),
+                  found.total())
               .mapToObj(value -> format(value == Math.rint(value) ? "%,.0f" : "%,.2f", value))
               .toList());
     }

@@ -1,20 +1,23 @@
 package dev.mutarank.app.report;
 
-import dev.mutarank.engine.files.AtomicFile;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStreamWriter;
-import java.nio.file.Path;
-import dev.mutarank.engine.rank.Ranked;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.mustachejava.DefaultMustacheFactory;
+import dev.mutarank.engine.files.AtomicFile;
+import dev.mutarank.engine.rank.Ranked;
+import java.io.OutputStreamWriter;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Writes what a ranking promises, as one HTML file. It needs no labels: scores are taken at their word. */
+/**
+ * Writes what a ranking promises, as one HTML file. It needs no labels: scores are taken at their
+ * word.
+ */
 public final class QueueReport {
   private static final String TEMPLATE = "dev/mutarank/app/report/queue.mustache";
   private static final int SHOWN = 25;
@@ -29,17 +32,33 @@ public final class QueueReport {
   /** {@code queue} is in order, and not empty. */
   public static void write(List<Ranked> queue, String title, Path folder) {
     double[] found = new double[queue.size() + 1];
-    IntStream.range(0, queue.size()).forEach(place -> found[place + 1] = found[place] + queue.get(place).score());
+    IntStream.range(0, queue.size())
+        .forEach(place -> found[place + 1] = found[place] + queue.get(place).score());
     double all = Math.max(Double.MIN_NORMAL, found[queue.size()]);
     Map<String, Object> page =
         Map.of(
             "title", title,
-            "summary", MethodTable.format("By their scores, the model is wrong on about %,.0f of these %,d inputs (%.1f%%).", all, queue.size(), 100 * all / queue.size()),
-            "budgets", IntStream.of(1, 5, 10, 20).mapToObj(percent -> budget(percent, found, all)).toList(),
+            "summary",
+                MethodTable.format(
+                    "By their scores, the model is wrong on about %,.0f of these %,d inputs (%.1f%%).",
+                    all, queue.size(), 100 * all / queue.size()),
+            "budgets",
+                IntStream.of(1, 5, 10, 20)
+                    .mapToObj(percent -> budget(percent, found, all))
+                    .toList(),
             "curve", curve(found, all),
             "classes", classes(queue),
-            "rows", IntStream.range(0, Math.min(SHOWN, queue.size())).mapToObj(place -> row(place, queue.get(place))).toList());
-    AtomicFile.write(file(folder), out -> new DefaultMustacheFactory().compile(TEMPLATE).execute(new OutputStreamWriter(out, UTF_8), page).flush());
+            "rows",
+                IntStream.range(0, Math.min(SHOWN, queue.size()))
+                    .mapToObj(place -> row(place, queue.get(place)))
+                    .toList());
+    AtomicFile.write(
+        file(folder),
+        out ->
+            new DefaultMustacheFactory()
+                .compile(TEMPLATE)
+                .execute(new OutputStreamWriter(out, UTF_8), page)
+                .flush());
   }
 
   private static int labels(int percent, double[] found) {
@@ -51,7 +70,9 @@ public final class QueueReport {
     return Map.of(
         "name", MethodTable.format("Label the first %d%% (%,d)", percent, labels),
         "mistakes", MethodTable.format("%,.0f", found[labels]),
-        "note", MethodTable.format("mistakes; %,.0f in a random order", all * labels / (found.length - 1)));
+        "note",
+            MethodTable.format(
+                "mistakes; %,.0f in a random order", all * labels / (found.length - 1)));
   }
 
   private static Chart curve(double[] found, double all) {
@@ -60,11 +81,19 @@ public final class QueueReport {
         "Inputs labeled",
         "Mistakes found",
         1,
-        List.of(Charts.curve("this order", "own", percent -> Math.min(1, found[labels(percent, found)] / all)), Charts.curve("random order", "chance", percent -> percent / 100.0)));
+        List.of(
+            Charts.curve(
+                "this order", "own", percent -> Math.min(1, found[labels(percent, found)] / all)),
+            Charts.curve("random order", "chance", percent -> percent / 100.0)));
   }
 
   private static List<Map<String, String>> classes(List<Ranked> queue) {
-    return queue.stream().collect(Collectors.groupingBy(Ranked::predicted, TreeMap::new, Collectors.summarizingDouble(Ranked::score))).entrySet().stream()
+    return queue.stream()
+        .collect(
+            Collectors.groupingBy(
+                Ranked::predicted, TreeMap::new, Collectors.summarizingDouble(Ranked::score)))
+        .entrySet()
+        .stream()
         .sorted(Comparator.comparingDouble(answer -> -answer.getValue().getSum()))
         .limit(CLASSES)
         .map(
@@ -78,6 +107,16 @@ public final class QueueReport {
   }
 
   private static Map<String, Object> row(int place, Ranked line) {
-    return Map.of("rank", place + 1, "id", line.id(), "score", MethodTable.format("%.3f", line.score()), "predicted", line.predicted(), "reason", line.reason());
+    return Map.of(
+        "rank",
+        place + 1,
+        "id",
+        line.id(),
+        "score",
+        MethodTable.format("%.3f", line.score()),
+        "predicted",
+        line.predicted(),
+        "reason",
+        line.reason());
   }
 }

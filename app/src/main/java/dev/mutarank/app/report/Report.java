@@ -76,7 +76,15 @@ public final class Report {
         Map.entry("ceiling", format("%.3f", evaluation.ceiling())),
         Map.entry("budget", evaluation.budget()),
         Map.entry("resamples", format("%,d", evaluation.resamples())),
-        Map.entry("hasCosts", !evaluation.costs().isEmpty()), Map.entry("costHeader", MethodTable.costs(evaluation).get(0)), Map.entry("costs", MethodTable.costs(evaluation).stream().skip(1).map(row -> Map.of("cells", row)).toList()), Map.entry("halves", halves(evaluation)),
+        Map.entry("hasCosts", !evaluation.costs().isEmpty()),
+        Map.entry("costHeader", MethodTable.costs(evaluation).get(0)),
+        Map.entry(
+            "costs",
+            MethodTable.costs(evaluation).stream()
+                .skip(1)
+                .map(row -> Map.of("cells", row))
+                .toList()),
+        Map.entry("halves", halves(evaluation)),
         Map.entry("curves", charts.mistakesFound()),
         Map.entry("reliability", charts.reliability()),
         Map.entry("header", table.get(0)),

@@ -58,9 +58,11 @@ public final class ArchiveReader implements AutoCloseable {
     return manifest.id();
   }
 
-  public boolean has(String part) { return manifest.sha256().containsKey(part); }
+  public boolean has(String part) {
+    return manifest.sha256().containsKey(part);
+  }
 
- public <T> T read(String part, Parser<T> parser) {
+  public <T> T read(String part, Parser<T> parser) {
     if (!has(part)) {
       throw corrupt(file, "its manifest does not list " + part, new NoSuchFileException(part));
     }

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.bundle;
 
 import dev.mutarank.engine.BadInputException;
-import java.util.function.Consumer;
 import dev.mutarank.engine.Progress;
+import java.util.function.Consumer;
 
 /** Stops at a row that cannot be used, or names it and goes on. */
 public final class BadRows implements Consumer<BadInputException> {
@@ -20,7 +20,8 @@ public final class BadRows implements Consumer<BadInputException> {
   @Override
   public void accept(BadInputException fault) {
     if (!skip) {
-      throw new BadInputException(fault.getMessage() + ", or leave such rows out with --skip-bad-rows", fault);
+      throw new BadInputException(
+          fault.getMessage() + ", or leave such rows out with --skip-bad-rows", fault);
     }
     if (++count <= MOST_NAMED) {
       progress.warn("skipped " + fault.getMessage());

@@ -1,24 +1,15 @@
 package dev.mutarank.engine.bundle;
 
-import java.util.Map;
-
-import dev.mutarank.engine.kind.Answering;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import dev.mutarank.engine.rank.Costs;
-
-import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Surroundings;
-import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.node.NodeParts;
-import dev.mutarank.engine.node.NodeSelection;
-import dev.mutarank.engine.node.NodeSurroundings;
+import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
@@ -29,8 +20,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared model: its mutants, the feature layout and a first ranker. Thread-safe. */
@@ -40,7 +34,8 @@ public final class Bundle implements AutoCloseable {
   private final BundleDescription description;
   private final Featurizer featurizer;
   private final Set<String> labeledIds;
-  private @Nullable Map<String, String> labels; private final Stored stored;
+  private @Nullable Map<String, String> labels;
+  private final Stored stored;
   private final Policy policy;
   private @Nullable List<Labeled> reference;
 
@@ -50,10 +45,15 @@ public final class Bundle implements AutoCloseable {
     featurizer = new Featurizer(description.layout(), description.pool());
     labeledIds = new HashSet<>(description.labeledIds());
     stored = Stored.of(description.kind(), archive);
-    Policy own = archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
+    Policy own =
+        archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
     policy = change.apply(own, description.layout().classes());
     // Another threshold gives other answers, whose verdicts must not mix with these.
-    id = archive.id() + (policy.decision().equals(own.decision()) ? "" : "@" + policy.decision().favoured() + "=" + policy.decision().threshold());
+    id =
+        archive.id()
+            + (policy.decision().equals(own.decision())
+                ? ""
+                : "@" + policy.decision().favoured() + "=" + policy.decision().threshold());
   }
 
   /** Opens the file and checks all of it. No native library is loaded. */
@@ -81,9 +81,11 @@ public final class Bundle implements AutoCloseable {
     return description.seed();
   }
 
-  public Costs costs() { return policy.costs(); }
+  public Costs costs() {
+    return policy.costs();
+  }
 
- public Featurizer featurizer() {
+  public Featurizer featurizer() {
     return featurizer;
   }
 
@@ -140,7 +142,9 @@ public final class Bundle implements AutoCloseable {
 
   /** The graph that the bundle was prepared on, if it is for nodes. */
   public Optional<Graph> graph() {
-    return stored instanceof Stored.Nodes ? Optional.of(NodeParts.read(archive).graph()) : Optional.empty();
+    return stored instanceof Stored.Nodes
+        ? Optional.of(NodeParts.read(archive).graph())
+        : Optional.empty();
   }
 
   /** Runs the mutants on the selected inputs. */
@@ -151,8 +155,13 @@ public final class Bundle implements AutoCloseable {
   }
 
   /** As above, handing each input's features over and keeping none. */
-  public void forEach(Selection selection, Compute compute, Progress progress, Consumer<Features> action) {
-    stored.score(selection, compute, kind -> new Scoring(answering(kind), featurizer, selection, action, progress), progress);
+  public void forEach(
+      Selection selection, Compute compute, Progress progress, Consumer<Features> action) {
+    stored.score(
+        selection,
+        compute,
+        kind -> new Scoring(answering(kind), featurizer, selection, action, progress),
+        progress);
   }
 
   /** Runs this bundle's {@code kind} on the inputs. */
@@ -170,7 +179,8 @@ public final class Bundle implements AutoCloseable {
     return new Answering<>(kind, policy.decision(), true);
   }
 
-  @Override public void close() {
+  @Override
+  public void close() {
     archive.close();
   }
 }

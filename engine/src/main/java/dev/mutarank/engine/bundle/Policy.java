@@ -1,7 +1,7 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.rank.Costs;
 
 /** How a team acts on its model: what makes an answer, and what a wrong one costs. */
 public record Policy(Decision decision, Costs costs) {

@@ -1,17 +1,14 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.kind.Answering;
-import java.util.Optional;
-import dev.mutarank.engine.kind.Prediction;
-import java.util.function.UnaryOperator;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.rank.Evidence;
 import dev.mutarank.engine.rank.Features;
@@ -31,7 +28,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The half of {@code prepare} that is the same for every kind: pool, first ranker and bundle file.
@@ -47,11 +46,24 @@ public final class Preparation {
   }
 
   /** {@code logged} holds production's predictions by id, which win over the model's. */
-  public static void write(Trained trained, Policy policy, Map<String, Prediction> logged, ReferenceMode mode, Path out, Progress progress) {
+  public static void write(
+      Trained trained,
+      Policy policy,
+      Map<String, Prediction> logged,
+      ReferenceMode mode,
+      Path out,
+      Progress progress) {
     Kind<?> kind = new Answering<>(trained.kind(), policy.decision(), false);
-    UnaryOperator<Input> answered = input -> Optional.ofNullable(logged.get(input.id())).map(one -> one.attachTo(input, kind.layout().classes())).orElse(input);
+    UnaryOperator<Input> answered =
+        input ->
+            Optional.ofNullable(logged.get(input.id()))
+                .map(one -> one.attachTo(input, kind.layout().classes()))
+                .orElse(input);
     Map<Trained.Reference, PoolFit.Row> rows = runReference(trained, kind, answered, progress);
-    List<Input> others = trained.kind().unlabeled().stream().filter(input -> trained.kind().hasModel() || logged.containsKey(input.id())).toList();
+    List<Input> others =
+        trained.kind().unlabeled().stream()
+            .filter(input -> trained.kind().hasModel() || logged.containsKey(input.id()))
+            .toList();
     List<Evidence> unlabeled = runSample(others, trained.seed(), kind, answered, progress);
     PoolFit fit = new PoolFit(kind.layout(), List.copyOf(rows.values()), unlabeled);
     rows.values().removeIf(row -> !row.evidence().isAnswered());
@@ -85,15 +97,18 @@ public final class Preparation {
                   ranker,
                   labeledIds));
           archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
-          archive.addJson(Policy.PART, policy); kind.save(archive);
+          archive.addJson(Policy.PART, policy);
+          kind.save(archive);
         });
   }
 
   private static Map<Trained.Reference, PoolFit.Row> runReference(
-      Trained trained, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) { Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
+      Trained trained, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) {
+    Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
     Iterator<Trained.Reference> labels = trained.reference().iterator();
     Judgement.forEach(
-        kind, trained.reference().stream().map(Trained.Reference::input).map(answered).toList(),
+        kind,
+        trained.reference().stream().map(Trained.Reference::input).map(answered).toList(),
         progress,
         (input, outcomes) -> {
           Trained.Reference label = labels.next();
@@ -107,16 +122,24 @@ public final class Preparation {
   }
 
   /** Only the pool needs these, so a recipe without one is spared the work. */
-  private static List<Evidence> runSample(List<Input> inputs, long seed, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) { Layout layout = kind.layout();
+  private static List<Evidence> runSample(
+      List<Input> inputs,
+      long seed,
+      Kind<?> kind,
+      UnaryOperator<Input> answered,
+      Progress progress) {
+    Layout layout = kind.layout();
     if (!layout.isPooled()) {
       return List.of();
     }
     List<Input> sample =
-        Seeds.sample(
-            inputs, UNLABELED_SAMPLE, Seeds.stream(seed, "unlabeled")).stream().map(answered).toList();
+        Seeds.sample(inputs, UNLABELED_SAMPLE, Seeds.stream(seed, "unlabeled")).stream()
+            .map(answered)
+            .toList();
     List<Evidence> evidence = new ArrayList<>();
     Judgement.forEach(
-        kind, sample,
+        kind,
+        sample,
         progress,
         (input, outcomes) ->
             evidence.add(Evidence.of(input.id(), layout, outcomes, Evidence.ALL_FOLDS)));

@@ -1,24 +1,25 @@
 package dev.mutarank.engine.bundle;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
-import java.util.function.Consumer;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.rank.Featurizer;
-import java.util.function.Function;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Featurizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs inputs through a bundle a batch at a time, so that their number costs no memory here. */
 final class Scoring {
-  private static final int BATCH = 1024; private static final String TASK = "Running mutants";
+  private static final int BATCH = 1024;
+  private static final String TASK = "Running mutants";
 
   private final Kind<?> kind;
   private final Featurizer featurizer;
@@ -28,10 +29,15 @@ final class Scoring {
   private final Map<String, Prediction> predictions;
   private final List<Input> batch = new ArrayList<>();
   private final List<Function<String, BadInputException>> faults = new ArrayList<>();
-  
+
   private final BadRows badRows;
 
-  Scoring(Kind<?> kind, Featurizer featurizer, Selection selection, Consumer<Features> action, Progress progress) {
+  Scoring(
+      Kind<?> kind,
+      Featurizer featurizer,
+      Selection selection,
+      Consumer<Features> action,
+      Progress progress) {
     this.kind = kind;
     this.featurizer = featurizer;
     this.selection = selection;
@@ -41,24 +47,37 @@ final class Scoring {
     predictions =
         selection
             .predictions()
-            .map(file -> PredictionFile.open(file, selection.table()).read(featurizer.layout().classes(), badRows, progress))
+            .map(
+                file ->
+                    PredictionFile.open(file, selection.table())
+                        .read(featurizer.layout().classes(), badRows, progress))
             .orElse(Map.of());
   }
 
-  /** {@code fault} turns a problem into an error that says where the input stands; it is number {@code place} of {@code total}. */ void add(Input input, Function<String, BadInputException> fault, long place, long total) {
+  /**
+   * {@code fault} turns a problem into an error that says where the input stands; it is number
+   * {@code place} of {@code total}.
+   */
+  void add(Input input, Function<String, BadInputException> fault, long place, long total) {
     Prediction logged = predictions.get(input.id());
     if (logged == null && selection.predictions().isPresent()) {
       badRows.accept(
-          fault.apply("id %s has no usable prediction in %s; add one".formatted(BadInputException.quote(input.id()), selection.predictions().get())));
+          fault.apply(
+              "id %s has no usable prediction in %s; add one"
+                  .formatted(BadInputException.quote(input.id()), selection.predictions().get())));
       return;
     }
     batch.add(logged == null ? input : logged.attachTo(input, featurizer.layout().classes()));
     faults.add(fault);
-    if (batch.size() == BATCH) { flush(); progress.advance(TASK, place, total);
+    if (batch.size() == BATCH) {
+      flush();
+      progress.advance(TASK, place, total);
     }
   }
 
-  void finish(long total) { flush(); progress.advance(TASK, total, total);
+  void finish(long total) {
+    flush();
+    progress.advance(TASK, total, total);
     badRows.sumUp();
   }
 

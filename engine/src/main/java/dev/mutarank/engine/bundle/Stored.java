@@ -1,23 +1,23 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.archive.ArchiveReader;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.function.Function;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
-import java.util.List;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.node.NodeParts;
 import dev.mutarank.engine.node.NodeSelection;
 import dev.mutarank.engine.node.NodeSurroundings;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.kind.Surroundings;
-import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableParts;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** What a bundle needs of each kind of input that it may hold. */
 sealed interface Stored {
@@ -26,7 +26,10 @@ sealed interface Stored {
       case NodeKind.NAME -> new Nodes(archive);
       case TableKind.NAME -> new Table(archive);
       default ->
-          throw new BadInputException("the bundle is for inputs of the kind " + BadInputException.quote(kind) + "; upgrade mutarank");
+          throw new BadInputException(
+              "the bundle is for inputs of the kind "
+                  + BadInputException.quote(kind)
+                  + "; upgrade mutarank");
     };
   }
 
@@ -38,7 +41,8 @@ sealed interface Stored {
   boolean holds(String id);
 
   /** Hands the selected inputs to the scoring that {@code start} makes for their kind. */
-  void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress);
+  void score(
+      Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress);
 
   /** Nodes of the bundle's graph, or of a changed one. */
   record Nodes(ArchiveReader archive) implements Stored {
@@ -58,9 +62,13 @@ sealed interface Stored {
     }
 
     @Override
-    public void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
-      NodeSelection nodes = NodeSelection.of(NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
-      List<Input> inputs = nodes.inputs().stream().filter(input -> selection.wanted().test(input.id())).toList();
+    public void score(
+        Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
+      NodeSelection nodes =
+          NodeSelection.of(
+              NodeParts.read(archive), selection.inputs(), selection.graph(), compute, progress);
+      List<Input> inputs =
+          nodes.inputs().stream().filter(input -> selection.wanted().test(input.id())).toList();
       Scoring scoring = start.apply(nodes.kind());
       for (int i = 0; i < inputs.size(); i++) {
         scoring.add(inputs.get(i), BadInputException::new, i, inputs.size());
@@ -87,8 +95,15 @@ sealed interface Stored {
     }
 
     @Override
-    public void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
-      Path file = selection.inputs().orElseThrow(() -> new BadInputException("the bundle is for table rows; name their file with --inputs"));
+    public void score(
+        Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
+      Path file =
+          selection
+              .inputs()
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "the bundle is for table rows; name their file with --inputs"));
       TableKind kind = kind(compute);
       TableFiles.Table table = kind.columns().open(file, selection.table(), progress);
       Scoring scoring = start.apply(kind);
@@ -99,7 +114,8 @@ sealed interface Stored {
           (id, row) -> {
             long place = done.getAndIncrement();
             if (selection.wanted().test(id)) {
-              scoring.add(new Input(id, table.fields(row).toString()), row::fault, place, rows.get());
+              scoring.add(
+                  new Input(id, table.fields(row).toString()), row::fault, place, rows.get());
             }
           });
       scoring.finish(rows.get());

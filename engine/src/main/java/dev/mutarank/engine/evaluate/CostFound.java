@@ -1,12 +1,12 @@
 package dev.mutarank.engine.evaluate;
 
-import java.util.Arrays;
 import dev.mutarank.engine.rank.Costs;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.rank.Labeled;
-import java.util.List;
 import dev.mutarank.engine.rank.Scorer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.IntStream;
 
 /**
  * What the mistakes at the head of each order cost.
@@ -18,12 +18,24 @@ import java.util.function.ToDoubleBiFunction;
  * @param ideal with the dearest mistakes first
  * @param total of all mistakes
  */
-public record CostFound(int labels, double byCost, double byScore, double byConfidence, double ideal, double total) {
+public record CostFound(
+    int labels, double byCost, double byScore, double byConfidence, double ideal, double total) {
   /** For {@code budget} labels, and for 1%, 5% and 10% of the inputs. */
-  static List<CostFound> of(List<Labeled> inputs, Costs costs, Scorer scorer, Ordering byScore, Ordering byConfidence, int budget) {
+  static List<CostFound> of(
+      List<Labeled> inputs,
+      Costs costs,
+      Scorer scorer,
+      Ordering byScore,
+      Ordering byConfidence,
+      int budget) {
     Ordering byCost = Ordering.of(inputs, input -> costs.expected(input, scorer.score(input)));
     double[] cheapestFirst = inputs.stream().mapToDouble(costs::of).sorted().toArray();
-    ToDoubleBiFunction<Ordering, Integer> found = (order, labels) -> Arrays.stream(order.inputs(), 0, labels).mapToObj(inputs::get).mapToDouble(costs::of).sum();
+    ToDoubleBiFunction<Ordering, Integer> found =
+        (order, labels) ->
+            Arrays.stream(order.inputs(), 0, labels)
+                .mapToObj(inputs::get)
+                .mapToDouble(costs::of)
+                .sum();
     return IntStream.concat(IntStream.of(budget), IntStream.of(1, 5, 10).map(byCost::budget))
         .sorted()
         .distinct()

@@ -1,9 +1,8 @@
 package dev.mutarank.engine.evaluate;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.mutarank.engine.rank.Method;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +31,40 @@ public record Evaluation(
     List<Result> methods,
     Map<String, String> skipped,
     List<Family> families,
-    List<Confusion> confusions, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs) {
+    List<Confusion> confusions,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs) {
   static final int FORMAT = 1;
 
   /** One without costs. */
-  public Evaluation(int format, String bundle, int inputs, int mistakes, double ceiling, int budget, int resamples, String method, String baseline, List<Result> methods, Map<String, String> skipped, List<Family> families, List<Confusion> confusions) {
-    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, List.of());
+  public Evaluation(
+      int format,
+      String bundle,
+      int inputs,
+      int mistakes,
+      double ceiling,
+      int budget,
+      int resamples,
+      String method,
+      String baseline,
+      List<Result> methods,
+      Map<String, String> skipped,
+      List<Family> families,
+      List<Confusion> confusions) {
+    this(
+        format,
+        bundle,
+        inputs,
+        mistakes,
+        ceiling,
+        budget,
+        resamples,
+        method,
+        baseline,
+        methods,
+        skipped,
+        families,
+        confusions,
+        List.of());
   }
 
   /**

@@ -110,7 +110,16 @@ public final class Evaluator {
         results,
         skipped,
         families,
-        confusions(ownOrder), bundle.costs().isSet() ? CostFound.of(inputs, bundle.costs(), bundle.ranker().load(featurizer), ownOrder, order(baseline), k) : List.of());
+        confusions(ownOrder),
+        bundle.costs().isSet()
+            ? CostFound.of(
+                inputs,
+                bundle.costs(),
+                bundle.ranker().load(featurizer),
+                ownOrder,
+                order(baseline),
+                k)
+            : List.of());
   }
 
   private Evaluation.Result result(Method method, Ordering order, Ordering baseline, int budget) {

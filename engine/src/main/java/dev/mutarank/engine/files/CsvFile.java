@@ -2,16 +2,11 @@ package dev.mutarank.engine.files;
 
 import static dev.mutarank.engine.BadInputException.quote;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -22,8 +17,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A table in a file. Every file reader goes through here, so all of them accept JSON Lines and Parquet, other
- * separators and encodings, gzip, titles above the header, blank rows and any letter case.
+ * A table in a file. Every file reader goes through here, so all of them accept JSON Lines and
+ * Parquet, other separators and encodings, gzip, titles above the header, blank rows and any letter
+ * case.
  */
 public final class CsvFile {
   private final Path path;
@@ -44,7 +40,8 @@ public final class CsvFile {
     }
     try {
       Set<String> known = knownColumns.stream().map(CsvFile::key).collect(Collectors.toSet());
-      return new CsvFile(path, RowSource.of(path, known)); } catch (IOException e) {
+      return new CsvFile(path, RowSource.of(path, known));
+    } catch (IOException e) {
       throw unreadable(path, e);
     }
   }
@@ -118,9 +115,12 @@ public final class CsvFile {
 
   /** One data row. */
   public final class Row {
-    private final List<String> cells; private final long place;
+    private final List<String> cells;
+    private final long place;
 
- private Row(List<String> cells, long place) { this.cells = cells; this.place = place;
+    private Row(List<String> cells, long place) {
+      this.cells = cells;
+      this.place = place;
       for (int i = header.size(); i < cells.size(); i++) {
         if (!text(i).isEmpty()) {
           throw fault(
@@ -170,8 +170,7 @@ public final class CsvFile {
 
     /** An error that names this row's file and line. */
     public BadInputException fault(String problem) {
-      return new BadInputException(
-          path + " " + rows.unit() + " " + place + ": " + problem);
+      return new BadInputException(path + " " + rows.unit() + " " + place + ": " + problem);
     }
   }
 }

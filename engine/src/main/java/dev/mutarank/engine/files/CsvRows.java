@@ -1,17 +1,16 @@
 package dev.mutarank.engine.files;
 
-import java.util.ArrayList;
-import dev.mutarank.engine.BadInputException;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-import java.io.UncheckedIOException;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Text with one row a line, past its titles, comments, blank rows and totals. */
 record CsvRows(Path path, CsvDialect dialect, List<String> header) implements RowSource {
@@ -20,7 +19,11 @@ record CsvRows(Path path, CsvDialect dialect, List<String> header) implements Ro
   static CsvRows open(Path path, Set<String> knownColumns) throws IOException {
     CsvDialect dialect = CsvDialect.of(path, knownColumns);
     try (CsvReader<CsvRecord> reader = CsvDialect.read(path, dialect.separator())) {
-      CsvRecord first = reader.stream().filter(row -> row.getStartingLineNumber() == dialect.firstLine()).findFirst().orElseThrow();
+      CsvRecord first =
+          reader.stream()
+              .filter(row -> row.getStartingLineNumber() == dialect.firstLine())
+              .findFirst()
+              .orElseThrow();
       return new CsvRows(path, dialect, columnNames(first, dialect.hasHeader()));
     }
   }
@@ -52,7 +55,9 @@ record CsvRows(Path path, CsvDialect dialect, List<String> header) implements Ro
         throw cause;
       }
       throw new BadInputException(
-          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns".formatted(path, line, CsvDialect.MOST_COLUMNS), e);
+          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns"
+              .formatted(path, line, CsvDialect.MOST_COLUMNS),
+          e);
     }
   }
 
@@ -85,5 +90,4 @@ record CsvRows(Path path, CsvDialect dialect, List<String> header) implements Ro
         ? List.copyOf(cells)
         : IntStream.range(0, cells.size()).mapToObj(String::valueOf).toList();
   }
-
 }

@@ -1,22 +1,22 @@
 package dev.mutarank.engine.files;
 
-import dev.mutarank.engine.BadInputException;
-import java.io.BufferedReader;
-import java.nio.CharBuffer;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.CharBuffer;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.fasterxml.jackson.databind.MappingIterator;
-import java.util.function.ObjLongConsumer;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ObjectReader;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
+import java.util.regex.Pattern;
 
 /** JSON objects, one a line or all in one list. The header is every name that any of them has. */
 record JsonRows(Path path, List<String> header) implements RowSource {
@@ -46,7 +46,10 @@ record JsonRows(Path path, List<String> header) implements RowSource {
 
   @Override
   public void forEach(Visitor visitor) throws IOException {
-    read(path, (object, line) -> visitor.row(header.stream().map(name -> Json.cell(object.path(name))).toList(), line));
+    read(
+        path,
+        (object, line) ->
+            visitor.row(header.stream().map(name -> Json.cell(object.path(name))).toList(), line));
   }
 
   private static void read(Path path, ObjLongConsumer<JsonNode> visitor) throws IOException {
@@ -55,13 +58,15 @@ record JsonRows(Path path, List<String> header) implements RowSource {
       while (objects.hasNextValue()) {
         long line = objects.getParser().currentTokenLocation().getLineNr();
         if (!(objects.nextValue() instanceof ObjectNode object)) {
-          throw new BadInputException(path + " line " + line + ": this is no JSON object; write one object per row");
+          throw new BadInputException(
+              path + " line " + line + ": this is no JSON object; write one object per row");
         }
         visitor.accept(object, line);
       }
     } catch (JsonProcessingException e) {
       String near = e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr();
-      throw new BadInputException(path + " is not valid JSON" + near + "; write one whole object a line", e);
+      throw new BadInputException(
+          path + " is not valid JSON" + near + "; write one whole object a line", e);
     }
   }
 }

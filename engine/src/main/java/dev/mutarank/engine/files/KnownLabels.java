@@ -1,14 +1,14 @@
 package dev.mutarank.engine.files;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.Seeds;
 import java.util.Set;
 
 /**
@@ -19,12 +19,14 @@ import java.util.Set;
 public record KnownLabels(Path path, Map<String, String> byId, Set<String> heldOut) {
   public static KnownLabels read(Path labels, Optional<Path> heldOutFile, TableFiles files) {
     Map<String, String> all = new LinkedHashMap<>(LabelFile.read(labels, files).byId());
-    Map<String, String> heldOut = heldOutFile.map(file -> LabelFile.read(file, files).byId()).orElse(Map.of());
+    Map<String, String> heldOut =
+        heldOutFile.map(file -> LabelFile.read(file, files).byId()).orElse(Map.of());
     heldOut.forEach(
         (id, label) -> {
           if (!label.equals(all.computeIfAbsent(id, key -> label))) {
             throw new BadInputException(
-                "%s gives id %s another label than --labels does; keep one".formatted(heldOutFile.orElseThrow(), BadInputException.quote(id)));
+                "%s gives id %s another label than --labels does; keep one"
+                    .formatted(heldOutFile.orElseThrow(), BadInputException.quote(id)));
           }
         });
     return new KnownLabels(labels, all, heldOut.keySet());
@@ -35,9 +37,11 @@ public record KnownLabels(Path path, Map<String, String> byId, Set<String> heldO
     if (byId.size() <= limit) {
       return this;
     }
-    progress.note(String.format(Locale.ROOT, "Using a random %,d of the %,d labels", limit, byId.size()));
+    progress.note(
+        String.format(Locale.ROOT, "Using a random %,d of the %,d labels", limit, byId.size()));
     Map<String, String> some = new LinkedHashMap<>();
-    Seeds.sample(List.copyOf(byId.keySet()), limit, Seeds.stream(0, "labels")).forEach(id -> some.put(id, byId.get(id)));
+    Seeds.sample(List.copyOf(byId.keySet()), limit, Seeds.stream(0, "labels"))
+        .forEach(id -> some.put(id, byId.get(id)));
     return new KnownLabels(path, some, heldOut);
   }
 }

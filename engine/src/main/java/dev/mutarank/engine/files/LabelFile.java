@@ -1,17 +1,16 @@
 package dev.mutarank.engine.files;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.mutarank.engine.BadInputException;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
+import dev.mutarank.engine.BadInputException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * The labels of an {@code id,label} file.
@@ -28,20 +27,35 @@ public record LabelFile(Path path, Map<String, String> byId) {
 
   /** As above, with the user's own column names. Without an id column, ids count from 0. */
   public static LabelFile read(Path path, TableFiles names) {
-    CsvFile file = CsvFile.open(path, Stream.concat(Stream.of("id", "label"), Stream.concat(names.idColumn().stream(), names.labelColumn().stream())).toList());
-    List<String> labelNames = Stream.concat(names.labelColumn().stream(), LABEL_COLUMNS.stream()).toList();
+    CsvFile file =
+        CsvFile.open(
+            path,
+            Stream.concat(
+                    Stream.of("id", "label"),
+                    Stream.concat(names.idColumn().stream(), names.labelColumn().stream()))
+                .toList());
+    List<String> labelNames =
+        Stream.concat(names.labelColumn().stream(), LABEL_COLUMNS.stream()).toList();
     if (file.hasHeader() && file.column(labelNames).isEmpty() && file.header().size() > 2) {
       throw new BadInputException(
           "%s has no %s column; its header is %s. Name the column with --label-column, or give a file of id,label as --labels"
               .formatted(path, quote(labelNames.get(0)), quote(String.join(",", file.header()))));
     }
     int labelColumn = file.requiredColumn(labelNames, 1, 2);
-    int idColumn = names.idOf(file).orElseGet(() -> file.hasHeader() && file.header().size() != 2 ? -1 : file.requiredColumn(IdFile.ID_COLUMNS, 0, 2));
+    int idColumn =
+        names
+            .idOf(file)
+            .orElseGet(
+                () ->
+                    file.hasHeader() && file.header().size() != 2
+                        ? -1
+                        : file.requiredColumn(IdFile.ID_COLUMNS, 0, 2));
     AtomicLong count = new AtomicLong();
     Map<String, String> labels = new LinkedHashMap<>();
     file.forEach(
         row -> {
-          String id = idColumn < 0 ? String.valueOf(count.getAndIncrement()) : IdFile.id(row, idColumn);
+          String id =
+              idColumn < 0 ? String.valueOf(count.getAndIncrement()) : IdFile.id(row, idColumn);
           String label = Numbers.wholeForm(CsvOutput.unescape(row.text(labelColumn)));
           String earlier =
               label.isEmpty() || Set.of("NaN", "nan", "?").contains(label)

@@ -26,6 +26,9 @@ public final class Numbers {
     if (cell.length() == 1 && cell.charAt(0) >= '0' && cell.charAt(0) <= '9') {
       return cell.charAt(0) - '0';
     }
+    if (isDigits(cell)) {
+      return (double) Long.parseLong(cell);
+    }
     if (PLAIN.matcher(cell).matches()) {
       return Double.parseDouble(cell);
     }
@@ -49,11 +52,19 @@ public final class Numbers {
 
   /** Whether it is like "1,234", which could be about one or about a thousand. */
   public static boolean isAmbiguous(String text) {
-    return text.length() > 4 && AMBIGUOUS.matcher(text).matches();
+    return text.indexOf(',') > 0 && AMBIGUOUS.matcher(text).matches();
   }
 
   static boolean isPlain(String text) {
     return PLAIN.matcher(text).matches();
+  }
+
+  private static boolean isDigits(String cell) {
+    boolean digits = !cell.isEmpty() && cell.length() < 19;
+    for (int i = 0; digits && i < cell.length(); i++) {
+      digits = cell.charAt(i) >= '0' && cell.charAt(i) <= '9';
+    }
+    return digits;
   }
 
   private static String withDecimalPoint(String text) {

@@ -1,23 +1,23 @@
 package dev.mutarank.engine.files;
 
-import java.util.Arrays;
-import dev.mutarank.engine.BadInputException;
-import java.math.BigDecimal;
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import blue.strategic.parquet.Hydrator;
 import blue.strategic.parquet.ParquetReader;
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file whose columns hold single values. */
 record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSource {
@@ -35,7 +35,8 @@ record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSour
   static ParquetRows open(Path path) {
     List<ColumnDescriptor> columns;
     try {
-      columns = ParquetReader.readMetadata(path.toFile()).getFileMetaData().getSchema().getColumns();
+      columns =
+          ParquetReader.readMetadata(path.toFile()).getFileMetaData().getSchema().getColumns();
     } catch (IOException | RuntimeException e) {
       throw unreadable(path, e);
     }
@@ -51,7 +52,10 @@ record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSour
 
   @Override
   public List<String> header() {
-    return columns.stream().map(column -> String.join(".", column.getPath())).map(name -> name.equals(INDEX) ? "" : name).toList();
+    return columns.stream()
+        .map(column -> String.join(".", column.getPath()))
+        .map(name -> name.equals(INDEX) ? "" : name)
+        .toList();
   }
 
   @Override
@@ -71,7 +75,8 @@ record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSour
 
   private Stream<List<String>> stream() throws IOException {
     List<List<String>> paths = columns.stream().map(column -> List.of(column.getPath())).toList();
-    return ParquetReader.streamContent(path.toFile(), new Cells(columns), name -> paths.indexOf(List.of(name)));
+    return ParquetReader.streamContent(
+        path.toFile(), new Cells(columns), name -> paths.indexOf(List.of(name)));
   }
 
   /** The library reports damage, and a codec that it lacks, in many ways. */
@@ -85,11 +90,13 @@ record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSour
 
   private static BadInputException unreadable(Path path, Throwable cause) {
     return new BadInputException(
-        path + " is damaged, or is Parquet of a kind that cannot be read; save it again with Snappy or Zstandard compression, or as CSV",
+        path
+            + " is damaged, or is Parquet of a kind that cannot be read; save it again with Snappy or Zstandard compression, or as CSV",
         cause);
   }
 
-  private record Cells(List<ColumnDescriptor> columns) implements Hydrator<String[], List<String>, Integer> {
+  private record Cells(List<ColumnDescriptor> columns)
+      implements Hydrator<String[], List<String>, Integer> {
     @Override
     public String[] start() {
       String[] cells = new String[columns.size()];
@@ -99,8 +106,10 @@ record ParquetRows(Path path, List<ColumnDescriptor> columns) implements RowSour
 
     @Override
     public String[] add(String[] cells, Integer column, @Nullable Object value) {
-      LogicalTypeAnnotation type = columns.get(column).getPrimitiveType().getLogicalTypeAnnotation();
-      if (value instanceof Number number && type instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
+      LogicalTypeAnnotation type =
+          columns.get(column).getPrimitiveType().getLogicalTypeAnnotation();
+      if (value instanceof Number number
+          && type instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
         cells[column] = BigDecimal.valueOf(number.longValue(), decimal.getScale()).toPlainString();
       } else if (value != null) {
         cells[column] = value.toString();

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.files;
 
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 
 /** The header and rows of a table, in one file format. */

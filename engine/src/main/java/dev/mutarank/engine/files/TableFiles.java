@@ -1,22 +1,22 @@
 package dev.mutarank.engine.files;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static dev.mutarank.engine.BadInputException.quote;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
-import java.util.function.BiConsumer;
+import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import static dev.mutarank.engine.BadInputException.quote;
 
 /**
  * How a user's tables name their special columns. The id column's name also holds for files of
@@ -24,8 +24,10 @@ import static dev.mutarank.engine.BadInputException.quote;
  *
  * @param ignoredColumns columns that are no features
  */
-public record TableFiles(Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns) {
-  public static final TableFiles AS_THEY_ARE = new TableFiles(Optional.empty(), Optional.empty(), List.of());
+public record TableFiles(
+    Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns) {
+  public static final TableFiles AS_THEY_ARE =
+      new TableFiles(Optional.empty(), Optional.empty(), List.of());
 
   /** A table's rows by id. */
   public record Table(CsvFile file, OptionalInt id, OptionalInt label, List<Integer> features) {
@@ -48,7 +50,13 @@ public record TableFiles(Optional<String> idColumn, Optional<String> labelColumn
 
     public void forEachAllowingRepeats(BiConsumer<String, CsvFile.Row> action) {
       AtomicLong count = new AtomicLong();
-      file.forEach(row -> action.accept(id.isPresent() ? IdFile.id(row, id.getAsInt()) : String.valueOf(count.getAndIncrement()), row));
+      file.forEach(
+          row ->
+              action.accept(
+                  id.isPresent()
+                      ? IdFile.id(row, id.getAsInt())
+                      : String.valueOf(count.getAndIncrement()),
+                  row));
     }
 
     /** The row's features as a JSON object of texts. */
@@ -61,20 +69,31 @@ public record TableFiles(Optional<String> idColumn, Optional<String> labelColumn
 
   /** Opens a table. {@code expected} helps to find its header below a title. */
   public Table open(Path path, Collection<String> expected) {
-    CsvFile file = CsvFile.open(path, Stream.of(idNames(), List.of(labelColumn.orElse("label")), expected).flatMap(Collection::stream).toList());
+    CsvFile file =
+        CsvFile.open(
+            path,
+            Stream.of(idNames(), List.of(labelColumn.orElse("label")), expected)
+                .flatMap(Collection::stream)
+                .toList());
     OptionalInt id = idOf(file);
-    OptionalInt label = file.column(Stream.concat(labelColumn.stream(), Stream.of("label")).toList());
+    OptionalInt label =
+        file.column(Stream.concat(labelColumn.stream(), Stream.of("label")).toList());
     Set<String> skipped = new HashSet<>(IdFile.INDEX_COLUMNS);
     ignoredColumns.forEach(name -> skipped.add(CsvFile.key(name)));
     List<Integer> features =
         IntStream.range(0, file.header().size())
-            .filter(i -> i != id.orElse(-1) && i != label.orElse(-1) && !skipped.contains(CsvFile.key(file.header().get(i))))
+            .filter(
+                i ->
+                    i != id.orElse(-1)
+                        && i != label.orElse(-1)
+                        && !skipped.contains(CsvFile.key(file.header().get(i))))
             .boxed()
             .toList();
     Set<String> names = new HashSet<>();
     for (int column : features) {
       if (!names.add(file.header().get(column))) {
-        throw new BadInputException(path + " has two columns named " + quote(file.header().get(column)) + "; keep one");
+        throw new BadInputException(
+            path + " has two columns named " + quote(file.header().get(column)) + "; keep one");
       }
     }
     return new Table(file, id, label, features);
@@ -88,6 +107,4 @@ public record TableFiles(Optional<String> idColumn, Optional<String> labelColumn
   private List<String> idNames() {
     return Stream.concat(idColumn.stream(), IdFile.ID_COLUMNS.stream()).toList();
   }
-
-  
 }

@@ -41,7 +41,7 @@ public final class TextFile {
   }
 
   /** The bytes of a file, unzipped if it is gzipped. */
- public static InputStream bytes(Path file) throws IOException {
+  public static InputStream bytes(Path file) throws IOException {
     InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16);
     try {
       in.mark(2);

@@ -10,7 +10,11 @@ public enum Activation {
   GELU,
   TANH,
   SIGMOID,
-  NONE, SILU, SELU, MISH, SOFTPLUS;
+  NONE,
+  SILU,
+  SELU,
+  MISH,
+  SOFTPLUS;
 
   NDArray apply(NDArray input) {
     return switch (this) {
@@ -20,8 +24,11 @@ public enum Activation {
       case GELU -> ai.djl.nn.Activation.gelu(input);
       case TANH -> input.tanh();
       case SIGMOID -> ai.djl.nn.Activation.sigmoid(input);
-      case SILU -> ai.djl.nn.Activation.swish(input, 1f); case SELU -> ai.djl.nn.Activation.selu(input); // DJL's own mish takes a logarithm to base 2.
- case MISH -> ai.djl.nn.Activation.softPlus(input).tanh().mul(input); case SOFTPLUS -> ai.djl.nn.Activation.softPlus(input); case NONE -> input;
+      case SILU -> ai.djl.nn.Activation.swish(input, 1f);
+      case SELU -> ai.djl.nn.Activation.selu(input); // DJL's own mish takes a logarithm to base 2.
+      case MISH -> ai.djl.nn.Activation.softPlus(input).tanh().mul(input);
+      case SOFTPLUS -> ai.djl.nn.Activation.softPlus(input);
+      case NONE -> input;
     };
   }
 }

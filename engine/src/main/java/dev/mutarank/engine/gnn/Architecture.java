@@ -3,21 +3,24 @@ package dev.mutarank.engine.gnn;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A chain of layers over {@code inputs} features, with an activation between each two.
+/**
+ * A chain of layers over {@code inputs} features, with an activation between each two.
  *
  * @param exceptions by a layer's number, another activation after it
  */
-public record Architecture(int inputs, List<Layer> layers, Activation activation,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY) Map<Integer, Activation> exceptions) {
+public record Architecture(
+    int inputs,
+    List<Layer> layers,
+    Activation activation,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<Integer, Activation> exceptions) {
   public Architecture(int inputs, List<Layer> layers, Activation activation) {
     this(inputs, layers, activation, Map.of());
   }
-
 
   public static Architecture of(int inputs, Layer... layers) {
     return new Architecture(inputs, List.of(layers), Activation.RELU);
@@ -32,13 +35,21 @@ public record Architecture(int inputs, List<Layer> layers, Activation activation
     return exceptions.getOrDefault(layer, activation);
   }
 
-  /** The nearest one that can be trained from scratch here: without norms, and with means for maxima. */
+  /**
+   * The nearest one that can be trained from scratch here: without norms, and with means for
+   * maxima.
+   */
   public Architecture trainable() {
     return new Architecture(
         inputs,
         layers.stream()
             .filter(layer -> !(layer instanceof Layer.Norm))
-            .map(layer -> layer instanceof Layer.Max max ? new Layer.Sage(max.width(), max.bias(), max.normalize(), true, max.rootWeight()) : layer)
+            .map(
+                layer ->
+                    layer instanceof Layer.Max max
+                        ? new Layer.Sage(
+                            max.width(), max.bias(), max.normalize(), true, max.rootWeight())
+                        : layer)
             .toList(),
         activation);
   }

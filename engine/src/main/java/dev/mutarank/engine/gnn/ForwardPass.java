@@ -75,17 +75,24 @@ final class ForwardPass {
     } else if (layer instanceof Layer.Max max) {
       output = largest(index, max, projections.get(0), hops.next());
     } else if (layer instanceof Layer.Norm norm) {
-      output = (norm.perNode() ? standardized(projections.get(0)) : projections.get(0)).mul(weight(WeightNames.scale(index)));
-    } else { output = projections.get(0);
+      output =
+          (norm.perNode() ? standardized(projections.get(0)) : projections.get(0))
+              .mul(weight(WeightNames.scale(index)));
+    } else {
+      output = projections.get(0);
     }
     NDArray biased = layer.bias() ? output.add(weight(WeightNames.bias(index))) : output;
-    return (layer instanceof Layer.Sage sage && sage.normalize()) || (layer instanceof Layer.Max max && max.normalize()) ? biased.normalize(2, 2, 1e-12)
+    return (layer instanceof Layer.Sage sage && sage.normalize())
+            || (layer instanceof Layer.Max max && max.normalize())
+        ? biased.normalize(2, 2, 1e-12)
         : biased;
   }
 
   private NDArray largest(int index, Layer.Max max, NDArray inputs, Hop hop) {
     NDArray neighbours = perMember(hop.largest(inputs), weight(WeightNames.late(index, 0)));
-    return max.rootWeight() ? neighbours.add(perMember(hop.own(inputs), weight(WeightNames.late(index, 1)))) : neighbours;
+    return max.rootWeight()
+        ? neighbours.add(perMember(hop.own(inputs), weight(WeightNames.late(index, 1))))
+        : neighbours;
   }
 
   private static NDArray standardized(NDArray state) {

@@ -20,7 +20,7 @@ final class Hop {
 
   private @Nullable Largest largest;
 
- private Hop(Block block, Compute compute) {
+  private Hop(Block block, Compute compute) {
     this.block = block;
     this.compute = compute;
   }

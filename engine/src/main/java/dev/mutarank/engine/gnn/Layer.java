@@ -6,8 +6,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 /**
  * One layer's settings. The arithmetic is that of the PyTorch Geometric layer of the same name.
  *
- * <p>Every layer but a norm first projects its input linearly, once per node, and only then passes messages.
- * That order lets the first layer's projection be cached and scaled.
+ * <p>Every layer but a norm first projects its input linearly, once per node, and only then passes
+ * messages. That order lets the first layer's projection be cached and scaled.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
@@ -16,7 +16,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = Layer.Sage.class, name = "sage"),
   @JsonSubTypes.Type(value = Layer.Tag.class, name = "tag"),
   @JsonSubTypes.Type(value = Layer.Appnp.class, name = "appnp"),
-  @JsonSubTypes.Type(value = Layer.Linear.class, name = "linear"), @JsonSubTypes.Type(value = Layer.Max.class, name = "max"), @JsonSubTypes.Type(value = Layer.Norm.class, name = "norm")
+  @JsonSubTypes.Type(value = Layer.Linear.class, name = "linear"),
+  @JsonSubTypes.Type(value = Layer.Max.class, name = "max"),
+  @JsonSubTypes.Type(value = Layer.Norm.class, name = "norm")
 })
 public sealed interface Layer {
 
@@ -129,8 +131,12 @@ public sealed interface Layer {
     }
   }
 
-  /** {@code SAGEConv} with {@code aggr="max"}. A maximum must come before the weights, so its projection is the identity. */
-  record Max(int inputs, int width, boolean bias, boolean normalize, boolean rootWeight) implements Layer {
+  /**
+   * {@code SAGEConv} with {@code aggr="max"}. A maximum must come before the weights, so its
+   * projection is the identity.
+   */
+  record Max(int inputs, int width, boolean bias, boolean normalize, boolean rootWeight)
+      implements Layer {
     @Override
     public int projectionWidth() {
       return inputs;

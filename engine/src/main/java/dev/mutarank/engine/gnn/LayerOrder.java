@@ -19,10 +19,15 @@ final class LayerOrder {
       for (int i = 0; i < chain.size(); i++) {
         PygLayer before = chain.get(i);
         boolean free = !before.isNorm() && (i + 1 == chain.size() || !chain.get(i + 1).isNorm());
-        boolean endsModule = i + 1 == chain.size() || !module(chain.get(i + 1)).equals(module(before));
+        boolean endsModule =
+            i + 1 == chain.size() || !module(chain.get(i + 1)).equals(module(before));
         Optional<PygLayer> next =
             norms.stream()
-                .filter(norm -> free && norm.inputs() == before.layer().outputs() && (inside ? module(norm).equals(module(before)) : endsModule))
+                .filter(
+                    norm ->
+                        free
+                            && norm.inputs() == before.layer().outputs()
+                            && (inside ? module(norm).equals(module(before)) : endsModule))
                 .findFirst();
         if (next.isPresent()) {
           norms.remove(next.get());
@@ -71,5 +76,4 @@ final class LayerOrder {
     }
     return Optional.empty();
   }
-
 }

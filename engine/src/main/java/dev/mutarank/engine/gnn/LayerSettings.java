@@ -1,26 +1,25 @@
 package dev.mutarank.engine.gnn;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.TreeMap;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Applies settings that tensors do not reveal, written as {@code [LAYER.]KEY=VALUE}. */
 final class LayerSettings {
   private static final Pattern SETTING = Pattern.compile("(?:(.+)\\.)?(\\w+)=(.+)");
   private static final String KNOWN =
       "add_self_loops (GCN, GAT), normalize (GCN, SAGE, TAG), improved (GCN), negative_slope and concat (GAT), aggr (SAGE, GraphConv), activation";
- private static final String ACTIVATION = "activation";
+  private static final String ACTIVATION = "activation";
 
   private LayerSettings() {}
 
@@ -32,7 +31,10 @@ final class LayerSettings {
       boolean used = false;
       for (int i = 0; i < layers.size() && parts.matches(); i++) {
         if (parts.group(1) == null || parts.group(1).equals(found.get(i).name())) {
-          Optional<Layer> changed = parts.group(2).equals(ACTIVATION) ? Optional.of(layers.get(i)) : change(layers.get(i), found.get(i).inputs(), parts.group(2), parts.group(3));
+          Optional<Layer> changed =
+              parts.group(2).equals(ACTIVATION)
+                  ? Optional.of(layers.get(i))
+                  : change(layers.get(i), found.get(i).inputs(), parts.group(2), parts.group(3));
           layers.set(i, changed.orElse(layers.get(i)));
           used |= changed.isPresent();
         }
@@ -46,16 +48,28 @@ final class LayerSettings {
     return layers;
   }
 
-  /** By a layer's number, the activation after it where that is not the usual one. None comes before a norm. */
-  static Map<Integer, Activation> activations(List<PygLayer> found, List<String> settings, Activation usual) {
+  /**
+   * By a layer's number, the activation after it where that is not the usual one. None comes before
+   * a norm.
+   */
+  static Map<Integer, Activation> activations(
+      List<PygLayer> found, List<String> settings, Activation usual) {
     Map<Integer, Activation> after = new TreeMap<>();
-    IntStream.range(1, found.size()).filter(i -> found.get(i).isNorm()).forEach(i -> after.put(i - 1, Activation.NONE));
-    String[] names = Arrays.stream(Activation.values()).map(one -> one.name().toLowerCase(Locale.ROOT).replace('_', '-')).toArray(String[]::new);
+    IntStream.range(1, found.size())
+        .filter(i -> found.get(i).isNorm())
+        .forEach(i -> after.put(i - 1, Activation.NONE));
+    String[] names =
+        Arrays.stream(Activation.values())
+            .map(one -> one.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toArray(String[]::new);
     for (String setting : settings) {
       Matcher parts = SETTING.matcher(setting);
       if (parts.matches() && parts.group(2).equals(ACTIVATION)) {
-        Activation chosen = Activation.values()[oneOf(ACTIVATION, parts.group(3).replace('_', '-'), names)];
-        IntStream.range(0, found.size() - 1).filter(i -> parts.group(1) == null || parts.group(1).equals(found.get(i).name())).forEach(i -> after.put(i, chosen));
+        Activation chosen =
+            Activation.values()[oneOf(ACTIVATION, parts.group(3).replace('_', '-'), names)];
+        IntStream.range(0, found.size() - 1)
+            .filter(i -> parts.group(1) == null || parts.group(1).equals(found.get(i).name()))
+            .forEach(i -> after.put(i, chosen));
       }
     }
     after.values().removeIf(usual::equals);
@@ -131,7 +145,9 @@ final class LayerSettings {
                 new Layer.Sage(l.width(), l.bias(), flag(key, value), l.mean(), l.rootWeight());
             case "aggr" -> {
               int chosen = oneOf(key, value, "mean", "sum", "add", "max");
-              yield chosen == 3 ? new Layer.Max(inputs, l.width(), l.bias(), l.normalize(), l.rootWeight()) : new Layer.Sage(l.width(), l.bias(), l.normalize(), chosen == 0, l.rootWeight());
+              yield chosen == 3
+                  ? new Layer.Max(inputs, l.width(), l.bias(), l.normalize(), l.rootWeight())
+                  : new Layer.Sage(l.width(), l.bias(), l.normalize(), chosen == 0, l.rootWeight());
             }
             default -> null;
           };

@@ -49,16 +49,19 @@ public record Network(Architecture architecture, int members, Map<String, Tensor
     return new Network(architecture, members, weights);
   }
 
-
   /** Stands in where there is no model: it gives every class the same probability. */
   public static Network blank(int inputs, int classes) {
     return new Network(
         Architecture.of(inputs, new Layer.Linear(classes, false)),
         1,
-        Map.of(WeightNames.projection(0, 0), new Tensor(new int[] {inputs, 1, classes}, new float[inputs * classes])));
+        Map.of(
+            WeightNames.projection(0, 0),
+            new Tensor(new int[] {inputs, 1, classes}, new float[inputs * classes])));
   }
 
   public boolean isBlank() {
-    return weights.size() == 1 && weights.values().stream().allMatch(weight -> Arrays.equals(weight.data(), new float[weight.data().length]));
+    return weights.size() == 1
+        && weights.values().stream()
+            .allMatch(weight -> Arrays.equals(weight.data(), new float[weight.data().length]));
   }
 }

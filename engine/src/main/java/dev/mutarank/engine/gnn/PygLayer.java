@@ -1,9 +1,7 @@
 package dev.mutarank.engine.gnn;
 
-import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
-
 import static dev.mutarank.engine.BadInputException.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.tensor.Tensor;
@@ -13,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,8 @@ final class PygLayer {
   private final List<Tensor> attention = new ArrayList<>();
   private final Layer layer;
   private @Nullable Tensor bias;
-  private @Nullable Tensor scale; private String firstWeight = "weight";
+  private @Nullable Tensor scale;
+  private String firstWeight = "weight";
 
   /**
    * Reads {@code tensors}, whose keys are the names after the layer's own, such as "lin.weight".
@@ -60,21 +60,31 @@ final class PygLayer {
   }
 
   int inputs() {
-    return isNorm() ? layer.width() : projections.get(0).shape()[0]; }
+    return isNorm() ? layer.width() : projections.get(0).shape()[0];
+  }
 
- boolean isNorm() { return scale != null; }
+  boolean isNorm() {
+    return scale != null;
+  }
 
-  /** Adds this layer's tensors to a stack of one, as its layer number {@code index} with these settings. */
+  /**
+   * Adds this layer's tensors to a stack of one, as its layer number {@code index} with these
+   * settings.
+   */
   void copyInto(Map<String, Tensor> weights, int index, Layer settled) {
     for (int part = 0; part < projections.size(); part++) {
       weights.put(
-          settled instanceof Layer.Max ? WeightNames.late(index, part) : WeightNames.projection(index, part),
+          settled instanceof Layer.Max
+              ? WeightNames.late(index, part)
+              : WeightNames.projection(index, part),
           projections.get(part).reshape(inputs(), 1, layer.projectionWidth()));
     }
     if (settled instanceof Layer.Max) {
       float[] identity = new float[Math.multiplyExact(inputs(), inputs())];
       IntStream.range(0, inputs()).forEach(i -> identity[i * inputs() + i] = 1);
-      weights.put(WeightNames.projection(index, 0), new Tensor(new int[] {inputs(), 1, inputs()}, identity));
+      weights.put(
+          WeightNames.projection(index, 0),
+          new Tensor(new int[] {inputs(), 1, inputs()}, identity));
     }
     if (scale != null) {
       weights.put(WeightNames.scale(index), scale.reshape(1, layer.outputs()));
@@ -99,7 +109,10 @@ final class PygLayer {
     if (unread.containsKey("lin_rel.weight")) {
       return sage("lin_rel", "lin_root", false);
     }
-    if (unread.containsKey("running_var") || (bias != null && unread.containsKey("weight") && requireNonNull(unread.get("weight")).shape().length == 1)) {
+    if (unread.containsKey("running_var")
+        || (bias != null
+            && unread.containsKey("weight")
+            && requireNonNull(unread.get("weight")).shape().length == 1)) {
       return norm();
     }
     if (unread.containsKey("lins.0.weight")) {
@@ -182,7 +195,9 @@ final class PygLayer {
 
   private float[] vector(@Nullable Tensor tensor, String part, int width, float absent) {
     if (tensor != null && tensor.data().length != width) {
-      throw fault(part, "has shape " + Arrays.toString(tensor.shape()) + " but the norm has width " + width);
+      throw fault(
+          part,
+          "has shape " + Arrays.toString(tensor.shape()) + " but the norm has width " + width);
     }
     float[] filled = new float[width];
     Arrays.fill(filled, absent);

@@ -7,16 +7,10 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.tensor.Safetensors;
 import dev.mutarank.engine.tensor.Tensor;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Loads PyTorch Geometric weights from a safetensors file.
@@ -26,7 +20,6 @@ import java.util.regex.Pattern;
  */
 public record PygModel(
     Path file, Activation activation, List<String> layerOrder, List<String> settings) {
-  
 
   public static PygModel of(Path file) {
     return new PygModel(file, Activation.RELU, List.of(), List.of());
@@ -57,16 +50,22 @@ public record PygModel(
               .formatted(file, quote(found.get(0).name())));
     }
     Map<Integer, Activation> exceptions = LayerSettings.activations(found, settings, activation);
-    Architecture architecture = new Architecture(found.get(0).inputs(), List.copyOf(layers), activation, exceptions);
+    Architecture architecture =
+        new Architecture(found.get(0).inputs(), List.copyOf(layers), activation, exceptions);
     if (layers.get(layers.size() - 1).outputs() == 1) {
-      progress.note("The model has one output, which is taken as the logit of the second of two classes");
+      progress.note(
+          "The model has one output, which is taken as the logit of the second of two classes");
     }
     for (int i = 0; i < found.size(); i++) {
       progress.note(
           "Layer "
               + found.get(i).name()
               + ": "
-              + LayerSettings.describe(layers.get(i), found.get(i).inputs()) + (exceptions.containsKey(i) ? ", then activation=" + architecture.after(i).name().toLowerCase(Locale.ROOT) : "")); }
+              + LayerSettings.describe(layers.get(i), found.get(i).inputs())
+              + (exceptions.containsKey(i)
+                  ? ", then activation=" + architecture.after(i).name().toLowerCase(Locale.ROOT)
+                  : ""));
+    }
     progress.note(
         "Assuming those settings (--set), that order (--layers) and %s between layers (--activation)"
             .formatted(activation.name().toLowerCase(Locale.ROOT)));
@@ -75,8 +74,8 @@ public record PygModel(
 
   private List<PygLayer> readLayers() {
     Map<String, Tensor> tensors = Safetensors.read(file);
- tensors.forEach(this::checkFinite);
- Map<String, Map<String, Tensor>> byLayer = PygModules.of(tensors);
+    tensors.forEach(this::checkFinite);
+    Map<String, Map<String, Tensor>> byLayer = PygModules.of(tensors);
     if (byLayer.isEmpty()) {
       throw new BadInputException(file + " holds no tensors; save the model's state_dict");
     }
@@ -95,8 +94,6 @@ public record PygModel(
     }
   }
 
-  
-
   private List<PygLayer> ordered(List<PygLayer> byName) {
     if (layerOrder.isEmpty()) {
       return LayerOrder.infer(byName);
@@ -108,5 +105,4 @@ public record PygModel(
     }
     return layerOrder.stream().map(name -> byName.get(names.indexOf(name))).toList();
   }
-
 }

@@ -20,7 +20,6 @@ final class WeightNames {
     return layer + ".attention_target";
   }
 
-
   /** A weight that is applied after neighbours are gathered. */
   static String late(int layer, int part) {
     return layer + ".late" + part;

@@ -39,7 +39,8 @@ public sealed interface GraphUpdate {
     }
   }
 
-  /** Removes a node and its edges. Adding the node again does not undo that, hence its own key.
+  /**
+   * Removes a node and its edges. Adding the node again does not undo that, hence its own key.
    *
    * @param barredUntil for an erased node, the time until which updates that name it are dropped
    */

@@ -1,16 +1,19 @@
 package dev.mutarank.engine.kind;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
-import java.util.stream.IntStream;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.TableFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.files.TableFiles;
+import java.util.stream.IntStream;
 
-/** Compares our run of a model with the user's own. A few rows may differ, where neighbours or splits tie. */
+/**
+ * Compares our run of a model with the user's own. A few rows may differ, where neighbours or
+ * splits tie.
+ */
 public final class Agreement {
   private static final double TOLERANCE = 1e-3;
   private static final double MOST_DIFFERENT = 0.002;
@@ -42,7 +45,8 @@ public final class Agreement {
     Prediction theirs = expected.get(id);
     if (theirs != null) {
       compared++;
-      if (!IntStream.range(0, ours.length).allMatch(c -> Math.abs(ours[c] - theirs.probabilities()[c]) <= TOLERANCE)) {
+      if (!IntStream.range(0, ours.length)
+          .allMatch(c -> Math.abs(ours[c] - theirs.probabilities()[c]) <= TOLERANCE)) {
         different.add(id);
       }
     }
@@ -51,15 +55,26 @@ public final class Agreement {
   /** Says how it went, or throws if nothing was compared or too much differs. */
   public void conclude() {
     if (compared == 0) {
-      throw new BadInputException(file + " names none of these rows; give probabilities for some of them, or pass it to 'rank --check' with its own rows");
+      throw new BadInputException(
+          file
+              + " names none of these rows; give probabilities for some of them, or pass it to 'rank --check' with its own rows");
     }
     if (different.size() > MOST_DIFFERENT * compared) {
       throw new BadInputException(
           String.format(
               Locale.ROOT,
               "our probabilities differ from %s on %,d of %,d inputs, such as %s; check the columns' order and encoding, and --classes",
-              file, different.size(), compared, BadInputException.quote(different.get(0))));
+              file,
+              different.size(),
+              compared,
+              BadInputException.quote(different.get(0))));
     }
-    progress.note(String.format(Locale.ROOT, "Check passed: %,d of %,d inputs match %s", compared - different.size(), compared, file));
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Check passed: %,d of %,d inputs match %s",
+            compared - different.size(),
+            compared,
+            file));
   }
 }

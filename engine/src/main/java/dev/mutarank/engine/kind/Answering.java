@@ -1,18 +1,18 @@
 package dev.mutarank.engine.kind;
 
-import dev.mutarank.engine.archive.ArchiveWriter;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.archive.Json;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.Iterator;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives any kind the answer that production acted on: the input's logged prediction if it has one,
@@ -31,7 +31,9 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
   /** An input, with what was logged for it. */
   public record Item<T>(T input, Optional<Prediction> logged) {}
 
-  /** Without {@code needsAnswer}, an input that neither a model nor a log answers is accepted too. */
+  /**
+   * Without {@code needsAnswer}, an input that neither a model nor a log answers is accepted too.
+   */
   public Answering(Kind<T> kind, Decision decision, boolean needsAnswer) {
     this.kind = kind;
     this.decision = decision;
@@ -41,7 +43,8 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
   @Override
   public Item<T> decode(Input input) {
     T decoded = kind.decode(input);
-    Optional<Prediction> logged = input.data().contains('"' + Prediction.FIELD + '"') ? logged(input) : Optional.empty();
+    Optional<Prediction> logged =
+        input.data().contains('"' + Prediction.FIELD + '"') ? logged(input) : Optional.empty();
     if (logged.isEmpty() && needsAnswer && !kind.hasModel()) {
       throw new BadInputException(
           "input %s has no prediction, and the bundle has no model; give --predictions, or in a stream the field \"%s\""
@@ -55,14 +58,23 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
     if (group.role() != Group.Role.MODEL) {
       return kind.run(group, items.stream().map(Item::input).toList(), decision);
     }
-    List<T> unlogged = items.stream().filter(item -> item.logged().isEmpty()).map(Item::input).toList();
-    Iterator<Outcome> own = unlogged.isEmpty() ? Collections.emptyIterator() : kind.run(group, unlogged, decision).iterator();
-    return items.stream().map(item -> item.logged().map(logged -> outcome(group, logged)).orElseGet(own::next)).toList();
+    List<T> unlogged =
+        items.stream().filter(item -> item.logged().isEmpty()).map(Item::input).toList();
+    Iterator<Outcome> own =
+        unlogged.isEmpty()
+            ? Collections.emptyIterator()
+            : kind.run(group, unlogged, decision).iterator();
+    return items.stream()
+        .map(item -> item.logged().map(logged -> outcome(group, logged)).orElseGet(own::next))
+        .toList();
   }
 
   private Outcome outcome(Group group, Prediction logged) {
     float[] values = logged.logProbabilities();
-    return new Outcome(group.name(), new int[] {logged.answer() >= 0 ? logged.answer() : decision.of(values, 0, values.length)}, values);
+    return new Outcome(
+        group.name(),
+        new int[] {logged.answer() >= 0 ? logged.answer() : decision.of(values, 0, values.length)},
+        values);
   }
 
   private Optional<Prediction> logged(Input input) {
@@ -72,7 +84,9 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
     }
     return Optional.of(field)
         .filter(value -> !Json.cell(value).isEmpty())
-        .map(value -> Prediction.parse(value, layout().classes(), repair -> warnOnce(input, repair)));
+        .map(
+            value ->
+                Prediction.parse(value, layout().classes(), repair -> warnOnce(input, repair)));
   }
 
   private void warnOnce(Input input, String repair) {

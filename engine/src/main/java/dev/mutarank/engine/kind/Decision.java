@@ -1,9 +1,9 @@
 package dev.mutarank.engine.kind;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import java.util.List;
 import dev.mutarank.engine.files.Numbers;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * How probabilities become the model's answer: the class {@code favoured} from {@code threshold}
@@ -13,13 +13,18 @@ public record Decision(int favoured, double threshold) {
   /** The likeliest class wins. */
   public static final Decision TOP = new Decision(-1, 0);
 
-  /** A logarithm in single precision must not turn a probability of just the threshold into less. */
+  /**
+   * A logarithm in single precision must not turn a probability of just the threshold into less.
+   */
   private static final double SLACK = 1e-6;
 
   /** Reads {@code P} for the second of two classes, or {@code CLASS=P}. */
   public static Decision parse(String text, List<String> classes) {
     int split = text.lastIndexOf('=');
-    int favoured = split >= 0 ? classes.indexOf(Numbers.wholeForm(text.substring(0, split).strip())) : classes.size() == 2 ? 1 : -1;
+    int favoured =
+        split >= 0
+            ? classes.indexOf(Numbers.wholeForm(text.substring(0, split).strip()))
+            : classes.size() == 2 ? 1 : -1;
     double threshold = Numbers.parse(text.substring(split + 1).strip());
     if (favoured < 0 || !(threshold > 0 && threshold < 1)) {
       throw new BadInputException(
@@ -36,6 +41,8 @@ public record Decision(int favoured, double threshold) {
     }
     float[] others = Arrays.copyOfRange(logProbabilities, start, start + count);
     others[favoured] = Float.NEGATIVE_INFINITY;
-    return Math.exp(logProbabilities[start + favoured]) >= threshold * (1 - SLACK) ? favoured : Outcome.largest(others, 0, count);
+    return Math.exp(logProbabilities[start + favoured]) >= threshold * (1 - SLACK)
+        ? favoured
+        : Outcome.largest(others, 0, count);
   }
 }

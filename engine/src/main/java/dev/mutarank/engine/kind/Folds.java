@@ -1,10 +1,11 @@
 package dev.mutarank.engine.kind;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.Seeds;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.Seeds;
-import static java.util.Objects.requireNonNull;
 
 /** Deals labels over the folds of cross-fitted mutants. */
 public final class Folds {
@@ -12,7 +13,11 @@ public final class Folds {
 
   /** The labeled ids in an order in which dealing them round spreads each class evenly. */
   public static List<String> order(Map<String, Integer> labels, long seed) {
-    return Seeds.sample(labels.keySet().stream().sorted().toList(), Integer.MAX_VALUE, Seeds.stream(seed, "folds")).stream()
+    return Seeds.sample(
+            labels.keySet().stream().sorted().toList(),
+            Integer.MAX_VALUE,
+            Seeds.stream(seed, "folds"))
+        .stream()
         .sorted(Comparator.comparing(id -> requireNonNull(labels.get(id))))
         .toList();
   }

@@ -2,8 +2,8 @@ package dev.mutarank.engine.kind;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
-import java.util.List;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
 
 /**
  * Things that run together on an input: the model, a stack of mutants, or signals from labels.
@@ -12,8 +12,13 @@ import com.fasterxml.jackson.annotation.Nulls;
  * @param size how many mutants or signals it has
  * @param subjects the parts of an input that its mutants or values are about, if they have names
  */
-public record Group(String name, Role role, String family, int size,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> subjects) {
+public record Group(
+    String name,
+    Role role,
+    String family,
+    int size,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> subjects) {
   /** The family of every mutant that is another model, not another input. */
   public static final String MODEL_FAMILY = "model";
 
@@ -23,7 +28,10 @@ public record Group(String name, Role role, String family, int size,
 
   /** What a group's {@link Outcome} holds. */
   public enum Role {
-    /** The model itself: its log-probabilities, and as a vote its answer, unless that is the top class. */
+    /**
+     * The model itself: its log-probabilities, and as a vote its answer, unless that is the top
+     * class.
+     */
     MODEL,
     /** Mutants: the class that each predicts. */
     MUTANTS,
@@ -33,7 +41,10 @@ public record Group(String name, Role role, String family, int size,
     CONTEXT,
     /** One number per subject, which rankers get as it is. */
     ATTRIBUTES,
-    /** One number: n where subject n, counted from 1, has a value never seen; -n where it has none; else 0. */
+    /**
+     * One number: n where subject n, counted from 1, has a value never seen; -n where it has none;
+     * else 0.
+     */
     FLAG
   }
 

@@ -1,9 +1,7 @@
 package dev.mutarank.engine.kind;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What a kind gives for each input.
@@ -58,7 +56,10 @@ public record Layout(List<String> classes, List<Group> groups) {
           case ATTRIBUTES, FLAG -> group.size();
           case MODEL, CROSS_FITTED, CONTEXT -> group.size() * classes.size();
         };
-    return outcome.values().length == values && (group.role() == Group.Role.MODEL ? votes <= 1 : votes == (group.hasMutants() ? group.size() : 0));
+    return outcome.values().length == values
+        && (group.role() == Group.Role.MODEL
+            ? votes <= 1
+            : votes == (group.hasMutants() ? group.size() : 0));
   }
 
   private boolean holdsNumbers(Outcome outcome) {

@@ -30,10 +30,12 @@ public record Outcome(String group, int[] votes, float[] values) {
     int classes = scores.length / group.size();
     int[] votes = new int[group.size()];
     Arrays.setAll(votes, mutant -> decision.of(scores, mutant * classes, classes));
-    return new Outcome(group.name(), votes, group.role() == Group.Role.MODEL ? scores : new float[0]);
+    return new Outcome(
+        group.name(), votes, group.role() == Group.Role.MODEL ? scores : new float[0]);
   }
 
-  /** The place of the largest of {@code count} scores from {@code start}; the first among equals.
+  /**
+   * The place of the largest of {@code count} scores from {@code start}; the first among equals.
    */
   public static int largest(float[] scores, int start, int count) {
     int best = 0;

@@ -1,20 +1,19 @@
 package dev.mutarank.engine.kind;
 
-import java.util.Collections;
-import dev.mutarank.engine.files.CsvFile;
-import java.util.Map;
+import static dev.mutarank.engine.BadInputException.quote;
 
-import java.util.Arrays;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.Numbers;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.mutarank.engine.files.Numbers;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import static dev.mutarank.engine.BadInputException.quote;
 
 /**
  * What production logged for an input.
@@ -49,23 +48,31 @@ public record Prediction(int answer, float[] probabilities) {
       return of(answer, numbers(logged.get("probabilities"), classes), repaired);
     }
     if (answer < 0) {
-      throw new BadInputException("the prediction has no \"class\" and no probability for each of " + String.join(", ", classes) + "; add them");
+      throw new BadInputException(
+          "the prediction has no \"class\" and no probability for each of "
+              + String.join(", ", classes)
+              + "; add them");
     }
-    return logged.hasNonNull("score") ? ofScore(answer, number(logged.get("score")), classes.size()) : ofClass(answer, classes.size());
+    return logged.hasNonNull("score")
+        ? ofScore(answer, number(logged.get("score")), classes.size())
+        : ofClass(answer, classes.size());
   }
 
   /** Checks full probabilities, and scales them to a sum of one. */
   public static Prediction of(int answer, double[] given, Consumer<String> repaired) {
     double[] values = given;
     if (values.length == 2 && values[0] == -values[1] && values[1] > 0 && values[1] <= 1) {
-      repaired.accept("the probabilities are (-p, p), as some ONNX runtimes give them; reading them as (1 - p, p)");
+      repaired.accept(
+          "the probabilities are (-p, p), as some ONNX runtimes give them; reading them as (1 - p, p)");
       values = new double[] {1 - values[1], values[1]};
     }
     double sum = Arrays.stream(values).sum();
     if (!(sum > 0 && Double.isFinite(sum)) || Arrays.stream(values).anyMatch(value -> value < 0)) {
       throw new BadInputException(
           "the probabilities %s are %s; log what predict_proba or a softmax gives"
-              .formatted(quote(Arrays.toString(given)), Double.isNaN(sum) ? "NaN or no numbers" : "negative, infinite or all zero"));
+              .formatted(
+                  quote(Arrays.toString(given)),
+                  Double.isNaN(sum) ? "NaN or no numbers" : "negative, infinite or all zero"));
     }
     if (Math.abs(sum - 1) > SUM_TOLERANCE) {
       repaired.accept("the probabilities do not sum to 1; scaling them so that they do");
@@ -98,7 +105,8 @@ public record Prediction(int answer, float[] probabilities) {
     int answer = classes.indexOf(Numbers.wholeForm(text.strip()));
     if (answer < 0) {
       throw new BadInputException(
-          "the predicted class %s is none of %s; correct it, or prepare with --classes".formatted(quote(text), quote(String.join(", ", classes))));
+          "the predicted class %s is none of %s; correct it, or prepare with --classes"
+              .formatted(quote(text), quote(String.join(", ", classes))));
     }
     return answer;
   }
@@ -125,37 +133,56 @@ public record Prediction(int answer, float[] probabilities) {
     return logs;
   }
 
-  /** Where each class is among {@code names}: by name, with or without a prefix such as "p_", and else by position. */
+  /**
+   * Where each class is among {@code names}: by name, with or without a prefix such as "p_", and
+   * else by position.
+   */
   static int[] places(List<String> names, List<String> classes) {
     if (names.containsAll(classes)) {
       return classes.stream().mapToInt(names::indexOf).toArray();
     }
     int[] named =
         classes.stream()
-            .flatMapToInt(name -> IntStream.range(0, names.size()).filter(i -> isAbout(names.get(i), name)).limit(1))
+            .flatMapToInt(
+                name ->
+                    IntStream.range(0, names.size())
+                        .filter(i -> isAbout(names.get(i), name))
+                        .limit(1))
             .distinct()
             .toArray();
     if (named.length != classes.size() && names.size() != classes.size()) {
       throw new BadInputException(
-          "there are %d probabilities for %d classes (%s); give one per class, under its name".formatted(names.size(), classes.size(), quote(String.join(", ", classes))));
+          "there are %d probabilities for %d classes (%s); give one per class, under its name"
+              .formatted(names.size(), classes.size(), quote(String.join(", ", classes))));
     }
     return named.length == classes.size() ? named : IntStream.range(0, names.size()).toArray();
   }
 
-  /** Which of two classes a lone probability of this name belongs to: the second, unless it names the first. */
+  /**
+   * Which of two classes a lone probability of this name belongs to: the second, unless it names
+   * the first.
+   */
   static int scoredClass(String name, List<String> classes) {
     return isAbout(name, classes.get(0)) && !isAbout(name, classes.get(1)) ? 0 : 1;
   }
 
   private static boolean isAbout(String name, String className) {
-    return CsvFile.key(name).replaceFirst("^(p|prob|proba|probability|score|class)_", "").equals(CsvFile.key(className)) || name.equals(className);
+    return CsvFile.key(name)
+            .replaceFirst("^(p|prob|proba|probability|score|class)_", "")
+            .equals(CsvFile.key(className))
+        || name.equals(className);
   }
 
   private static double[] numbers(JsonNode values, List<String> classes) {
-    List<String> names = values.isArray() ? Collections.nCopies(values.size(), "") : values.propertyStream().map(Map.Entry::getKey).toList();
+    List<String> names =
+        values.isArray()
+            ? Collections.nCopies(values.size(), "")
+            : values.propertyStream().map(Map.Entry::getKey).toList();
     double[] given = values.valueStream().mapToDouble(Prediction::number).toArray();
     if (given.length == 1 && classes.size() == 2) {
-      return scoredClass(names.get(0), classes) == 1 ? new double[] {1 - given[0], given[0]} : new double[] {given[0], 1 - given[0]};
+      return scoredClass(names.get(0), classes) == 1
+          ? new double[] {1 - given[0], given[0]}
+          : new double[] {given[0], 1 - given[0]};
     }
     return Arrays.stream(places(names, classes)).mapToDouble(place -> given[place]).toArray();
   }

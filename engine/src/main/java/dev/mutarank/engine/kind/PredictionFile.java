@@ -1,32 +1,30 @@
 package dev.mutarank.engine.kind;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.ClassNames;
-import java.util.Collection;
-import java.util.function.Consumer;
 import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.files.TableFiles;
+import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.files.Numbers;
-import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.stream.Stream;
-import dev.mutarank.engine.files.TableFiles;
 import java.util.TreeSet;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.function.Consumer;
 
 /**
  * A file of logged predictions: per id, the probability of each class, or a class with or without
@@ -34,8 +32,17 @@ import static dev.mutarank.engine.BadInputException.quote;
  */
 public final class PredictionFile {
   private static final List<String> CLASS_COLUMNS =
-      List.of("prediction", "predicted", "predicted_class", "predicted_label", "pred", "y_pred", "answer", "class");
-  private static final List<String> SCORE_COLUMNS = List.of("score", "confidence", "probability", "proba", "prob", "p");
+      List.of(
+          "prediction",
+          "predicted",
+          "predicted_class",
+          "predicted_label",
+          "pred",
+          "y_pred",
+          "answer",
+          "class");
+  private static final List<String> SCORE_COLUMNS =
+      List.of("score", "confidence", "probability", "proba", "prob", "p");
 
   private final Path path;
   private final TableFiles.Table table;
@@ -47,12 +54,22 @@ public final class PredictionFile {
     this.path = path;
     this.table = table;
     CsvFile file = table.file();
-    List<Integer> columns = table.features().stream().filter(column -> !file.header().get(column).equals("modelVersion")).toList();
+    List<Integer> columns =
+        table.features().stream()
+            .filter(column -> !file.header().get(column).equals("modelVersion"))
+            .toList();
     OptionalInt named = file.column(CLASS_COLUMNS);
     OptionalInt score = file.column(SCORE_COLUMNS);
-    OptionalInt guess = named.isPresent() ? named : columns.size() == 1 && score.isEmpty() ? OptionalInt.of(columns.get(0)) : columns.size() <= 1 ? table.label() : named;
-    guess.ifPresent(column -> file.forEach(row -> answered.add(Numbers.wholeForm(row.value(column)))));
-    boolean fractions = answered.stream().anyMatch(text -> text.matches("0?[.,]\\d+|\\d(\\.\\d+)?[eE]-\\d+"));
+    OptionalInt guess =
+        named.isPresent()
+            ? named
+            : columns.size() == 1 && score.isEmpty()
+                ? OptionalInt.of(columns.get(0))
+                : columns.size() <= 1 ? table.label() : named;
+    guess.ifPresent(
+        column -> file.forEach(row -> answered.add(Numbers.wholeForm(row.value(column)))));
+    boolean fractions =
+        answered.stream().anyMatch(text -> text.matches("0?[.,]\\d+|\\d(\\.\\d+)?[eE]-\\d+"));
     answers = fractions ? OptionalInt.empty() : guess;
     answered.removeIf(text -> fractions || text.isEmpty());
     numbers =
@@ -60,7 +77,9 @@ public final class PredictionFile {
             ? List.of(score.getAsInt())
             : columns.stream().filter(column -> column != answers.orElse(-1)).toList();
     if (answers.isEmpty() && numbers.isEmpty()) {
-      throw new BadInputException(path + " holds no predictions; give an id, and one probability per class or a column named predicted");
+      throw new BadInputException(
+          path
+              + " holds no predictions; give an id, and one probability per class or a column named predicted");
     }
   }
 
@@ -77,12 +96,18 @@ public final class PredictionFile {
     if (given.isEmpty() && header.size() > 1 && !seen.isEmpty() && header.containsAll(seen)) {
       return header;
     }
-    int count = !given.isEmpty() ? given.size() : numbers.size() > 1 ? numbers.size() : Math.max(2, seen.size());
+    int count =
+        !given.isEmpty()
+            ? given.size()
+            : numbers.size() > 1 ? numbers.size() : Math.max(2, seen.size());
     return ClassNames.resolve(given, seen, count, path);
   }
 
-  /** Reads every row. {@code onBadRow} gets the fault of each that cannot be used, and may throw it. */
-  public Map<String, Prediction> read(List<String> classes, Consumer<BadInputException> onBadRow, Progress progress) {
+  /**
+   * Reads every row. {@code onBadRow} gets the fault of each that cannot be used, and may throw it.
+   */
+  public Map<String, Prediction> read(
+      List<String> classes, Consumer<BadInputException> onBadRow, Progress progress) {
     int[] columns = numbers.size() > 1 ? classColumns(classes) : new int[0];
     int scored = numbers.size() == 1 ? scoredClass(classes, progress) : -1;
     Map<String, Prediction> byId = new Object2ObjectOpenHashMap<>();
@@ -92,7 +117,8 @@ public final class PredictionFile {
           Consumer<String> repaired =
               repair -> {
                 if (repairs.add(repair)) {
-                  progress.warn(String.valueOf(row.fault("here and perhaps below, " + repair).getMessage()));
+                  progress.warn(
+                      String.valueOf(row.fault("here and perhaps below, " + repair).getMessage()));
                 }
               };
           try {
@@ -104,9 +130,15 @@ public final class PredictionFile {
     return byId;
   }
 
-  /** Each row as an input's {@link Prediction#FIELD} in JSON, for a sender that does not know the classes. */
+  /**
+   * Each row as an input's {@link Prediction#FIELD} in JSON, for a sender that does not know the
+   * classes.
+   */
   public Map<String, String> fields() {
-    boolean ownScore = numbers.size() == 1 && answers.isPresent() && (answered.size() > 2 || !scoresFallForOneAnswer());
+    boolean ownScore =
+        numbers.size() == 1
+            && answers.isPresent()
+            && (answered.size() > 2 || !scoresFallForOneAnswer());
     Map<String, String> fields = new HashMap<>();
     table.forEach(
         (id, row) -> {
@@ -115,23 +147,34 @@ public final class PredictionFile {
           if (ownScore) {
             field.put("score", row.value(numbers.get(0)));
           } else if (!numbers.isEmpty()) {
-            numbers.forEach(column -> field.withObjectProperty("probabilities").put(nameOf(column), row.value(column)));
+            numbers.forEach(
+                column ->
+                    field
+                        .withObjectProperty("probabilities")
+                        .put(nameOf(column), row.value(column)));
           }
           fields.put(id, field.toString());
         });
     return fields;
   }
 
-  private Prediction prediction(CsvFile.Row row, List<String> classes, int[] columns, int scored, Consumer<String> repaired) {
-    int answer = answers.isPresent() ? Prediction.classOf(row.value(answers.getAsInt()), classes) : -1;
+  private Prediction prediction(
+      CsvFile.Row row, List<String> classes, int[] columns, int scored, Consumer<String> repaired) {
+    int answer =
+        answers.isPresent() ? Prediction.classOf(row.value(answers.getAsInt()), classes) : -1;
     if (numbers.isEmpty()) {
       return Prediction.ofClass(answer, classes.size());
     }
     if (numbers.size() > 1) {
-      return Prediction.of(answer, Arrays.stream(columns).mapToDouble(column -> Numbers.parse(row.value(column))).toArray(), repaired);
+      return Prediction.of(
+          answer,
+          Arrays.stream(columns).mapToDouble(column -> Numbers.parse(row.value(column))).toArray(),
+          repaired);
     }
     double score = Numbers.parse(row.value(numbers.get(0)));
-    return new Prediction(answer, Prediction.ofScore(scored < 0 ? answer : scored, score, classes.size()).probabilities());
+    return new Prediction(
+        answer,
+        Prediction.ofScore(scored < 0 ? answer : scored, score, classes.size()).probabilities());
   }
 
   /** The class that a lone score belongs to, or -1 for each row's own answer. */
@@ -140,10 +183,15 @@ public final class PredictionFile {
       return -1;
     }
     if (classes.size() > 2) {
-      throw new BadInputException(path + " has one score for " + classes.size() + " classes; add a column named predicted, or one column per class");
+      throw new BadInputException(
+          path
+              + " has one score for "
+              + classes.size()
+              + " classes; add a column named predicted, or one column per class");
     }
     int scored = Prediction.scoredClass(nameOf(numbers.get(0)), classes);
-    progress.note("Taking the scores in " + path + " as the probability of " + quote(classes.get(scored)));
+    progress.note(
+        "Taking the scores in " + path + " as the probability of " + quote(classes.get(scored)));
     return scored;
   }
 
@@ -155,14 +203,17 @@ public final class PredictionFile {
         .forEach(
             row ->
                 byAnswer
-                    .computeIfAbsent(row.value(answers.getAsInt()), key -> new DoubleSummaryStatistics())
+                    .computeIfAbsent(
+                        row.value(answers.getAsInt()), key -> new DoubleSummaryStatistics())
                     .accept(Numbers.parse(row.value(numbers.get(0))) < 0.5 ? 1 : 0));
     return byAnswer.values().stream().anyMatch(low -> low.getAverage() > 0.5);
   }
 
   private int[] classColumns(List<String> classes) {
     try {
-      return Arrays.stream(Prediction.places(numbers.stream().map(this::nameOf).toList(), classes)).map(numbers::get).toArray();
+      return Arrays.stream(Prediction.places(numbers.stream().map(this::nameOf).toList(), classes))
+          .map(numbers::get)
+          .toArray();
     } catch (BadInputException e) {
       throw new BadInputException(path + ": " + e.getMessage(), e);
     }

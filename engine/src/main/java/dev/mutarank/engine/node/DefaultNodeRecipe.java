@@ -42,8 +42,8 @@ final class DefaultNodeRecipe implements NodeRecipe {
   @Override
   public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
     boolean logged = subject.model().isBlank();
- int structure = logged ? 0 : structureMutants(subject, compute, progress);
- List<Float> offsets = logged ? List.of() : FEATURE_OFFSETS;
+    int structure = logged ? 0 : structureMutants(subject, compute, progress);
+    List<Float> offsets = logged ? List.of() : FEATURE_OFFSETS;
     int labeledClasses = Set.copyOf(subject.labels().values()).size();
     if (subject.labels().size() < FEWEST_LABELS || labeledClasses < 2) {
       progress.warn(

@@ -36,7 +36,10 @@ public enum ModelSetting {
         new Architecture(architecture.inputs(), List.copyOf(layers), architecture.activation());
     return Optional.of(changed)
         .filter(
-            mutant -> !mutant.equals(architecture) && mutant.layers().get(layers.size() - 1).outputs() == architecture.layers().get(layers.size() - 1).outputs());
+            mutant ->
+                !mutant.equals(architecture)
+                    && mutant.layers().get(layers.size() - 1).outputs()
+                        == architecture.layers().get(layers.size() - 1).outputs());
   }
 
   private Layer change(Layer layer) {

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.kind.Decision;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -14,6 +12,7 @@ import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphUpdate;
 import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.engine.graph.LiveGraph;
+import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
@@ -48,7 +47,8 @@ public final class NodeKind implements Kind<Integer> {
   /** Per group, what gives [nodes][size, classes] scores for a batch. */
   private final Map<Group, Function<int[], List<float[]>>> runners = new LinkedHashMap<>();
 
-  private final Layout layout; private final Compute compute;
+  private final Layout layout;
+  private final Compute compute;
 
   public NodeKind(NodeParts parts, Compute compute) {
     this(parts, parts.graph(), compute);
@@ -56,7 +56,8 @@ public final class NodeKind implements Kind<Integer> {
 
   /** The bundle's model and mutants on another graph. */
   NodeKind(NodeParts parts, Graph start, Compute compute) {
-    this.parts = parts; this.compute = compute;
+    this.parts = parts;
+    this.compute = compute;
     graph = new LiveGraph(start);
     scaled =
         new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
@@ -114,10 +115,13 @@ public final class NodeKind implements Kind<Integer> {
       return run(group, inputs);
     }
     if (!parts.settings().kill().isEmpty()) {
-      throw new BadInputException("--threshold does not apply to --kill statistical; leave one of them out");
+      throw new BadInputException(
+          "--threshold does not apply to --kill statistical; leave one of them out");
     }
     int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
-    return requireNonNull(runners.get(group)).apply(batch).stream().map(scores -> Outcome.decided(group, scores, decision)).toList();
+    return requireNonNull(runners.get(group)).apply(batch).stream()
+        .map(scores -> Outcome.decided(group, scores, decision))
+        .toList();
   }
 
   @Override

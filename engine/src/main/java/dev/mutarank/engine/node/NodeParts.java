@@ -1,7 +1,5 @@
 package dev.mutarank.engine.node;
 
-import java.util.stream.Collectors;
-
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.gnn.Architecture;
@@ -11,6 +9,7 @@ import dev.mutarank.engine.tensor.Safetensors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Everything that a node bundle stores of its graph, model and mutants.
@@ -79,7 +78,10 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
   /** Each reference node's class, by name. */
   public static Map<String, String> readLabels(ArchiveReader archive) {
     Settings settings = archive.readJson(SETTINGS, Settings.class);
-    return settings.labels().entrySet().stream().collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, label -> settings.classes().get(label.getValue())));
+    return settings.labels().entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(
+                Map.Entry::getKey, label -> settings.classes().get(label.getValue())));
   }
 
   static Graph.Names readNames(ArchiveReader archive) {

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.kind.Folds;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Parallel;
@@ -12,11 +10,11 @@ import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.Training;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.Nodes;
+import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +53,8 @@ public final class NodePreparation {
       Progress progress) {
     MutantPlan once = recipe.plan(subject, compute, progress);
     MutantPlan plan =
-        kill.map(rule -> rule.repeat(once, subject.model().architecture().trainable())).orElse(once);
+        kill.map(rule -> rule.repeat(once, subject.model().architecture().trainable()))
+            .orElse(once);
     NodePreparation preparation = new NodePreparation(subject, plan, seed);
     NodeKind kind = new NodeKind(preparation.parts(kill, compute, progress), compute);
     return new Trained(kind, preparation.reference, recipe.name(), plan.method(), seed);
@@ -86,8 +85,7 @@ public final class NodePreparation {
             .mapToInt(MutantPlan.Stack::members)
             .findAny()
             .orElse(1);
-    List<String> ids =
-        Folds.order(subject.labels(), seed);
+    List<String> ids = Folds.order(subject.labels(), seed);
     return IntStream.range(0, ids.size())
         .mapToObj(
             i ->

@@ -1,14 +1,8 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.kind.Recipes;
-
-import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.kind.Recipes;
 import dev.mutarank.engine.tensor.Compute;
-import java.util.List;
-import java.util.ServiceLoader;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Chooses the mutants of a graph model, and the method that ranks by them. Other modules add theirs
@@ -22,5 +16,6 @@ public interface NodeRecipe {
   MutantPlan plan(NodeSubject subject, Compute compute, Progress progress);
 
   static NodeRecipe named(String name) {
-    return Recipes.named(name, new DefaultNodeRecipe(), NodeRecipe.class, NodeRecipe::name); }
+    return Recipes.named(name, new DefaultNodeRecipe(), NodeRecipe.class, NodeRecipe::name);
+  }
 }

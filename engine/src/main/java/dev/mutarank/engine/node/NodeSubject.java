@@ -1,35 +1,29 @@
 package dev.mutarank.engine.node;
 
-import java.util.Collection;
-import java.util.function.Function;
-import dev.mutarank.engine.files.KnownLabels;
-import dev.mutarank.engine.files.TableFiles;
-
-import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.ClassNames;
-import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.PygModel;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
-import dev.mutarank.engine.graph.Nodes;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A user's graph model with its graph and labels, checked against each other.
@@ -62,20 +56,48 @@ public record NodeSubject(
               .formatted(modelFile.file(), data, model.architecture().inputs(), features));
     }
     return of(
-        graph, labelFile, heldOutFile, labels -> ClassNames.resolve(classes, labels, model.architecture().classes(), labelFile), names -> model, progress);
+        graph,
+        labelFile,
+        heldOutFile,
+        labels -> ClassNames.resolve(classes, labels, model.architecture().classes(), labelFile),
+        names -> model,
+        progress);
   }
 
-  /** A subject whose predictions are logged. {@code classesOf} names the classes, given the labels. */
+  /**
+   * A subject whose predictions are logged. {@code classesOf} names the classes, given the labels.
+   */
   public static NodeSubject withoutModel(
-      Graph graph, Path labelFile, Optional<Path> heldOutFile, Function<Collection<String>, List<String>> classesOf, Progress progress) {
-    return of(graph, labelFile, heldOutFile, classesOf, names -> Network.blank(graph.nodes().featureNames().size(), names.size()), progress);
+      Graph graph,
+      Path labelFile,
+      Optional<Path> heldOutFile,
+      Function<Collection<String>, List<String>> classesOf,
+      Progress progress) {
+    return of(
+        graph,
+        labelFile,
+        heldOutFile,
+        classesOf,
+        names -> Network.blank(graph.nodes().featureNames().size(), names.size()),
+        progress);
   }
 
   private static NodeSubject of(
-      Graph graph, Path labelFile, Optional<Path> heldOutFile, Function<Collection<String>, List<String>> classesOf, Function<List<String>, Network> model, Progress progress) {
+      Graph graph,
+      Path labelFile,
+      Optional<Path> heldOutFile,
+      Function<Collection<String>, List<String>> classesOf,
+      Function<List<String>, Network> model,
+      Progress progress) {
     KnownLabels known = KnownLabels.read(labelFile, heldOutFile, TableFiles.AS_THEY_ARE);
     Map<String, String> all = known.byId();
-    all.keySet().forEach(id -> graph.nodes().number(id, known.heldOut().contains(id) ? heldOutFile.orElseThrow() : labelFile));
+    all.keySet()
+        .forEach(
+            id ->
+                graph
+                    .nodes()
+                    .number(
+                        id, known.heldOut().contains(id) ? heldOutFile.orElseThrow() : labelFile));
     List<String> names = classesOf.apply(all.values());
     progress.note(
         String.format(
@@ -83,7 +105,8 @@ public record NodeSubject(
             "Graph: %,d nodes, %,d edges, %,d features, %,d labels",
             graph.nodes().count(),
             graph.edges().count(),
-            graph.nodes().featureNames().size(), all.size()));
+            graph.nodes().featureNames().size(),
+            all.size()));
     progress.note(
         "Classes, in the order of the model's outputs (--classes): " + String.join(", ", names));
     if (names.containsAll(List.of("-1", "0"))) {
@@ -92,8 +115,7 @@ public record NodeSubject(
     }
     Map<String, Integer> numbered = new TreeMap<>();
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
-    return new NodeSubject(
-        model.apply(names), graph, names, numbered, known.heldOut());
+    return new NodeSubject(model.apply(names), graph, names, numbered, known.heldOut());
   }
 
   /** On how many of the labels the model is wrong. */
@@ -110,6 +132,4 @@ public record NodeSubject(
                     != requireNonNull(labels.get(ids.get(i))))
         .count();
   }
-
-  
 }

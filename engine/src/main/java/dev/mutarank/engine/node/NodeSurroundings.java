@@ -24,8 +24,10 @@ public final class NodeSurroundings implements Surroundings {
   private final ArchiveReader archive;
   private final Map<String, Long> disturbed = new ConcurrentHashMap<>();
   private final Map<String, Long> disturbedEndpoints = new ConcurrentHashMap<>();
-  
-/** Each with the time until which it is barred. */ private final Map<String, Long> removed = new ConcurrentHashMap<>();
+
+  /** Each with the time until which it is barred. */
+  private final Map<String, Long> removed = new ConcurrentHashMap<>();
+
   private @Nullable GraphUpdates updates;
   private volatile @Nullable Followed followed;
 
@@ -45,7 +47,13 @@ public final class NodeSurroundings implements Surroundings {
     if (updates == null) {
       updates = new GraphUpdates(NodeParts.readNames(archive).features());
     }
-    return updates.check(update).stream().filter(one -> one.nodes().stream().allMatch(id -> removed.getOrDefault(id, 0L) < System.currentTimeMillis())).map(one -> new Change(one.key(), one.json())).toList();
+    return updates.check(update).stream()
+        .filter(
+            one ->
+                one.nodes().stream()
+                    .allMatch(id -> removed.getOrDefault(id, 0L) < System.currentTimeMillis()))
+        .map(one -> new Change(one.key(), one.json()))
+        .toList();
   }
 
   @Override

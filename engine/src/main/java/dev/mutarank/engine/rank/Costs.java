@@ -1,14 +1,14 @@
 package dev.mutarank.engine.rank;
 
-import java.util.Arrays;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.CsvFile;
-import java.nio.file.Files;
-import java.util.List;
 import dev.mutarank.engine.files.Numbers;
+import java.nio.file.Files;
 import java.nio.file.Path;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * What each kind of mistake costs.
@@ -30,7 +30,9 @@ public record Costs(double[][] matrix) {
     if (text.contains("=") && !Files.exists(Path.of(text))) {
       for (String pair : text.split(",", -1)) {
         int split = Math.max(0, pair.lastIndexOf('='));
-        Arrays.fill(matrix[classOf(pair.substring(0, split), classes)], cost(pair.substring(Math.min(pair.length(), split + 1))));
+        Arrays.fill(
+            matrix[classOf(pair.substring(0, split), classes)],
+            cost(pair.substring(Math.min(pair.length(), split + 1))));
       }
     } else {
       read(Path.of(text), classes, matrix);
@@ -44,7 +46,9 @@ public record Costs(double[][] matrix) {
 
   /** What the input's answer cost. A class that the model lacks costs 1. */
   public double of(Labeled input) {
-    return !input.wrong() ? 0 : input.label() < 0 ? 1 : matrix[input.label()][input.features().answer()];
+    return !input.wrong()
+        ? 0
+        : input.label() < 0 ? 1 : matrix[input.label()][input.features().answer()];
   }
 
   /**
@@ -65,8 +69,15 @@ public record Costs(double[][] matrix) {
       }
     }
     double rivals = matrix[features.rival()][features.answer()];
-    double share = Math.min(1, features.values()[Featurizer.RIVAL] / Math.max(Float.MIN_NORMAL, features.values()[Featurizer.POOLED]));
-    return (float) Math.max(Float.MIN_NORMAL, score * (total == 0 ? rivals : share * rivals + (1 - share) * weighted / total));
+    double share =
+        Math.min(
+            1,
+            features.values()[Featurizer.RIVAL]
+                / Math.max(Float.MIN_NORMAL, features.values()[Featurizer.POOLED]));
+    return (float)
+        Math.max(
+            Float.MIN_NORMAL,
+            score * (total == 0 ? rivals : share * rivals + (1 - share) * weighted / total));
   }
 
   private static void read(Path path, List<String> classes, double[][] matrix) {
@@ -77,7 +88,8 @@ public record Costs(double[][] matrix) {
     file.forEach(
         row -> {
           try {
-            matrix[classOf(row.value(truth), classes)][classOf(row.value(answer), classes)] = cost(row.value(cost));
+            matrix[classOf(row.value(truth), classes)][classOf(row.value(answer), classes)] =
+                cost(row.value(cost));
           } catch (BadInputException e) {
             throw row.fault(String.valueOf(e.getMessage()));
           }
@@ -87,7 +99,9 @@ public record Costs(double[][] matrix) {
   private static int classOf(String name, List<String> classes) {
     int found = classes.indexOf(Numbers.wholeForm(name.strip()));
     if (found < 0) {
-      throw new BadInputException("--costs names the class %s; use one of %s, as in CLASS=COST".formatted(quote(name), String.join(", ", classes)));
+      throw new BadInputException(
+          "--costs names the class %s; use one of %s, as in CLASS=COST"
+              .formatted(quote(name), String.join(", ", classes)));
     }
     return found;
   }
@@ -95,7 +109,8 @@ public record Costs(double[][] matrix) {
   private static double cost(String text) {
     double cost = Numbers.parse(text.strip());
     if (!(cost >= 0 && cost <= LARGEST)) {
-      throw new BadInputException("--costs has the cost " + quote(text) + "; use a number of 0 or more");
+      throw new BadInputException(
+          "--costs has the cost " + quote(text) + "; use a number of 0 or more");
     }
     return cost;
   }

@@ -1,14 +1,13 @@
 package dev.mutarank.engine.rank;
 
-import java.util.Arrays;
-import dev.mutarank.engine.kind.Prediction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Prediction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
 
   private static final double BARE_CLASS = 0.85;
 
- /** Takes the outcomes in any order. */
+  /** Takes the outcomes in any order. */
   public static Evidence of(String id, Layout layout, List<Outcome> outcomes, int fold) {
     Map<String, Outcome> byGroup = new HashMap<>();
     outcomes.forEach(outcome -> byGroup.put(outcome.group(), outcome));
@@ -59,7 +58,9 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
 
   int answer() {
     Outcome model = outcomes.get(0);
-    return model.votes().length > 0 ? model.votes()[0] : Outcome.largest(model.values(), 0, layout.classes().size());
+    return model.votes().length > 0
+        ? model.votes()[0]
+        : Outcome.largest(model.values(), 0, layout.classes().size());
   }
 
   /** False for a reference input of which no prediction was logged. */
@@ -80,7 +81,10 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   double[] model() {
     float[] given = outcomes.get(0).values();
     boolean declared = outcomes.get(0).votes().length > 0;
-    float[] values = declared && Features.allEqual(given) ? Prediction.ofScore(answer(), BARE_CLASS, given.length).logProbabilities() : given;
+    float[] values =
+        declared && Features.allEqual(given)
+            ? Prediction.ofScore(answer(), BARE_CLASS, given.length).logProbabilities()
+            : given;
     double[] logs = new double[values.length];
     Arrays.setAll(logs, i -> declared ? Math.max(LOWEST_LOG_PROBABILITY, values[i]) : values[i]);
     return logs;
@@ -119,8 +123,11 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
 
   /** The group's mutants that may speak of this input. */
   int[] members(Group group) {
-    return group.role() == Group.Role.CROSS_FITTED && fold != ALL_FOLDS
-        ? new int[] {fold}
-        : IntStream.range(0, group.size()).toArray();
+    if (group.role() == Group.Role.CROSS_FITTED && fold != ALL_FOLDS) {
+      return new int[] {fold};
+    }
+    int[] all = new int[group.size()];
+    Arrays.setAll(all, member -> member);
+    return all;
   }
 }

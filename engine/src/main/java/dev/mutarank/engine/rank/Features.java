@@ -42,9 +42,9 @@ public record Features(
             .sum());
   }
 
-
   /** Whether probabilities say nothing, as when only a class was logged. */
   static boolean allEqual(float[] probabilities) {
-    return IntStream.range(1, probabilities.length).allMatch(c -> probabilities[c] == probabilities[0]);
+    return IntStream.range(1, probabilities.length)
+        .allMatch(c -> probabilities[c] == probabilities[0]);
   }
 }

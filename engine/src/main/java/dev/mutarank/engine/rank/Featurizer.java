@@ -21,11 +21,11 @@ public final class Featurizer {
   /** The place of the pooled score among the named features. */
   static final int POOLED = 0;
 
- /** The place of the part of it that is the rival's. */
- static final int RIVAL = 1;
+  /** The place of the part of it that is the rival's. */
+  static final int RIVAL = 1;
 
-/** Starts the name of each feature that is taken from the input itself.  */
- public static final String INPUT = "input.";
+  /** Starts the name of each feature that is taken from the input itself. */
+  public static final String INPUT = "input.";
 
   private final Layout layout;
   private final Pool pool;
@@ -51,7 +51,8 @@ public final class Featurizer {
                     .flatMap(
                         group ->
                             switch (group.role()) {
-                              case ATTRIBUTES -> group.subjects().stream().map(subject -> INPUT + subject);
+                              case ATTRIBUTES ->
+                                  group.subjects().stream().map(subject -> INPUT + subject);
                               case FLAG -> Stream.of("flag." + group.name());
                               default -> Stream.<String>empty();
                             }))

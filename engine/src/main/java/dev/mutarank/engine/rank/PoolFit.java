@@ -38,7 +38,9 @@ public final class PoolFit {
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
 
-  /** Without unlabeled inputs to go by, the model is taken to know more than this many labels teach. */
+  /**
+   * Without unlabeled inputs to go by, the model is taken to know more than this many labels teach.
+   */
   private static final double EVEN_AT_BLIND = 1_000;
 
   private final List<Row> reference;
@@ -55,7 +57,8 @@ public final class PoolFit {
   /** {@code unlabeled} is a sample of the inputs to come; it may be empty. */
   public PoolFit(Layout layout, List<Row> reference, List<Evidence> unlabeled) {
     this.reference = reference;
-    this.unlabeled = unlabeled; answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
+    this.unlabeled = unlabeled;
+    answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
     classes = layout.classes().size();
     List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
     weights =
@@ -90,7 +93,10 @@ public final class PoolFit {
     if (weights.length == 0) {
       return Pool.modelAlone(0);
     }
-    double[] join = join(heldOut, unlabeled.size() < 2 || answered.size() < reference.size() / 2 ? blindRule() : rule());
+    double[] join =
+        join(
+            heldOut,
+            unlabeled.size() < 2 || answered.size() < reference.size() / 2 ? blindRule() : rule());
     Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
     return new Pool(
         Arrays.stream(weights).map(weight -> weight * join[0]).toArray(),
@@ -100,14 +106,20 @@ public final class PoolFit {
 
   /** The weights of the mutants and of the model, fitted on {@code rows} from {@code prior}. */
   private double[] join(List<Row> rows, double[] prior) {
-    List<double[][]> both = rows.stream().map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()}).toList();
+    List<double[][]> both =
+        rows.stream()
+            .map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()})
+            .toList();
     return new SoftmaxFit(both, targets(rows), prior, JOIN_RIDGE).solve();
   }
 
   private double[] rule() {
     double share = EVEN_AT / (EVEN_AT + reference.size());
     double lead = modelsLead();
-    return new double[] {1 - OVERLAP * Math.max(share, lead), Math.max(share * soundSharpness(), lead * Math.min(1, sharpnessByLabels))};
+    return new double[] {
+      1 - OVERLAP * Math.max(share, lead),
+      Math.max(share * soundSharpness(), lead * Math.min(1, sharpnessByLabels))
+    };
   }
 
   /**
@@ -149,7 +161,8 @@ public final class PoolFit {
   }
 
   private double errorOf(Function<Evidence, double[]> logits) {
-    return answered.stream().mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
+    return answered.stream()
+        .mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
         .average()
         .orElse(0);
   }

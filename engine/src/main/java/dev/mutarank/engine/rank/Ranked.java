@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
  */
 public record Ranked(String id, float score, String predicted, String reason, float expectedCost) {
   /** Highest expected cost or score first; equal scores by id, as text. */
-  public static final Comparator<Ranked> ORDER = (a, b) -> compare(a.worth(), a.id, b.worth(), b.id);
+  public static final Comparator<Ranked> ORDER =
+      (a, b) -> compare(a.worth(), a.id, b.worth(), b.id);
 
   public Ranked(String id, float score, String predicted, String reason) {
     this(id, score, predicted, reason, 0);
@@ -36,8 +37,11 @@ public record Ranked(String id, float score, String predicted, String reason, fl
   public static void write(List<Ranked> queue, Path file) {
     List<String> header = List.of("rank", "id", "score", "predicted", "reason", "expected_cost");
     int columns = header.size() - (queue.stream().anyMatch(line -> line.expectedCost > 0) ? 0 : 1);
-    CsvOutput.write(file, header.subList(0, columns),
-        IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1).subList(0, columns)));
+    CsvOutput.write(
+        file,
+        header.subList(0, columns),
+        IntStream.range(0, queue.size())
+            .mapToObj(place -> queue.get(place).cells(place + 1).subList(0, columns)));
   }
 
   /** The score keeps every digit, so that scores which look equal are. */
@@ -46,5 +50,8 @@ public record Ranked(String id, float score, String predicted, String reason, fl
         String.valueOf(rank),
         id,
         new BigDecimal(Float.toString(score)).toPlainString(),
-        predicted, reason, new BigDecimal(Float.toString(expectedCost)).toPlainString()); }
+        predicted,
+        reason,
+        new BigDecimal(Float.toString(expectedCost)).toPlainString());
+  }
 }

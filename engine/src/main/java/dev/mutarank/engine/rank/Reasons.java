@@ -38,7 +38,9 @@ public final class Reasons {
     int bit = 0;
     for (Group group : layout.groups().stream().filter(Group::hasMutants).toList()) {
       for (int mutant = 0; mutant < group.subjects().size(); mutant++) {
-        nudges.computeIfAbsent(group.subjects().get(mutant), name -> new BitSet()).set(bit + mutant);
+        nudges
+            .computeIfAbsent(group.subjects().get(mutant), name -> new BitSet())
+            .set(bit + mutant);
         inputFamilies.remove(group.family());
       }
       bit += group.size();
@@ -47,7 +49,12 @@ public final class Reasons {
 
   /** The queue line for an input with the given score. */
   public Ranked line(Features features, float score) {
-    return new Ranked(features.id(), score, classes.get(features.answer()), reason(features), costs.expected(features, score));
+    return new Ranked(
+        features.id(),
+        score,
+        classes.get(features.answer()),
+        reason(features),
+        costs.expected(features, score));
   }
 
   private String reason(Features features) {
@@ -67,8 +74,11 @@ public final class Reasons {
             reason.add(kills + " of " + bits.cardinality() + " " + family + " mutants flip it");
           }
         });
-    StringJoiner flipping = new StringJoiner(" or ", "a small change in ", " flips it").setEmptyValue("");
-    nudges.entrySet().stream().filter(nudge -> features.kills().intersects(nudge.getValue())).forEach(nudge -> flipping.add(nudge.getKey()));
+    StringJoiner flipping =
+        new StringJoiner(" or ", "a small change in ", " flips it").setEmptyValue("");
+    nudges.entrySet().stream()
+        .filter(nudge -> features.kills().intersects(nudge.getValue()))
+        .forEach(nudge -> flipping.add(nudge.getKey()));
     if (flipping.length() > 0) {
       reason.add(flipping.toString());
     }
@@ -77,10 +87,14 @@ public final class Reasons {
     }
     int flag = flagged.isEmpty() ? 0 : (int) features.values()[features.values().length - 1];
     if (flag != 0 && Math.abs(flag) <= flagged.size()) {
-      reason.add(flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
+      reason.add(
+          flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
     }
     if (!Features.allEqual(features.probabilities())) {
-      reason.add("the model is " + Math.round(100 * features.probabilities()[features.answer()]) + "% sure");
+      reason.add(
+          "the model is "
+              + Math.round(100 * features.probabilities()[features.answer()])
+              + "% sure");
     }
     return reason.toString().intern();
   }

@@ -1,20 +1,20 @@
 package dev.mutarank.engine.table;
 
-import java.util.Arrays;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.Numbers;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.DoubleStream;
-import java.util.function.DoubleSupplier;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.files.Numbers;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * One column of a table, as the reference rows show it.
@@ -26,8 +26,17 @@ import static dev.mutarank.engine.BadInputException.quote;
  * @param hasGaps whether a reference row lacks it
  */
 public record Column(
-    String name, Type type, List<String> categories, double typical, double spread, double lowest, double highest, boolean whole, boolean hasGaps) {
-  private static final Set<String> MISSING = Set.of("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "nat");
+    String name,
+    Type type,
+    List<String> categories,
+    double typical,
+    double spread,
+    double lowest,
+    double highest,
+    boolean whole,
+    boolean hasGaps) {
+  private static final Set<String> MISSING =
+      Set.of("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "nat");
   private static final int MOST_CATEGORIES = 1_000;
 
   /** With more distinct numbers than this, a few words among them are typing errors. */
@@ -56,7 +65,10 @@ public record Column(
   static Column ofNumbers(String name, Map<String, Integer> counts) {
     double[] values =
         counts.entrySet().stream()
-            .flatMapToDouble(cell -> DoubleStream.generate(constant(Numbers.parse(cell.getKey()))).limit(cell.getValue()))
+            .flatMapToDouble(
+                cell ->
+                    DoubleStream.generate(constant(Numbers.parse(cell.getKey())))
+                        .limit(cell.getValue()))
             .filter(value -> Float.isFinite((float) value))
             .sorted()
             .toArray();
@@ -82,8 +94,19 @@ public record Column(
       return new Column(name, Type.TEXT, List.of(), 0, 0, 0, 0, false, true);
     }
     List<String> categories = List.copyOf(sorted.keySet());
-    int commonest = categories.indexOf(Collections.max(sorted.entrySet(), Map.Entry.comparingByValue()).getKey());
-    return new Column(name, Type.CATEGORY, categories, commonest, 0, 0, categories.size() - 1, true, categories.stream().anyMatch(Column::isMissing));
+    int commonest =
+        categories.indexOf(
+            Collections.max(sorted.entrySet(), Map.Entry.comparingByValue()).getKey());
+    return new Column(
+        name,
+        Type.CATEGORY,
+        categories,
+        commonest,
+        0,
+        0,
+        categories.size() - 1,
+        true,
+        categories.stream().anyMatch(Column::isMissing));
   }
 
   /**
@@ -103,10 +126,13 @@ public record Column(
     double value = Numbers.parse(cell);
     if (Numbers.isAmbiguous(cell)) {
       throw new BadInputException(
-          "column %s is %s, whose comma could mark decimals or thousands; write it with a decimal point and no grouping".formatted(quote(name), quote(cell)));
+          "column %s is %s, whose comma could mark decimals or thousands; write it with a decimal point and no grouping"
+              .formatted(quote(name), quote(cell)));
     }
     if (!Float.isFinite((float) value)) {
-      throw new BadInputException("column %s is %s, not a finite number; replace it or leave the cell empty".formatted(quote(name), quote(cell)));
+      throw new BadInputException(
+          "column %s is %s, not a finite number; replace it or leave the cell empty"
+              .formatted(quote(name), quote(cell)));
     }
     return value;
   }
@@ -119,7 +145,11 @@ public record Column(
     String plain = Numbers.wholeForm(cell);
     boolean missing = isMissing(cell);
     return IntStream.range(0, categories.size())
-        .filter(code -> missing ? isMissing(categories.get(code)) : categories.get(code).equalsIgnoreCase(plain))
+        .filter(
+            code ->
+                missing
+                    ? isMissing(categories.get(code))
+                    : categories.get(code).equalsIgnoreCase(plain))
         .asDoubleStream()
         .findFirst()
         .orElse(Double.NaN);

@@ -1,23 +1,23 @@
 package dev.mutarank.engine.table;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.kind.Group;
-import java.util.HashMap;
-import dev.mutarank.engine.archive.Json;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.kind.Signature;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.TableFiles;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Signature;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * The columns that the mutants read.
@@ -48,8 +48,11 @@ public record Columns(List<Column> all, int required) {
         continue;
       }
       if (names().indexOf(name) >= required) {
-        progress.warn("%s lacks the column %s, which the mutants learned from; scores are better with it, or if you prepare with --ignore-columns".formatted(path, quote(name)));
-      } else { throw new BadInputException(
+        progress.warn(
+            "%s lacks the column %s, which the mutants learned from; scores are better with it, or if you prepare with --ignore-columns"
+                .formatted(path, quote(name)));
+      } else {
+        throw new BadInputException(
             "%s lacks the column %s, which the bundle reads; its header is %s. Add or rename the column"
                 .formatted(path, quote(name), quote(String.join(",", table.file().header()))));
       }
@@ -57,9 +60,14 @@ public record Columns(List<Column> all, int required) {
     return table;
   }
 
-  /** The one of {@code names} that is {@code wanted}, or differs only in letter case and punctuation. */
+  /**
+   * The one of {@code names} that is {@code wanted}, or differs only in letter case and
+   * punctuation.
+   */
   static Optional<String> find(String wanted, List<String> names) {
-    return names.contains(wanted) ? Optional.of(wanted) : names.stream().filter(name -> loose(name).equals(loose(wanted))).findFirst();
+    return names.contains(wanted)
+        ? Optional.of(wanted)
+        : names.stream().filter(name -> loose(name).equals(loose(wanted))).findFirst();
   }
 
   /**
@@ -76,7 +84,9 @@ public record Columns(List<Column> all, int required) {
       JsonNode field = fields.get(column.name());
       if (field == null) {
         if (loosely.isEmpty()) {
-          fields.properties().forEach(other -> loosely.putIfAbsent(loose(other.getKey()), other.getValue()));
+          fields
+              .properties()
+              .forEach(other -> loosely.putIfAbsent(loose(other.getKey()), other.getValue()));
         }
         field = loosely.getOrDefault(loose(column.name()), MissingNode.getInstance());
       }
@@ -88,7 +98,10 @@ public record Columns(List<Column> all, int required) {
       cells.add(cell);
     }
     if (2 * absent.size() > required) {
-      throw new BadInputException("the row lacks most columns, such as " + quote(absent.get(0)) + "; send each as a field of one JSON object");
+      throw new BadInputException(
+          "the row lacks most columns, such as "
+              + quote(absent.get(0))
+              + "; send each as a field of one JSON object");
     }
     return new TableRow(values, cells);
   }
@@ -96,11 +109,18 @@ public record Columns(List<Column> all, int required) {
   /** The row with a typical value in each gap, for a model that cannot do without. */
   TableRow filled(TableRow row) {
     double[] values = row.values().clone();
-    Arrays.setAll(values, i -> Double.isNaN(values[i]) && get(i).type() == Column.Type.NUMBER ? get(i).typical() : values[i]);
+    Arrays.setAll(
+        values,
+        i ->
+            Double.isNaN(values[i]) && get(i).type() == Column.Type.NUMBER
+                ? get(i).typical()
+                : values[i]);
     return new TableRow(values, row.cells());
   }
 
-  /** As {@link Group.Role#FLAG} has it: the first new category, or else the first unheard-of gap. */
+  /**
+   * As {@link Group.Role#FLAG} has it: the first new category, or else the first unheard-of gap.
+   */
   int flag(TableRow row) {
     int flag = 0;
     for (int i = size() - 1; i >= 0; i--) {
@@ -131,7 +151,10 @@ public record Columns(List<Column> all, int required) {
   /** ONNX exporters replace punctuation in names. */
   private static String loose(String name) {
     StringBuilder key = new StringBuilder();
-    name.codePoints().filter(Character::isLetterOrDigit).map(Character::toLowerCase).forEach(key::appendCodePoint);
+    name.codePoints()
+        .filter(Character::isLetterOrDigit)
+        .map(Character::toLowerCase)
+        .forEach(key::appendCodePoint);
     return key.isEmpty() ? name : key.toString();
   }
 }

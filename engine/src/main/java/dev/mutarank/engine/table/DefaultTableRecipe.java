@@ -1,19 +1,19 @@
 package dev.mutarank.engine.table;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.function.Function;
+import dev.mutarank.engine.Parallel;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
 import java.util.Optional;
-import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.Xgboost;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Cross-fitted tree models of three sorts, and small changes of the numbers that matter most. The
@@ -24,13 +24,38 @@ final class DefaultTableRecipe implements TableRecipe {
 
   private static final int FEWEST_LABELS = 50;
   private static final Map<String, Object> DEEP =
-      Map.of("max_depth", 5, "eta", 0.15, "colsample_bynode", 0.5, "min_child_weight", 2, "lambda", 5, "max_cat_to_onehot", 4, "max_cat_threshold", 16);
-  private static final Map<String, Object> SHALLOW = Map.of("max_depth", 2, "eta", 0.3, "colsample_bynode", 0.5, "lambda", 10, "max_cat_to_onehot", 64);
+      Map.of(
+          "max_depth",
+          5,
+          "eta",
+          0.2,
+          "colsample_bynode",
+          0.5,
+          "min_child_weight",
+          2,
+          "lambda",
+          5,
+          "max_cat_to_onehot",
+          4,
+          "max_cat_threshold",
+          16);
+  private static final Map<String, Object> SHALLOW =
+      Map.of(
+          "max_depth",
+          2,
+          "eta",
+          0.3,
+          "colsample_bynode",
+          0.5,
+          "lambda",
+          10,
+          "max_cat_to_onehot",
+          64);
 
   /** Trees per member, over all classes. They bound what a row costs in service. */
   private static final int DEEP_TREES = 1_000;
 
-  private static final int MOST_ROUNDS = 150;
+  private static final int MOST_ROUNDS = 100;
   private static final int FOREST_TREES = 350;
   private static final int FOREST_ROWS = 350_000;
   private static final double FOREST_FLOOR = 0.005;
@@ -41,9 +66,15 @@ final class DefaultTableRecipe implements TableRecipe {
   }
 
   @Override
-  public Mutants train(TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress) {
+  public Mutants train(
+      TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress) {
     List<Integer> nudged =
-        subject.model().filter(model -> !model.isDear()).flatMap(model -> subject.predictor(compute)).map(model -> Nudges.choose(model, examples, seed)).orElse(List.of());
+        subject
+            .model()
+            .filter(model -> !model.isDear())
+            .flatMap(model -> subject.predictor(compute))
+            .map(model -> Nudges.choose(model, examples, seed))
+            .orElse(List.of());
     long labeledClasses = examples.stream().map(Example::label).distinct().count();
     if (examples.size() < FEWEST_LABELS || labeledClasses < 2) {
       progress.warn(
@@ -60,23 +91,42 @@ final class DefaultTableRecipe implements TableRecipe {
   @Override
   public Map<Group, Runner> load(TableParts parts, Optional<Predictor> model, Compute compute) {
     Map<Group, Runner> groups = new LinkedHashMap<>();
-    model.filter(any -> !parts.mutants().nudged().isEmpty()).map(one -> new Nudges(one, parts.mutants().nudged())).ifPresent(nudges -> groups.put(nudges.group(), nudges::run));
+    model
+        .filter(any -> !parts.mutants().nudged().isEmpty())
+        .map(one -> new Nudges(one, parts.mutants().nudged()))
+        .ifPresent(nudges -> groups.put(nudges.group(), nudges::run));
     for (TreeStack stack : parts.mutants().stacks()) {
-      groups.put(new Group(stack.name(), Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS), rows -> stack.run(rows, parts.classes().size()));
+      groups.put(
+          new Group(stack.name(), Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS),
+          rows -> stack.run(rows, parts.classes().size()));
     }
     return groups;
   }
 
   private record Sort(String name, double floor, Function<TreeTraining, Forest> fit) {}
 
-  private static List<TreeStack> stacks(TableSubject subject, List<Example> examples, long seed, Progress progress) {
+  private static List<TreeStack> stacks(
+      TableSubject subject, List<Example> examples, long seed, Progress progress) {
     int classes = subject.classes().size();
     int outputs = classes == 2 ? 1 : classes;
     int rounds = Math.max(20, Math.min(MOST_ROUNDS, DEEP_TREES / outputs));
-    int trees = Math.max(4, Math.min(FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / examples.size()))));
+    int trees =
+        Math.max(
+            4,
+            Math.min(
+                FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / examples.size()))));
     Map<String, Object> forest =
-        Map.of("max_depth", 14, "subsample", 0.632, "min_child_weight", Math.max(2, examples.size() / 3_000), "max_cat_to_onehot", 4,
-            "colsample_bynode", Math.min(1, 1.2 / Math.sqrt(subject.columns().size())));
+        Map.of(
+            "max_depth",
+            14,
+            "subsample",
+            0.632,
+            "min_child_weight",
+            Math.max(2, examples.size() / 3_000),
+            "max_cat_to_onehot",
+            4,
+            "colsample_bynode",
+            Math.min(1, 1.2 / Math.sqrt(subject.columns().size())));
     List<Sort> sorts =
         List.of(
             new Sort("boosted", 0, training -> training.boost(DEEP, rounds)),
@@ -87,12 +137,24 @@ final class DefaultTableRecipe implements TableRecipe {
         Parallel.map(
             IntStream.range(0, sorts.size() * FOLDS).boxed().toList(),
             job -> {
-              Forest fitted = sorts.get(job / FOLDS).fit().apply(new TreeTraining(subject.columns(), classes, examples, job % FOLDS, seed));
-              progress.advance("Training mutants", done.incrementAndGet(), (long) sorts.size() * FOLDS);
+              Forest fitted =
+                  sorts
+                      .get(job / FOLDS)
+                      .fit()
+                      .apply(
+                          new TreeTraining(
+                              subject.columns(), classes, examples, job % FOLDS, seed));
+              progress.advance(
+                  "Training mutants", done.incrementAndGet(), (long) sorts.size() * FOLDS);
               return fitted;
             });
     return IntStream.range(0, sorts.size())
-        .mapToObj(sort -> new TreeStack(sorts.get(sort).name(), forests.subList(sort * FOLDS, (sort + 1) * FOLDS), sorts.get(sort).floor()))
+        .mapToObj(
+            sort ->
+                new TreeStack(
+                    sorts.get(sort).name(),
+                    forests.subList(sort * FOLDS, (sort + 1) * FOLDS),
+                    sorts.get(sort).floor()))
         .toList();
   }
 }

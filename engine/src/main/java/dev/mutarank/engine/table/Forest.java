@@ -1,13 +1,13 @@
 package dev.mutarank.engine.table;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * XGBoost's trees in flat arrays, with missing values and categorical splits, so that running them
@@ -24,7 +24,10 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
   private static final int MISSING_GOES_RIGHT = 1;
   private static final int CATEGORICAL = 2;
 
-  /** The first {@code count} trees of a booster's JSON; {@code weights} scale them, if there are any. */
+  /**
+   * The first {@code count} trees of a booster's JSON; {@code weights} scale them, if there are
+   * any.
+   */
   static Forest of(JsonNode model, int count, JsonNode weights, float[] base) {
     IntArrayList nodes = new IntArrayList();
     IntArrayList sets = new IntArrayList();
@@ -52,16 +55,24 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
       for (int at = 0; at < forest.nodes.length; at += 4) {
         int head = forest.nodes[at];
         nodes.add(head);
-        nodes.add(forest.nodes[at + 1] + (head >= 0 && (head & CATEGORICAL) != 0 ? sets.size() : 0));
+        nodes.add(
+            forest.nodes[at + 1] + (head >= 0 && (head & CATEGORICAL) != 0 ? sets.size() : 0));
         nodes.add(forest.nodes[at + 2] + shift);
         nodes.add(forest.nodes[at + 3] + shift);
       }
       sets.addElements(sets.size(), forest.sets);
     }
-    return new Forest(new float[forests.size()], roots.toIntArray(), outputs.toIntArray(), nodes.toIntArray(), sets.toIntArray());
+    return new Forest(
+        new float[forests.size()],
+        roots.toIntArray(),
+        outputs.toIntArray(),
+        nodes.toIntArray(),
+        sets.toIntArray());
   }
 
-  /** Per row, each output's sum. One tree runs on all rows before the next, so that it stays cached. */
+  /**
+   * Per row, each output's sum. One tree runs on all rows before the next, so that it stays cached.
+   */
   List<double[]> sums(List<float[]> rows) {
     float[][] table = rows.toArray(float[][]::new);
     double[][] sums = new double[table.length][base.length];
@@ -76,25 +87,88 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
     return Arrays.asList(sums);
   }
 
-  private float leaf(int root, float[] row) {
-    int at = root;
-    for (int head = nodes[at]; head >= 0; head = nodes[at]) {
-      float value = row[head >> 2];
-      int right;
-      if (Float.isNaN(value)) {
-        right = head & MISSING_GOES_RIGHT;
-      } else if ((head & CATEGORICAL) == 0) {
-        right = value < Float.intBitsToFloat(nodes[at + 1]) ? 0 : 1;
-      } else {
-        right = member((int) value, nodes[at + 1]);
+  /**
+   * As {@link #sums} for each list of {@code variants}, whose rows are {@code rows} with the one
+   * number in {@code columns} changed. A tree runs again only where that crosses one of the splits
+   * on the row's path, which is rare for a small change.
+   */
+  List<List<double[]>> sumsNear(List<float[]> rows, List<List<float[]>> variants, int[] columns) {
+    double[][][] sums = new double[variants.size()][rows.size()][];
+    for (int row = 0; row < rows.size(); row++) {
+      float[][] own = new float[variants.size()][];
+      for (int variant = 0; variant < own.length; variant++) {
+        own[variant] = variants.get(variant).get(row);
       }
-      at = nodes[at + 2 + right];
+      double[][] found = sumsNear(rows.get(row), own, columns);
+      for (int variant = 0; variant < own.length; variant++) {
+        sums[variant][row] = found[variant];
+      }
+    }
+    return Arrays.stream(sums).map(Arrays::asList).toList();
+  }
+
+  private double[][] sumsNear(float[] row, float[][] variants, int[] columns) {
+    float[] lowest = row.clone();
+    float[] highest = row.clone();
+    for (int variant = 0; variant < variants.length; variant++) {
+      int column = columns[variant];
+      lowest[column] = Math.min(lowest[column], variants[variant][column]);
+      highest[column] = Math.max(highest[column], variants[variant][column]);
+    }
+    double[] shared = new double[base.length];
+    double[][] sums = new double[variants.length][base.length];
+    for (int tree = 0; tree < roots.length; tree++) {
+      int at = roots[tree];
+      while (nodes[at] >= 0 && !parts(at, lowest, highest)) {
+        at = next(at, row);
+      }
+      if (nodes[at] < 0) {
+        shared[outputs[tree]] += Float.intBitsToFloat(nodes[at + 1]);
+      } else {
+        for (int variant = 0; variant < variants.length; variant++) {
+          sums[variant][outputs[tree]] += leaf(at, variants[variant]);
+        }
+      }
+    }
+    for (double[] sum : sums) {
+      Arrays.setAll(sum, output -> sum[output] + shared[output] + base[output]);
+    }
+    return sums;
+  }
+
+  /** Whether a split lies between the variants. A category never varies, so its range is empty. */
+  @SuppressWarnings("ShortCircuitBoolean") // Either half alone is a coin toss for the processor.
+  private boolean parts(int at, float[] lowest, float[] highest) {
+    float threshold = Float.intBitsToFloat(nodes[at + 1]);
+    return lowest[nodes[at] >> 2] < threshold & threshold <= highest[nodes[at] >> 2];
+  }
+
+  private float leaf(int from, float[] row) {
+    int at = from;
+    while (nodes[at] >= 0) {
+      at = next(at, row);
     }
     return Float.intBitsToFloat(nodes[at + 1]);
   }
 
+  private int next(int at, float[] row) {
+    int head = nodes[at];
+    float value = row[head >> 2];
+    int right;
+    if (Float.isNaN(value)) {
+      right = head & MISSING_GOES_RIGHT;
+    } else if ((head & CATEGORICAL) == 0) {
+      right = value < Float.intBitsToFloat(nodes[at + 1]) ? 0 : 1;
+    } else {
+      right = member((int) value, nodes[at + 1]);
+    }
+    return nodes[at + 2 + right];
+  }
+
   private int member(int category, int set) {
-    return category >= 0 && category >> 5 < sets[set] ? sets[set + 1 + (category >> 5)] >>> category & 1 : 0;
+    return category >= 0 && category >> 5 < sets[set]
+        ? sets[set + 1 + (category >> 5)] >>> category & 1
+        : 0;
   }
 
   private static void append(JsonNode tree, float weight, IntArrayList nodes, IntArrayList sets) {
@@ -108,9 +182,14 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
       int left = tree.path("left_children").path(node).asInt();
       float value = tree.path("split_conditions").path(node).floatValue();
       Integer set = setOfNode.get(node);
-      int flags = (tree.path("default_left").path(node).asBoolean() ? 0 : MISSING_GOES_RIGHT) | (set == null ? 0 : CATEGORICAL);
+      int flags =
+          (tree.path("default_left").path(node).asBoolean() ? 0 : MISSING_GOES_RIGHT)
+              | (set == null ? 0 : CATEGORICAL);
       nodes.add(left < 0 ? -1 : tree.path("split_indices").path(node).asInt() << 2 | flags);
-      nodes.add(left >= 0 && set != null ? set.intValue() : Float.floatToIntBits(left < 0 ? value * weight : value));
+      nodes.add(
+          left >= 0 && set != null
+              ? set.intValue()
+              : Float.floatToIntBits(left < 0 ? value * weight : value));
       nodes.add(left < 0 ? 0 : start + 4 * left);
       nodes.add(left < 0 ? 0 : start + 4 * tree.path("right_children").path(node).asInt());
     }
@@ -119,7 +198,9 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
   private static void appendSet(JsonNode tree, int split, IntArrayList sets) {
     int first = tree.path("categories_segments").path(split).asInt();
     int[] categories =
-        IntStream.range(first, first + tree.path("categories_sizes").path(split).asInt()).map(i -> tree.path("categories").path(i).asInt()).toArray();
+        IntStream.range(first, first + tree.path("categories_sizes").path(split).asInt())
+            .map(i -> tree.path("categories").path(i).asInt())
+            .toArray();
     int[] words = new int[Arrays.stream(categories).max().orElse(0) / Integer.SIZE + 1];
     Arrays.stream(categories).forEach(category -> words[category / Integer.SIZE] |= 1 << category);
     sets.add(words.length);

@@ -1,16 +1,17 @@
 package dev.mutarank.engine.table;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.BadInputException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.TextFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads the model that {@code --model} names, by its content. */
 public final class ModelFiles {
@@ -24,7 +25,8 @@ public final class ModelFiles {
           "scores.to_csv(\"predictions.csv\", index_label=\"id\")");
 
   private static final long LARGEST = 1L << 30;
-  private static final Pattern PICKLE_NAME = Pattern.compile("(?i).*\\.(pkl|pickle|joblib|sav|pt|pth)(\\.\\w+)?");
+  private static final Pattern PICKLE_NAME =
+      Pattern.compile("(?i).*\\.(pkl|pickle|joblib|sav|pt|pth)(\\.\\w+)?");
 
   private ModelFiles() {}
 
@@ -41,7 +43,8 @@ public final class ModelFiles {
     refusePickle(file);
     try {
       if (Files.size(file) > LARGEST) {
-        throw new BadInputException(file + " is larger than 1 GiB; give its --predictions in place of --model");
+        throw new BadInputException(
+            file + " is larger than 1 GiB; give its --predictions in place of --model");
       }
       byte[] bytes;
       try (InputStream in = TextFile.bytes(file)) {
@@ -61,9 +64,11 @@ public final class ModelFiles {
       byte[] start = Arrays.copyOf(in.readNBytes(9), 9);
       boolean safetensors = start[8] == '{';
       boolean pickle = start[0] == (byte) 0x80 && start[1] >= 2 && start[1] <= 5;
-      if (!safetensors && (pickle || PICKLE_NAME.matcher(String.valueOf(file.getFileName())).matches())) {
+      if (!safetensors
+          && (pickle || PICKLE_NAME.matcher(String.valueOf(file.getFileName())).matches())) {
         throw new BadInputException(
-            file + " is a pickle, which could run any code and is never opened; export ONNX or safetensors, or save predictions as below and give --predictions",
+            file
+                + " is a pickle, which could run any code and is never opened; export ONNX or safetensors, or save predictions as below and give --predictions",
             SNIPPET);
       }
     } catch (IOException e) {

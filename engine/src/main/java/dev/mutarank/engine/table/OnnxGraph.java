@@ -1,9 +1,5 @@
 package dev.mutarank.engine.table;
 
-import java.util.List;
-import dev.mutarank.engine.files.Numbers;
-import java.util.stream.Stream;
-
 import ai.onnx.proto.OnnxMl.AttributeProto;
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
@@ -11,8 +7,14 @@ import ai.onnx.proto.OnnxMl.NodeProto;
 import ai.onnx.proto.OnnxMl.OperatorSetIdProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
+import dev.mutarank.engine.files.Numbers;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** Rewrites what scikit-learn's exporter makes into a graph that gives the same scores with less trouble. */
+/**
+ * Rewrites what scikit-learn's exporter makes into a graph that gives the same scores with less
+ * trouble.
+ */
 final class OnnxGraph {
   /** The newest that the runtime reads; later ones add only types that classifiers do not use. */
   private static final long NEWEST_FORMAT = 10;
@@ -22,7 +24,8 @@ final class OnnxGraph {
   private OnnxGraph() {}
 
   static ModelProto simplified(ModelProto model) {
-    ModelProto.Builder changed = model.toBuilder().setIrVersion(Math.min(NEWEST_FORMAT, model.getIrVersion()));
+    ModelProto.Builder changed =
+        model.toBuilder().setIrVersion(Math.min(NEWEST_FORMAT, model.getIrVersion()));
     GraphProto.Builder graph = changed.getGraphBuilder().clearNode();
     for (NodeProto node : model.getGraph().getNodeList()) {
       if (node.getOpType().equals("ZipMap")) {
@@ -46,7 +49,9 @@ final class OnnxGraph {
         .filter(attribute -> attribute.getName().startsWith("classlabels_"))
         .map(
             attribute ->
-                Stream.concat(attribute.getStringsList().stream().map(text -> text.toStringUtf8()), attribute.getIntsList().stream().map(String::valueOf))
+                Stream.concat(
+                        attribute.getStringsList().stream().map(text -> text.toStringUtf8()),
+                        attribute.getIntsList().stream().map(String::valueOf))
                     .map(name -> Numbers.wholeForm(name.strip()))
                     .toList())
         .reduce(List.of(), (earlier, later) -> later);
@@ -57,7 +62,11 @@ final class OnnxGraph {
     graph.addNode(node("Identity", node.getInput(0), node.getOutput(0)));
     for (ValueInfoProto.Builder output : graph.getOutputBuilderList()) {
       if (output.getTypeOrBuilder().hasSequenceType()) {
-        output.getTypeBuilder().clear().getTensorTypeBuilder().setElemType(TensorProto.DataType.FLOAT_VALUE);
+        output
+            .getTypeBuilder()
+            .clear()
+            .getTensorTypeBuilder()
+            .setElemType(TensorProto.DataType.FLOAT_VALUE);
       }
     }
   }
@@ -66,7 +75,10 @@ final class OnnxGraph {
   private static NodeProto.Builder tolerant(NodeProto node) {
     return node.toBuilder()
         .clearAttribute()
-        .addAllAttribute(node.getAttributeList().stream().filter(attribute -> !attribute.getName().equals("zeros")).toList())
+        .addAllAttribute(
+            node.getAttributeList().stream()
+                .filter(attribute -> !attribute.getName().equals("zeros"))
+                .toList())
         .addAttribute(number("zeros", 1));
   }
 
@@ -81,15 +93,22 @@ final class OnnxGraph {
   }
 
   private static boolean readsOnlyFloats(GraphProto graph) {
-    return graph.getInitializerList().stream().noneMatch(tensor -> tensor.getDataType() == TensorProto.DataType.DOUBLE_VALUE);
+    return graph.getInitializerList().stream()
+        .noneMatch(tensor -> tensor.getDataType() == TensorProto.DataType.DOUBLE_VALUE);
   }
 
-  /** Nearest neighbours loop over every training row. One matrix product, in doubles, does the same. */
+  /**
+   * Nearest neighbours loop over every training row. One matrix product, in doubles, does the same.
+   */
   private static void addDistances(NodeProto loop, GraphProto.Builder graph) {
     String name = loop.getOutput(1);
     graph
-        .addNode(node("Cast", loop.getInput(0), name + ".rows").addAttribute(number("to", TensorProto.DataType.DOUBLE_VALUE)))
-        .addNode(node("Cast", loop.getInput(1), name + ".known").addAttribute(number("to", TensorProto.DataType.DOUBLE_VALUE)))
+        .addNode(
+            node("Cast", loop.getInput(0), name + ".rows")
+                .addAttribute(number("to", TensorProto.DataType.DOUBLE_VALUE)))
+        .addNode(
+            node("Cast", loop.getInput(1), name + ".known")
+                .addAttribute(number("to", TensorProto.DataType.DOUBLE_VALUE)))
         .addNode(
             node("CDist", name + ".rows", name + ".distances")
                 .addInput(name + ".known")
@@ -99,7 +118,9 @@ final class OnnxGraph {
                         .setName("metric")
                         .setType(AttributeProto.AttributeType.STRING)
                         .setS(com.google.protobuf.ByteString.copyFromUtf8("sqeuclidean"))))
-        .addNode(node("Cast", name + ".distances", name + ".floats").addAttribute(number("to", TensorProto.DataType.FLOAT_VALUE)))
+        .addNode(
+            node("Cast", name + ".distances", name + ".floats")
+                .addAttribute(number("to", TensorProto.DataType.FLOAT_VALUE)))
         .addNode(node("Transpose", name + ".floats", name));
   }
 
@@ -108,6 +129,9 @@ final class OnnxGraph {
   }
 
   private static AttributeProto.Builder number(String name, long value) {
-    return AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.INT).setI(value);
+    return AttributeProto.newBuilder()
+        .setName(name)
+        .setType(AttributeProto.AttributeType.INT)
+        .setI(value);
   }
 }

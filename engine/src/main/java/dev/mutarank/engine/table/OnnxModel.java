@@ -1,26 +1,28 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.BadInputException;
-import java.util.stream.Collectors;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.TensorShapeProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A user's ONNX classifier, as its file holds it. */
 public record OnnxModel(byte[] bytes) implements TableModel {
   static OnnxModel read(Path file, byte[] bytes) {
     try {
       GraphProto graph = ModelProto.parseFrom(bytes).getGraph();
-      if (graph.getInitializerList().stream().anyMatch(tensor -> tensor.getExternalDataCount() > 0)) {
-        throw new BadInputException(file + " keeps its weights in other files; save it as one, with save_as_external_data=False");
+      if (graph.getInitializerList().stream()
+          .anyMatch(tensor -> tensor.getExternalDataCount() > 0)) {
+        throw new BadInputException(
+            file
+                + " keeps its weights in other files; save it as one, with save_as_external_data=False");
       }
       if (graph.getNodeCount() > 0) {
         return new OnnxModel(bytes);
@@ -28,7 +30,9 @@ public record OnnxModel(byte[] bytes) implements TableModel {
     } catch (InvalidProtocolBufferException e) {
       // The one message below covers every file that is no model.
     }
-    throw new BadInputException(file + " is cut short, or is no ONNX or XGBoost model; save it as one of those, or give its --predictions in place of --model");
+    throw new BadInputException(
+        file
+            + " is cut short, or is no ONNX or XGBoost model; save it as one of those, or give its --predictions in place of --model");
   }
 
   public ModelProto proto() {
@@ -42,8 +46,12 @@ public record OnnxModel(byte[] bytes) implements TableModel {
   @Override
   public List<Port> ports() {
     GraphProto graph = proto().getGraph();
-    Set<String> constants = graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
-    return graph.getInputList().stream().filter(input -> !constants.contains(input.getName())).map(OnnxModel::port).toList();
+    Set<String> constants =
+        graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+    return graph.getInputList().stream()
+        .filter(input -> !constants.contains(input.getName()))
+        .map(OnnxModel::port)
+        .toList();
   }
 
   @Override
@@ -54,20 +62,29 @@ public record OnnxModel(byte[] bytes) implements TableModel {
   /** Nearest neighbours compare each row with every training row. */
   @Override
   public boolean isDear() {
-    return proto().getGraph().getNodeList().stream().anyMatch(node -> Set.of("Scan", "CDist", "SVMClassifier").contains(node.getOpType()));
+    return proto().getGraph().getNodeList().stream()
+        .anyMatch(node -> Set.of("Scan", "CDist", "SVMClassifier").contains(node.getOpType()));
   }
 
   @Override
   public Runner open(Columns columns, Compute compute) {
-    return compute.own(new OnnxSession(OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
+    return compute.own(
+        new OnnxSession(OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
   }
 
   private static Port port(ValueInfoProto input) {
-    List<TensorShapeProto.Dimension> shape = input.getType().getTensorType().getShape().getDimList();
+    List<TensorShapeProto.Dimension> shape =
+        input.getType().getTensorType().getShape().getDimList();
     if (shape.size() > 2 || !input.getType().hasTensorType()) {
-      throw new BadInputException("the model's input " + BadInputException.quote(input.getName()) + " is no table of rows and columns; give its --predictions in place of --model");
+      throw new BadInputException(
+          "the model's input "
+              + BadInputException.quote(input.getName())
+              + " is no table of rows and columns; give its --predictions in place of --model");
     }
     long width = shape.size() == 1 ? 1 : shape.isEmpty() ? 0 : shape.get(1).getDimValue();
-    return new Port(input.getName(), input.getType().getTensorType().getElemType() == TensorProto.DataType.STRING_VALUE, width > 0 ? (int) width : -1);
+    return new Port(
+        input.getName(),
+        input.getType().getTensorType().getElemType() == TensorProto.DataType.STRING_VALUE,
+        width > 0 ? (int) width : -1);
   }
 }

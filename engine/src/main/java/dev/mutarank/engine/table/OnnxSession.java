@@ -1,19 +1,5 @@
 package dev.mutarank.engine.table;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.mutarank.engine.BadInputException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Collection;
-import java.util.Comparator;
-import java.nio.FloatBuffer;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import ai.onnxruntime.NodeInfo;
@@ -24,6 +10,20 @@ import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.TensorInfo;
+import dev.mutarank.engine.BadInputException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** An ONNX model, loaded into ONNX Runtime on one thread. */
 final class OnnxSession implements TableModel.Runner, AutoCloseable {
@@ -32,7 +32,8 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
   /** A row may need a number per training row. */
   private static final int DEAR_BATCH = 16;
 
-  private final OrtEnvironment environment = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+  private final OrtEnvironment environment =
+      OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
   private final Map<String, TensorInfo> inputs = new HashMap<>();
   private final List<TableModel.Port> ports;
   private final Columns columns;
@@ -47,12 +48,20 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
       environment.setTelemetry(false);
       options.setIntraOpNumThreads(1);
       session = environment.createSession(model, options);
-      session.getInputInfo().forEach((name, input) -> inputs.put(name, (TensorInfo) input.getInfo()));
+      session
+          .getInputInfo()
+          .forEach((name, input) -> inputs.put(name, (TensorInfo) input.getInfo()));
       output = scores(session.getOutputInfo().values());
     } catch (OrtException e) {
-      throw new BadInputException("ONNX Runtime cannot load the model (" + e.getMessage() + "); export it with target_opset=21 or lower, or give its --predictions", e);
+      throw new BadInputException(
+          "ONNX Runtime cannot load the model ("
+              + e.getMessage()
+              + "); export it with target_opset=21 or lower, or give its --predictions",
+          e);
     }
-    boolean oneAtATime = inputs.values().stream().anyMatch(input -> input.getShape().length > 0 && input.getShape()[0] == 1);
+    boolean oneAtATime =
+        inputs.values().stream()
+            .anyMatch(input -> input.getShape().length > 0 && input.getShape()[0] == 1);
     batch = oneAtATime ? 1 : dear ? DEAR_BATCH : BATCH;
   }
 
@@ -71,40 +80,50 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
       int first = 0;
       for (TableModel.Port port : ports) {
         int width = port.width() < 0 ? columns.size() - first : port.width();
-        tensors.put(port.name(), tensor(requireNonNull(inputs.get(port.name())), rows, first, width));
+        tensors.put(
+            port.name(), tensor(requireNonNull(inputs.get(port.name())), rows, first, width));
         first += width;
       }
       try (OrtSession.Result result = session.run(tensors, Set.of(output))) {
         double[] all = numbers((OnnxTensor) result.get(0));
         int width = all.length / rows.size();
-        IntStream.range(0, rows.size()).forEach(row -> outputs.add(Arrays.copyOfRange(all, row * width, (row + 1) * width)));
+        IntStream.range(0, rows.size())
+            .forEach(row -> outputs.add(Arrays.copyOfRange(all, row * width, (row + 1) * width)));
       }
     } catch (OrtException e) {
-      throw new BadInputException("the ONNX model fails on these rows (" + e.getMessage() + "); check their columns", e);
+      throw new BadInputException(
+          "the ONNX model fails on these rows (" + e.getMessage() + "); check their columns", e);
     } finally {
       tensors.values().forEach(OnnxTensor::close);
     }
   }
 
-  private OnnxTensor tensor(TensorInfo input, List<TableRow> rows, int first, int width) throws OrtException {
-    long[] shape = input.getShape().length == 1 ? new long[] {rows.size()} : new long[] {rows.size(), width};
+  private OnnxTensor tensor(TensorInfo input, List<TableRow> rows, int first, int width)
+      throws OrtException {
+    long[] shape =
+        input.getShape().length == 1 ? new long[] {rows.size()} : new long[] {rows.size(), width};
     int count = rows.size() * width;
     if (input.type == OnnxJavaType.STRING) {
       String[] texts = new String[count];
-      Arrays.setAll(texts, i -> rows.get(i / width).text(first + i % width, columns.get(first + i % width)));
+      Arrays.setAll(
+          texts, i -> rows.get(i / width).text(first + i % width, columns.get(first + i % width)));
       return OnnxTensor.createTensor(environment, texts, shape);
     }
-    ByteBuffer buffer = ByteBuffer.allocateDirect(count * input.type.size).order(ByteOrder.nativeOrder());
+    ByteBuffer buffer =
+        ByteBuffer.allocateDirect(count * input.type.size).order(ByteOrder.nativeOrder());
     for (int i = 0; i < count; i++) {
       double value = rows.get(i / width).values()[first + i % width];
-      long whole = Math.round(Double.isNaN(value) ? columns.get(first + i % width).typical() : value);
+      long whole =
+          Math.round(Double.isNaN(value) ? columns.get(first + i % width).typical() : value);
       switch (input.type) {
         case FLOAT -> buffer.putFloat((float) value);
         case DOUBLE -> buffer.putDouble(value);
         case INT64 -> buffer.putLong(whole);
         case INT32 -> buffer.putInt((int) whole);
         case BOOL, INT8, UINT8 -> buffer.put((byte) whole);
-        default -> throw new BadInputException("the model takes numbers of type " + input.type + "; export it for float32");
+        default ->
+            throw new BadInputException(
+                "the model takes numbers of type " + input.type + "; export it for float32");
       }
     }
     return OnnxTensor.createTensor(environment, buffer.flip(), shape, input.type);
@@ -124,10 +143,16 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
   /** The output that says it holds probabilities, or else the first of real numbers. */
   private static String scores(Collection<NodeInfo> outputs) {
     return outputs.stream()
-        .filter(output -> output.getInfo() instanceof TensorInfo tensor && (tensor.type == OnnxJavaType.FLOAT || tensor.type == OnnxJavaType.DOUBLE))
+        .filter(
+            output ->
+                output.getInfo() instanceof TensorInfo tensor
+                    && (tensor.type == OnnxJavaType.FLOAT || tensor.type == OnnxJavaType.DOUBLE))
         .map(NodeInfo::getName)
         .min(Comparator.comparing(name -> !name.toLowerCase(Locale.ROOT).contains("prob")))
-        .orElseThrow(() -> new BadInputException("the model gives no probabilities or scores; export it with them, or give its --predictions"));
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "the model gives no probabilities or scores; export it with them, or give its --predictions"));
   }
 
   @Override

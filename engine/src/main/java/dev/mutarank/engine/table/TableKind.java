@@ -1,30 +1,31 @@
 package dev.mutarank.engine.table;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Decision;
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Group;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.mutarank.engine.kind.Input;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.tensor.Compute;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.Progress;
 import java.util.Set;
-import dev.mutarank.engine.kind.Trained;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 
 /** Rows of a table as inputs. An input's data is a JSON object of its cells by column name. */
 public final class TableKind implements Kind<TableRow> {
@@ -40,33 +41,61 @@ public final class TableKind implements Kind<TableRow> {
     this.parts = parts;
     this.unlabeled = unlabeled;
     Columns columns = parts.columns();
-    Optional<Predictor> model = parts.model().stream().findFirst().map(one -> new Predictor(one.open(columns, compute), columns, parts.logits()));
+    Optional<Predictor> model =
+        parts.model().stream()
+            .findFirst()
+            .map(one -> new Predictor(one.open(columns, compute), columns, parts.logits()));
     float[] unknown = Prediction.ofClass(0, parts.classes().size()).logProbabilities();
-    runners.put(new Group("model", Group.Role.MODEL, "", 1), rows -> model.map(one -> one.of(rows)).orElseGet(() -> Collections.nCopies(rows.size(), unknown)));
+    runners.put(
+        new Group("model", Group.Role.MODEL, "", 1),
+        rows ->
+            model
+                .map(one -> one.of(rows))
+                .orElseGet(() -> Collections.nCopies(rows.size(), unknown)));
     runners.putAll(TableRecipe.named(parts.recipe()).load(parts, model, compute));
-    runners.put(new Group("unusual", Group.Role.FLAG, "", 1, columns.names()), rows -> rows.stream().map(row -> new float[] {columns.flag(row)}).toList());
+    runners.put(
+        new Group("unusual", Group.Role.FLAG, "", 1, columns.names()),
+        rows -> rows.stream().map(row -> new float[] {columns.flag(row)}).toList());
     layout = new Layout(parts.classes(), List.copyOf(runners.keySet()));
   }
 
   /** Trains the mutants that a recipe asks for. */
-  public static Trained train(TableSubject subject, TableRecipe recipe, long seed, Compute compute, Progress progress) {
+  public static Trained train(
+      TableSubject subject, TableRecipe recipe, long seed, Compute compute, Progress progress) {
     Map<String, Integer> labels = new HashMap<>();
-    subject.labels().byId().forEach((id, label) -> labels.put(id, subject.classes().indexOf(label)));
+    subject
+        .labels()
+        .byId()
+        .forEach((id, label) -> labels.put(id, subject.classes().indexOf(label)));
     List<String> ids = Folds.order(labels, seed);
     List<Trained.Reference> reference = new ArrayList<>();
     List<TableRecipe.Example> examples = new ArrayList<>();
     for (String id : ids) {
       int label = requireNonNull(labels.get(id));
       int fold = reference.size() % DefaultTableRecipe.FOLDS;
-      reference.add(new Trained.Reference(requireNonNull(subject.rows().get(id)), label, fold, subject.labels().heldOut().contains(id)));
+      reference.add(
+          new Trained.Reference(
+              requireNonNull(subject.rows().get(id)),
+              label,
+              fold,
+              subject.labels().heldOut().contains(id)));
       examples.add(new TableRecipe.Example(subject.row(id), label, fold));
     }
     TableRecipe.Mutants mutants = recipe.train(subject, examples, seed, compute, progress);
     TableParts parts =
         new TableParts(
-            recipe.name(), seed, subject.classes(), subject.columns(), subject.model().stream().toList(), subject.logits(), mutants, subject.hasIds() ? ids : List.of());
-    List<Input> unlabeled = subject.rows().values().stream().filter(row -> !labels.containsKey(row.id())).toList();
-    return new Trained(new TableKind(parts, unlabeled, compute), reference, recipe.name(), mutants.method(), seed);
+            recipe.name(),
+            seed,
+            subject.classes(),
+            subject.columns(),
+            subject.model().stream().toList(),
+            subject.logits(),
+            mutants,
+            subject.hasIds() ? ids : List.of());
+    List<Input> unlabeled =
+        subject.rows().values().stream().filter(row -> !labels.containsKey(row.id())).toList();
+    return new Trained(
+        new TableKind(parts, unlabeled, compute), reference, recipe.name(), mutants.method(), seed);
   }
 
   /** Turns each mutant's scores for all rows into each row's scores of all mutants. */
@@ -114,7 +143,9 @@ public final class TableKind implements Kind<TableRow> {
   public List<Outcome> run(Group group, List<TableRow> inputs, Decision decision) {
     boolean unanswered = group.role() == Group.Role.MODEL && !hasModel();
     return requireNonNull(runners.get(group)).run(inputs).stream()
-        .map(scores -> unanswered ? Outcome.of(group, scores) : Outcome.decided(group, scores, decision))
+        .map(
+            scores ->
+                unanswered ? Outcome.of(group, scores) : Outcome.decided(group, scores, decision))
         .toList();
   }
 

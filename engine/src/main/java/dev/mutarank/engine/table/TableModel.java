@@ -1,8 +1,8 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.tensor.Compute;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.List;
 
 /** A user's model of table rows, as a bundle stores it. */
@@ -24,6 +24,15 @@ public sealed interface TableModel permits OnnxModel, XgboostModel, RemoteModel 
   @FunctionalInterface
   interface Runner {
     List<double[]> run(List<TableRow> rows);
+
+    /**
+     * Runs each list of {@code variants}, whose rows are {@code rows} with the one number in {@code
+     * columns} changed a little.
+     */
+    default List<List<double[]>> runNear(
+        List<TableRow> rows, List<List<TableRow>> variants, int[] columns) {
+      return variants.stream().map(this::run).toList();
+    }
   }
 
   List<Port> ports();

@@ -13,7 +13,14 @@ import java.util.List;
  * @param ids of the rows that the mutants were trained on, where they are the user's own
  */
 public record TableParts(
-    String recipe, long seed, List<String> classes, Columns columns, List<TableModel> model, boolean logits, TableRecipe.Mutants mutants, List<String> ids) {
+    String recipe,
+    long seed,
+    List<String> classes,
+    Columns columns,
+    List<TableModel> model,
+    boolean logits,
+    TableRecipe.Mutants mutants,
+    List<String> ids) {
   private static final String PARTS = "table/parts.json";
   private static final String IDS = "table/ids.json";
 
@@ -27,7 +34,8 @@ public record TableParts(
   }
 
   void write(ArchiveWriter archive) throws IOException {
-    archive.addJson(PARTS, new TableParts(recipe, seed, classes, columns, model, logits, mutants, List.of()));
+    archive.addJson(
+        PARTS, new TableParts(recipe, seed, classes, columns, model, logits, mutants, List.of()));
     archive.addJson(IDS, ids);
   }
 }

@@ -1,14 +1,17 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Recipes;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.kind.Recipes;
 
-/** Chooses the mutants of a table's model, and the method that ranks by them. Other modules add theirs as services. */
+/**
+ * Chooses the mutants of a table's model, and the method that ranks by them. Other modules add
+ * theirs as services.
+ */
 public interface TableRecipe {
   /**
    * What a recipe has learned.
@@ -30,7 +33,8 @@ public interface TableRecipe {
   /** The value of {@code --recipe}. */
   String name();
 
-  Mutants train(TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress);
+  Mutants train(
+      TableSubject subject, List<Example> examples, long seed, Compute compute, Progress progress);
 
   /** The groups that follow the model, in order. */
   Map<Group, Runner> load(TableParts parts, Optional<Predictor> model, Compute compute);

@@ -18,7 +18,9 @@ public record TableRow(double[] values, List<String> cells) {
 
   /** What a model that reads text is given. */
   String text(int index, Column column) {
-    return column.type() == Column.Type.CATEGORY && !Double.isNaN(values[index]) ? column.categories().get((int) values[index]) : cells.get(index);
+    return column.type() == Column.Type.CATEGORY && !Double.isNaN(values[index])
+        ? column.categories().get((int) values[index])
+        : cells.get(index);
   }
 
   float[] floats() {

@@ -12,11 +12,15 @@ public record TreeStack(String name, List<Forest> members, double floor) {
   /** Per row, [members, classes] log-probabilities. */
   List<float[]> run(List<TableRow> rows, int classes) {
     List<float[]> features = rows.stream().map(TableRow::floats).toList();
-    List<float[]> scores = Stream.generate(() -> new float[members.size() * classes]).limit(rows.size()).toList();
+    List<float[]> scores =
+        Stream.generate(() -> new float[members.size() * classes]).limit(rows.size()).toList();
     for (int member = 0; member < members.size(); member++) {
       List<double[]> sums = members.get(member).sums(features);
       for (int row = 0; row < sums.size(); row++) {
-        float[] logs = floor == 0 ? Predictor.logSoftmax(sums.get(row)) : Predictor.logShares(sums.get(row), floor);
+        float[] logs =
+            floor == 0
+                ? Predictor.logSoftmax(sums.get(row))
+                : Predictor.logShares(sums.get(row), floor);
         System.arraycopy(logs, 0, scores.get(row), member * classes, classes);
       }
     }

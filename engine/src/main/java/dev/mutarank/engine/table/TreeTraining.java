@@ -1,25 +1,23 @@
 package dev.mutarank.engine.table;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mutarank.engine.Seeds;
+import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.function.Predicate;
-import dev.mutarank.engine.Seeds;
-
 import ml.dmlc.xgboost4j.java.Booster;
 import ml.dmlc.xgboost4j.java.DMatrix;
 import ml.dmlc.xgboost4j.java.XGBoost;
 import ml.dmlc.xgboost4j.java.XGBoostError;
 
 /** Fits XGBoost on all folds of a table but one. Each call uses one thread. */
-record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> examples, int fold, long seed) {
+record TreeTraining(
+    Columns columns, int classes, List<TableRecipe.Example> examples, int fold, long seed) {
   /** Boosting stops once this many rounds have not lowered the loss on the fold left out. */
   private static final int PATIENCE = 10;
 
@@ -28,24 +26,44 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
   /** Gradient-boosted trees that give logits. */
   Forest boost(Map<String, Object> settings, int mostRounds) {
     Map<String, Object> parameters = parameters(settings);
-    parameters.putAll(classes == 2 ? Map.of("objective", "binary:logistic") : Map.of("objective", "multi:softprob", "num_class", classes));
-    
+    parameters.putAll(
+        classes == 2
+            ? Map.of("objective", "binary:logistic")
+            : Map.of("objective", "multi:softprob", "num_class", classes));
+
     return withMatrix(
         example -> example.fold() != fold,
         train ->
             withMatrix(
                 example -> example.fold() == fold,
                 held -> {
-                  
-                  Booster booster = XGBoost.train(train, parameters, 0, Map.of("held", held), null, null);
-                  return export(booster, roundsWorthKeeping(booster, train, held, mostRounds) * (classes == 2 ? 1 : classes));
+                  Booster booster =
+                      XGBoost.train(train, parameters, 0, Map.of("held", held), null, null);
+                  return export(
+                      booster,
+                      roundsWorthKeeping(booster, train, held, mostRounds)
+                          * (classes == 2 ? 1 : classes));
                 }));
   }
 
-  /** A random forest per class. On targets of 0 and 1, squared error picks the splits that Gini impurity does. */
+  /**
+   * A random forest per class. On targets of 0 and 1, squared error picks the splits that Gini
+   * impurity does.
+   */
   Forest bag(Map<String, Object> settings, int trees) {
     Map<String, Object> parameters = parameters(settings);
-    parameters.putAll(Map.of("objective", "reg:squarederror", "num_parallel_tree", trees, "eta", 1, "lambda", 0, "base_score", 0));
+    parameters.putAll(
+        Map.of(
+            "objective",
+            "reg:squarederror",
+            "num_parallel_tree",
+            trees,
+            "eta",
+            1,
+            "lambda",
+            0,
+            "base_score",
+            0));
     int outputs = classes == 2 ? 1 : classes;
     return withMatrix(
         example -> example.fold() != fold,
@@ -64,7 +82,8 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
         });
   }
 
-  private static int roundsWorthKeeping(Booster booster, DMatrix train, DMatrix held, int mostRounds) throws XGBoostError {
+  private static int roundsWorthKeeping(
+      Booster booster, DMatrix train, DMatrix held, int mostRounds) throws XGBoostError {
     float[] loss = new float[1];
     double best = Double.POSITIVE_INFINITY;
     int kept = 0;
@@ -80,16 +99,28 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
   }
 
   private Map<String, Object> parameters(Map<String, Object> settings) {
-    Map<String, Object> parameters = new HashMap<>(Map.of("nthread", 1, "verbosity", 0, "tree_method", "hist", "seed", Seeds.stream(seed, "trees/" + fold).nextInt(1 << 30)));
+    Map<String, Object> parameters =
+        new HashMap<>(
+            Map.of(
+                "nthread",
+                1,
+                "verbosity",
+                0,
+                "tree_method",
+                "hist",
+                "seed",
+                Seeds.stream(seed, "trees/" + fold).nextInt(1 << 30)));
     parameters.putAll(settings);
     return parameters;
   }
 
-  
-
   private static Forest export(Booster booster, int trees) throws XGBoostError, IOException {
     JsonNode learner = XgboostModel.learner(booster);
-    return Forest.of(learner.at("/gradient_booster/model"), trees, MissingNode.getInstance(), XgboostModel.base(learner));
+    return Forest.of(
+        learner.at("/gradient_booster/model"),
+        trees,
+        MissingNode.getInstance(),
+        XgboostModel.base(learner));
   }
 
   @FunctionalInterface
@@ -111,7 +142,10 @@ record TreeTraining(Columns columns, int classes, List<TableRecipe.Example> exam
       DMatrix matrix = new DMatrix(cells.toFloatArray(), labels.size(), columns.size(), Float.NaN);
       try {
         matrix.setLabel(labels.toFloatArray());
-        matrix.setFeatureTypes(columns.all().stream().map(column -> column.type() == Column.Type.CATEGORY ? "c" : "q").toArray(String[]::new));
+        matrix.setFeatureTypes(
+            columns.all().stream()
+                .map(column -> column.type() == Column.Type.CATEGORY ? "c" : "q")
+                .toArray(String[]::new));
         return work.on(matrix);
       } finally {
         matrix.dispose();

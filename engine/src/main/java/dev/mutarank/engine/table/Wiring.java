@@ -1,19 +1,18 @@
 package dev.mutarank.engine.table;
 
-import java.util.Set;
-import java.util.stream.Stream;
+import static dev.mutarank.engine.BadInputException.quote;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.Numbers;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.files.Numbers;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import static java.util.Objects.requireNonNull;
-
-import static dev.mutarank.engine.BadInputException.quote;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Decides which of a table's columns a model reads, and as what. */
 final class Wiring {
@@ -32,8 +31,11 @@ final class Wiring {
   }
 
   /** Every column, for mutants that have no model to follow. */
-  Columns all(Progress progress) { List<Column> columns = rest(progress); if (columns.isEmpty()) {
-      throw new BadInputException(file + " has no column of numbers or categories; add the model's features");
+  Columns all(Progress progress) {
+    List<Column> columns = rest(progress);
+    if (columns.isEmpty()) {
+      throw new BadInputException(
+          file + " has no column of numbers or categories; add the model's features");
     }
     return new Columns(columns, columns.size());
   }
@@ -46,7 +48,10 @@ final class Wiring {
       if (labelCopies.contains(name)) {
         progress.note("Leaving out the column " + quote(name) + ", which gives the label away");
       } else if (column.type() == Column.Type.TEXT) {
-        progress.note("Leaving out the column " + quote(name) + ", which has too many different texts to learn from");
+        progress.note(
+            "Leaving out the column "
+                + quote(name)
+                + ", which has too many different texts to learn from");
       } else if (column.lowest() < column.highest()) {
         columns.add(column);
       }
@@ -60,29 +65,45 @@ final class Wiring {
     Map<Integer, String> named = new HashMap<>();
     for (int i = 0; i < ports.size(); i++) {
       int index = i;
-      Columns.find(ports.get(i).name(), names).filter(name -> ports.get(index).width() == 1 && unused.remove(name)).ifPresent(name -> named.put(index, name));
+      Columns.find(ports.get(i).name(), names)
+          .filter(name -> ports.get(index).width() == 1 && unused.remove(name))
+          .ifPresent(name -> named.put(index, name));
     }
     int wanted = ports.stream().mapToInt(TableModel.Port::width).sum();
     if (named.size() < ports.size() && (cells.size() > wanted || wanted < 0)) {
       unused.removeAll(labelCopies);
     }
-    List<Column> columns = new ArrayList<>(); for (int i = 0; i < ports.size(); i++) { TableModel.Port port = ports.get(i);
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < ports.size(); i++) {
+      TableModel.Port port = ports.get(i);
       if (!named.containsKey(i) && port.width() == 1 && !named.isEmpty()) {
-        throw new BadInputException(file + " lacks the column " + quote(port.name()) + ", which the model reads; add or rename it");
+        throw new BadInputException(
+            file
+                + " lacks the column "
+                + quote(port.name())
+                + ", which the model reads; add or rename it");
       }
-      (named.containsKey(i) ? List.of(named.get(i)) : next(port, ports.size() > 1 && port.width() != 1)).forEach(name -> columns.add(checked(name, port)));
+      (named.containsKey(i)
+              ? List.of(named.get(i))
+              : next(port, ports.size() > 1 && port.width() != 1))
+          .forEach(name -> columns.add(checked(name, port)));
     }
     checkCount(named.size() == ports.size(), columns, progress);
     List<Column> others = rest(progress);
     if (!others.isEmpty()) {
-      progress.note("The mutants also learn from columns that the model does not read (--ignore-columns): " + String.join(", ", others.stream().map(Column::name).toList()));
+      progress.note(
+          "The mutants also learn from columns that the model does not read (--ignore-columns): "
+              + String.join(", ", others.stream().map(Column::name).toList()));
     }
     return new Columns(Stream.concat(columns.stream(), others.stream()).toList(), columns.size());
   }
 
   private List<String> next(TableModel.Port port, boolean byType) {
     List<String> taken =
-        unused.stream().filter(name -> !byType || isNumeric(name) != port.text()).limit(port.width() < 0 ? Integer.MAX_VALUE : port.width()).toList();
+        unused.stream()
+            .filter(name -> !byType || isNumeric(name) != port.text())
+            .limit(port.width() < 0 ? Integer.MAX_VALUE : port.width())
+            .toList();
     if (taken.size() < port.width()) {
       throw new BadInputException(
           "the model takes more columns than the %d features of %s; give the table as the model gets it, after any encoding, or give its --predictions"
@@ -104,9 +125,13 @@ final class Wiring {
   }
 
   private Column checked(String name, TableModel.Port port) {
-    if (!port.text() && cells.getOrDefault(name, Map.of()).keySet().stream().allMatch(cell -> Double.isNaN(Numbers.parse(cell))) && !isNumeric(name)) {
+    if (!port.text()
+        && cells.getOrDefault(name, Map.of()).keySet().stream()
+            .allMatch(cell -> Double.isNaN(Numbers.parse(cell)))
+        && !isNumeric(name)) {
       throw new BadInputException(
-          "%s: column %s holds words, but the model takes a number there; encode it as for training, or give the model's --predictions".formatted(file, quote(name)));
+          "%s: column %s holds words, but the model takes a number there; encode it as for training, or give the model's --predictions"
+              .formatted(file, quote(name)));
     }
     return column(name, port.text());
   }

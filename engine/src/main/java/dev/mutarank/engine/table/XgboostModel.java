@@ -1,24 +1,22 @@
 package dev.mutarank.engine.table;
 
-import com.fasterxml.jackson.databind.json.JsonMapper;
-
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.files.ClassNames;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.files.Numbers;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import java.util.Set;
-import dev.mutarank.engine.rank.Xgboost;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.ClassNames;
+import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import ml.dmlc.xgboost4j.java.Booster;
 import ml.dmlc.xgboost4j.java.XGBoost;
 import ml.dmlc.xgboost4j.java.XGBoostError;
@@ -26,11 +24,14 @@ import ml.dmlc.xgboost4j.java.XGBoostError;
 /**
  * A user's XGBoost classifier.
  *
- * @param categories per feature, its categories in the order of their codes, where the file has them
+ * @param categories per feature, its categories in the order of their codes, where the file has
+ *     them
  */
-public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> categories) implements TableModel {
+public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> categories)
+    implements TableModel {
   private static final Set<String> FROM_PROBABILITY = Set.of("binary:logistic", "reg:logistic");
-  private static final Set<String> FROM_MARGIN = Set.of("binary:logitraw", "multi:softprob", "multi:softmax");
+  private static final Set<String> FROM_MARGIN =
+      Set.of("binary:logitraw", "multi:softprob", "multi:softmax");
 
   /** Reads JSON or UBJ. */
   static XgboostModel read(Path file, byte[] bytes, Progress progress) {
@@ -39,27 +40,46 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
     JsonNode model = (booster.has("gbtree") ? booster.path("gbtree") : booster).path("model");
     String objective = learner.at("/objective/name").asText();
     if (!FROM_PROBABILITY.contains(objective) && !FROM_MARGIN.contains(objective)) {
-      throw new BadInputException(file + " has the objective " + objective + ", which gives no class probabilities; use binary:logistic or multi:softprob");
+      throw new BadInputException(
+          file
+              + " has the objective "
+              + objective
+              + ", which gives no class probabilities; use binary:logistic or multi:softprob");
     }
-    if (!model.has("trees") || learner.at("/learner_model_param/num_target").asInt() > 1 || model.at("/trees/0/tree_param/size_leaf_vector").asInt() > 1) {
-      throw new BadInputException(file + " is a linear, multi-label or multi-output booster, which cannot be run here; give its --predictions in place of --model");
+    if (!model.has("trees")
+        || learner.at("/learner_model_param/num_target").asInt() > 1
+        || model.at("/trees/0/tree_param/size_leaf_vector").asInt() > 1) {
+      throw new BadInputException(
+          file
+              + " is a linear, multi-label or multi-output booster, which cannot be run here; give its --predictions in place of --model");
     }
     int trees = model.path("trees").size();
     if (learner.path("attributes").has("best_iteration")) {
       int rounds = learner.at("/attributes/best_iteration").asInt() + 1;
       trees = model.path("iteration_indptr").path(rounds).asInt(trees);
-      progress.note("Using the " + rounds + " rounds up to the best iteration, as XGBClassifier.predict_proba does");
+      progress.note(
+          "Using the "
+              + rounds
+              + " rounds up to the best iteration, as XGBClassifier.predict_proba does");
     }
-    JsonNode weights = booster.has("weight_drop") ? booster.path("weight_drop") : model.path("weight_drop");
+    JsonNode weights =
+        booster.has("weight_drop") ? booster.path("weight_drop") : model.path("weight_drop");
     int features = learner.at("/learner_model_param/num_feature").asInt();
     List<Port> ports =
         IntStream.range(0, features)
-            .mapToObj(i -> new Port(learner.path("feature_names").path(i).asText(""), learner.path("feature_types").path(i).asText().equals("c"), 1))
+            .mapToObj(
+                i ->
+                    new Port(
+                        learner.path("feature_names").path(i).asText(""),
+                        learner.path("feature_types").path(i).asText().equals("c"),
+                        1))
             .toList();
     return new XgboostModel(
         Forest.of(model, trees, weights, base(learner)),
         ports,
-        IntStream.range(0, features).mapToObj(i -> categories(model.at("/cats/enc/" + i))).toList());
+        IntStream.range(0, features)
+            .mapToObj(i -> categories(model.at("/cats/enc/" + i)))
+            .toList());
   }
 
   @Override
@@ -74,8 +94,32 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
 
   @Override
   public Runner open(Columns columns, Compute compute) {
-    List<Map<String, Integer>> codes = IntStream.range(0, ports.size()).mapToObj(i -> codes(i, columns.get(i))).toList();
-    return rows -> forest.sums(rows.stream().map(row -> encode(row, columns, codes)).toList());
+    List<Map<String, Integer>> codes =
+        IntStream.range(0, ports.size()).mapToObj(i -> codes(i, columns.get(i))).toList();
+    return new Runner() {
+      @Override
+      public List<double[]> run(List<TableRow> rows) {
+        return forest.sums(rows.stream().map(row -> encode(row, columns, codes)).toList());
+      }
+
+      @Override
+      public List<List<double[]>> runNear(
+          List<TableRow> rows, List<List<TableRow>> variants, int[] changed) {
+        List<float[]> encoded = rows.stream().map(row -> encode(row, columns, codes)).toList();
+        List<List<float[]>> near =
+            IntStream.range(0, changed.length)
+                .mapToObj(i -> replace(encoded, variants.get(i), changed[i]))
+                .toList();
+        return forest.sumsNear(encoded, near, changed);
+      }
+    };
+  }
+
+  private static List<float[]> replace(List<float[]> encoded, List<TableRow> variant, int column) {
+    List<float[]> rows = encoded.stream().map(float[]::clone).toList();
+    IntStream.range(0, rows.size())
+        .forEach(row -> rows.get(row)[column] = (float) variant.get(row).values()[column]);
+    return rows;
   }
 
   /** A category that the model has not seen counts as missing. */
@@ -94,10 +138,12 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
   private Map<String, Integer> codes(int feature, Column column) {
     List<String> names =
         categories.get(feature).isEmpty()
-            ? ClassNames.sorted(column.categories().stream().filter(name -> !name.isEmpty()).toList())
+            ? ClassNames.sorted(
+                column.categories().stream().filter(name -> !name.isEmpty()).toList())
             : categories.get(feature);
     Map<String, Integer> codes = new HashMap<>();
-    IntStream.range(0, names.size()).forEach(code -> codes.put(Numbers.wholeForm(names.get(code).strip()), code));
+    IntStream.range(0, names.size())
+        .forEach(code -> codes.put(Numbers.wholeForm(names.get(code).strip()), code));
     return codes;
   }
 
@@ -108,14 +154,24 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
     try {
       return learner(XGBoost.loadModel(bytes));
     } catch (XGBoostError | IOException e) {
-      throw new BadInputException(file + " is not a whole XGBoost model; write it with save_model(\"model.json\"), not dump_model", e);
+      throw new BadInputException(
+          file
+              + " is not a whole XGBoost model; write it with save_model(\"model.json\"), not dump_model",
+          e);
     }
   }
 
-  /** Disposes of the booster, and returns all that it knew. Older versions wrote NaN for a categorical split. */
+  /**
+   * Disposes of the booster, and returns all that it knew. Older versions wrote NaN for a
+   * categorical split.
+   */
   static JsonNode learner(Booster booster) throws XGBoostError, IOException {
     try {
-      return JsonMapper.builder().enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build().readTree(booster.toByteArray("json")).path("learner");
+      return JsonMapper.builder()
+          .enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build()
+          .readTree(booster.toByteArray("json"))
+          .path("learner");
     } finally {
       booster.dispose();
     }
@@ -125,7 +181,8 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
   static float[] base(JsonNode learner) {
     JsonNode parameters = learner.path("learner_model_param");
     boolean fromProbability = FROM_PROBABILITY.contains(learner.at("/objective/name").asText());
-    String[] scores = parameters.path("base_score").asText().replaceAll("[\\[\\]]", "").split(",", -1);
+    String[] scores =
+        parameters.path("base_score").asText().replaceAll("[\\[\\]]", "").split(",", -1);
     float[] base = new float[Math.max(1, parameters.path("num_class").asInt())];
     for (int output = 0; output < base.length; output++) {
       double score = Double.parseDouble(scores[output % scores.length]);
@@ -144,7 +201,13 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
     byte[] bytes = new byte[values.size()];
     IntStream.range(0, bytes.length).forEach(i -> bytes[i] = (byte) values.path(i).asInt());
     return IntStream.range(1, offsets.size())
-        .mapToObj(i -> new String(bytes, offsets.path(i - 1).asInt(), offsets.path(i).asInt() - offsets.path(i - 1).asInt(), UTF_8))
+        .mapToObj(
+            i ->
+                new String(
+                    bytes,
+                    offsets.path(i - 1).asInt(),
+                    offsets.path(i).asInt() - offsets.path(i - 1).asInt(),
+                    UTF_8))
         .toList();
   }
 }

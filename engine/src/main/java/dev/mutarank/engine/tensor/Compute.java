@@ -1,8 +1,5 @@
 package dev.mutarank.engine.tensor;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import ai.djl.Device;
@@ -13,7 +10,9 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.Shape;
 import dev.mutarank.engine.BadInputException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,8 @@ public final class Compute implements AutoCloseable {
   }
 
   private final String device;
-  private final List<AutoCloseable> owned = new ArrayList<>(); private long cacheBytesLeft;
+  private final List<AutoCloseable> owned = new ArrayList<>();
+  private long cacheBytesLeft;
   private @Nullable NDManager manager;
 
   /** Takes "auto", "cpu", "gpu" or "gpu:N". */
@@ -131,7 +131,8 @@ public final class Compute implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (manager != null) {
-      manager.close(); }
+      manager.close();
+    }
     try {
       while (!owned.isEmpty()) {
         owned.remove(owned.size() - 1).close();

@@ -27,11 +27,25 @@ class PygParityTest {
 
   @ParameterizedTest
   @CsvSource({
-    "gcn3,", "gcn-improved,conv1.improved=true", "gcn-noloops,add_self_loops=false",
-        "gcn-nonorm,normalize=False", "gcn-nobias,",
-    "gat3,", "gat-noloops-slope,add_self_loops=false negative_slope=0.1", "sage3,",
-        "sage-normalize,normalize=true", "sage-sum,aggr=add",
-    "tag,", "tag-nonorm,normalize=false", "mixed,", "norm-head,", "late-norm,conv1.activation=silu norm.activation=none conv2.activation=none", "one-logit,", "sage-max,aggr=max", "gin-mlp,", "activations,conv1.activation=selu conv2.activation=mish conv3.activation=softplus"
+    "gcn3,",
+    "gcn-improved,conv1.improved=true",
+    "gcn-noloops,add_self_loops=false",
+    "gcn-nonorm,normalize=False",
+    "gcn-nobias,",
+    "gat3,",
+    "gat-noloops-slope,add_self_loops=false negative_slope=0.1",
+    "sage3,",
+    "sage-normalize,normalize=true",
+    "sage-sum,aggr=add",
+    "tag,",
+    "tag-nonorm,normalize=false",
+    "mixed,",
+    "norm-head,",
+    "late-norm,conv1.activation=silu norm.activation=none conv2.activation=none",
+    "one-logit,",
+    "sage-max,aggr=max",
+    "gin-mlp,",
+    "activations,conv1.activation=selu conv2.activation=mish conv3.activation=softplus"
   })
   void matchesOnADirectedGraphWithLoopsAndRepeatedEdges(String name, String settings) {
     PygModel model =

@@ -1,23 +1,24 @@
 package dev.mutarank.engine.kind;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.Assertions;
-import dev.mutarank.engine.BadInputException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.DoubleToIntFunction;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
-import java.util.List;
-import dev.mutarank.engine.fixtures.Notes;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.files.TableFiles;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.fixtures.Notes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleToIntFunction;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PredictionTest {
   private static final List<String> CLASSES = List.of("no", "yes");
@@ -45,24 +46,38 @@ class PredictionTest {
         "id,no,yes|a,80,20|-1|0.2|do not sum to 1",
         "id,no,yes|a,-0.2,0.2|-1|0.2|(-p, p)"
       })
-  void readsPredictionsAsTheyAreLogged(String header, String row, int answer, float yes, String warning) throws IOException {
+  void readsPredictionsAsTheyAreLogged(
+      String header, String row, int answer, float yes, String warning) throws IOException {
     PredictionFile file = open(header, row);
     Notes notes = new Notes();
 
     for (Prediction read :
-        List.of(file.read(CLASSES, fault -> Assertions.fail(fault), notes).get("a"), Prediction.parse(Json.object(file.fields().get("a"), ""), CLASSES, repair -> {}))) {
+        List.of(
+            file.read(CLASSES, fault -> Assertions.fail(fault), notes).get("a"),
+            Prediction.parse(Json.object(file.fields().get("a"), ""), CLASSES, repair -> {}))) {
       assertThat(read.answer()).isEqualTo(answer);
       assertThat(read.probabilities()).containsExactly(new float[] {1 - yes, yes}, within(1e-6f));
     }
-    assertThat(notes.warnings).hasSize(warning == null ? 0 : 1).allMatch(text -> text.contains(warning) && text.contains("line 2"));
+    assertThat(notes.warnings)
+        .hasSize(warning == null ? 0 : 1)
+        .allMatch(text -> text.contains(warning) && text.contains("line 2"));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"a,NaN,1|NaN", "a,,1|NaN", "a,-1,3|negative", "a,0,0|all zero", "a,1e999,1|infinite"})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a,NaN,1|NaN",
+        "a,,1|NaN",
+        "a,-1,3|negative",
+        "a,0,0|all zero",
+        "a,1e999,1|infinite"
+      })
   void namesARowThatCannotBeUsedAndReadsTheRest(String row, String cause) throws IOException {
     List<BadInputException> faults = new ArrayList<>();
 
-    assertThat(open("id,no,yes", row, "b,0.5,0.5").read(CLASSES, faults::add, Progress.SILENT)).containsOnlyKeys("b");
+    assertThat(open("id,no,yes", row, "b,0.5,0.5").read(CLASSES, faults::add, Progress.SILENT))
+        .containsOnlyKeys("b");
     assertThat(faults).singleElement().asString().contains("line 2", "'a'", cause);
   }
 
@@ -70,7 +85,8 @@ class PredictionTest {
   void aProbabilityOfJustTheThresholdReachesIt() {
     for (int percent = 1; percent < 100; percent++) {
       Decision decision = Decision.parse("0.%02d".formatted(percent), CLASSES);
-      DoubleToIntFunction answer = p -> decision.of(Prediction.ofScore(1, p, 2).logProbabilities(), 0, 2);
+      DoubleToIntFunction answer =
+          p -> decision.of(Prediction.ofScore(1, p, 2).logProbabilities(), 0, 2);
 
       assertThat(answer.applyAsInt(percent / 100.0)).isEqualTo(1);
       assertThat(answer.applyAsInt(percent / 100.0 - 1e-5)).isZero();
@@ -78,6 +94,7 @@ class PredictionTest {
   }
 
   private PredictionFile open(String... lines) throws IOException {
-    return PredictionFile.open(Files.write(folder.resolve("logged.csv"), List.of(lines)), TableFiles.AS_THEY_ARE);
+    return PredictionFile.open(
+        Files.write(folder.resolve("logged.csv"), List.of(lines)), TableFiles.AS_THEY_ARE);
   }
 }

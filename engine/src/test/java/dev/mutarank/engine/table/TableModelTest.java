@@ -1,28 +1,30 @@
 package dev.mutarank.engine.table;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.ProbabilityFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.fixtures.SampleTable;
+import dev.mutarank.engine.fixtures.SharedData;
 import dev.mutarank.engine.tensor.Compute;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mutarank.engine.files.ProbabilityFile;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.fixtures.SampleTable;
-import dev.mutarank.engine.fixtures.SharedData;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.mutarank.engine.files.TableFiles;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Our runs of models against the outputs that their own libraries gave. */
 class TableModelTest {
@@ -30,14 +32,25 @@ class TableModelTest {
 
   @ParameterizedTest
   @CsvSource({
-    "logistic.onnx,rows.csv,label", "tree.onnx,rows.csv,label", "bayes.onnx,rows.csv,grade", "knn.onnx,,label",
-    "binary.json,gaps.csv,label", "multi.ubj,gaps.csv,grade", "multi.ubj,gaps.parquet,grade"
+    "logistic.onnx,rows.csv,label",
+    "tree.onnx,rows.csv,label",
+    "bayes.onnx,rows.csv,grade",
+    "knn.onnx,,label",
+    "binary.json,gaps.csv,label",
+    "multi.ubj,gaps.csv,grade",
+    "multi.ubj,gaps.parquet,grade"
   })
-  void matchesModelsAsPeopleExportThem(String model, String rows, String target) throws IOException {
+  void matchesModelsAsPeopleExportThem(String model, String rows, String target)
+      throws IOException {
     SampleTable.assumeXgboost();
     Path data = rows == null ? SampleTable.numbersOnly(folder) : SampleTable.FOLDER.resolve(rows);
     try (Compute compute = new Compute("cpu")) {
-      assertThat(agreeing(SampleTable.subject(model, data, target, compute), SampleTable.FOLDER.resolve(model), compute)).isEqualTo(1);
+      assertThat(
+              agreeing(
+                  SampleTable.subject(model, data, target, compute),
+                  SampleTable.FOLDER.resolve(model),
+                  compute))
+          .isEqualTo(1);
     }
   }
 
@@ -46,7 +59,8 @@ class TableModelTest {
   void matchesEveryRealModel(String name) throws IOException {
     SampleTable.assumeXgboost();
     Path home = SharedData.table(name);
-    List<String> classes = ProbabilityFile.read(home.resolve("models/xgboost.probabilities.csv")).columns();
+    List<String> classes =
+        ProbabilityFile.read(home.resolve("models/xgboost.probabilities.csv")).columns();
     try (Stream<Path> files = Files.list(home.resolve("models"));
         Compute compute = new Compute("cpu")) {
       assertThat(files.filter(file -> !file.toString().endsWith(".csv")))
@@ -56,7 +70,11 @@ class TableModelTest {
                 TableSubject subject =
                     TableSubject.read(
                         Optional.of(ModelFiles.read(model.toString(), "", Progress.SILENT)),
-                        new TableSubject.Sources(home.resolve("test.csv.gz"), Optional.of(home.resolve("test-labels.csv")), Optional.empty(), TableFiles.AS_THEY_ARE),
+                        new TableSubject.Sources(
+                            home.resolve("test.csv.gz"),
+                            Optional.of(home.resolve("test-labels.csv")),
+                            Optional.empty(),
+                            TableFiles.AS_THEY_ARE),
                         classes,
                         labels -> classes,
                         compute,
@@ -67,28 +85,58 @@ class TableModelTest {
   }
 
   @Test
+  void theShortCutForSmallChangesGivesWhatFullRunsDo() {
+    SampleTable.assumeXgboost();
+    try (Compute compute = new Compute("cpu")) {
+      TableSubject subject =
+          SampleTable.subject(
+              "multi.ubj", SampleTable.FOLDER.resolve("gaps.csv"), "grade", compute);
+      Predictor model = subject.predictor(compute).orElseThrow();
+      Predictor plain = new Predictor(model.runner()::run, model.columns(), model.logits());
+      List<TableRow> rows = subject.rows().keySet().stream().map(subject::row).toList();
+
+      assertThat(new Nudges(model, List.of(0, 2, 3)).run(rows))
+          .zipSatisfy(
+              new Nudges(plain, List.of(0, 2, 3)).run(rows),
+              (fast, full) -> assertThat(fast).containsExactly(full, within(1e-5f)));
+    }
+  }
+
+  @Test
   void aFileThatIsNoModelIsRefused() throws IOException {
     SampleTable.assumeXgboost();
     for (String model : List.of("tree.onnx", "multi.ubj", "binary.json")) {
       byte[] whole = Files.readAllBytes(SampleTable.FOLDER.resolve(model));
       Path cut = Files.write(folder.resolve(model), Arrays.copyOf(whole, whole.length / 2));
-      assertThatThrownBy(() -> ModelFiles.read(cut.toString(), "", Progress.SILENT)).isInstanceOf(BadInputException.class).hasMessageContaining(model);
+      assertThatThrownBy(() -> ModelFiles.read(cut.toString(), "", Progress.SILENT))
+          .isInstanceOf(BadInputException.class)
+          .hasMessageContaining(model);
     }
   }
 
   @Test
   void aModelWithoutColumnNamesNeedsExactlyItsColumns() {
     try (Compute compute = new Compute("cpu")) {
-      assertThatThrownBy(() -> SampleTable.subject("knn.onnx", SampleTable.ROWS, "label", compute)).hasMessageContaining("'job' holds words");
+      assertThatThrownBy(() -> SampleTable.subject("knn.onnx", SampleTable.ROWS, "label", compute))
+          .hasMessageContaining("'job' holds words");
     }
   }
 
   /** The share of rows within 1e-4. */
   private static double agreeing(TableSubject subject, Path model, Compute compute) {
-    Map<String, float[]> theirs = ProbabilityFile.read(Path.of(model.toString().replaceFirst("\\.\\w+$", ".probabilities.csv"))).byId();
+    Map<String, float[]> theirs =
+        ProbabilityFile.read(
+                Path.of(model.toString().replaceFirst("\\.\\w+$", ".probabilities.csv")))
+            .byId();
     Map<String, float[]> ours = subject.probabilities(id -> true, compute);
     return theirs.entrySet().stream()
-        .mapToInt(row -> IntStream.range(0, row.getValue().length).allMatch(c -> Math.abs(row.getValue()[c] - ours.get(row.getKey())[c]) <= 1e-4) ? 1 : 0)
+        .mapToInt(
+            row ->
+                IntStream.range(0, row.getValue().length)
+                        .allMatch(
+                            c -> Math.abs(row.getValue()[c] - ours.get(row.getKey())[c]) <= 1e-4)
+                    ? 1
+                    : 0)
         .average()
         .orElseThrow();
   }

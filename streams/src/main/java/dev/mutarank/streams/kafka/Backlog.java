@@ -1,12 +1,9 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells how far the pipeline's consumer groups have come. */
@@ -62,7 +60,8 @@ public final class Backlog implements AutoCloseable {
     if (!await(sent::isThrough, deadline)) {
       return false;
     }
-    long graphEnd = offsets(Topic.GRAPH_LOG, OffsetSpec.latest()).values().stream().reduce(0L, Long::sum);
+    long graphEnd =
+        offsets(Topic.GRAPH_LOG, OffsetSpec.latest()).values().stream().reduce(0L, Long::sum);
     return graphEnd == 0 || awaitRefreshed(graphEnd, deadline);
   }
 
@@ -120,7 +119,12 @@ public final class Backlog implements AutoCloseable {
 
   /** Whether a dead letter was written in the last {@code span}. */
   public boolean hasDeadLetters(Duration span) {
-    return offsets(Topic.DEAD_LETTERS, OffsetSpec.forTimestamp(System.currentTimeMillis() - span.toMillis())).values().stream().anyMatch(offset -> offset >= 0);
+    return offsets(
+            Topic.DEAD_LETTERS,
+            OffsetSpec.forTimestamp(System.currentTimeMillis() - span.toMillis()))
+        .values()
+        .stream()
+        .anyMatch(offset -> offset >= 0);
   }
 
   /** Starts to follow what the first of {@code topics} holds through the others. */
@@ -158,14 +162,17 @@ public final class Backlog implements AutoCloseable {
     try {
       return existingOffsets(topic, which);
     } catch (KafkaUnavailableException e) {
-      if (topic.mayBeAbsent() && e.getCause() != null && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
+      if (topic.mayBeAbsent()
+          && e.getCause() != null
+          && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
         return Map.of();
       }
       throw e;
     }
   }
 
-  private Map<TopicPartition, Long> existingOffsets(Topic topic, OffsetSpec which) { String name = deployment.topic(topic);
+  private Map<TopicPartition, Long> existingOffsets(Topic topic, OffsetSpec which) {
+    String name = deployment.topic(topic);
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
     deployment
         .await(admin.describeTopics(List.of(name)).allTopicNames())

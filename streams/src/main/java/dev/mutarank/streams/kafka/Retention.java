@@ -29,9 +29,9 @@ public final class Retention {
       Map.of(TopicConfig.SEGMENT_MS_CONFIG, DAY, TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, DAY);
 
   /** How long a label keeps its duplicates hidden. */
- public static final Duration SETTLED = Duration.ofDays(30);
+  public static final Duration SETTLED = Duration.ofDays(30);
 
- private Retention() {}
+  private Retention() {}
 
   /**
    * Sets {@link #BOUNDS} on those of the deployment's topics and changelogs that have no such

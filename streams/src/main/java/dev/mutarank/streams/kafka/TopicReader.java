@@ -72,7 +72,9 @@ public final class TopicReader implements AutoCloseable {
     return pollRecords(record -> listener.record(record.key(), record.value()));
   }
 
-  /** Reads what has arrived, without waiting. */ public void pollArrived(java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) { read(Duration.ZERO, listener);
+  /** Reads what has arrived, without waiting. */
+  public void pollArrived(java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
+    read(Duration.ZERO, listener);
   }
 
   /** As {@link #poll}, with each record's place. */
@@ -91,7 +93,8 @@ public final class TopicReader implements AutoCloseable {
 
   private int read(
       Duration wait, java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
-    ConsumerRecords<String, byte[]> records = consumer.assignment().isEmpty() ? ConsumerRecords.empty() : consumer.poll(wait);
+    ConsumerRecords<String, byte[]> records =
+        consumer.assignment().isEmpty() ? ConsumerRecords.empty() : consumer.poll(wait);
     for (ConsumerRecord<String, byte[]> record : records) {
       if (record.key() != null) {
         listener.accept(record);

@@ -1,7 +1,6 @@
 package dev.mutarank.streams.kafka;
 
 import java.time.Duration;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +57,7 @@ public final class TopicSetup {
           .values()
           .values()
           .forEach(created -> awaitCreated(deployment, created));
- awaitKnown(deployment, admin);
+      awaitKnown(deployment, admin);
       return count;
     }
   }
@@ -67,7 +66,8 @@ public final class TopicSetup {
   private static void awaitKnown(Deployment deployment, Admin admin) {
     List<String> all = Arrays.stream(Topic.values()).map(deployment::topic).toList();
     long deadline = System.nanoTime() + Deployment.PATIENCE.toNanos();
-    while (!deployment.await(admin.listTopics().names()).containsAll(all) && System.nanoTime() < deadline) {
+    while (!deployment.await(admin.listTopics().names()).containsAll(all)
+        && System.nanoTime() < deadline) {
       java.util.concurrent.locks.LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
   }

@@ -55,7 +55,9 @@ public final class QualityView {
     if (report == null) {
       dropOldWindows();
       Map<Cohort, List<AuditRecord>> drawn =
-          audits.values().stream().flatMap(List::stream).collect(Collectors.groupingBy(AuditRecord::getCohort));
+          audits.values().stream()
+              .flatMap(List::stream)
+              .collect(Collectors.groupingBy(AuditRecord::getCohort));
       List<Quality> windows = new ArrayList<>();
       List<Quality> totals = new ArrayList<>();
       tallies.keySet().stream()
@@ -89,7 +91,9 @@ public final class QualityView {
             .limit(1)
             .reduce(System.currentTimeMillis() - KEPT.toMillis(), Math::max);
     tallies.keySet().removeIf(cohort -> cohort.getStart() < oldest);
-    audits.values().removeIf(draws -> draws.stream().allMatch(draw -> draw.getCohort().getStart() < oldest));
+    audits
+        .values()
+        .removeIf(draws -> draws.stream().allMatch(draw -> draw.getCohort().getStart() < oldest));
   }
 
   private Quality quality(List<Cohort> cohorts, Map<Cohort, List<AuditRecord>> drawn, Drift drift) {

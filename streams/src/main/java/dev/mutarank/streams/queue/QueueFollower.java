@@ -1,21 +1,21 @@
 package dev.mutarank.streams.queue;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.mutarank.streams.kafka.Retention;
-
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Retention;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.LoggerFactory;
 
 /** Feeds a {@link QueueView} from its two topics. Not thread-safe. */
 public final class QueueFollower implements AutoCloseable {
-  private final Map<String, Long> settledAt = new LinkedHashMap<>(); private final QueueView view;
+  private final Map<String, Long> settledAt = new LinkedHashMap<>();
+  private final QueueView view;
   private final TopicReader items;
   private final TopicReader settled;
 
@@ -62,7 +62,11 @@ public final class QueueFollower implements AutoCloseable {
   /** Retention sends no tombstones, so the view ages its own copy. */
   private void expire() {
     long oldest = System.currentTimeMillis() - Retention.SETTLED.toMillis();
-    List<String> due = settledAt.entrySet().stream().takeWhile(label -> label.getValue() < oldest).map(Map.Entry::getKey).toList();
+    List<String> due =
+        settledAt.entrySet().stream()
+            .takeWhile(label -> label.getValue() < oldest)
+            .map(Map.Entry::getKey)
+            .toList();
     due.forEach(settledAt::remove);
     due.forEach(id -> view.settle(id, null));
   }

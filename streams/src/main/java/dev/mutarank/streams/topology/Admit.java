@@ -41,7 +41,7 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
         pass(claim.getId(), claim);
       } else {
-        pass(Envelopes.input(record.key(), record.value()).getId(), outbox.original(record));
+        pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
       }
     } catch (BadRecordException e) {
       outbox.deadLetter(outbox.original(record), DeadLetterCause.MALFORMED, e.getMessage());

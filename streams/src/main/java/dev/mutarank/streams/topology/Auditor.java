@@ -1,21 +1,18 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.Draws;
-
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.quality.AuditRates;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.AuditRecord;
 import dev.mutarank.schemas.avro.Cohort;
+import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.InputEntry;
-import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.RatesRecord;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.kafka.Topic;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Draws one partition's audit items, and follows their labels. */
 final class Auditor {
@@ -43,8 +40,8 @@ final class Auditor {
     rates = new AuditRates(settings.share(), settings.assumedLabelShare(), counts);
   }
 
-  /**
-   * Counts a new input, and may draw it. Of its features, only the answer has a say. */ void admit(Features features, String modelVersion, InputEntry entry) {
+  /** Counts a new input, and may draw it. Of its features, only the answer has a say. */
+  void admit(Features features, String modelVersion, InputEntry entry) {
     changed = true;
     String predicted = partition.bundle().featurizer().layout().classes().get(features.answer());
     Cohort cohort = tallies.add(features, modelVersion, entry.getAdmittedAt());

@@ -75,11 +75,16 @@ final class Dispatcher {
   boolean isWhole(VerdictRecord verdict, InputEntry entry) {
     Layout layout = bundle.featurizer().layout();
     List<Outcome> outcomes = Remarks.others(verdict.getOutcomes());
-    List<String> expected =
-        new Shard(verdict.getShard(), entry.getShards())
-            .groups(layout).stream().map(Group::name).toList();
-    return outcomes.stream().map(Outcome::group).toList().equals(expected)
-        && outcomes.stream().allMatch(layout::fits);
+    List<Group> expected =
+        entry.getShards() == 1
+            ? layout.groups()
+            : new Shard(verdict.getShard(), entry.getShards()).groups(layout);
+    boolean whole = outcomes.size() == expected.size();
+    for (int i = 0; whole && i < outcomes.size(); i++) {
+      whole =
+          outcomes.get(i).group().equals(expected.get(i).name()) && layout.fits(outcomes.get(i));
+    }
+    return whole;
   }
 
   /** Adds an awaited verdict. If it was the last, returns the outcomes of all. */

@@ -66,7 +66,9 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
             partition.bundle().id(),
             entry.getRevision() != Lifecycle.NEVER_SCORED,
             labels.has(id),
-            partition.bundle().holds(id), partition.graph().surroundings().startedWith(id), partition.now() + partition.limits().replayHorizon().toMillis());
+            partition.bundle().holds(id),
+            partition.graph().surroundings().startedWith(id),
+            partition.now() + partition.limits().replayHorizon().toMillis());
     ledger().labels().remove(id);
     finish(id, entry, InputState.FORGOTTEN);
     ledger()

@@ -1,13 +1,11 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.streams.Remarks;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.ClaimRecord;
-import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -62,7 +60,11 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Original original = outbox.original(record);
     try {
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
-        lifecycle.onVerdict(Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers())); } else if (AvroCodec.FORGET.wrote(record.value())) { lifecycle.onForget(AvroCodec.FORGET.decode(record.value())); } else {
+        lifecycle.onVerdict(
+            Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers()));
+      } else if (AvroCodec.FORGET.wrote(record.value())) {
+        lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));
+      } else {
         onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
       }
     } catch (BadRecordException e) {

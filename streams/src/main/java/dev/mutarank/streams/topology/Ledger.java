@@ -1,9 +1,7 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.Draws;
-
 import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.schemas.avro.AuditRecord;
+import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Lease;
@@ -62,10 +60,10 @@ record Ledger(
         new Table<>(context.getStateStore("verdicts"), AvroCodec.VERDICT),
         new Table<>(context.getStateStore("features"), AvroCodec.SCORED),
         new Table<>(context.getStateStore("retired"), AvroCodec.SCORED),
-        new Table<>(context.getStateStore("labels"), AvroCodec.LABEL),
+        new Table<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),
         new Table<>(context.getStateStore("leases"), AvroCodec.LEASE),
         new Table<>(context.getStateStore("cursors"), AvroCodec.CURSOR),
-        new Table<>(context.getStateStore("audits"), AvroCodec.DRAWS),
+        new Table<>(context.getStateStore("audits"), AvroCodec.DRAWS).sparse(),
         new Table<>(context.getStateStore("tallies"), AvroCodec.TALLY),
         new Table<>(context.getStateStore("rates"), AvroCodec.RATES));
   }

@@ -20,7 +20,10 @@ import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -37,6 +40,13 @@ import java.util.Optional;
  */
 final class Lifecycle {
   static final long NEVER_SCORED = 0;
+
+  private static final int MOST_VERSIONS_KEPT = 100_000;
+
+  /**
+   * The model versions of inputs that await their first verdict, which saves reading them again.
+   */
+  private final Map<String, String> versions = new HashMap<>();
 
   private final Partition partition;
   private final Bundle bundle;
@@ -74,6 +84,10 @@ final class Lifecycle {
     entry.setContentHash(hash);
     entry.setAdmittedAt(partition.now());
     ledger.payloads().put(input.getId(), original);
+    versions.remove(input.getId());
+    if (versions.size() < MOST_VERSIONS_KEPT) {
+      versions.put(input.getId(), Envelopes.modelVersion(input));
+    }
     dispatcher.startRevision(input, entry);
   }
 
@@ -138,8 +152,10 @@ final class Lifecycle {
    */
   void review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
+      versions.remove(id);
       exits.tidy(id, entry);
-    } else if (bundle.hasLabel(id)) { auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
+    } else if (bundle.hasLabel(id)) {
+      auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
     } else if (isTooOld(id, entry)) {
       exits.finish(id, entry, InputState.EXPIRED);
@@ -179,15 +195,20 @@ final class Lifecycle {
     Features features = bundle.featurizer().of(id, Remarks.others(outcomes));
     Remarks remarks = Remarks.among(outcomes);
     String predicted = bundle.featurizer().layout().classes().get(features.answer());
-    String version = Envelopes.modelVersion(partition.input(id));
-    if (!queue.holds(id, version)) { auditor.admit(features, version, entry); }
+    String version =
+        Objects.requireNonNullElseGet(
+            versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
+    if (!queue.holds(id, version)) {
+      auditor.admit(features, version, entry);
+    }
     return new ScoredRecord(
         Wire.toRecord(features, predicted, entry),
         remarks.signature() == Signature.NONE
             ? Signature.NONE
             : new Signature().add(remarks.signature()).add(predicted).value(),
         remarks.graphOffset(),
-        version, auditor.isDrawn(id));
+        version,
+        auditor.isDrawn(id));
   }
 
   private void enqueue(ScoredRecord scored, InputEntry entry) {

@@ -1,7 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import java.util.Arrays;
-
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
@@ -15,6 +13,7 @@ import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.ranker.ActiveRanker;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -72,7 +71,11 @@ final class PendingQueue {
 
   /** Whether the input is in the queue with an answer of this bundle and model version. */
   boolean holds(String id, String modelVersion) {
-    return ledger.features().find(id).filter(scored -> isCurrent(scored) && scored.getModelVersion().equals(modelVersion)).isPresent();
+    return standings
+        .find(id)
+        .flatMap(any -> ledger.features().find(id))
+        .filter(scored -> scored.getModelVersion().equals(modelVersion))
+        .isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
@@ -127,7 +130,11 @@ final class PendingQueue {
   /** Scores one slice again if the ranker has changed, so that new inputs never wait long. */
   void rescoreSome() {
     ActiveRanker.Loaded active = ranker.current();
-    String identity = active.identity() + (partition.limits().collapse() ? "" : "/uncollapsed") + "/" + Arrays.deepHashCode(partition.bundle().costs().matrix());
+    String identity =
+        active.identity()
+            + (partition.limits().collapse() ? "" : "/uncollapsed")
+            + "/"
+            + Arrays.deepHashCode(partition.bundle().costs().matrix());
     RescoreCursor cursor =
         ledger
             .cursors()
@@ -168,7 +175,9 @@ final class PendingQueue {
             signature(scored) == Signature.NONE
                 ? ""
                 : HexFormat.of().toHexDigits(scored.getSignature()),
-            scored.getAudit(), line.expectedCost(), 0);
+            scored.getAudit(),
+            line.expectedCost(),
+            0);
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 

@@ -49,6 +49,7 @@ public record RankingTopology(
   static final String RANKERS = "rankers";
 
   private static final String OWNER = "owner";
+  private static final int MOST_THREADS = 4;
   private static final String UPDATES = "admit-graph";
 
   /** A topology whose graph never changes. */
@@ -142,6 +143,8 @@ public record RankingTopology(
                 15_000,
                 StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG,
                 DailyCompaction.class,
+                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+                Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()),
                 StreamsConfig.POLL_MS_CONFIG,
                 50,
                 StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,

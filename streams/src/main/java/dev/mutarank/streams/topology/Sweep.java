@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * its memory does not grow with the backlog.
  */
 final class Sweep {
-  private static final int SLICE = 2_000;
+  private static final int SLICE = 1_000;
   private static final long SHORTEST_REST_MS = 5_000;
-  private static final int REST_PER_WORK = 4;
+  private static final int REST_PER_WORK = 8;
 
   private final Table<InputEntry> entries;
   private @Nullable String next;

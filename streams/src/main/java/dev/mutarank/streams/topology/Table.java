@@ -1,6 +1,8 @@
 package dev.mutarank.streams.topology;
 
 import dev.mutarank.schemas.AvroCodec;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,20 +14,45 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A state store of Avro records by text key. */
-record Table<T extends SpecificRecordBase>(
-    KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
+final class Table<T extends SpecificRecordBase> {
+  private final KeyValueStore<String, byte[]> store;
+  private final AvroCodec<T> codec;
+
+  /** The hash of every key that it has had since it was opened, if it is a sparse table. */
+  private @Nullable IntSet hashes;
+
+  Table(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
+    this.store = store;
+    this.codec = codec;
+  }
+
+  /**
+   * For a table that lacks most of the keys that are asked for: in RocksDB, a miss costs more than
+   * a hit.
+   */
+  Table<T> sparse() {
+    IntSet known = new IntOpenHashSet();
+    try (KeyValueIterator<String, byte[]> records = store.all()) {
+      records.forEachRemaining(record -> known.add(record.key.hashCode()));
+    }
+    hashes = known;
+    return this;
+  }
 
   Optional<T> find(String key) {
-    return Optional.ofNullable(store.get(key)).map(codec::decode);
+    return Optional.ofNullable(get(key)).map(codec::decode);
   }
 
   void put(String key, T value) {
+    if (hashes != null) {
+      hashes.add(key.hashCode());
+    }
     store.put(key, codec.encode(value));
   }
 
   /** Removes the key; one that is absent costs no changelog write. */
   void remove(String key) {
-    if (store.get(key) != null) {
+    if (get(key) != null) {
       store.put(key, null);
     }
   }
@@ -51,5 +78,9 @@ record Table<T extends SpecificRecordBase>(
     }
     slice.forEach(record -> visitor.accept(record.key, codec.decode(record.value)));
     return next;
+  }
+
+  private byte @Nullable [] get(String key) {
+    return hashes == null || hashes.contains(key.hashCode()) ? store.get(key) : null;
   }
 }

@@ -1,11 +1,10 @@
 package dev.mutarank.streams.worker;
 
-import dev.mutarank.engine.kind.ModelUnavailableException;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.engine.kind.Shard;
 import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.schemas.avro.Failure;
@@ -27,7 +26,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns a batch of tasks into verdicts. A failure becomes a verdict too, unless a model's server is down. */
+/**
+ * Turns a batch of tasks into verdicts. A failure becomes a verdict too, unless a model's server is
+ * down.
+ */
 public final class TaskRunner implements GraphLog.Follower {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
 
@@ -78,7 +80,9 @@ public final class TaskRunner implements GraphLog.Follower {
           tasks.stream().map(task -> new Input(task.getId(), task.getData())).toList();
       Iterator<Judgement> judgements = Judgement.of(kind, inputs, shard).iterator();
       tasks.forEach(task -> verdicts.add(verdict(task, judgements.next())));
-    } catch (ModelUnavailableException e) { throw e; } catch (RuntimeException e) {
+    } catch (ModelUnavailableException e) {
+      throw e;
+    } catch (RuntimeException e) {
       if (tasks.size() == 1) {
         LOG.warn("Mutants failed on input {}", BadInputException.quote(tasks.get(0).getId()), e);
         verdicts.add(

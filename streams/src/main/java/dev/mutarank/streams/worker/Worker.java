@@ -1,14 +1,11 @@
 package dev.mutarank.streams.worker;
 
 import dev.mutarank.engine.kind.ModelUnavailableException;
-import dev.mutarank.streams.Remarks;
-import dev.mutarank.schemas.avro.VerdictRecord;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
@@ -30,6 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.header.Headers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,16 +76,12 @@ public final class Worker implements AutoCloseable {
       if (!tasks.isEmpty()) {
         graph.catchUp(runner);
         batchSizes.record(tasks.size());
-        batchTimes.record(
-            () ->
-                runner
-                    .run(tasks)
-                    .forEach(
-                        this::write));
+        batchTimes.record(() -> runner.run(tasks).forEach(this::write));
         writer.flush();
       }
       commit();
-    } catch (KafkaUnavailableException | ModelUnavailableException e) { LOG.warn("Running a batch again: {}", e.getMessage());
+    } catch (KafkaUnavailableException | ModelUnavailableException e) {
+      LOG.warn("Running a batch again: {}", e.getMessage());
       batchStarts.keySet().retainAll(consumer.assignment());
       batchStarts.forEach(consumer::seek);
     }

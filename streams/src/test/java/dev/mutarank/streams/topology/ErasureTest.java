@@ -26,7 +26,9 @@ class ErasureTest extends SampleBundle {
     steps.add(
         stepsBefore,
         () ->
-            assertThat(rig.forget(A)).extracting(Receipt::getHadInput, Receipt::getHadLabel, Receipt::getInBundle).containsExactly(stepsBefore > 0, stepsBefore > 3, true));
+            assertThat(rig.forget(A))
+                .extracting(Receipt::getHadInput, Receipt::getHadLabel, Receipt::getInBundle)
+                .containsExactly(stepsBefore > 0, stepsBefore > 3, true));
     steps.forEach(Runnable::run);
 
     assertThat(rig.queue()).isEmpty();

@@ -9,7 +9,6 @@ import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
-import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.RankerPointer;

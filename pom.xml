@@ -21,6 +21,7 @@
     <module>engine</module>
     <module>papers</module>
     <module>streams</module>
+    <module>connectors</module>
     <module>app</module>
     <module>benchmarks</module>
   </modules>

@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.mutarank</groupId>
-      <artifactId>mutarank-streams</artifactId>
+      <artifactId>mutarank-connectors</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.http.HttpApi;
+import dev.mutarank.app.http.Tokens;
+
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
@@ -78,19 +81,17 @@ final class DemoCommand implements Callable<Integer> {
               scratch.path().resolve("state"),
               new Deployment("", Service.DEFAULT_PREFIX, Map.of()),
               OptionalInt.of(Ports.preferring(EmbeddedBroker.DEFAULT_PORT)),
-              Ports.LOOPBACK,
-              httpPort,
-              new PipelineSettings(
+              new HttpApi.Settings(Ports.LOOPBACK, httpPort, Tokens.NONE, false), new PipelineSettings(
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
                   Duration.ZERO,
-                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)));
+                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)), parts -> {});
       try (Service service = Service.start(settings, terminal)) {
         play(files, service, terminal, shutdown);
         if (!exit) {
           terminal.print("");
-          terminal.print("Still serving. Open %s/queue, or run:", service.url());
+          terminal.print("Still serving. Label the rest yourself at %s, or run:", service.url());
           terminal.print(
               "  ./mutarank queue --bootstrap-servers %s", service.deployment().servers());
           terminal.print("Stop with Ctrl-C.");

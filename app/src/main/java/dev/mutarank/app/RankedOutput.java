@@ -51,7 +51,11 @@ final class RankedOutput {
     Scorer scorer = ranker.load(bundle.featurizer());
     Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
     List<Ranked> queue = new ArrayList<>();
-    inputs.accept(features -> queue.add(reasons.line(features, (float) scorer.score(features))));
+    inputs.accept(
+        features -> {
+          Ranked line = reasons.line(features, (float) scorer.score(features));
+          queue.add(new Ranked(line.id(), line.score(), line.predicted(), line.reason().intern(), line.expectedCost()));
+        });
     queue.sort(Ranked.ORDER);
     Ranked.write(queue, out);
     terminal.queue(queue, SHOWN);

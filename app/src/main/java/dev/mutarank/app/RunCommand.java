@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.http.HttpApi;
+import dev.mutarank.app.http.Tokens;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.PipelineSettings;
@@ -74,6 +77,13 @@ final class RunCommand implements Callable<Integer> {
       description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
+  @Option(names = "--tokens", paramLabel = "FILE", description = "Who may use the API, as name,token,role. Off loopback, labeling and webhooks need it.")
+  private @Nullable Path tokens;
+
+  @Option(names = "--no-create-topics", description = "Only check the topics; 'topics --print' lists them.")
+  private boolean checkTopicsOnly;
+
+  @Mixin private ConnectorOptions connectors;
   @Mixin private QueueOptions queue;
   @Mixin private PolicyOptions policy;
 
@@ -98,10 +108,8 @@ final class RunCommand implements Callable<Integer> {
             stateFolder,
             kafka.deployment(),
             kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
-            host,
-            port,
-            new PipelineSettings(
-                roles, device.name, Optional.ofNullable(method), promoteEvery, queue.settings()));
+            new HttpApi.Settings(host, port, tokens == null ? Tokens.NONE : Tokens.read(tokens), connectors.receivesKserve()), new PipelineSettings(
+                roles, device.name, Optional.ofNullable(method), promoteEvery, queue.settings(), !checkTopicsOnly), connectors.checked(roles));
     try (Shutdown shutdown = new Shutdown();
         Service service = Service.start(settings, terminal)) {
       terminal.print(

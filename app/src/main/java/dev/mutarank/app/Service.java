@@ -1,5 +1,9 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.http.HttpApi;
+import dev.mutarank.app.http.Items;
+import io.micrometer.core.instrument.MeterRegistry;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
@@ -34,15 +38,24 @@ final class Service implements AutoCloseable {
   private final Pipeline pipeline;
   private final String url;
 
+  /** What connectors work with. */
+  record Parts(Bundle bundle, Deployment deployment, Pipeline pipeline, Items items, MeterRegistry metrics) {}
+
+  /** Starts whatever else runs beside the pipeline. */
+  @FunctionalInterface
+  interface Extras {
+    void start(Parts parts);
+  }
+
   private Service(ServiceSettings settings, Deque<AutoCloseable> parts, Progress progress) {
     this.parts = parts;
     Bundle bundle = own(settings.bundle().get());
     settings.pipeline().method().ifPresent(Methods::named);
-    Ports.claim(settings.host(), settings.port(), "--port");
-    if (settings.port() != 0 && settings.brokerPort().equals(OptionalInt.of(settings.port()))) {
+    int port = settings.http().port();
+ Ports.claim(settings.http().host(), port, "--port"); if (port != 0 && settings.brokerPort().equals(OptionalInt.of(port))) {
       throw new BadInputException(
           "HTTP and the embedded broker cannot share port "
-              + settings.port()
+              + port
               + "; change --port or --broker-port");
     }
     StateFolder state = own(StateFolder.open(settings.stateFolder()));
@@ -61,7 +74,9 @@ final class Service implements AutoCloseable {
     Instance instance = new Instance(state.instance(), settings.stateFolder().resolve("stores"));
     pipeline =
         own(Pipeline.start(deployment, bundle, settings.pipeline(), instance, metrics, progress));
-    url = own(new HttpApi(settings, pipeline, metrics)).url();
+    Items items = own(new Items(bundle, pipeline, deployment));
+    settings.extras().start(new Parts(bundle, deployment, pipeline, items, metrics));
+    url = own(new HttpApi(settings.http(), pipeline, items, metrics, progress)).url();
   }
 
   /** Starts everything and waits, for a while, until it is working. */

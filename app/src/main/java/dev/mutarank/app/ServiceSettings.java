@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.http.HttpApi;
+
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.kafka.Deployment;
@@ -17,6 +19,4 @@ record ServiceSettings(
     Path stateFolder,
     Deployment deployment,
     OptionalInt brokerPort,
-    String host,
-    int port,
-    PipelineSettings pipeline) {}
+    HttpApi.Settings http, PipelineSettings pipeline, Service.Extras extras) {}

@@ -4,11 +4,11 @@ package dev.mutarank.schemas;
 public final class BadRecordException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  BadRecordException(String message) {
+  public BadRecordException(String message) {
     super(message);
   }
 
-  BadRecordException(String message, Throwable cause) {
+  public BadRecordException(String message, Throwable cause) {
     super(message, cause);
   }
 }

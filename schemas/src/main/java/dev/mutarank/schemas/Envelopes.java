@@ -1,5 +1,7 @@
 package dev.mutarank.schemas;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -127,6 +129,17 @@ public final class Envelopes {
         sent.getSkipped(),
         sent.getAuthor().isBlank() ? "" : name("author", sent.getAuthor()),
         sent.getTime());
+  }
+
+  /** The id whose label a record of the labels topic takes back, if it does that. */
+  public static Optional<String> undo(byte @Nullable [] key, byte @Nullable [] value) {
+    byte[] bytes = checked(key, value);
+    return AvroCodec.isAvro(bytes) ? Optional.empty() : Optional.of(object(bytes)).filter(fields -> !fields.has("label") && flag(fields, "undo")).map(fields -> id(scalar(fields, "id"), key));
+  }
+
+  /** A JSON object with one field set. */
+  public static byte[] with(byte[] json, String field, String value) {
+    return object(checked(null, json)).put(field, value).toString().getBytes(UTF_8);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.mutarank.schemas;
 
+import dev.mutarank.schemas.avro.UndoRecord;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -51,7 +53,7 @@ class StoredSchemasTest {
           RescoreCursor.SCHEMA$,
           ScoredRecord.SCHEMA$,
           Draws.SCHEMA$,
-          ForgetRecord.SCHEMA$,
+          ForgetRecord.SCHEMA$, UndoRecord.SCHEMA$,
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
           Receipt.SCHEMA$);

@@ -1,5 +1,10 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.streams.queue.Harvest;
+import dev.mutarank.streams.kafka.Requirements;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -40,7 +45,7 @@ public final class Pipeline implements AutoCloseable {
   private final MeterRegistry metrics;
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final Loops loops = new Loops(failure);
-  private final QueueView queue = new QueueView();
+  private final QueueView queue = new QueueView(); private final Harvest harvest = new Harvest();
   private @Nullable KafkaStreams streams;
   private @Nullable Desk desk;
   private @Nullable QualityMonitor quality;
@@ -87,6 +92,16 @@ public final class Pipeline implements AutoCloseable {
     return Optional.ofNullable(desk);
   }
 
+  /** What the labels have found; it stays empty without the {@link Role#API} role. */
+  public Harvest harvest() {
+    return harvest;
+  }
+
+  /** Repeats {@code step} on a thread that ends with the pipeline, and then closes {@code resource}. */
+  public void alongside(String name, AutoCloseable resource, Runnable step) {
+    loops.start(name, resource, step::run);
+  }
+
   /** How good the model is; only the {@link Role#API} role knows. */
   public Optional<QualityReport> quality() {
     return Optional.ofNullable(quality).map(QualityMonitor::report);
@@ -104,8 +119,8 @@ public final class Pipeline implements AutoCloseable {
     return failure;
   }
 
-  private void startRoles(Progress progress) {
-    int partitions = TopicSetup.ensure(deployment, settings.queue().partitions());
+  private void startRoles(Progress progress) { Gauge.builder("mutarank.ready", () -> isReady() ? 1 : 0).register(metrics);
+    int partitions = settings.createTopics() ? TopicSetup.ensure(deployment, settings.queue().partitions()) : Requirements.check(deployment, RankingTopology.stores());
     if (settings.roles().contains(Role.TRAINER) || settings.method().isPresent()) {
       publishFirstRanker(progress);
     }
@@ -152,7 +167,9 @@ public final class Pipeline implements AutoCloseable {
   private void startTopology(int partitions) {
     deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
-    ActiveRanker ranker = new ActiveRanker(bundle, metrics);
+    LagWatch lag = new LagWatch(deployment, metrics);
+ loops.start("lag", lag, lag::step);
+ ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
     GraphWatch graph = new GraphWatch(bundle.surroundings());
     GraphLog log = new GraphLog(deployment);
@@ -180,8 +197,8 @@ public final class Pipeline implements AutoCloseable {
     Compute compute = new Compute(settings.device());
     Kind<?> kind = bundle.kind(compute);
     progress.note("Running mutants on " + kind.device());
-    Worker worker =
-        new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), kind), metrics);
+    Gauge.builder("mutarank.worker.device", () -> 1).tag("device", kind.device()).strongReference(true).register(metrics);
+ Worker worker = new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), kind), metrics);
     loops.start(
         "worker",
         () -> {
@@ -197,6 +214,10 @@ public final class Pipeline implements AutoCloseable {
     Gauge.builder("mutarank.queue.depth", queue::size).register(metrics);
     Gauge.builder("mutarank.queue.collapsed", queue::collapsed).register(metrics);
     loops.start("queue", follower, follower::step);
+    Gauge.builder("mutarank.queue.age", () -> queue.age(System.currentTimeMillis()) / 1e3).baseUnit("seconds").register(metrics);
+    TopicReader labels = new TopicReader(deployment, Topic.FEEDBACK);
+    loops.start("harvest", labels, () -> labels.poll(harvest));
+    Gauge.builder("mutarank.hit.rate", () -> harvest.curve().hitRate()).register(metrics);
     quality = new QualityMonitor(deployment, metrics);
     loops.start("quality", quality, quality::step);
     desk = new Desk(deployment, queue);

@@ -9,12 +9,18 @@ import java.util.Set;
  *
  * @param method a ranking method to publish and pin at the start
  * @param promoteEvery the least time between two rankers
+ * @param createTopics whether missing topics are created, and not an error
  */
 public record PipelineSettings(
     Set<Role> roles,
     String device,
     Optional<String> method,
     Duration promoteEvery,
-    QueueSettings queue) {
+    QueueSettings queue, boolean createTopics) {
   public static final Duration PROMOTE_EVERY = Duration.ofMinutes(10);
+
+
+  public PipelineSettings(Set<Role> roles, String device, Optional<String> method, Duration promoteEvery, QueueSettings queue) {
+    this(roles, device, method, promoteEvery, queue, true);
+  }
 }

@@ -96,6 +96,6 @@ public final class Reasons {
               + Math.round(100 * features.probabilities()[features.answer()])
               + "% sure");
     }
-    return reason.toString().intern();
+    return reason.toString();
   }
 }

@@ -92,7 +92,7 @@ class TableModelTest {
           SampleTable.subject(
               "multi.ubj", SampleTable.FOLDER.resolve("gaps.csv"), "grade", compute);
       Predictor model = subject.predictor(compute).orElseThrow();
-      Predictor plain = new Predictor(model.runner()::run, model.columns(), model.logits());
+      Predictor plain = new Predictor(all -> model.runner().run(all), model.columns(), model.logits());
       List<TableRow> rows = subject.rows().keySet().stream().map(subject::row).toList();
 
       assertThat(new Nudges(model, List.of(0, 2, 3)).run(rows))

@@ -193,6 +193,15 @@ public final class Backlog implements AutoCloseable {
 
   /** Records that retention has deleted count as read: nobody will read them now. */
   private boolean hasRead(Topic topic, Map<TopicPartition, Long> ends) {
+    return unread(topic, ends) == 0;
+  }
+
+  /** How many offsets of a topic its group has yet to commit. */
+  public long lag(Topic topic) {
+    return unread(topic, offsets(topic, OffsetSpec.latest()));
+  }
+
+  private long unread(Topic topic, Map<TopicPartition, Long> ends) {
     String group = topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup();
     Map<TopicPartition, Long> read = offsets(topic, OffsetSpec.earliest());
     deployment
@@ -201,7 +210,7 @@ public final class Backlog implements AutoCloseable {
             (partition, committed) ->
                 read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
     return ends.entrySet().stream()
-        .allMatch(end -> read.getOrDefault(end.getKey(), 0L) >= end.getValue());
+        .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L))).sum();
   }
 
   @Override

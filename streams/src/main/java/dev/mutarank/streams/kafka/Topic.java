@@ -51,7 +51,9 @@ public enum Topic {
   TALLIES(compacted(Duration.ofDays(100))),
   QUALITY(compacted(Duration.ofDays(100))),
   /** Confirms erasures. */
-  RECEIPTS(kept(Duration.ofDays(1)));
+  RECEIPTS(kept(Duration.ofDays(1))),
+ /** The requests and responses of KServe's logger, until they are joined. */
+ KSERVE(kept(Duration.ofDays(1)));
 
   @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
   private final Map<String, String> settings;

@@ -38,6 +38,11 @@ public final class TopicWriter implements AutoCloseable {
         (metadata, error) -> failure.compareAndSet(null, error));
   }
 
+  /** Writes one record and waits for it alone, so several threads may call this at once. */
+  public void store(Topic topic, String key, byte[] value, Headers headers) {
+    deployment.await(producer.send(new ProducerRecord<>(deployment.topic(topic), null, key, value, headers)));
+  }
+
   /** Returns once every record so far is acknowledged. */
   public void flush() {
     producer.flush();

@@ -1,5 +1,10 @@
 package dev.mutarank.streams.queue;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import java.util.Objects;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -48,7 +53,7 @@ public final class Desk implements AutoCloseable {
   private static final int ITEMS_PER_AUDIT = 5;
 
   private final AtomicLong ordered = new AtomicLong();
-  private final QueueView queue;
+  private final Details details = new Details(); private final QueueView queue;
   private final TopicReader grants;
   private final TopicWriter writer;
   private final Map<String, CompletableFuture<Grant>> waiting = new ConcurrentHashMap<>();
@@ -67,24 +72,29 @@ public final class Desk implements AutoCloseable {
 
   /** Hands new answers to those who wait for them. */
   public void step() {
-    grants.poll(
-        (id, value) -> {
-          try {
-            Optional.ofNullable(value)
-                .map(Grant::decode)
-                .ifPresent(
-                    grant ->
-                        Optional.ofNullable(waiting.get(grant.request()))
-                            .ifPresent(answer -> answer.complete(grant)));
-          } catch (BadRecordException e) {
-            LOG.warn("Skipped a record of the grants topic: {}", e.getMessage());
-          }
-        });
+    grants.pollRecords(this::onGrant);
     proposed.values().removeIf(time -> System.currentTimeMillis() - time > VIEW_LAG.toMillis());
   }
 
-  /**
-   * Claims the best free inputs, and as every fifth the oldest free audit item. It returns fewer
+  private void onGrant(ConsumerRecord<String, byte[]> record) {
+    try {
+      Grant grant = Grant.decode(Objects.requireNonNullElse(record.value(), new byte[0]));
+      CompletableFuture<Grant> answer = waiting.get(grant.request());
+      if (answer != null) {
+        Detail.of(record.headers()).ifPresent(detail -> details.put(grant.id(), detail));
+        answer.complete(grant);
+      }
+    } catch (BadRecordException e) {
+      LOG.warn("Skipped a record of the grants topic: {}", e.getMessage());
+    }
+  }
+
+  /** What there is to see of an input that was lately claimed here. */
+  public Optional<Detail> detail(String id) {
+    return details.find(id);
+  }
+
+  /** Claims the best free inputs, and as every fifth the oldest free audit item. It returns fewer
    * than ordered if the queue runs out, or others keep winning.
    */
   public List<Priority> claimNext(Envelopes.ClaimOrder order) throws InterruptedException {
@@ -146,10 +156,17 @@ public final class Desk implements AutoCloseable {
 
   /** Returns once the brokers have the label. */
   public void label(LabelRecord label) {
-    synchronized (writer) {
-      writer.write(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label));
-      writer.flush();
-    }
+    store(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label), new RecordHeaders());
+  }
+
+  /** Takes back an input's label or skip. */
+  public void undo(String id) {
+    store(Topic.LABELS, id, Json.bytes(Map.of("id", id, "undo", true)), new RecordHeaders());
+  }
+
+  /** Returns once the brokers have the record. */
+  public void store(Topic topic, String key, byte[] value, Headers headers) {
+    writer.store(topic, key, value, headers);
   }
 
   private List<Grant> ask(List<ClaimRecord> claims) throws InterruptedException {

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.queue;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
@@ -87,6 +89,16 @@ public final class QueueView implements TopicReader.Listener {
     return items;
   }
 
+  /** A pending input, shown or not. */
+  public synchronized Optional<Priority> find(String id) {
+    return shown.find(id).map(duplicates::counted).or(() -> duplicates.find(id));
+  }
+
+  /** How long the oldest of the first 1,000 has waited at the time {@code now}, in milliseconds. */
+  public synchronized long age(long now) {
+    return shown.stream().limit(1_000).mapToLong(item -> now - item.admittedAt()).max().orElse(0);
+  }
+
   /** How many inputs are pending, with the {@link #collapsed} ones. */
   public synchronized int size() {
     return shown.size() + collapsed();
@@ -98,7 +110,7 @@ public final class QueueView implements TopicReader.Listener {
 
   /** Whether its scores come from more than one ranker or bundle. */
   public synchronized boolean isMixed() {
-    return Stream.concat(shown.stream(), duplicates.hidden().stream())
+    return Stream.concat(shown.all(), duplicates.hidden().stream())
             .map(item -> item.bundle() + "/" + item.ranker())
             .distinct()
             .limit(2)

@@ -1,5 +1,9 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.UndoRecord;
+
+import java.util.Optional;
+
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
@@ -35,8 +39,7 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
   public void process(Record<byte[], byte[]> record) {
     try {
       if (source == Topic.LABELS) {
-        LabelRecord label = Envelopes.label(record.key(), record.value());
-        pass(label.getId(), label);
+        passLabel(record);
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
         pass(claim.getId(), claim);
@@ -45,6 +48,16 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
       }
     } catch (BadRecordException e) {
       outbox.deadLetter(outbox.original(record), DeadLetterCause.MALFORMED, e.getMessage());
+    }
+  }
+
+  private void passLabel(Record<byte[], byte[]> record) {
+    Optional<String> undone = Envelopes.undo(record.key(), record.value());
+    if (undone.isPresent()) {
+      outbox.send(Topic.EVENTS, undone.get(), AvroCodec.UNDO.encode(new UndoRecord(undone.get())));
+    } else {
+      LabelRecord label = Envelopes.label(record.key(), record.value());
+      pass(label.getId(), label);
     }
   }
 

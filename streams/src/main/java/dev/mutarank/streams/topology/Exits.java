@@ -1,5 +1,12 @@
 package dev.mutarank.streams.topology;
 
+import java.nio.ByteBuffer;
+import dev.mutarank.schemas.avro.InputRecord;
+import java.util.Optional;
+import dev.mutarank.schemas.avro.Original;
+import dev.mutarank.schemas.avro.ScoredRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
@@ -33,6 +40,24 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
   void bury(String id, InputEntry entry, DeadLetterCause cause, String detail) {
     partition.outbox().deadLetter(ledger().payloads().find(id).orElseThrow(), cause, detail);
     finish(id, entry, InputState.DEAD);
+  }
+
+  /** Puts an input back with the features that it left with. Without those, it may be sent again. */
+  void reopen(String id, InputEntry entry) {
+    ScoredRecord scored = ledger().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
+    if (scored == null) {
+      withdraw(id, entry);
+      return;
+    }
+    if (ledger().payloads().find(id).isEmpty()) {
+      ByteBuffer blank = ByteBuffer.wrap(Input.of(id).data().getBytes(UTF_8));
+      ledger().payloads().put(id, new Original(partition.topology().deployment().topic(Topic.INPUTS), -1, -1L, ByteBuffer.wrap(id.getBytes(UTF_8)), blank));
+    }
+    entry.setState(InputState.PENDING);
+    entry.setBundle(scored.getFeatures().getBundle());
+    ledger().entries().put(id, entry);
+    ledger().retired().remove(id);
+    queue.add(scored);
   }
 
   /** For a node that the graph has lost. Should it return, its input is no replay. */
@@ -85,16 +110,10 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
         .send(Topic.RECEIPTS, request.getRequest(), AvroCodec.RECEIPT.encode(receipt));
   }
 
-  /** Moves a labeled input's content to where {@code export} finds it. */
+  /** Copies a labeled input's content to where {@code export} finds it. One with none needs no record kept for an undo. */
   private void keepExample(String id) {
-    ledger()
-        .payloads()
-        .find(id)
-        .map(Envelopes::input)
-        .filter(input -> !input.getData().equals(Input.of(id).data()))
-        .ifPresent(
-            input -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(input)));
-    ledger().payloads().remove(id);
+    Optional<InputRecord> input = ledger().payloads().find(id).map(Envelopes::input).filter(found -> !found.getData().equals(Input.of(id).data()));
+    input.ifPresentOrElse(found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)), () -> ledger().payloads().remove(id));
   }
 
   private Ledger ledger() {

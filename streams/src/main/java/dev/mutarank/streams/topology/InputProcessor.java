@@ -22,7 +22,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final Duration TICK = Duration.ofMillis(50);
 
   private final RankingTopology topology;
-  private Outbox outbox;
+  private Meters meters; private Outbox outbox;
   private Lifecycle lifecycle;
   private PendingQueue queue;
 
@@ -36,17 +36,18 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     topology.ranker().refresh(rankers::get);
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
-    Partition partition = new Partition(topology, context.taskId().partition(), ledger, outbox);
+    meters = new Meters(topology.metrics(), context.taskId().partition());
+ Partition partition = new Partition(topology, context.taskId().partition(), ledger, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor);
-    Sweep sweep = new Sweep(ledger.entries());
+    Sweep sweep = new Sweep(ledger.entries(), meters);
     context.schedule(
         TICK,
         PunctuationType.WALL_CLOCK_TIME,
         now -> {
           topology.ranker().refresh(rankers::get);
-          queue.rescoreSome();
+          Pacing.run(now, queue::rescoreSome);
           queue.refreshSome(lifecycle::onGraphChange);
           auditor.save();
           sweep.step(
@@ -62,7 +63,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
         lifecycle.onVerdict(
             Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers()));
-      } else if (AvroCodec.FORGET.wrote(record.value())) {
+      } else if (AvroCodec.UNDO.wrote(record.value())) { lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId()); } else if (AvroCodec.FORGET.wrote(record.value())) {
         lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));
       } else {
         onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
@@ -72,7 +73,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
   }
 
-  private void onEvent(Object body) {
+  @Override public void close() { meters.close(); }
+
+ private void onEvent(Object body) {
     if (body instanceof LabelRecord label) {
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Signature;
@@ -71,6 +73,16 @@ final class Labels {
                 outbox.send(
                     Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8)));
     auditor.onLabel(id, label.getLabel());
+  }
+
+  /** Forgets the input's label, wherever it was told. */
+  void retract(String id) {
+    if (has(id)) {
+      count("undone");
+      ledger.labels().remove(id);
+      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED).forEach(topic -> outbox.send(topic, id, null));
+      auditor.onLabel(id, "");
+    }
   }
 
   private void count(String event) {

@@ -108,6 +108,15 @@ final class Lifecycle {
     }
   }
 
+  /** Takes back a label or skip. The input returns to the queue if it is still known. */
+  void onUndo(String id) {
+    InputEntry entry = entryOf(id);
+    labels.retract(id);
+    if (entry.getState() == InputState.LABELED || entry.getState() == InputState.SKIPPED) {
+      exits.reopen(id, entry);
+    }
+  }
+
   void onForget(ForgetRecord request) {
     exits.forget(request, entryOf(request.getId()));
   }
@@ -198,7 +207,9 @@ final class Lifecycle {
     String version =
         Objects.requireNonNullElseGet(
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
-    if (!queue.holds(id, version)) {
+    boolean fresh = !queue.holds(id, version);
+ partition.meters().time(entry, fresh, partition.now());
+ if (fresh) {
       auditor.admit(features, version, entry);
     }
     return new ScoredRecord(

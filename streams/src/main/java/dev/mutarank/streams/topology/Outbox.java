@@ -38,7 +38,11 @@ final class Outbox {
 
   /** Writes under an input's id; a null value is a tombstone. */
   void send(Topic topic, String id, byte @Nullable [] value) {
-    context.forward(new Record<>(id.getBytes(UTF_8), value, now()), sinkOf(topic));
+    send(topic, id, value, new RecordHeaders());
+  }
+
+  void send(Topic topic, String id, byte @Nullable [] value, Headers headers) {
+    context.forward(new Record<>(id.getBytes(UTF_8), value, now(), headers), sinkOf(topic));
   }
 
   /** The record being processed, with its place in its topic. */

@@ -9,7 +9,7 @@ import dev.mutarank.streams.graph.GraphWatch;
 import java.time.Duration;
 
 /** What the parts of one partition's processor share. */
-record Partition(RankingTopology topology, int number, Ledger ledger, Outbox outbox) {
+record Partition(RankingTopology topology, int number, Ledger ledger, Outbox outbox, Meters meters) {
   Bundle bundle() {
     return topology.bundle();
   }
@@ -32,7 +32,7 @@ record Partition(RankingTopology topology, int number, Ledger ledger, Outbox out
 
   /** Counts something that happened to an input. */
   void count(String event) {
-    topology.metrics().counter("mutarank.inputs", "event", event).increment();
+    meters.count(event);
   }
 
   /** The content of an input that is waiting or pending. */

@@ -1,5 +1,10 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.streams.queue.Detail;
+import dev.mutarank.schemas.Envelopes;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
@@ -28,8 +33,7 @@ final class PendingQueue {
   private static final String CURSOR = "rescore";
   private static final Lease NO_LEASE = new Lease("", 0L);
 
-  /** Small, because every partition on the thread takes one before any new input gets its turn. */
-  private static final int SLICE = 2_000;
+  /** About a tenth of a second of work, which is the longest that a new input waits for it. */ private static final int SLICE = 5_000;
 
   private final Partition partition;
   private final String bundle;
@@ -114,7 +118,7 @@ final class PendingQueue {
     Grant grant =
         new Grant(
             Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
-    partition.outbox().send(Topic.GRANTS, id, grant.encode());
+    partition.outbox().send(Topic.GRANTS, id, grant.encode(), result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders());
   }
 
   /** The input that must leave now that {@code newest} has come, if the queue is full. */
@@ -146,6 +150,12 @@ final class PendingQueue {
           ledger.features().scan(cursor.getNext(), SLICE, (id, scored) -> publish(scored, active)));
       ledger.cursors().put(CURSOR, cursor);
     }
+  }
+
+  /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
+  private Headers detail(ScoredRecord scored) {
+    String data = partition.input(scored.getFeatures().getId()).getData();
+    return new Detail(data.length() > Envelopes.LARGEST_RECORD / 4 ? "{\"note\":\"too large to show\"}" : data, scored.getFeatures()).toHeaders();
   }
 
   /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.List;
+
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.graph.GraphWatch;
@@ -70,7 +72,10 @@ public record RankingTopology(
         new GraphWatch(bundle.surroundings()));
   }
 
-  public Topology build() {
+  /** The names of its state stores, each of which has a changelog. */
+ public static List<String> stores() { return Ledger.STORES; }
+
+ public Topology build() {
     Topology topology = new Topology();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)

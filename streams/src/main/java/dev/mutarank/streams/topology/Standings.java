@@ -9,7 +9,7 @@ import java.util.Optional;
  * What one partition keeps in memory of its pending inputs, to choose which leaves a full queue.
  */
 final class Standings {
-  private final ScoreBoard<Standing> board = new ScoreBoard<>(Standing::id, Standing::worth);
+  private final ScoreBoard<Standing> board = ScoreBoard.lowestFirst(Standing::id, Standing::worth);
   private final it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap copies =
       new it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap();
 
@@ -25,9 +25,15 @@ final class Standings {
   }
 
   void put(Standing standing) {
-    board.find(standing.id()).ifPresent(old -> count(old, -1));
-    board.put(standing);
-    count(standing, 1);
+    Standing old = board.find(standing.id()).orElse(null);
+    // The old id is the map's key, and a second copy would only take memory.
+    board.put(old == null ? standing : new Standing(old.id, standing.worth, standing.signature, standing.graphOffset));
+    if (old == null) {
+      count(standing, 1);
+    } else if (old.signature != standing.signature || old.isExempt() != standing.isExempt()) {
+      count(old, -1);
+      count(standing, 1);
+    }
   }
 
   void remove(String id) {
@@ -52,7 +58,7 @@ final class Standings {
         : board
             .find(newest)
             .filter(standing -> !standing.isExempt() && copies.get(standing.signature()) > 1)
-            .or(() -> Optional.of(board.last()).filter(standing -> !standing.isExempt()))
+            .or(() -> board.stream().findFirst().filter(standing -> !standing.isExempt()))
             .map(Standing::id);
   }
 

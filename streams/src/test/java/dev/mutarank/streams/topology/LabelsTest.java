@@ -27,7 +27,22 @@ class LabelsTest extends SampleBundle {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2})
+  @ValueSource(strings = {"'label':'ant'", "'skipped':true"})
+  void anUndoPutsTheInputBackAsItWas(String decision) {
+    rig.send(A);
+    rig.work();
+    List<Priority> before = rig.queue();
+    rig.label(A, decision);
+    assertThat(rig.queue()).isEmpty();
+
+    rig.label(A, "'undo':true");
+
+    assertThat(rig.queue()).isEqualTo(before);
+    assertThat(rig.stored("labels")).isZero();
+    assertThat(rig.claim(A, "a", 60)).isEqualTo(Grant.Result.GRANTED);
+  }
+
+  @ParameterizedTest @ValueSource(ints = {0, 1, 2})
   void beforeDuringOrAfterScoringALabelMeetsItsFeatures(int stepsBeforeLabel) {
     List<Runnable> steps = new ArrayList<>(List.of(() -> rig.send(A), rig::work));
     steps.add(

@@ -1,4 +1,6 @@
-package dev.mutarank.app;
+package dev.mutarank.app.http;
+
+import io.javalin.config.JavalinConfig;
 
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Pipeline;
@@ -16,7 +18,7 @@ record QueueRoutes(Pipeline pipeline) {
 
   private record Page(int pending, int collapsed, List<Priority> items) {}
 
-  void addTo(io.javalin.config.JavalinConfig config) {
+  void addTo(JavalinConfig config) {
     QueueView queue = pipeline.queue();
     config.routes.get(
         "/queue",
@@ -31,14 +33,10 @@ record QueueRoutes(Pipeline pipeline) {
         "/duplicates",
         context -> {
           String id = context.queryParam("id");
-          if (id == null) {
-            LabelingRoutes.refuse(
-                context, HttpStatus.BAD_REQUEST, "name an input, as in /duplicates?id=42");
-          } else {
-            page(context, top -> queue.duplicatesOf(id, top));
-          }
+          if (id == null) { throw new Refusal(HttpStatus.BAD_REQUEST, "name an input, as in /duplicates?id=42"); } page(context, top -> queue.duplicatesOf(id, top));
         });
-    config.routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
+    config.routes.get("/progress", context -> context.json(pipeline.harvest().curve()));
+ config.routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
   }
 
   private void page(Context context, IntFunction<List<Priority>> items) {
@@ -50,8 +48,7 @@ record QueueRoutes(Pipeline pipeline) {
               pipeline.queue().collapsed(),
               items.apply(Integer.parseInt(top))));
     } else {
-      LabelingRoutes.refuse(
-          context, HttpStatus.BAD_REQUEST, "top must be a whole number from 1 to " + LARGEST_TOP);
+      throw new Refusal(HttpStatus.BAD_REQUEST, "top must be a whole number from 1 to " + LARGEST_TOP);
     }
   }
 }

@@ -1,0 +1,146 @@
+package dev.mutarank.app.http;
+
+import java.util.Arrays;
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.queue.Detail;
+import dev.mutarank.engine.graph.Edges;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.rank.Features;
+import java.util.function.Function;
+import dev.mutarank.streams.graph.GraphLog;
+import dev.mutarank.engine.graph.GraphUpdates;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Layout;
+import java.util.List;
+import dev.mutarank.engine.graph.LiveGraph;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.files.Numbers;
+import java.util.Optional;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.schemas.Priority;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.mutarank.streams.Wire;
+
+/** Describes a claimed input for a person. Of an audit item it gives nothing that the model said. */
+public final class Items implements AutoCloseable {
+  private static final int MOST_NEIGHBOURS = 18;
+  private static final int MOST_FIELDS = 60;
+
+  private final Bundle bundle;
+  private final Pipeline pipeline;
+  private final Deployment deployment;
+  private Optional<Followed> graph = Optional.empty(); private boolean loaded;
+
+  /** The graph is read on first use, and catches up on each. */
+  private record Followed(LiveGraph graph, List<String> featureNames, GraphLog log) {}
+
+  /** A neighbouring node, with its label or an empty string. */
+  record Neighbour(String id, String label) {}
+
+  /** How many of a family's mutants disagree with the model. */
+  record Votes(String family, int against, int mutants) {}
+
+  /** What the model and its mutants made of it. */
+  record Opinion(String predicted, float score, String reason, List<Float> probabilities, List<Votes> votes) {}
+
+  /**
+   * One item.
+   *
+   * @param fields a row's cells, or a node's features that are not zero
+   * @param degree how many neighbours a node has, of which some are listed; -1 for a row
+   */
+  record Item(
+      String id, List<String> classes, List<List<String>> fields, List<Neighbour> neighbours, List<List<Integer>> links, int degree, int duplicates, @Nullable Opinion opinion) {}
+
+  public Items(Bundle bundle, Pipeline pipeline, Deployment deployment) {
+    this.bundle = bundle;
+    this.pipeline = pipeline;
+    this.deployment = deployment;
+  }
+
+  /** The item as lines of text. */
+  public String text(String id) {
+    return describe(id)
+        .map(
+            item ->
+                Stream.concat(
+                        item.fields().stream().map(field -> field.get(0) + ": " + field.get(1)),
+                        item.neighbours().stream().map(other -> "linked to " + other.id() + (other.label().isEmpty() ? "" : " (" + other.label() + ")")))
+                    .collect(Collectors.joining("\n", id + "\n", "")))
+        .orElse(id);
+  }
+
+  /** Empty unless it is pending and was claimed through this instance. */
+  synchronized Optional<Item> describe(String id) {
+    return pipeline.queue().find(id).flatMap(place -> pipeline.desk().flatMap(desk -> desk.detail(id)).map(detail -> item(place, detail)));
+  }
+
+  private Item item(Priority place, Detail detail) {
+    Opinion opinion = place.audit() ? null : opinion(place, detail.features());
+    List<String> classes = bundle.featurizer().layout().classes();
+    Followed followed = followed().filter(found -> found.graph().number(place.id()) >= 0).orElse(null);
+    if (followed == null) {
+      return new Item(place.id(), classes, cells(detail.data()), List.of(), List.of(), -1, place.duplicates(), opinion);
+    }
+    LiveGraph live = followed.graph();
+    int node = live.number(place.id());
+    Function<Integer, String> label = other -> bundle.labels().getOrDefault(live.ids().get(other), "");
+    List<Integer> shown = Arrays.stream(live.links().sources(node)).boxed().sorted(Comparator.comparing(other -> label.apply(other).isEmpty())).limit(MOST_NEIGHBOURS).sorted(Comparator.comparing(label)).toList();
+    FeatureRow row = live.features().get(node);
+    return new Item(
+        place.id(),
+        classes,
+        IntStream.range(0, Math.min(MOST_FIELDS, row.columns().length))
+            .mapToObj(i -> List.of(followed.featureNames().get(row.columns()[i]), Numbers.wholeForm(Float.toString(row.values()[i]))))
+            .toList(),
+        shown.stream().map(other -> new Neighbour(live.ids().get(other), label.apply(other))).toList(),
+        linksAmong(shown, live.links()),
+        live.links().sources(node).length,
+        place.duplicates(),
+        opinion);
+  }
+
+  private Opinion opinion(Priority place, FeatureRecord record) {
+    Layout layout = bundle.featurizer().layout();
+    Features features = Wire.toFeatures(record);
+    List<Votes> votes =
+        layout.families().stream().map(family -> new Votes(family, features.killsAmong(layout.bitsOf(family)), layout.bitsOf(family).cardinality())).toList();
+    return new Opinion(place.predicted(), place.score(), place.reason(), record.getProbabilities(), votes);
+  }
+
+  private static List<List<String>> cells(String data) {
+    return Json.object(data, "the input's data")
+        .propertyStream()
+        .filter(field -> !Set.of(Prediction.FIELD, "modelVersion").contains(field.getKey()))
+        .map(field -> List.of(field.getKey(), Json.cell(field.getValue())))
+        .toList();
+  }
+
+  private static List<List<Integer>> linksAmong(List<Integer> nodes, Edges links) {
+    return IntStream.range(0, nodes.size())
+        .boxed()
+        .flatMap(a -> IntStream.range(0, a).filter(b -> links.has(nodes.get(a), nodes.get(b))).mapToObj(b -> List.of(a, b)))
+        .toList();
+  }
+
+  private Optional<Followed> followed() {
+    if (!loaded) {
+      graph = bundle.graph().map(start -> new Followed(new LiveGraph(start), start.nodes().featureNames(), new GraphLog(deployment)));
+      loaded = true;
+    }
+    graph.ifPresent(one -> one.log().catchUp((changes, upTo) -> changes.forEach(change -> one.graph().apply(GraphUpdates.stored(change.json()), node -> {}))));
+    return graph;
+  }
+
+  @Override
+  public synchronized void close() {
+    graph.ifPresent(one -> one.log().close());
+  }
+}

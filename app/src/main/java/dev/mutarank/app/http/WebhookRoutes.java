@@ -1,0 +1,38 @@
+package dev.mutarank.app.http;
+
+import dev.mutarank.streams.queue.Desk;
+import org.apache.kafka.common.header.Headers;
+import io.javalin.http.HttpStatus;
+import io.javalin.config.JavalinConfig;
+import dev.mutarank.connectors.kserve.KserveJoin;
+import dev.mutarank.schemas.avro.LabelRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import dev.mutarank.connectors.labelstudio.StudioTasks;
+import dev.mutarank.streams.kafka.Topic;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The routes that other systems post to. Each answers only once the brokers have what it brought. */
+record WebhookRoutes(Desk desk, boolean kserve) {
+  void addTo(JavalinConfig config) {
+    config.routes.post(
+        "/label-studio",
+        context -> {
+          List<LabelRecord> labels = StudioTasks.ofWebhook(new String(Access.body(context), UTF_8));
+          labels.forEach(desk::label);
+          context.json(Map.of("labels", labels.size()));
+        });
+    config.routes.post(
+        "/kserve",
+        context -> {
+          if (!kserve) {
+            throw new Refusal(HttpStatus.NOT_FOUND, "start 'mutarank run' with --kserve to receive these events");
+          }
+          String id = Objects.requireNonNullElse(context.header("Ce-Id"), "");
+          Headers headers = KserveJoin.headersOf(id, Objects.requireNonNullElse(context.header("Ce-Type"), ""));
+          desk.store(Topic.KSERVE, id, Access.body(context), headers);
+          context.json(Map.of("id", id));
+        });
+  }
+}

@@ -1,0 +1,28 @@
+// Builds elements. Text always becomes a text node, so no input can become markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/** @param {Element} element @param {Record<string, any>} attributes @param {Child[]} children */
+function fill(element, attributes, children) {
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+/** @param {string} tag @param {Record<string, any>} attributes @param {...Child} children */
+export const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+
+/** @param {string} tag @param {Record<string, any>} attributes @param {...Child} children */
+export const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @param {string} id */
+export const byId = (id) => document.getElementById(id);
+
+/** @param {string} text */
+export const note = (text) => html("p", { class: "note" }, text);
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** Keeps the end, where ids differ. @param {string} text @param {number} length */
+export const tail = (text, length) => (text.length > length ? `…${text.slice(1 - length)}` : text);

@@ -1,0 +1,43 @@
+package dev.mutarank.streams;
+
+import java.util.concurrent.atomic.AtomicLong;
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
+import java.time.Duration;
+import java.util.EnumMap;
+import io.micrometer.core.instrument.Gauge;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.mutarank.streams.kafka.Topic;
+
+/** Publishes how many records of each topic the pipeline has yet to read. */
+final class LagWatch implements AutoCloseable {
+  private static final Duration EVERY = Duration.ofSeconds(3);
+
+  private final Backlog backlog;
+  private final Map<Topic, AtomicLong> lags = new EnumMap<>(Topic.class);
+
+  LagWatch(Deployment deployment, MeterRegistry metrics) {
+    backlog = new Backlog(deployment);
+    for (Topic topic : List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS)) {
+      Gauge.builder("mutarank.consumer.lag", lags.computeIfAbsent(topic, key -> new AtomicLong()), AtomicLong::get).tag("topic", topic.suffix()).register(metrics);
+    }
+  }
+
+  void step() throws InterruptedException {
+    try {
+      lags.forEach((topic, lag) -> lag.set(backlog.lag(topic)));
+    } catch (KafkaUnavailableException e) {
+      LoggerFactory.getLogger(LagWatch.class).info("The lag is unknown: {}", e.getMessage());
+    }
+    Thread.sleep(EVERY.toMillis());
+  }
+
+  @Override
+  public void close() {
+    backlog.close();
+  }
+}

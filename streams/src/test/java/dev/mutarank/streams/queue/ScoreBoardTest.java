@@ -1,0 +1,32 @@
+package dev.mutarank.streams.queue;
+
+import net.jqwik.api.ForAll;
+import java.util.HashMap;
+import net.jqwik.api.constraints.IntRange;
+import java.util.Map;
+import net.jqwik.api.Property;
+import java.util.Random;
+import dev.mutarank.engine.rank.Ranked;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ScoreBoardTest {
+  @Property(tries = 100, seed = "1")
+  void aShortHeadGivesTheSameOrderAsAFullSort(@ForAll long seed, @ForAll @IntRange(min = 1, max = 9) int head) {
+    Random random = new Random(seed);
+    ScoreBoard<Ranked> board = new ScoreBoard<>(Ranked::id, Ranked.ORDER, head);
+    Map<String, Ranked> all = new HashMap<>();
+    for (int step = 0; step < 200; step++) {
+      Ranked item = new Ranked("i" + random.nextInt(30), random.nextInt(8), "", "");
+      if (random.nextInt(3) == 0) {
+        board.remove(item.id());
+        all.remove(item.id());
+      } else {
+        board.put(item);
+        all.put(item.id(), item);
+      }
+      if (step % 7 == 0) {
+        assertThat(board.stream()).containsExactlyElementsOf(all.values().stream().sorted(Ranked.ORDER).toList());
+      }
+    }
+  }
+}

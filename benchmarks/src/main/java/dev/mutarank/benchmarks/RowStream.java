@@ -1,5 +1,7 @@
 package dev.mutarank.benchmarks;
 
+import java.util.Set;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.engine.Progress;
@@ -24,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A whole pipeline with its broker in this process, and rows to send it. */
+/** The roles from topic to topic with their broker in this process, and rows to send it. */
 final class RowStream implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(20);
 
@@ -33,36 +35,32 @@ final class RowStream implements AutoCloseable {
   private final Deployment deployment;
   private final Pipeline pipeline;
   private final TopicWriter writer;
-  private long sent;
+  private final Bundle bundle; private final Path folder; private long sent;
 
-  RowStream(Bundle bundle, Path table, Path folder) {
+  RowStream(Bundle bundle, Path table, Path folder) { this.bundle = bundle; this.folder = folder;
     TableFiles.Table file = TableFiles.AS_THEY_ARE.open(table, List.of());
     file.forEach((id, row) -> rows.add(file.fields(row)));
     broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
     deployment = new Deployment(broker.address(), "rows", Map.of());
-    QueueSettings usual = QueueSettings.DEFAULTS;
-    QueueSettings queue =
-        new QueueSettings(
-            usual.partitions(),
-            1,
-            2 * usual.maxPending(),
-            usual.maxAge(),
-            usual.replayHorizon(),
-            usual.labelHorizon());
-    pipeline =
-        Pipeline.start(
-            deployment,
-            bundle,
-            new PipelineSettings(
-                EnumSet.allOf(Role.class),
-                "cpu",
-                Optional.empty(),
-                PipelineSettings.PROMOTE_EVERY,
-                queue),
-            new Instance("rows", folder.resolve("state")),
-            new SimpleMeterRegistry(),
-            Progress.SILENT);
+    pipeline = start(EnumSet.of(Role.TOPOLOGY, Role.WORKER, Role.TRAINER));
     writer = new TopicWriter(deployment);
+  }
+
+  /** Starts more roles in this process. */
+  Pipeline start(Set<Role> roles) {
+    QueueSettings usual = QueueSettings.DEFAULTS;
+    QueueSettings queue = new QueueSettings(usual.partitions(), 1, 2 * usual.maxPending(), usual.maxAge(), usual.replayHorizon(), usual.labelHorizon());
+    return Pipeline.start(
+        deployment,
+        bundle,
+        new PipelineSettings(roles, "cpu", Optional.empty(), PipelineSettings.PROMOTE_EVERY, queue),
+        new Instance("rows", folder.resolve("state")),
+        new SimpleMeterRegistry(),
+        Progress.SILENT);
+  }
+
+  long sent() {
+    return sent;
   }
 
   Deployment deployment() {

@@ -17,7 +17,10 @@ export async function call(path, body) {
   try {
     response = await fetch(path, {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+      headers: {
+        "Content-Type": "application/json",
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
       body: body && JSON.stringify(body),
       keepalive: Boolean(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -10,10 +10,12 @@ function fill(element, attributes, children) {
 }
 
 /** @param {string} tag @param {Record<string, any>} attributes @param {...Child} children */
-export const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+export const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
 /** @param {string} tag @param {Record<string, any>} attributes @param {...Child} children */
-export const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @param {string} id */
 export const byId = (id) => document.getElementById(id);

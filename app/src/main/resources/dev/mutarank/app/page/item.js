@@ -6,21 +6,36 @@ const SHOWN_CLASSES = 3;
 
 /** @param {any} item as /items gives it @returns {Element[]} */
 export function describe(item) {
-  const copies = item.duplicates > 0 ? [note(`It stands for ${item.duplicates.toLocaleString()} more like it.`)] : [];
+  const copies =
+    item.duplicates > 0
+      ? [note(`It stands for ${item.duplicates.toLocaleString()} more like it.`)]
+      : [];
   const content = item.degree < 0 ? row(item) : node(item);
-  return [html("h2", {}, item.id), ...copies, html("div", { class: "pair" }, content, opinion(item))];
+  return [
+    html("h2", {}, item.id),
+    ...copies,
+    html("div", { class: "pair" }, content, opinion(item)),
+  ];
 }
 
 /** @param {any} item */
 function row(item) {
-  const cells = item.fields.map(([name, value]) => html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, value)));
-  return html("div", { class: "scroll", tabindex: 0 }, html("table", {}, html("tbody", {}, ...cells)));
+  const cells = item.fields.map(([name, value]) =>
+    html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, value)),
+  );
+  return html(
+    "div",
+    { class: "scroll", tabindex: 0 },
+    html("table", {}, html("tbody", {}, ...cells)),
+  );
 }
 
 /** @param {any} item */
 function node(item) {
   const shown = item.degree > item.neighbours.length ? `, ${item.neighbours.length} shown` : "";
-  const features = item.fields.map(([name, value]) => (value === "1" ? name : `${name} ${value}`)).join(", ");
+  const features = item.fields
+    .map(([name, value]) => (value === "1" ? name : `${name} ${value}`))
+    .join(", ");
   return html(
     "div",
     {},
@@ -40,11 +55,17 @@ function neighbourhood(item) {
     return { side, x: side * (85 - 2 * offset * offset), y: offset * 30 };
   });
   const line = (a, b, style) => svg("line", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, class: style });
-  const words = item.neighbours.map((other) => `${other.id}, ${other.label || "no label"}`).join("; ");
+  const words = item.neighbours
+    .map((other) => `${other.id}, ${other.label || "no label"}`)
+    .join("; ");
   const height = Math.max(3, rows) * 30 + 10;
   return svg(
     "svg",
-    { viewBox: `-240 ${-height / 2} 480 ${height}`, role: "img", "aria-label": `Neighbours: ${words || "none"}` },
+    {
+      viewBox: `-240 ${-height / 2} 480 ${height}`,
+      role: "img",
+      "aria-label": `Neighbours: ${words || "none"}`,
+    },
     ...item.links.map(([a, b]) => line(places[a], places[b], "")),
     ...places.map((place) => line({ x: 0, y: 0 }, place, "link")),
     svg("circle", { r: 10, class: "self" }),
@@ -73,7 +94,12 @@ function neighbour(other, place, classes) {
 function opinion(item) {
   const said = item.opinion;
   if (!said) {
-    return html("div", {}, html("h3", {}, "Audit item"), note("It was drawn at random to measure the model, so the model's answer is hidden."));
+    return html(
+      "div",
+      {},
+      html("h3", {}, "Audit item"),
+      note("It was drawn at random to measure the model, so the model's answer is hidden."),
+    );
   }
   const likeliest = said.probabilities
     .map((share, i) => ({ share, name: item.classes[i] }))
@@ -86,7 +112,9 @@ function opinion(item) {
     html("div", { class: "verdict" }, said.predicted),
     ...likeliest.map((one) => bar(one.name, one.share, percent(one.share))),
     html("h3", {}, "Mutants that disagree"),
-    ...said.votes.map((votes) => bar(votes.family, votes.against / votes.mutants, `${votes.against} of ${votes.mutants}`)),
+    ...said.votes.map((votes) =>
+      bar(votes.family, votes.against / votes.mutants, `${votes.against} of ${votes.mutants}`),
+    ),
     html("h3", {}, `Why it is ${percent(said.score)} likely to be wrong`),
     html("ul", { class: "reason" }, ...said.reason.split("; ").map((part) => html("li", {}, part))),
   );
@@ -94,5 +122,11 @@ function opinion(item) {
 
 /** @param {string} name @param {number} share @param {string} figure */
 function bar(name, share, figure) {
-  return html("div", { class: "bar" }, html("span", {}, name), html("progress", { value: share, "aria-hidden": true }), html("span", {}, figure));
+  return html(
+    "div",
+    { class: "bar" },
+    html("span", {}, name),
+    html("progress", { value: share, "aria-hidden": true }),
+    html("span", {}, figure),
+  );
 }

@@ -22,7 +22,8 @@ const decided = [];
 
 const labeler = () => localStorage.getItem("name") || "anonymous";
 /** @param {string} id @param {number} leaseSeconds @param {boolean} renew */
-const lease = (id, leaseSeconds, renew) => call("leases", { id, labeler: labeler(), leaseSeconds, renew });
+const lease = (id, leaseSeconds, renew) =>
+  call("leases", { id, labeler: labeler(), leaseSeconds, renew });
 
 /** Runs one action at a time. One that fails is kept, so that no decision is lost. @param {() => Promise<void>} action */
 async function act(action) {
@@ -48,7 +49,9 @@ async function act(action) {
 function showError(error) {
   const needsToken = error?.status === 401;
   byId("error").hidden = !error;
-  byId("error").firstChild.textContent = needsToken ? "Enter your token above to start." : (error?.message ?? "");
+  byId("error").firstChild.textContent = needsToken
+    ? "Enter your token above to start."
+    : (error?.message ?? "");
   if (needsToken) {
     byId("token-field").hidden = false;
     byId("name-field").hidden = true;
@@ -69,7 +72,12 @@ function show(next, instead = "Nothing to label. The next input will appear here
 /** @param {string} name @param {number} place */
 function choice(name, place) {
   const key = KEYS[place];
-  const button = html("button", key ? { "aria-keyshortcuts": key } : {}, key && html("kbd", {}, key), ` ${name}`);
+  const button = html(
+    "button",
+    key ? { "aria-keyshortcuts": key } : {},
+    key && html("kbd", {}, key),
+    ` ${name}`,
+  );
   button.addEventListener("click", () => decide({ label: name }));
   return button;
 }
@@ -92,7 +100,9 @@ function decide(decision) {
       if (item?.id === id) {
         await call("labels", { id, author: labeler(), ...decision });
         decided.push(id);
-        byId("status").textContent = decision.skipped ? `Skipped ${id}.` : `Labeled ${id} as ${decision.label}.`;
+        byId("status").textContent = decision.skipped
+          ? `Skipped ${id}.`
+          : `Labeled ${id} as ${decision.label}.`;
         item = undefined;
       }
       await claim().catch((error) => {
@@ -131,7 +141,9 @@ function release() {
 
 async function poll() {
   try {
-    const [page, progress, quality] = await Promise.all(["queue?top=12", "progress", "quality"].map((path) => call(path)));
+    const [page, progress, quality] = await Promise.all(
+      ["queue?top=12", "progress", "quality"].map((path) => call(path)),
+    );
     showQueue(page, item?.id);
     showProgress(progress, quality);
     if (!item) {
@@ -157,7 +169,13 @@ function onKey(event) {
   if (event.key === "Escape") {
     event.target.blur();
   }
-  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey || event.repeat) {
+  if (
+    event.target.matches("input") ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.repeat
+  ) {
     return;
   }
   const key = event.key.toLowerCase();
@@ -165,7 +183,10 @@ function onKey(event) {
     event.preventDefault();
     byId("other-class").focus();
   }
-  (KEYS.includes(key) ? byId("choices").children[KEYS.indexOf(key)] : byId({ s: "skip", u: "undo" }[key]))?.click();
+  (KEYS.includes(key)
+    ? byId("choices").children[KEYS.indexOf(key)]
+    : byId({ s: "skip", u: "undo" }[key])
+  )?.click();
 }
 
 byId("name").value = localStorage.getItem("name") ?? "";

@@ -14,8 +14,16 @@ export function showQueue(page, mine) {
       html("td", {}, item.audit ? "" : percent(item.score)),
     ),
   );
-  const header = html("tr", {}, ...["input", "model says", "wrong"].map((name) => html("th", { scope: "col" }, name)));
-  byId("queue").replaceChildren(rows.length ? html("table", {}, html("thead", {}, header), html("tbody", {}, ...rows)) : note("Nothing is waiting."));
+  const header = html(
+    "tr",
+    {},
+    ...["input", "model says", "wrong"].map((name) => html("th", { scope: "col" }, name)),
+  );
+  byId("queue").replaceChildren(
+    rows.length
+      ? html("table", {}, html("thead", {}, header), html("tbody", {}, ...rows))
+      : note("Nothing is waiting."),
+  );
 }
 
 /** @param {any} progress as /progress gives it @param {any} quality as /quality gives it */
@@ -25,12 +33,17 @@ export function showProgress(progress, quality) {
   byId("figures").replaceChildren(
     figure(progress.mistakes.toLocaleString(), `in ${progress.labels.toLocaleString()} labels`),
     accuracy
-      ? figure(percent(accuracy.value), `accurate (${percent(accuracy.low)} to ${percent(accuracy.high)})`)
+      ? figure(
+          percent(accuracy.value),
+          `accurate (${percent(accuracy.low)} to ${percent(accuracy.high)})`,
+        )
       : figure("–", "accuracy: too few audit labels"),
     total?.drift === "alarm" ? html("div", { class: "alarm" }, "The inputs have drifted.") : "",
   );
   const right = accuracy?.value ?? total?.labelFreeAccuracy;
-  byId("chart").replaceChildren(progress.labels ? chart(progress, right) : note("The chart starts with the first label."));
+  byId("chart").replaceChildren(
+    progress.labels ? chart(progress, right) : note("The chart starts with the first label."),
+  );
 }
 
 /** @param {string} value @param {string} caption */
@@ -44,14 +57,24 @@ function chart(progress, accuracy) {
   const top = Math.ceil(Math.max(1, progress.mistakes, chance));
   const x = (labels) => 40 + (295 * labels) / progress.labels;
   const y = (mistakes) => 130 - (115 * mistakes) / top;
-  const text = (left, up, anchor, words) => svg("text", { x: left, y: up, "text-anchor": anchor }, words);
+  const text = (left, up, anchor, words) =>
+    svg("text", { x: left, y: up, "text-anchor": anchor }, words);
   return svg(
     "svg",
-    { viewBox: "0 0 340 150", role: "img", "aria-label": `${progress.mistakes} mistakes in ${progress.labels} labels` },
-    ...[0, top].flatMap((level) => [svg("line", { x1: 40, x2: 335, y1: y(level), y2: y(level) }), text(34, y(level) + 4, "end", level.toLocaleString())]),
+    {
+      viewBox: "0 0 340 150",
+      role: "img",
+      "aria-label": `${progress.mistakes} mistakes in ${progress.labels} labels`,
+    },
+    ...[0, top].flatMap((level) => [
+      svg("line", { x1: 40, x2: 335, y1: y(level), y2: y(level) }),
+      text(34, y(level) + 4, "end", level.toLocaleString()),
+    ]),
     text(335, 145, "end", `${progress.labels.toLocaleString()} labels spent`),
     accuracy != null && svg("line", { class: "chance", x1: 40, y1: y(0), x2: 335, y2: y(chance) }),
     accuracy != null && text(335, y(chance) - 6, "end", "a random order"),
-    svg("polyline", { points: progress.points.map(([labels, mistakes]) => `${x(labels)},${y(mistakes)}`).join(" ") }),
+    svg("polyline", {
+      points: progress.points.map(([labels, mistakes]) => `${x(labels)},${y(mistakes)}`).join(" "),
+    }),
   );
 }

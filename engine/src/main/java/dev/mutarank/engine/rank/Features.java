@@ -44,7 +44,10 @@ public record Features(
 
   /** Whether probabilities say nothing, as when only a class was logged. */
   static boolean allEqual(float[] probabilities) {
-    return IntStream.range(1, probabilities.length)
-        .allMatch(c -> probabilities[c] == probabilities[0]);
+    int equal = 1;
+    while (equal < probabilities.length && probabilities[equal] == probabilities[0]) {
+      equal++;
+    }
+    return equal == probabilities.length;
   }
 }

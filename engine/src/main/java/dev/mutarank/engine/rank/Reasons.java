@@ -76,9 +76,7 @@ public final class Reasons {
         });
     StringJoiner flipping =
         new StringJoiner(" or ", "a small change in ", " flips it").setEmptyValue("");
-    nudges.entrySet().stream()
-        .filter(nudge -> features.kills().intersects(nudge.getValue()))
-        .forEach(nudge -> flipping.add(nudge.getKey()));
+    nudges.forEach((subject, bits) -> { if (features.kills().intersects(bits)) { flipping.add(subject); } });
     if (flipping.length() > 0) {
       reason.add(flipping.toString());
     }

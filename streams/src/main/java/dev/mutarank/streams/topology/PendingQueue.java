@@ -33,7 +33,7 @@ final class PendingQueue {
   private static final String CURSOR = "rescore";
   private static final Lease NO_LEASE = new Lease("", 0L);
 
-  /** About a tenth of a second of work, which is the longest that a new input waits for it. */ private static final int SLICE = 5_000;
+  /** A new input waits for one slice each time that it passes the topology. */ private static final int SLICE = 2_500;
 
   private final Partition partition;
   private final String bundle;

@@ -1,0 +1,75 @@
+// The demo, under a real Prometheus and a real browser.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, test } from "node:test";
+import { freePort, openPage, ROOT, run, shoot, start, until, WORK } from "./processes.js";
+
+const RULES = join(ROOT, "docker/prometheus");
+const DASHBOARDS = join(ROOT, "docker/grafana/dashboards");
+let demo;
+let prometheus;
+
+before(async () => {
+  const port = await freePort();
+  demo = `http://127.0.0.1:${port}/`;
+  prometheus = `127.0.0.1:${await freePort()}`;
+  const scrape = {
+    job_name: "mutarank",
+    scrape_interval: "1s",
+    static_configs: [{ targets: [`127.0.0.1:${port}`] }],
+  };
+  writeFileSync(
+    join(WORK, "prometheus.yml"),
+    JSON.stringify({ rule_files: [join(RULES, "alerts.yml")], scrape_configs: [scrape] }),
+  );
+  start("prometheus", [
+    "--config.file=prometheus.yml",
+    "--storage.tsdb.path=tsdb",
+    `--web.listen-address=${prometheus}`,
+  ]);
+  const server = start(join(ROOT, "mutarank"), ["demo", "--port", port]);
+  await until(
+    "the demo",
+    () => server.text.includes("Still serving") || server.child.exitCode !== null,
+    400,
+  );
+  assert.match(server.text, /Still serving/);
+});
+
+test("every dashboard query returns numbers", async () => {
+  const queries = readdirSync(DASHBOARDS)
+    .flatMap((name) => JSON.parse(readFileSync(join(DASHBOARDS, name))).panels)
+    .flatMap((panel) =>
+      panel.targets.map((target) => target.expr.replaceAll("$__rate_interval", "5m")),
+    );
+  assert.ok(queries.length >= 20);
+  for (const query of queries) {
+    await until(
+      query,
+      async () => {
+        const answer = await (
+          await fetch(`http://${prometheus}/api/v1/query?${new URLSearchParams({ query })}`)
+        ).json();
+        return answer.data.result.some((series) => Number.isFinite(Number(series.value[1])));
+      },
+      15,
+    );
+  }
+});
+
+test("the alerts fire when they should, and only then", () => {
+  assert.match(run("promtool", ["check", "config", join(RULES, "prometheus.yml")]), /SUCCESS/);
+  assert.match(run("promtool", ["test", "rules", join(RULES, "alerts.test.yml")]), /SUCCESS/);
+});
+
+test("a node comes with its neighbourhood, and the chart with the labels so far", async () => {
+  const { page, faults } = await openPage(demo);
+  await page.locator("#item svg circle.self").waitFor();
+  await page.locator("#chart polyline").waitFor();
+  await page.locator("#queue .mine").waitFor();
+  assert.match(await page.textContent("#figures"), /in 640 labels.*accurate/);
+  await shoot(page, "page");
+  assert.deepEqual(faults, []);
+});

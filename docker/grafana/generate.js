@@ -1,0 +1,180 @@
+// Writes the dashboards with Grafana's Foundation SDK. Run it as: npm run dashboards
+
+import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const sdk = (name) => createRequire(import.meta.url)(`@grafana/grafana-foundation-sdk/${name}`);
+const { DashboardBuilder } = sdk("dashboard");
+const { DataqueryBuilder } = sdk("prometheus");
+const stat = sdk("stat");
+const timeseries = sdk("timeseries");
+
+const SOURCE = { type: "prometheus", uid: "prometheus" };
+
+/** @typedef {[expression: string, legend: string]} Query */
+
+/** @param {any} builder @param {string} title @param {string} unit @param {string} description @param {Query[]} queries */
+function panel(builder, title, unit, description, queries) {
+  builder.title(title).unit(unit).description(description).datasource(SOURCE);
+  queries.forEach(([expression, legend], i) =>
+    builder.withTarget(
+      new DataqueryBuilder().expr(expression).legendFormat(legend).refId("ABCD"[i]),
+    ),
+  );
+  return builder;
+}
+
+/** @param {string} title @param {string} unit @param {string} description @param {string} expression */
+const figure = (title, unit, description, expression) =>
+  panel(new stat.PanelBuilder(), title, unit, description, [[expression, ""]])
+    .colorMode("none")
+    .span(6)
+    .height(4);
+
+/** @param {string} title @param {string} unit @param {string} description @param {...Query} queries */
+const chart = (title, unit, description, ...queries) =>
+  panel(new timeseries.PanelBuilder(), title, unit, description, queries)
+    .legend(
+      new (sdk("common").VizLegendOptionsBuilder)()
+        .showLegend(true)
+        .placement("bottom")
+        .displayMode("list"),
+    )
+    .span(12)
+    .height(8);
+
+/** @param {string} metric */
+const rate = (metric) => `rate(mutarank_${metric}[$__rate_interval])`;
+
+/** @param {number} share */
+const latency = (share) =>
+  `histogram_quantile(${share}, sum by (stage, le) (${rate("stage_seconds_bucket")}))`;
+
+/** @param {string} uid @param {string} title @param {any[]} panels */
+function write(uid, title, panels) {
+  const dashboard = new DashboardBuilder(title)
+    .uid(uid)
+    .tags(["mutarank"])
+    .refresh("30s")
+    .time({ from: "now-6h", to: "now" });
+  panels.forEach((one, i) => dashboard.withPanel(one.id(i + 1)));
+  writeFileSync(
+    new URL(`dashboards/${uid}.json`, import.meta.url),
+    `${JSON.stringify(dashboard.build(), null, 2)}\n`,
+  );
+}
+
+write("mutarank-quality", "mutarank: model quality", [
+  figure(
+    "Hit rate",
+    "percentunit",
+    "The share of the newest 200 labels that found a mistake.",
+    "max(mutarank_hit_rate)",
+  ),
+  figure(
+    "Drift alarm",
+    "bool_on_off",
+    "Whether kill rates have moved in the newest window.",
+    'max(mutarank_drift_alarm{span="window"})',
+  ),
+  figure(
+    "Ranker version",
+    "none",
+    "It rises when the trainer promotes a better one.",
+    "max(mutarank_ranker_version)",
+  ),
+  figure(
+    "Audits without a label",
+    "none",
+    "An accuracy needs four fifths of them labeled.",
+    'sum(max by (model_version) (mutarank_audits_drawn{span="total"} - mutarank_audits_labeled{span="total"}))',
+  ),
+  chart(
+    "Accuracy, all windows",
+    "percentunit",
+    "From random audit items, with the ends of its 95% interval.",
+    [
+      'max by (model_version, bound) (mutarank_accuracy{span="total"})',
+      "{{model_version}} {{bound}}",
+    ],
+  ),
+  chart("Label-free accuracy", "percentunit", "One minus the mean score in the newest window.", [
+    'max by (model_version) (mutarank_label_free_accuracy{span="window"})',
+    "model {{model_version}}",
+  ]),
+  chart("Precision by class", "percentunit", "A class with too few audit labels is absent.", [
+    'max by (model_version, class) (mutarank_precision{span="total",bound="estimate"})',
+    "{{model_version}} {{class}}",
+  ]),
+  chart("Recall by class", "percentunit", "A class with too few audit labels is absent.", [
+    'max by (model_version, class) (mutarank_recall{span="total",bound="estimate"})',
+    "{{model_version}} {{class}}",
+  ]),
+  chart(
+    "Kill rates",
+    "percentunit",
+    "The share of mutants that disagree with the model, in the newest window.",
+    [
+      'max by (model_version, family) (mutarank_kill_rate{span="window"})',
+      "{{model_version}} {{family}}",
+    ],
+  ),
+  chart("Labels", "ops", "New, corrected and other labels.", [
+    `sum by (event) (${rate("labels_total")})`,
+    "{{event}}",
+  ]),
+]);
+
+write("mutarank-health", "mutarank: pipeline health", [
+  figure(
+    "Processes ready",
+    "none",
+    "Those that work and reach the brokers.",
+    "sum(mutarank_ready)",
+  ),
+  figure("Pending inputs", "short", "The queue's depth.", "max(mutarank_queue_depth)"),
+  figure(
+    "Age of the head",
+    "s",
+    "The longest wait among the first 1,000.",
+    "max(mutarank_queue_age_seconds)",
+  ),
+  figure(
+    "Awaiting workers",
+    "short",
+    "The join's backlog, as of each partition's last sweep.",
+    "sum(mutarank_join_backlog)",
+  ),
+  chart("Inputs by stage", "ops", "What happens to inputs.", [
+    `sum by (event) (${rate("inputs_total")})`,
+    "{{event}}",
+  ]),
+  chart(
+    "Latency",
+    "s",
+    "Mutants: from task to verdict. Queued: from admission to the first score.",
+    [latency(0.5), "{{stage}} p50"],
+    [latency(0.99), "{{stage}} p99"],
+  ),
+  chart("Consumer lag", "short", "Records not yet read. If tasks lag, add workers.", [
+    "max by (topic) (mutarank_consumer_lag)",
+    "{{topic}}",
+  ]),
+  chart("Dead letters", "ops", "Records that could not be used.", [
+    `sum by (cause) (${rate("dead_letters_total")})`,
+    "{{cause}}",
+  ]),
+  chart("Batch size", "short", "Tasks per batch of a worker.", [
+    `${rate("worker_batch_size_sum")} / ${rate("worker_batch_size_count")}`,
+    "{{instance}}",
+  ]),
+  chart(
+    "Workers' load",
+    "percentunit",
+    "The share of time spent on batches, with each one's device.",
+    [
+      `${rate("worker_batch_seconds_sum")} * on (instance) group_left (device) mutarank_worker_device`,
+      "{{instance}} {{device}}",
+    ],
+  ),
+]);

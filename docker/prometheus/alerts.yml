@@ -1,0 +1,39 @@
+groups:
+  - name: mutarank
+    rules:
+      - alert: MutarankDown
+        expr: up{job="mutarank"} == 0 or mutarank_ready == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: A mutarank process is down or not ready.
+      - alert: MutarankFallingBehind
+        expr: max by (topic) (mutarank_consumer_lag) > 10000 and max by (topic) (deriv(mutarank_consumer_lag[5m])) >= 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Lag is high and not falling; for tasks, add workers.
+      - alert: MutarankDeadLetters
+        expr: sum by (cause) (increase(mutarank_dead_letters_total[15m])) > 0
+        for: 0m
+        labels: { severity: warning }
+        annotations:
+          summary: Records are going to the dead letters; their headers say why.
+      - alert: MutarankConnectorFailing
+        expr: sum by (connector) (rate(mutarank_connector_failures_total[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: A connector cannot reach its peer; its work is kept.
+      - alert: MutarankInputsDrifted
+        expr: max by (model_version) (mutarank_drift_alarm{span="window"}) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Kill rates have moved, so the inputs have changed.
+      - alert: MutarankAccuracyDropped
+        expr: max by (model_version) (mutarank_accuracy{span="window",bound="high"}) < max by (model_version) (mutarank_accuracy{span="total",bound="low"})
+        for: 15m
+        labels: { severity: critical }
+        annotations:
+          summary: The newest window's accuracy is clearly below the model's usual one.

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target"] },
+  js.configs.recommended,
+  { files: ["app/**"], languageOptions: { globals: globals.browser } },
+  { files: ["checks/**", "docker/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,14 +1,14 @@
 package dev.mutarank.engine.kind;
 
 /**
- * Builds the number that near duplicates share. Numbers are rounded to a twentieth of their
+ * Builds the number that near duplicates share. Numbers are rounded to a hundredth of their
  * column's spread, so two that are close may still fall on two sides of a step.
  */
 public final class Signature {
   /** The signature of an input that is never taken for a duplicate. */
   public static final long NONE = 0;
 
-  private static final int STEPS_PER_SPREAD = 20;
+  private static final int STEPS_PER_SPREAD = 100;
 
   private long state = 1;
 

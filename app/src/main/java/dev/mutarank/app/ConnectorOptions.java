@@ -1,20 +1,20 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.engine.kind.Group;
-import dev.mutarank.connectors.kserve.KserveJoin;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import dev.mutarank.connectors.kserve.Payloads;
 import dev.mutarank.connectors.Peer;
 import dev.mutarank.connectors.Relay;
-import dev.mutarank.streams.Role;
-import java.util.Set;
+import dev.mutarank.connectors.kserve.KserveJoin;
+import dev.mutarank.connectors.kserve.Payloads;
 import dev.mutarank.connectors.labelstudio.StudioApi;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.streams.Role;
+import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The options of {@code run} that connect its api role to KServe and Label Studio. */
 final class ConnectorOptions {
@@ -26,20 +26,48 @@ final class ConnectorOptions {
     REQUEST
   }
 
-  @Option(names = "--kserve", paramLabel = "MODE", description = "Receive KServe's logger at /kserve: all, or request to answer with the bundle's model.")
+  @Option(
+      names = "--kserve",
+      paramLabel = "MODE",
+      description =
+          "Receive KServe's logger at /kserve: all, or request to answer with the bundle's model.")
   private @Nullable LoggerMode kserve;
 
-  @Option(names = "--kserve-output", paramLabel = "NAME", description = "The response's tensor of probabilities. Default: the first of real numbers.")
+  @Option(
+      names = "--kserve-output",
+      paramLabel = "NAME",
+      description = "The response's tensor of probabilities. Default: the first of real numbers.")
   private String output = "";
 
-  @Option(names = "--label-studio", paramLabel = "URL", description = "Keep a Label Studio project topped up; its token is in " + TOKEN + ". Give this to one process only.")
+  @Option(
+      names = "--label-studio",
+      paramLabel = "URL",
+      description =
+          "Keep a Label Studio project topped up; its token is in "
+              + TOKEN
+              + ". Give this to one process only.")
   private @Nullable String studio;
 
-  @Option(names = "--label-studio-project", paramLabel = "N", converter = Choices.Positive.class, description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--label-studio-project",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Default: ${DEFAULT-VALUE}.")
   private int project = 1;
 
-  @Option(names = "--label-studio-backlog", paramLabel = "N", converter = Choices.Positive.class, description = "How many open tasks it should hold. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--label-studio-backlog",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "How many open tasks it should hold. Default: ${DEFAULT-VALUE}.")
   private int backlog = 50;
+
+  @Option(
+      names = "--kserve-columns",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The cells of a request's rows, in order. Default: the bundle's columns.")
+  private List<String> named = List.of();
 
   boolean receivesKserve() {
     return kserve != null;
@@ -48,18 +76,39 @@ final class ConnectorOptions {
   /** Checks the options before anything starts, and returns what starts the connectors. */
   Service.Extras checked(Set<Role> roles) {
     if ((kserve != null || studio != null) && !roles.contains(Role.API)) {
-      throw new BadInputException("--kserve and --label-studio need the api role; add it to --roles");
+      throw new BadInputException(
+          "--kserve and --label-studio need the api role; add it to --roles");
     }
-    Optional<StudioApi> api = Optional.ofNullable(studio).map(url -> new StudioApi(new Peer("--label-studio", url, Peer.TIMEOUT), project, token()));
+    Optional<StudioApi> api =
+        Optional.ofNullable(studio)
+            .map(
+                url ->
+                    new StudioApi(new Peer("--label-studio", url, Peer.TIMEOUT), project, token()));
     return parts -> {
       if (kserve != null) {
-        List<String> columns = parts.bundle().featurizer().layout().groups().stream().filter(group -> group.role() == Group.Role.FLAG).flatMap(group -> group.subjects().stream()).toList();
+        List<String> columns =
+            !named.isEmpty()
+                ? named
+                : parts.bundle().featurizer().layout().groups().stream()
+                    .filter(group -> group.role() == Group.Role.FLAG)
+                    .flatMap(group -> group.subjects().stream())
+                    .toList();
         Deployment deployment = parts.deployment();
         Relay relay =
-            new Relay("kserve", deployment.topic(Topic.KSERVE), deployment.prefix() + ".kserve", new KserveJoin(new Payloads(columns, output), kserve == LoggerMode.REQUEST), deployment, parts.metrics());
+            new Relay(
+                "kserve",
+                deployment.topic(Topic.KSERVE),
+                deployment.prefix() + ".kserve",
+                new KserveJoin(new Payloads(columns, output), kserve == LoggerMode.REQUEST),
+                deployment,
+                parts.metrics());
         parts.pipeline().alongside("kserve", relay, relay::step);
       }
-      api.ifPresent(one -> parts.pipeline().alongside("label-studio", () -> {}, new StudioLoop(one, backlog, parts)::step));
+      api.ifPresent(
+          one ->
+              parts
+                  .pipeline()
+                  .alongside("label-studio", () -> {}, new StudioLoop(one, backlog, parts)::step));
     };
   }
 
@@ -67,6 +116,11 @@ final class ConnectorOptions {
     return Optional.ofNullable(System.getenv(TOKEN))
         .map(String::strip)
         .filter(token -> !token.isEmpty())
-        .orElseThrow(() -> new BadInputException("--label-studio needs its access token in the environment variable " + TOKEN + "; set it"));
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "--label-studio needs its access token in the environment variable "
+                        + TOKEN
+                        + "; set it"));
   }
 }

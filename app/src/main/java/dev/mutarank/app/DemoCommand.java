@@ -1,9 +1,8 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
-
-import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.tensor.Compute;
@@ -81,12 +80,14 @@ final class DemoCommand implements Callable<Integer> {
               scratch.path().resolve("state"),
               new Deployment("", Service.DEFAULT_PREFIX, Map.of()),
               OptionalInt.of(Ports.preferring(EmbeddedBroker.DEFAULT_PORT)),
-              new HttpApi.Settings(Ports.LOOPBACK, httpPort, Tokens.NONE, false), new PipelineSettings(
+              new HttpApi.Settings(Ports.LOOPBACK, httpPort, Tokens.NONE, false),
+              new PipelineSettings(
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
                   Duration.ZERO,
-                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)), parts -> {});
+                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)),
+              parts -> {});
       try (Service service = Service.start(settings, terminal)) {
         play(files, service, terminal, shutdown);
         if (!exit) {

@@ -31,7 +31,7 @@ final class InputFiles {
       Progress progress,
       Consumer<Input> action) {
     if (options.predictions == null) {
-      rows(path, files, action);
+      rows(path, files, progress, action);
       return;
     }
     BadRows badRows = new BadRows(options.skipBadRows, progress);
@@ -39,6 +39,7 @@ final class InputFiles {
     rows(
         path,
         files,
+        progress,
         input -> {
           String prediction = logged.get(input.id());
           if (prediction == null) {
@@ -58,7 +59,7 @@ final class InputFiles {
     badRows.sumUp();
   }
 
-  private static void rows(Path path, TableFiles files, Consumer<Input> action) {
+  private static void rows(Path path, TableFiles files, Progress progress, Consumer<Input> action) {
     if (Files.isDirectory(path)) {
       GraphFiles.readIds(path).stream().map(Input::of).forEach(action);
       return;
@@ -67,6 +68,11 @@ final class InputFiles {
     if (table.file().header().size() == 1 || table.features().isEmpty()) {
       IdFile.read(path).stream().map(Input::of).forEach(action);
     } else {
+      files.check(table, path, progress);
+      if (table.id().isEmpty()) {
+        progress.warn(
+            "these rows replace any earlier ones that were numbered from 0, and take their labels; add an id column");
+      }
       table.forEachAllowingRepeats(
           (id, row) -> action.accept(new Input(id, table.fields(row).toString())));
     }

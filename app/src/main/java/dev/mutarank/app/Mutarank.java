@@ -45,7 +45,10 @@ import picocli.CommandLine.ScopeType;
       QualityCommand.class,
       ExportCommand.class,
       ForgetCommand.class,
-      RankerCommand.class, BridgeCommand.class, TopicsCommand.class })
+      RankerCommand.class,
+      BridgeCommand.class,
+      TopicsCommand.class
+    })
 final class Mutarank {
   static final int UNEXPECTED = 1;
   static final int BAD_INPUT = 2;
@@ -66,7 +69,9 @@ final class Mutarank {
             .registerConverter(Duration.class, Choices::duration)
             .registerConverter(Perturbation.class, Choices.of(Perturbation.class))
             .registerConverter(KillOptions.Rule.class, Choices.of(KillOptions.Rule.class))
-            .registerConverter(ConnectorOptions.LoggerMode.class, Choices.of(ConnectorOptions.LoggerMode.class)).registerConverter(Role.class, Choices.of(Role.class))
+            .registerConverter(
+                ConnectorOptions.LoggerMode.class, Choices.of(ConnectorOptions.LoggerMode.class))
+            .registerConverter(Role.class, Choices.of(Role.class))
             .registerConverter(Activation.class, Choices.of(Activation.class))
             .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
             .setParameterExceptionHandler(

@@ -54,7 +54,13 @@ final class RankedOutput {
     inputs.accept(
         features -> {
           Ranked line = reasons.line(features, (float) scorer.score(features));
-          queue.add(new Ranked(line.id(), line.score(), line.predicted(), line.reason().intern(), line.expectedCost()));
+          queue.add(
+              new Ranked(
+                  line.id(),
+                  line.score(),
+                  line.predicted(),
+                  line.reason().intern(),
+                  line.expectedCost()));
         });
     queue.sort(Ranked.ORDER);
     Ranked.write(queue, out);

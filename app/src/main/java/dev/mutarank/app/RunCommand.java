@@ -2,7 +2,6 @@ package dev.mutarank.app;
 
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.PipelineSettings;
@@ -77,10 +76,16 @@ final class RunCommand implements Callable<Integer> {
       description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
   private @Nullable String method;
 
-  @Option(names = "--tokens", paramLabel = "FILE", description = "Who may use the API, as name,token,role. Off loopback, labeling and webhooks need it.")
+  @Option(
+      names = "--tokens",
+      paramLabel = "FILE",
+      description =
+          "Who may use the API, as name,token,role. Off loopback, labeling and webhooks need it.")
   private @Nullable Path tokens;
 
-  @Option(names = "--no-create-topics", description = "Only check the topics; 'topics --print' lists them.")
+  @Option(
+      names = "--no-create-topics",
+      description = "Only check the topics; 'topics --print' lists them.")
   private boolean checkTopicsOnly;
 
   @Mixin private ConnectorOptions connectors;
@@ -108,8 +113,19 @@ final class RunCommand implements Callable<Integer> {
             stateFolder,
             kafka.deployment(),
             kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
-            new HttpApi.Settings(host, port, tokens == null ? Tokens.NONE : Tokens.read(tokens), connectors.receivesKserve()), new PipelineSettings(
-                roles, device.name, Optional.ofNullable(method), promoteEvery, queue.settings(), !checkTopicsOnly), connectors.checked(roles));
+            new HttpApi.Settings(
+                host,
+                port,
+                tokens == null ? Tokens.NONE : Tokens.read(tokens),
+                connectors.receivesKserve()),
+            new PipelineSettings(
+                roles,
+                device.name,
+                Optional.ofNullable(method),
+                promoteEvery,
+                queue.settings(),
+                !checkTopicsOnly),
+            connectors.checked(roles));
     try (Shutdown shutdown = new Shutdown();
         Service service = Service.start(settings, terminal)) {
       terminal.print(

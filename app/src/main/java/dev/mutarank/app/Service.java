@@ -2,8 +2,6 @@ package dev.mutarank.app;
 
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Items;
-import io.micrometer.core.instrument.MeterRegistry;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
@@ -11,6 +9,7 @@ import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.kafka.Deployment;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
@@ -39,7 +38,12 @@ final class Service implements AutoCloseable {
   private final String url;
 
   /** What connectors work with. */
-  record Parts(Bundle bundle, Deployment deployment, Pipeline pipeline, Items items, MeterRegistry metrics) {}
+  record Parts(
+      Bundle bundle,
+      Deployment deployment,
+      Pipeline pipeline,
+      Items items,
+      MeterRegistry metrics) {}
 
   /** Starts whatever else runs beside the pipeline. */
   @FunctionalInterface
@@ -52,7 +56,8 @@ final class Service implements AutoCloseable {
     Bundle bundle = own(settings.bundle().get());
     settings.pipeline().method().ifPresent(Methods::named);
     int port = settings.http().port();
- Ports.claim(settings.http().host(), port, "--port"); if (port != 0 && settings.brokerPort().equals(OptionalInt.of(port))) {
+    Ports.claim(settings.http().host(), port, "--port");
+    if (port != 0 && settings.brokerPort().equals(OptionalInt.of(port))) {
       throw new BadInputException(
           "HTTP and the embedded broker cannot share port "
               + port

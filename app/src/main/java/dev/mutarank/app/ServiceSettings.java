@@ -1,7 +1,6 @@
 package dev.mutarank.app;
 
 import dev.mutarank.app.http.HttpApi;
-
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.kafka.Deployment;
@@ -19,4 +18,6 @@ record ServiceSettings(
     Path stateFolder,
     Deployment deployment,
     OptionalInt brokerPort,
-    HttpApi.Settings http, PipelineSettings pipeline, Service.Extras extras) {}
+    HttpApi.Settings http,
+    PipelineSettings pipeline,
+    Service.Extras extras) {}

@@ -1,15 +1,15 @@
 package dev.mutarank.app;
 
 import dev.mutarank.connectors.Backoff;
+import dev.mutarank.connectors.labelstudio.StudioApi;
+import dev.mutarank.connectors.labelstudio.StudioSync;
+import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.streams.queue.Desk;
 import java.time.Duration;
-import dev.mutarank.schemas.Envelopes;
-import org.apache.kafka.common.errors.InterruptException;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import dev.mutarank.connectors.labelstudio.StudioApi;
-import dev.mutarank.connectors.labelstudio.StudioSync;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** Runs Label Studio's rounds against this process's desk, as one labeler. */
 final class StudioLoop {
@@ -30,7 +30,12 @@ final class StudioLoop {
   StudioLoop(StudioApi api, int backlog, Service.Parts parts) {
     this.parts = parts;
     desk = parts.pipeline().desk().orElseThrow();
-    sync = new StudioSync(api, new StudioSync.Queue(this::claim, this::hold, desk::label), backlog, Duration.ofMinutes(2));
+    sync =
+        new StudioSync(
+            api,
+            new StudioSync.Queue(this::claim, this::hold, desk::label),
+            backlog,
+            Duration.ofMinutes(2));
     backoff = new Backoff(LABELER, parts.metrics());
   }
 
@@ -39,13 +44,17 @@ final class StudioLoop {
     if (start < restUntil) {
       LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
     } else if (backoff.attempt(sync::round)) {
-      restUntil = start + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - start));
+      restUntil =
+          start + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - start));
     }
   }
 
   private List<StudioSync.Item> claim(int count) {
     try {
-      return desk.claimNext(new Envelopes.ClaimOrder(LABELER, Math.min(LARGEST_CLAIM, count), LEASE_SECONDS)).stream()
+      return desk
+          .claimNext(
+              new Envelopes.ClaimOrder(LABELER, Math.min(LARGEST_CLAIM, count), LEASE_SECONDS))
+          .stream()
           .map(place -> new StudioSync.Item(place, parts.items().text(place.id())))
           .toList();
     } catch (InterruptedException e) {
@@ -56,7 +65,12 @@ final class StudioLoop {
   /** Renews a lease once half of it has passed. */
   private void hold(String id) {
     try {
-      if (parts.pipeline().queue().find(id).filter(place -> place.claimedUntil() - System.currentTimeMillis() < 500L * LEASE_SECONDS).isPresent()) {
+      if (parts
+          .pipeline()
+          .queue()
+          .find(id)
+          .filter(place -> place.claimedUntil() - System.currentTimeMillis() < 500L * LEASE_SECONDS)
+          .isPresent()) {
         desk.claim(new ClaimRecord(id, LABELER, LEASE_SECONDS, true, ""));
       }
     } catch (InterruptedException e) {

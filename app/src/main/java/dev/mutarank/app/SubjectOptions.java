@@ -9,6 +9,7 @@ import dev.mutarank.engine.files.ProbabilityFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Agreement;
+import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.Trained;
@@ -141,6 +142,14 @@ final class SubjectOptions {
               ? graph(shared.graph().files(), classesOf, compute, progress)
               : table(files, classesOf, compute, progress);
       Policy policy = shared.policy().over(Policy.DEFAULT, subject.classes());
+      if (!policy.decision().equals(Decision.TOP)) {
+        progress.note(
+            "The model answers "
+                + subject.classes().get(policy.decision().favoured())
+                + " from a probability of "
+                + policy.decision().threshold()
+                + " on");
+      }
       BadRows badRows = new BadRows(shared.table().skipBadRows, progress);
       Map<String, Prediction> predictions =
           logged

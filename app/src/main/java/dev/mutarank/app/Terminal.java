@@ -76,6 +76,9 @@ final class Terminal implements Progress {
                         String.format(Locale.ROOT, "%.3f", line.score()),
                         line.predicted(),
                         line.reason())));
+    if (queue.stream().anyMatch(line -> line.expectedCost() > 0)) {
+      print("In the order of expected cost:");
+    }
     table(rows, Set.of(0, 2));
   }
 

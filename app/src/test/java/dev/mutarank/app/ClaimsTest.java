@@ -95,7 +95,10 @@ class ClaimsTest {
     List<String> writes =
         paths
             .propertyStream()
-            .filter(path -> path.getValue().has("post") && !path.getValue().at("/post/tags").toString().contains("webhook"))
+            .filter(
+                path ->
+                    path.getValue().has("post")
+                        && !path.getValue().at("/post/tags").toString().contains("webhook"))
             .map(Map.Entry::getKey)
             .toList();
     assertThat(writes).containsExactlyInAnyOrder("/claims", "/leases", "/labels");

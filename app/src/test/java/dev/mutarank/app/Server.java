@@ -83,9 +83,12 @@ record Server(Process process, String kafka, String url) implements AutoCloseabl
     return keys;
   }
 
-  HttpResponse<String> get(String path, String... headers) throws IOException, InterruptedException {
+  HttpResponse<String> get(String path, String... headers)
+      throws IOException, InterruptedException {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
-    return HttpClient.newHttpClient().send((headers.length == 0 ? request : request.headers(headers)).build(),
+    return HttpClient.newHttpClient()
+        .send(
+            (headers.length == 0 ? request : request.headers(headers)).build(),
             HttpResponse.BodyHandlers.ofString());
   }
 

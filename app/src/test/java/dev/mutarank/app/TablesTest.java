@@ -107,6 +107,26 @@ class TablesTest {
   }
 
   @Test
+  void predictionsOfAnotherFileWithTheSameIdsArePassedOver() throws IOException {
+    Path others =
+        Files.write(
+            folder.resolve("others.csv"),
+            Files.readAllLines(LOGGED).stream()
+                .filter(line -> line.matches("id.*|[456]\\d\\d,.*"))
+                .map(
+                    line ->
+                        line.replaceFirst("^4", "1")
+                            .replaceFirst("^5", "2")
+                            .replaceFirst("^6", "3"))
+                .toList());
+
+    assertThat(Cli.ok("prepare", "--predictions", others, "--data", train, "--out", bundle).err())
+        .contains("about other rows");
+    assertThat(Cli.ok("prepare", "--predictions", LOGGED, "--data", train, "--out", bundle).err())
+        .contains("predictions of 400 labeled");
+  }
+
+  @Test
   void aGraphNeedsNoModelEither() {
     SampleGraph sample = SampleGraph.write(folder.resolve("graph"));
     Cli.ok("rank", "--bundle", sample.prepare(0), "--method", Methods.CONFIDENCE, "--out", ranked);

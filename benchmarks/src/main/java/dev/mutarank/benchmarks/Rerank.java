@@ -1,25 +1,28 @@
 package dev.mutarank.benchmarks;
 
-import java.util.BitSet;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.streams.ranker.RankerTopic;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** One change of ranker under a steady flow of new rows, as a reader of the priority topic sees it. */
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import dev.mutarank.streams.ranker.RankerTopic;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change of ranker under a steady flow of new rows, as a reader of the priority topic sees it.
+ */
 final class Rerank {
   private static final int PER_SECOND = 1_000;
   private static final Duration LEAD_IN = Duration.ofSeconds(5);
@@ -39,7 +42,8 @@ final class Rerank {
     this.pending = pending;
   }
 
-  /** Returns a row of the table. */ String[] measure(String name, RowStream stream, String bundle, Ranker ranker) {
+  /** Returns a row of the table. */
+  String[] measure(String name, RowStream stream, String bundle, Ranker ranker) {
     ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
     try (TopicReader priority = new TopicReader(stream.deployment(), Topic.PRIORITY);
         RankerTopic rankers = new RankerTopic(stream.deployment(), bundle)) {
@@ -58,10 +62,14 @@ final class Rerank {
       sender.cancel(false);
       readUntil(priority, sentAt::isEmpty);
       DescriptiveStatistics waits = new DescriptiveStatistics(latencies.toDoubleArray());
-      return new String[] {name, "%,d".formatted(pending), "%.1f".formatted(seconds),
-          "%,d".formatted(waits.getN()),
-          "%.2f".formatted(waits.getPercentile(50)),
-          "%.2f".formatted(waits.getPercentile(99))};
+      return new String[] {
+        name,
+        "%,d".formatted(pending),
+        "%.1f".formatted(seconds),
+        "%,d".formatted(waits.getN()),
+        "%.2f".formatted(waits.getPercentile(50)),
+        "%.2f".formatted(waits.getPercentile(99))
+      };
     } finally {
       clock.shutdownNow();
     }
@@ -72,7 +80,8 @@ final class Rerank {
     for (long due = first + sentLive * (1_000_000_000L / PER_SECOND);
         due <= System.nanoTime();
         due += 1_000_000_000L / PER_SECOND) {
-      sentAt.put(LIVE + stream.sent(), due); sentLive++;
+      sentAt.put(LIVE + stream.sent(), due);
+      sentLive++;
       stream.send(LIVE);
     }
   }

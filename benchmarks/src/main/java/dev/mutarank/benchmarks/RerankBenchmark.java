@@ -1,37 +1,18 @@
 package dev.mutarank.benchmarks;
 
-import java.util.EnumSet;
-import java.io.IOException;
-import dev.mutarank.streams.Pipeline;
-import dev.mutarank.streams.Role;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Challenge;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
-import dev.mutarank.streams.ranker.RankerTopic;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.streams.Role;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,14 +21,11 @@ import picocli.CommandLine.Option;
     name = "rerank",
     description = "Gives 1,000,000 pending rows a new ranker, while 1,000 more arrive each second.")
 final class RerankBenchmark implements Callable<Integer> {
-  
 
   @Mixin private Places places;
 
   @Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int pending = 1_000_000;
-
-  
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -63,8 +41,17 @@ final class RerankBenchmark implements Callable<Integer> {
         Ranker learned = learned(bundle);
         try (RowStream stream = new RowStream(bundle, adult.resolve("test.csv.gz"), work)) {
           System.err.printf("Filled the queue in %.0f s%n", stream.pass(pending));
-          MarkdownTable table = new MarkdownTable("Roles", "Pending", "Seconds to re-rank", "New rows meanwhile", "Their p50, s", "Their p99, s");
-          table.row(new Rerank(pending).measure("Topology, worker and trainer", stream, bundle.id(), learned));
+          MarkdownTable table =
+              new MarkdownTable(
+                  "Roles",
+                  "Pending",
+                  "Seconds to re-rank",
+                  "New rows meanwhile",
+                  "Their p50, s",
+                  "Their p99, s");
+          table.row(
+              new Rerank(pending)
+                  .measure("Topology, worker and trainer", stream, bundle.id(), learned));
           try (Pipeline api = stream.start(EnumSet.of(Role.API))) {
             System.err.printf("The api role holds %,d%n", api.queue().size());
             table.row(new Rerank(pending).measure("With `api` too", stream, bundle.id(), learned));

@@ -1,7 +1,5 @@
 package dev.mutarank.benchmarks;
 
-import java.util.Set;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.engine.Progress;
@@ -25,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The roles from topic to topic with their broker in this process, and rows to send it. */
 final class RowStream implements AutoCloseable {
@@ -35,9 +34,13 @@ final class RowStream implements AutoCloseable {
   private final Deployment deployment;
   private final Pipeline pipeline;
   private final TopicWriter writer;
-  private final Bundle bundle; private final Path folder; private long sent;
+  private final Bundle bundle;
+  private final Path folder;
+  private long sent;
 
-  RowStream(Bundle bundle, Path table, Path folder) { this.bundle = bundle; this.folder = folder;
+  RowStream(Bundle bundle, Path table, Path folder) {
+    this.bundle = bundle;
+    this.folder = folder;
     TableFiles.Table file = TableFiles.AS_THEY_ARE.open(table, List.of());
     file.forEach((id, row) -> rows.add(file.fields(row)));
     broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
@@ -49,7 +52,14 @@ final class RowStream implements AutoCloseable {
   /** Starts more roles in this process. */
   Pipeline start(Set<Role> roles) {
     QueueSettings usual = QueueSettings.DEFAULTS;
-    QueueSettings queue = new QueueSettings(usual.partitions(), 1, 2 * usual.maxPending(), usual.maxAge(), usual.replayHorizon(), usual.labelHorizon());
+    QueueSettings queue =
+        new QueueSettings(
+            usual.partitions(),
+            1,
+            2 * usual.maxPending(),
+            usual.maxAge(),
+            usual.replayHorizon(),
+            usual.labelHorizon());
     return Pipeline.start(
         deployment,
         bundle,

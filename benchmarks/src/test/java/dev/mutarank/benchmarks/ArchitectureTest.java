@@ -29,7 +29,9 @@ class ArchitectureTest {
         .definedBy("dev.mutarank.papers..")
         .layer("streams")
         .definedBy("dev.mutarank.streams..")
-        .layer("connectors").definedBy("dev.mutarank.connectors..").layer("app")
+        .layer("connectors")
+        .definedBy("dev.mutarank.connectors..")
+        .layer("app")
         .definedBy("dev.mutarank.app..")
         .layer("benchmarks")
         .definedBy("dev.mutarank.benchmarks..")
@@ -41,7 +43,9 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("engine")
         .whereLayer("streams")
         .mayOnlyAccessLayers("engine", "schemas")
-        .whereLayer("connectors").mayOnlyAccessLayers("streams", "engine", "schemas").whereLayer("benchmarks")
+        .whereLayer("connectors")
+        .mayOnlyAccessLayers("streams", "engine", "schemas")
+        .whereLayer("benchmarks")
         .mayNotBeAccessedByAnyLayer()
         .check(CLASSES);
   }

@@ -1,12 +1,12 @@
 package dev.mutarank.connectors;
 
-import io.micrometer.core.instrument.Counter;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.concurrent.TimeUnit;
 
 /** Spaces out tries while a peer fails, and says so once per cause. Not thread-safe. */
 public final class Backoff {

@@ -1,26 +1,29 @@
 package dev.mutarank.connectors;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mutarank.engine.BadInputException;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
+import dev.mutarank.engine.archive.Json;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.net.URI;
 
-/** Another team's HTTP server. No message holds a header or a body, since either may hold a secret. */
+/**
+ * Another team's HTTP server. No message holds a header or a body, since either may hold a secret.
+ */
 public final class Peer {
   public static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final String url;
   private final Duration timeout;
 
@@ -30,7 +33,8 @@ public final class Peer {
   /** {@code option} names where the address came from. */
   public Peer(String option, String url, Duration timeout) {
     if (!url.matches("https?://([\\w.-]+|\\[[\\da-fA-F:]+])(:\\d{1,5})?(/[\\w.~/-]*)?")) {
-      throw new BadInputException(option + " must be like http://host:8080, with no password or query");
+      throw new BadInputException(
+          option + " must be like http://host:8080, with no password or query");
     }
     this.url = url.replaceFirst("/+$", "");
     this.timeout = timeout;
@@ -43,20 +47,27 @@ public final class Peer {
    */
   public Answer call(String path, String authorization, Optional<JsonNode> body) {
     if (!authorization.matches("[ -~]*")) {
-      throw new BadInputException("the credentials for " + url + " hold a line break or an odd character; set them again");
+      throw new BadInputException(
+          "the credentials for " + url + " hold a line break or an odd character; set them again");
     }
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
     if (!authorization.isEmpty()) {
       request.header("Authorization", authorization);
     }
-    body.ifPresent(json -> request.header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(json))));
-    CompletableFuture<HttpResponse<byte[]>> answer = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    body.ifPresent(
+        json ->
+            request
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(json))));
+    CompletableFuture<HttpResponse<byte[]>> answer =
+        client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     try {
       HttpResponse<byte[]> response = answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       return new Answer(response.statusCode(), parse(response.body()));
     } catch (ExecutionException | TimeoutException e) {
       answer.cancel(true);
-      throw new PeerException(url + (e instanceof TimeoutException ? " is too slow" : " cannot be reached"));
+      throw new PeerException(
+          url + (e instanceof TimeoutException ? " is too slow" : " cannot be reached"));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new PeerException("the call to " + url + " was stopped");
@@ -66,7 +77,13 @@ public final class Peer {
   /** The JSON of a successful answer. */
   public JsonNode require(Answer answer) {
     if (answer.status() / 100 != 2 || answer.body().isMissingNode()) {
-      throw new PeerException(url + " answers " + answer.status() + (answer.status() == 401 || answer.status() == 403 ? "; check its credentials" : ""));
+      throw new PeerException(
+          url
+              + " answers "
+              + answer.status()
+              + (answer.status() == 401 || answer.status() == 403
+                  ? "; check its credentials"
+                  : ""));
     }
     return answer.body();
   }

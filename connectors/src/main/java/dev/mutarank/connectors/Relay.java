@@ -1,32 +1,33 @@
 package dev.mutarank.connectors;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicWriter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import dev.mutarank.streams.kafka.Deployment;
-import java.time.Duration;
-import dev.mutarank.schemas.Envelopes;
-import java.util.HashMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.header.Headers;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import dev.mutarank.streams.kafka.Topic;
-import org.apache.kafka.common.TopicPartition;
-import dev.mutarank.streams.kafka.TopicWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads one topic in a consumer group and writes to ours. An offset is committed only once the
@@ -36,7 +37,8 @@ public final class Relay implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
   private final org.apache.kafka.clients.consumer.Consumer<String, byte[]> consumer;
-  private final Handler handler; private final TopicWriter writer;
+  private final Handler handler;
+  private final TopicWriter writer;
   private final Backoff backoff;
   private final MeterRegistry metrics;
   private final Map<TopicPartition, Long> committed = new HashMap<>();
@@ -45,7 +47,10 @@ public final class Relay implements AutoCloseable {
   public interface Handler {
     void handle(ConsumerRecord<String, byte[]> record, Relay out);
 
-    /** Called after each round. Returns the first offset of the partition that is still needed, up to {@code position}. */
+    /**
+     * Called after each round. Returns the first offset of the partition that is still needed, up
+     * to {@code position}.
+     */
     default long settle(int partition, long position, boolean caughtUp, Relay out) {
       return position;
     }
@@ -54,9 +59,13 @@ public final class Relay implements AutoCloseable {
     default void drop(int partition) {}
   }
 
-  
-
-  public Relay(String name, String topic, String group, Handler handler, Deployment deployment, MeterRegistry metrics) {
+  public Relay(
+      String name,
+      String topic,
+      String group,
+      Handler handler,
+      Deployment deployment,
+      MeterRegistry metrics) {
     this.handler = handler;
     this.metrics = metrics;
     backoff = new Backoff(name, metrics);
@@ -68,7 +77,10 @@ public final class Relay implements AutoCloseable {
   /** Handles what has arrived. If a peer fails, all since the last commit is read again. */
   public void step() {
     ConsumerRecords<String, byte[]> records = consumer.poll(Duration.ofMillis(200));
-    records.forEach(record -> committed.putIfAbsent(new TopicPartition(record.topic(), record.partition()), record.offset()));
+    records.forEach(
+        record ->
+            committed.putIfAbsent(
+                new TopicPartition(record.topic(), record.partition()), record.offset()));
     if (!backoff.attempt(() -> pass(records))) {
       committed.forEach(
           (partition, offset) -> {
@@ -81,15 +93,29 @@ public final class Relay implements AutoCloseable {
   public void write(Topic topic, String id, JsonNode value) {
     byte[] bytes = Json.bytes(value);
     if (bytes.length + id.length() > Envelopes.LARGEST_RECORD) {
-      throw new BadRecordException("it gives a record of more than " + Envelopes.LARGEST_RECORD + " bytes");
+      throw new BadRecordException(
+          "it gives a record of more than " + Envelopes.LARGEST_RECORD + " bytes");
     }
     writer.write(topic, id, bytes);
   }
 
-  /** Names the record's place, and holds none of its content, which may have fields that must not be copied. */
+  /**
+   * Names the record's place, and holds none of its content, which may have fields that must not be
+   * copied.
+   */
   public void deadLetter(ConsumerRecord<String, byte[]> record, String cause, String detail) {
     Headers headers = new RecordHeaders();
-    Map.of("cause", cause, "detail", detail, "topic", record.topic(), "partition", "" + record.partition(), "offset", "" + record.offset())
+    Map.of(
+            "cause",
+            cause,
+            "detail",
+            detail,
+            "topic",
+            record.topic(),
+            "partition",
+            "" + record.partition(),
+            "offset",
+            "" + record.offset())
         .forEach((name, value) -> headers.add("mutarank." + name, value.getBytes(UTF_8)));
     writer.write(Topic.DEAD_LETTERS, "", new byte[0], headers);
     metrics.counter("mutarank.dead.letters", "cause", cause).increment();
@@ -107,7 +133,12 @@ public final class Relay implements AutoCloseable {
       Map<TopicPartition, OffsetAndMetadata> due = new HashMap<>();
       committed.forEach(
           (partition, offset) -> {
-            long needed = handler.settle(partition.partition(), consumer.position(partition), consumer.currentLag(partition).orElse(1) == 0, this);
+            long needed =
+                handler.settle(
+                    partition.partition(),
+                    consumer.position(partition),
+                    consumer.currentLag(partition).orElse(1) == 0,
+                    this);
             if (needed > offset) {
               due.put(partition, new OffsetAndMetadata(needed));
             }
@@ -115,7 +146,9 @@ public final class Relay implements AutoCloseable {
       writer.flush();
       consumer.commitSync(due);
       due.forEach((partition, offset) -> committed.replace(partition, offset.offset()));
-    } catch (CommitFailedException | RebalanceInProgressException | org.apache.kafka.common.errors.TimeoutException e) {
+    } catch (CommitFailedException
+        | RebalanceInProgressException
+        | org.apache.kafka.common.errors.TimeoutException e) {
       LOG.info("Offsets were not committed, so some records may be read twice: {}", e.getMessage());
     }
   }

@@ -1,7 +1,5 @@
 package dev.mutarank.schemas;
 
-import dev.mutarank.schemas.avro.UndoRecord;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +21,7 @@ import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -76,7 +75,8 @@ public final class AvroCodec<T extends SpecificRecordBase> {
       new AvroCodec<>(
           new ScoredRecord(), bytes -> new ScoredRecord(FEATURES.decode(bytes), 0L, 0L, "", false));
   public static final AvroCodec<Draws> DRAWS = new AvroCodec<>(new Draws());
-  public static final AvroCodec<UndoRecord> UNDO = new AvroCodec<>(new UndoRecord()); public static final AvroCodec<ForgetRecord> FORGET = new AvroCodec<>(new ForgetRecord());
+  public static final AvroCodec<UndoRecord> UNDO = new AvroCodec<>(new UndoRecord());
+  public static final AvroCodec<ForgetRecord> FORGET = new AvroCodec<>(new ForgetRecord());
   public static final AvroCodec<TallyRecord> TALLY = new AvroCodec<>(new TallyRecord());
   public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
   public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());

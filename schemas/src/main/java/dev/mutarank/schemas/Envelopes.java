@@ -1,7 +1,5 @@
 package dev.mutarank.schemas;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -20,6 +18,7 @@ import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +133,11 @@ public final class Envelopes {
   /** The id whose label a record of the labels topic takes back, if it does that. */
   public static Optional<String> undo(byte @Nullable [] key, byte @Nullable [] value) {
     byte[] bytes = checked(key, value);
-    return AvroCodec.isAvro(bytes) ? Optional.empty() : Optional.of(object(bytes)).filter(fields -> !fields.has("label") && flag(fields, "undo")).map(fields -> id(scalar(fields, "id"), key));
+    return AvroCodec.isAvro(bytes)
+        ? Optional.empty()
+        : Optional.of(object(bytes))
+            .filter(fields -> !fields.has("label") && flag(fields, "undo"))
+            .map(fields -> id(scalar(fields, "id"), key));
   }
 
   /** A JSON object with one field set. */

@@ -109,11 +109,27 @@ public record Priority(
     return with(claimedBy, claimedUntil, count);
   }
 
-  /** An equal item that keeps no copy of the id and signature of {@code other}, where they are the same. */
+  /**
+   * An equal item that keeps no copy of the id and signature of {@code other}, where they are the
+   * same.
+   */
   public Priority sharingTextWith(Priority other) {
     return new Priority(
-        format, id.equals(other.id) ? other.id : id, score, predicted, reason, bundle, ranker, admittedAt, claimedBy, claimedUntil, modelVersion,
-        signature.equals(other.signature) ? other.signature : signature, audit, expectedCost, duplicates);
+        format,
+        id.equals(other.id) ? other.id : id,
+        score,
+        predicted,
+        reason,
+        bundle,
+        ranker,
+        admittedAt,
+        claimedBy,
+        claimedUntil,
+        modelVersion,
+        signature.equals(other.signature) ? other.signature : signature,
+        audit,
+        expectedCost,
+        duplicates);
   }
 
   private Priority with(String labeler, long until, int count) {

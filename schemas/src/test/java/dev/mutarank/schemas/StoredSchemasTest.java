@@ -1,7 +1,5 @@
 package dev.mutarank.schemas;
 
-import dev.mutarank.schemas.avro.UndoRecord;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +21,7 @@ import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -53,7 +52,8 @@ class StoredSchemasTest {
           RescoreCursor.SCHEMA$,
           ScoredRecord.SCHEMA$,
           Draws.SCHEMA$,
-          ForgetRecord.SCHEMA$, UndoRecord.SCHEMA$,
+          ForgetRecord.SCHEMA$,
+          UndoRecord.SCHEMA$,
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
           Receipt.SCHEMA$);

@@ -1,17 +1,17 @@
 package dev.mutarank.streams;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Topic;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.EnumMap;
-import io.micrometer.core.instrument.Gauge;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.mutarank.streams.kafka.Topic;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
 
 /** Publishes how many records of each topic the pipeline has yet to read. */
 final class LagWatch implements AutoCloseable {
@@ -22,8 +22,14 @@ final class LagWatch implements AutoCloseable {
 
   LagWatch(Deployment deployment, MeterRegistry metrics) {
     backlog = new Backlog(deployment);
-    for (Topic topic : List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS)) {
-      Gauge.builder("mutarank.consumer.lag", lags.computeIfAbsent(topic, key -> new AtomicLong()), AtomicLong::get).tag("topic", topic.suffix()).register(metrics);
+    for (Topic topic :
+        List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS)) {
+      Gauge.builder(
+              "mutarank.consumer.lag",
+              lags.computeIfAbsent(topic, key -> new AtomicLong()),
+              AtomicLong::get)
+          .tag("topic", topic.suffix())
+          .register(metrics);
     }
   }
 

@@ -1,10 +1,5 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.streams.queue.Harvest;
-import dev.mutarank.streams.kafka.Requirements;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -14,10 +9,14 @@ import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Requirements;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicSetup;
 import dev.mutarank.streams.quality.QualityMonitor;
 import dev.mutarank.streams.quality.QualityReport;
 import dev.mutarank.streams.queue.Desk;
+import dev.mutarank.streams.queue.Harvest;
 import dev.mutarank.streams.queue.QueueFollower;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
@@ -45,7 +44,8 @@ public final class Pipeline implements AutoCloseable {
   private final MeterRegistry metrics;
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final Loops loops = new Loops(failure);
-  private final QueueView queue = new QueueView(); private final Harvest harvest = new Harvest();
+  private final QueueView queue = new QueueView();
+  private final Harvest harvest = new Harvest();
   private @Nullable KafkaStreams streams;
   private @Nullable Desk desk;
   private @Nullable QualityMonitor quality;
@@ -97,7 +97,9 @@ public final class Pipeline implements AutoCloseable {
     return harvest;
   }
 
-  /** Repeats {@code step} on a thread that ends with the pipeline, and then closes {@code resource}. */
+  /**
+   * Repeats {@code step} on a thread that ends with the pipeline, and then closes {@code resource}.
+   */
   public void alongside(String name, AutoCloseable resource, Runnable step) {
     loops.start(name, resource, step::run);
   }
@@ -119,8 +121,12 @@ public final class Pipeline implements AutoCloseable {
     return failure;
   }
 
-  private void startRoles(Progress progress) { Gauge.builder("mutarank.ready", () -> isReady() ? 1 : 0).register(metrics);
-    int partitions = settings.createTopics() ? TopicSetup.ensure(deployment, settings.queue().partitions()) : Requirements.check(deployment, RankingTopology.stores());
+  private void startRoles(Progress progress) {
+    Gauge.builder("mutarank.ready", () -> isReady() ? 1 : 0).register(metrics);
+    int partitions =
+        settings.createTopics()
+            ? TopicSetup.ensure(deployment, settings.queue().partitions())
+            : Requirements.check(deployment, RankingTopology.stores());
     if (settings.roles().contains(Role.TRAINER) || settings.method().isPresent()) {
       publishFirstRanker(progress);
     }
@@ -168,8 +174,8 @@ public final class Pipeline implements AutoCloseable {
     deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
     LagWatch lag = new LagWatch(deployment, metrics);
- loops.start("lag", lag, lag::step);
- ActiveRanker ranker = new ActiveRanker(bundle, metrics);
+    loops.start("lag", lag, lag::step);
+    ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
     GraphWatch graph = new GraphWatch(bundle.surroundings());
     GraphLog log = new GraphLog(deployment);
@@ -197,8 +203,12 @@ public final class Pipeline implements AutoCloseable {
     Compute compute = new Compute(settings.device());
     Kind<?> kind = bundle.kind(compute);
     progress.note("Running mutants on " + kind.device());
-    Gauge.builder("mutarank.worker.device", () -> 1).tag("device", kind.device()).strongReference(true).register(metrics);
- Worker worker = new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), kind), metrics);
+    Gauge.builder("mutarank.worker.device", () -> 1)
+        .tag("device", kind.device())
+        .strongReference(true)
+        .register(metrics);
+    Worker worker =
+        new Worker(deployment, instance.name(), new TaskRunner(bundle.id(), kind), metrics);
     loops.start(
         "worker",
         () -> {
@@ -214,7 +224,9 @@ public final class Pipeline implements AutoCloseable {
     Gauge.builder("mutarank.queue.depth", queue::size).register(metrics);
     Gauge.builder("mutarank.queue.collapsed", queue::collapsed).register(metrics);
     loops.start("queue", follower, follower::step);
-    Gauge.builder("mutarank.queue.age", () -> queue.age(System.currentTimeMillis()) / 1e3).baseUnit("seconds").register(metrics);
+    Gauge.builder("mutarank.queue.age", () -> queue.age(System.currentTimeMillis()) / 1e3)
+        .baseUnit("seconds")
+        .register(metrics);
     TopicReader labels = new TopicReader(deployment, Topic.FEEDBACK);
     loops.start("harvest", labels, () -> labels.poll(harvest));
     Gauge.builder("mutarank.hit.rate", () -> harvest.curve().hitRate()).register(metrics);

@@ -16,11 +16,16 @@ public record PipelineSettings(
     String device,
     Optional<String> method,
     Duration promoteEvery,
-    QueueSettings queue, boolean createTopics) {
+    QueueSettings queue,
+    boolean createTopics) {
   public static final Duration PROMOTE_EVERY = Duration.ofMinutes(10);
 
-
-  public PipelineSettings(Set<Role> roles, String device, Optional<String> method, Duration promoteEvery, QueueSettings queue) {
+  public PipelineSettings(
+      Set<Role> roles,
+      String device,
+      Optional<String> method,
+      Duration promoteEvery,
+      QueueSettings queue) {
     this(roles, device, method, promoteEvery, queue, true);
   }
 }

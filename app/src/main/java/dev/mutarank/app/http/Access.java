@@ -1,13 +1,13 @@
 package dev.mutarank.app.http;
 
-import io.javalin.http.Context;
 import dev.mutarank.schemas.Envelopes;
+import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Decides who may call a route. With tokens, every route that holds data needs one. Without, those
@@ -17,8 +17,10 @@ import java.util.Set;
 record Access(Tokens tokens, String host) {
   static final int LARGEST_BODY = Envelopes.LARGEST_RECORD;
 
-  private static final Pattern LOOPBACK = Pattern.compile("(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?|::1");
-  private static final Pattern OPEN = Pattern.compile("/|/page/[a-z.]+|/health|/ready|/metrics|/openapi\\.json");
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?|::1");
+  private static final Pattern OPEN =
+      Pattern.compile("/|/page/[a-z.]+|/health|/ready|/metrics|/openapi\\.json");
   private static final Set<String> WEBHOOKS = Set.of("/kserve", "/label-studio");
   private static final String HOLDER = "holder";
 
@@ -29,14 +31,18 @@ record Access(Tokens tokens, String host) {
   /** Runs before every route. */
   void check(Context context) {
     String path = context.path().replaceFirst("(?<=.)/+$", "");
-    boolean writes = context.method() == io.javalin.http.HandlerType.POST;
+    boolean writes = context.req().getMethod().equals("POST");
     if (!writes && OPEN.matcher(path).matches()) {
       return;
     }
     if (!tokens.isEmpty()) {
       authenticate(context, path);
-    } else if (!path.equals("/queue") && !(isLoopback() && LOOPBACK.matcher(String.valueOf(context.header("Host"))).matches())) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "off loopback this route needs a token; start 'mutarank run' with --tokens");
+    } else if (isLoopback()
+        ? !LOOPBACK.matcher(String.valueOf(context.header("Host"))).matches()
+        : !path.equals("/queue")) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "off loopback this route needs a token; start 'mutarank run' with --tokens");
     }
     if (writes) {
       checkWrite(context, path);
@@ -52,7 +58,8 @@ record Access(Tokens tokens, String host) {
   static byte[] body(Context context) throws IOException {
     byte[] body = context.req().getInputStream().readNBytes(LARGEST_BODY + 1);
     if (body.length > LARGEST_BODY) {
-      throw new Refusal(HttpStatus.CONTENT_TOO_LARGE, "the body is larger than " + LARGEST_BODY + " bytes");
+      throw new Refusal(
+          HttpStatus.CONTENT_TOO_LARGE, "the body is larger than " + LARGEST_BODY + " bytes");
     }
     return body;
   }
@@ -61,24 +68,34 @@ record Access(Tokens tokens, String host) {
   private void authenticate(Context context, String path) {
     String header = Objects.requireNonNullElse(context.header("Authorization"), "");
     String inUrl = path.equals("/kserve") ? context.queryParam("token") : null;
-    Tokens.Holder holder = tokens.holderOf(inUrl != null ? inUrl : header.replaceFirst("(?i)^Bearer +", "")).orElse(null);
+    Tokens.Holder holder =
+        tokens
+            .holderOf(inUrl != null ? inUrl : header.replaceFirst("(?i)^Bearer +", ""))
+            .orElse(null);
     if (holder == null) {
       context.header("WWW-Authenticate", "Bearer");
-      throw new Refusal(HttpStatus.UNAUTHORIZED, "send the header Authorization: Bearer TOKEN, with a token from --tokens");
+      throw new Refusal(
+          HttpStatus.UNAUTHORIZED,
+          "send the header Authorization: Bearer TOKEN, with a token from --tokens");
     }
     if (holder.feed() != WEBHOOKS.contains(path) && !path.equals("/labels")) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "this route needs the token of a " + (holder.feed() ? "labeler" : "feed"));
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "this route needs the token of a " + (holder.feed() ? "labeler" : "feed"));
     }
     context.attribute(HOLDER, holder);
   }
 
   /** A page on another site can send neither JSON's content type nor the logger's headers. */
   private static void checkWrite(Context context, String path) {
-    if (!Set.of("same-origin", "none").contains(Objects.requireNonNullElse(context.header("Sec-Fetch-Site"), "none"))) {
+    if (!Set.of("same-origin", "none")
+        .contains(Objects.requireNonNullElse(context.header("Sec-Fetch-Site"), "none"))) {
       throw new Refusal(HttpStatus.FORBIDDEN, "another site may not write here");
     }
-    if (!path.equals("/kserve") && !String.valueOf(context.contentType()).startsWith("application/json")) {
-      throw new Refusal(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "send the header Content-Type: application/json");
+    if (!path.equals("/kserve")
+        && !String.valueOf(context.contentType()).startsWith("application/json")) {
+      throw new Refusal(
+          HttpStatus.UNSUPPORTED_MEDIA_TYPE, "send the header Content-Type: application/json");
     }
   }
 }

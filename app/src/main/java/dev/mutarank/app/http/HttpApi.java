@@ -1,26 +1,41 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.schemas.BadRecordException;
-import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
-import io.javalin.config.JavalinConfig;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import java.util.Map;
-import dev.mutarank.streams.Pipeline;
-import dev.mutarank.engine.Progress;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Map;
 
-/** Serves metrics and health for every role, and for the api role the queue, the labeling page and the webhooks. */
+/**
+ * Serves metrics and health for every role, and for the api role the queue, the labeling page and
+ * the webhooks.
+ */
 public final class HttpApi implements AutoCloseable {
   public static final int DEFAULT_PORT = 8080;
 
   private static final String RESOURCES = "/dev/mutarank/app/";
   private static final Map<String, String> PAGE_FILES =
-      Map.of("main.js", "text/javascript", "api.js", "text/javascript", "dom.js", "text/javascript", "item.js", "text/javascript", "panels.js", "text/javascript", "style.css", "text/css");
+      Map.of(
+          "main.js",
+          "text/javascript",
+          "api.js",
+          "text/javascript",
+          "dom.js",
+          "text/javascript",
+          "item.js",
+          "text/javascript",
+          "panels.js",
+          "text/javascript",
+          "style.css",
+          "text/css");
 
   private final Javalin server;
   private final String host;
@@ -28,11 +43,19 @@ public final class HttpApi implements AutoCloseable {
   /** Where it listens, and for whom. */
   public record Settings(String host, int port, Tokens tokens, boolean kserve) {}
 
-  public HttpApi(Settings settings, Pipeline pipeline, Items items, PrometheusMeterRegistry metrics, Progress progress) {
+  public HttpApi(
+      Settings settings,
+      Pipeline pipeline,
+      Items items,
+      PrometheusMeterRegistry metrics,
+      Progress progress) {
     host = settings.host();
     Access access = new Access(settings.tokens(), host);
     if (pipeline.desk().isPresent() && settings.tokens().isEmpty() && !access.isLoopback()) {
-      progress.warn("without --tokens, anyone who reaches " + host + " can read /queue, and nobody can label");
+      progress.warn(
+          "without --tokens, anyone who reaches "
+              + host
+              + " can read /queue, and nobody can label");
     }
     server =
         Javalin.create(
@@ -41,7 +64,15 @@ public final class HttpApi implements AutoCloseable {
                   guard(config, access);
                   addHealth(config, pipeline, metrics);
                   config.routes.get("/", context -> home(context, pipeline.desk().isPresent()));
-                  pipeline.desk().ifPresent(desk -> addApi(config, pipeline, new LabelingRoutes(desk, items), new WebhookRoutes(desk, settings.kserve())));
+                  pipeline
+                      .desk()
+                      .ifPresent(
+                          desk ->
+                              addApi(
+                                  config,
+                                  pipeline,
+                                  new LabelingRoutes(desk, items),
+                                  new WebhookRoutes(desk, settings.kserve())));
                 })
             .start(host, settings.port());
   }
@@ -56,26 +87,42 @@ public final class HttpApi implements AutoCloseable {
             context
                 .header("X-Content-Type-Options", "nosniff")
                 .header("Cache-Control", "no-store")
-                .header("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"));
+                .header(
+                    "Content-Security-Policy",
+                    "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"));
     config.routes.beforeMatched(access::check);
     config.routes.exception(Refusal.class, (e, context) -> refuse(context, e.status, e));
-    config.routes.exception(BadRecordException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
-    config.routes.exception(BadInputException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
-    config.routes.exception(KafkaUnavailableException.class, (e, context) -> refuse(context, HttpStatus.SERVICE_UNAVAILABLE, e));
+    config.routes.exception(
+        BadRecordException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
+    config.routes.exception(
+        BadInputException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
+    config.routes.exception(
+        KafkaUnavailableException.class,
+        (e, context) -> refuse(context, HttpStatus.SERVICE_UNAVAILABLE, e));
   }
 
-  private static void addHealth(JavalinConfig config, Pipeline pipeline, PrometheusMeterRegistry metrics) {
-    config.routes.get("/metrics", context -> context.contentType("text/plain; version=0.0.4; charset=utf-8").result(metrics.scrape()));
+  private static void addHealth(
+      JavalinConfig config, Pipeline pipeline, PrometheusMeterRegistry metrics) {
+    config.routes.get(
+        "/metrics",
+        context ->
+            context
+                .contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(metrics.scrape()));
     config.routes.get("/ready", context -> state(context, pipeline.isReady(), "ready"));
     config.routes.get("/health", context -> state(context, !pipeline.failure().isDone(), "alive"));
   }
 
-  private static void addApi(JavalinConfig config, Pipeline pipeline, LabelingRoutes labeling, WebhookRoutes webhooks) {
+  private static void addApi(
+      JavalinConfig config, Pipeline pipeline, LabelingRoutes labeling, WebhookRoutes webhooks) {
     labeling.addTo(config);
     webhooks.addTo(config);
     new QueueRoutes(pipeline).addTo(config);
-    config.routes.get("/openapi.json", context -> serve(context, "openapi.json", "application/json"));
-    PAGE_FILES.forEach((name, type) -> config.routes.get("/page/" + name, context -> serve(context, "page/" + name, type)));
+    config.routes.get(
+        "/openapi.json", context -> serve(context, "openapi.json", "application/json"));
+    PAGE_FILES.forEach(
+        (name, type) ->
+            config.routes.get("/page/" + name, context -> serve(context, "page/" + name, type)));
   }
 
   /** A browser gets the labeling page, and anything else a list of routes. */
@@ -83,16 +130,25 @@ public final class HttpApi implements AutoCloseable {
     if (hasApi && String.valueOf(context.header("Accept")).contains("text/html")) {
       serve(context, "page/index.html", "text/html");
     } else {
-      context.result("mutarank\n\n" + (hasApi ? "/queue?top=N\n/audits\n/duplicates?id=ID\n/quality\n/openapi.json\n" : "") + "/metrics\n/health\n/ready\n");
+      context.result(
+          "mutarank\n\n"
+              + (hasApi
+                  ? "/queue?top=N\n/audits\n/duplicates?id=ID\n/quality\n/openapi.json\n"
+                  : "")
+              + "/metrics\n/health\n/ready\n");
     }
   }
 
   private static void serve(Context context, String name, String type) {
-    context.contentType(type + "; charset=utf-8").result(requireNonNull(HttpApi.class.getResourceAsStream(RESOURCES + name)));
+    context
+        .contentType(type + "; charset=utf-8")
+        .result(requireNonNull(HttpApi.class.getResourceAsStream(RESOURCES + name)));
   }
 
   private static void state(Context context, boolean holds, String word) {
-    context.status(holds ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE).result((holds ? "" : "not ") + word + "\n");
+    context
+        .status(holds ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+        .result((holds ? "" : "not ") + word + "\n");
   }
 
   private static void refuse(Context context, HttpStatus status, Exception cause) {

@@ -1,34 +1,36 @@
 package dev.mutarank.app.http;
 
-import java.util.Arrays;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.graph.Edges;
+import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.graph.GraphUpdates;
+import dev.mutarank.engine.graph.LiveGraph;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.streams.Pipeline;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.Detail;
-import dev.mutarank.engine.graph.Edges;
-import dev.mutarank.schemas.avro.FeatureRecord;
-import dev.mutarank.engine.graph.FeatureRow;
-import dev.mutarank.engine.rank.Features;
-import java.util.function.Function;
-import dev.mutarank.streams.graph.GraphLog;
-import dev.mutarank.engine.graph.GraphUpdates;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.kind.Layout;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import dev.mutarank.engine.graph.LiveGraph;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.files.Numbers;
 import java.util.Optional;
-import dev.mutarank.streams.Pipeline;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.schemas.Priority;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.mutarank.streams.Wire;
+import org.jspecify.annotations.Nullable;
 
-/** Describes a claimed input for a person. Of an audit item it gives nothing that the model said. */
+/**
+ * Describes a claimed input for a person. Of an audit item it gives nothing that the model said.
+ */
 public final class Items implements AutoCloseable {
   private static final int MOST_NEIGHBOURS = 18;
   private static final int MOST_FIELDS = 60;
@@ -36,7 +38,8 @@ public final class Items implements AutoCloseable {
   private final Bundle bundle;
   private final Pipeline pipeline;
   private final Deployment deployment;
-  private Optional<Followed> graph = Optional.empty(); private boolean loaded;
+  private Optional<Followed> graph = Optional.empty();
+  private boolean loaded;
 
   /** The graph is read on first use, and catches up on each. */
   private record Followed(LiveGraph graph, List<String> featureNames, GraphLog log) {}
@@ -48,7 +51,8 @@ public final class Items implements AutoCloseable {
   record Votes(String family, int against, int mutants) {}
 
   /** What the model and its mutants made of it. */
-  record Opinion(String predicted, float score, String reason, List<Float> probabilities, List<Votes> votes) {}
+  record Opinion(
+      String predicted, float score, String reason, List<Float> probabilities, List<Votes> votes) {}
 
   /**
    * One item.
@@ -57,7 +61,14 @@ public final class Items implements AutoCloseable {
    * @param degree how many neighbours a node has, of which some are listed; -1 for a row
    */
   record Item(
-      String id, List<String> classes, List<List<String>> fields, List<Neighbour> neighbours, List<List<Integer>> links, int degree, int duplicates, @Nullable Opinion opinion) {}
+      String id,
+      List<String> classes,
+      List<List<String>> fields,
+      List<Neighbour> neighbours,
+      List<List<Integer>> links,
+      int degree,
+      int duplicates,
+      @Nullable Opinion opinion) {}
 
   public Items(Bundle bundle, Pipeline pipeline, Deployment deployment) {
     this.bundle = bundle;
@@ -72,35 +83,72 @@ public final class Items implements AutoCloseable {
             item ->
                 Stream.concat(
                         item.fields().stream().map(field -> field.get(0) + ": " + field.get(1)),
-                        item.neighbours().stream().map(other -> "linked to " + other.id() + (other.label().isEmpty() ? "" : " (" + other.label() + ")")))
+                        item.neighbours().stream()
+                            .map(
+                                other ->
+                                    "linked to "
+                                        + other.id()
+                                        + (other.label().isEmpty()
+                                            ? ""
+                                            : " (" + other.label() + ")")))
                     .collect(Collectors.joining("\n", id + "\n", "")))
         .orElse(id);
   }
 
   /** Empty unless it is pending and was claimed through this instance. */
   synchronized Optional<Item> describe(String id) {
-    return pipeline.queue().find(id).flatMap(place -> pipeline.desk().flatMap(desk -> desk.detail(id)).map(detail -> item(place, detail)));
+    return pipeline
+        .queue()
+        .find(id)
+        .flatMap(
+            place ->
+                pipeline
+                    .desk()
+                    .flatMap(desk -> desk.detail(id))
+                    .map(detail -> item(place, detail)));
   }
 
   private Item item(Priority place, Detail detail) {
     Opinion opinion = place.audit() ? null : opinion(place, detail.features());
     List<String> classes = bundle.featurizer().layout().classes();
-    Followed followed = followed().filter(found -> found.graph().number(place.id()) >= 0).orElse(null);
+    Followed followed =
+        followed().filter(found -> found.graph().number(place.id()) >= 0).orElse(null);
     if (followed == null) {
-      return new Item(place.id(), classes, cells(detail.data()), List.of(), List.of(), -1, place.duplicates(), opinion);
+      return new Item(
+          place.id(),
+          classes,
+          cells(detail.data()),
+          List.of(),
+          List.of(),
+          -1,
+          place.duplicates(),
+          opinion);
     }
     LiveGraph live = followed.graph();
     int node = live.number(place.id());
-    Function<Integer, String> label = other -> bundle.labels().getOrDefault(live.ids().get(other), "");
-    List<Integer> shown = Arrays.stream(live.links().sources(node)).boxed().sorted(Comparator.comparing(other -> label.apply(other).isEmpty())).limit(MOST_NEIGHBOURS).sorted(Comparator.comparing(label)).toList();
+    Function<Integer, String> label =
+        other -> bundle.labels().getOrDefault(live.ids().get(other), "");
+    List<Integer> shown =
+        Arrays.stream(live.links().sources(node))
+            .boxed()
+            .sorted(Comparator.comparing(other -> label.apply(other).isEmpty()))
+            .limit(MOST_NEIGHBOURS)
+            .sorted(Comparator.comparing(label))
+            .toList();
     FeatureRow row = live.features().get(node);
     return new Item(
         place.id(),
         classes,
         IntStream.range(0, Math.min(MOST_FIELDS, row.columns().length))
-            .mapToObj(i -> List.of(followed.featureNames().get(row.columns()[i]), Numbers.wholeForm(Float.toString(row.values()[i]))))
+            .mapToObj(
+                i ->
+                    List.of(
+                        followed.featureNames().get(row.columns()[i]),
+                        Numbers.wholeForm(Float.toString(row.values()[i]))))
             .toList(),
-        shown.stream().map(other -> new Neighbour(live.ids().get(other), label.apply(other))).toList(),
+        shown.stream()
+            .map(other -> new Neighbour(live.ids().get(other), label.apply(other)))
+            .toList(),
         linksAmong(shown, live.links()),
         live.links().sources(node).length,
         place.duplicates(),
@@ -111,8 +159,16 @@ public final class Items implements AutoCloseable {
     Layout layout = bundle.featurizer().layout();
     Features features = Wire.toFeatures(record);
     List<Votes> votes =
-        layout.families().stream().map(family -> new Votes(family, features.killsAmong(layout.bitsOf(family)), layout.bitsOf(family).cardinality())).toList();
-    return new Opinion(place.predicted(), place.score(), place.reason(), record.getProbabilities(), votes);
+        layout.families().stream()
+            .map(
+                family ->
+                    new Votes(
+                        family,
+                        features.killsAmong(layout.bitsOf(family)),
+                        layout.bitsOf(family).cardinality()))
+            .toList();
+    return new Opinion(
+        place.predicted(), place.score(), place.reason(), record.getProbabilities(), votes);
   }
 
   private static List<List<String>> cells(String data) {
@@ -126,16 +182,36 @@ public final class Items implements AutoCloseable {
   private static List<List<Integer>> linksAmong(List<Integer> nodes, Edges links) {
     return IntStream.range(0, nodes.size())
         .boxed()
-        .flatMap(a -> IntStream.range(0, a).filter(b -> links.has(nodes.get(a), nodes.get(b))).mapToObj(b -> List.of(a, b)))
+        .flatMap(
+            a ->
+                IntStream.range(0, a)
+                    .filter(b -> links.has(nodes.get(a), nodes.get(b)))
+                    .mapToObj(b -> List.of(a, b)))
         .toList();
   }
 
   private Optional<Followed> followed() {
     if (!loaded) {
-      graph = bundle.graph().map(start -> new Followed(new LiveGraph(start), start.nodes().featureNames(), new GraphLog(deployment)));
+      graph =
+          bundle
+              .graph()
+              .map(
+                  start ->
+                      new Followed(
+                          new LiveGraph(start),
+                          start.nodes().featureNames(),
+                          new GraphLog(deployment)));
       loaded = true;
     }
-    graph.ifPresent(one -> one.log().catchUp((changes, upTo) -> changes.forEach(change -> one.graph().apply(GraphUpdates.stored(change.json()), node -> {}))));
+    graph.ifPresent(
+        one ->
+            one.log()
+                .catchUp(
+                    (changes, upTo) ->
+                        changes.forEach(
+                            change ->
+                                one.graph()
+                                    .apply(GraphUpdates.stored(change.json()), node -> {}))));
     return graph;
   }
 

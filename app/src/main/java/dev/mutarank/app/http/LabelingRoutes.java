@@ -1,25 +1,34 @@
 package dev.mutarank.app.http;
 
-import io.javalin.http.Context;
-import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.queue.Desk;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
-import io.javalin.config.JavalinConfig;
-import dev.mutarank.schemas.avro.LabelRecord;
 import java.util.Map;
 import java.util.Optional;
 
 /** The routes that labelers work through. A token's name overrides any that a body gives. */
 record LabelingRoutes(Desk desk, Items items) {
   void addTo(JavalinConfig config) {
-    config.routes.post("/claims", context -> context.json(Map.of("items", desk.claimNext(Envelopes.claimOrder(signed(context, "labeler"))))));
+    config.routes.post(
+        "/claims",
+        context ->
+            context.json(
+                Map.of("items", desk.claimNext(Envelopes.claimOrder(signed(context, "labeler"))))));
     config.routes.post(
         "/leases",
         context -> {
           Grant grant = desk.claim(Envelopes.claim(null, signed(context, "labeler")));
-          context.status(grant.result() == Grant.Result.GRANTED || grant.result() == Grant.Result.RELEASED ? HttpStatus.OK : HttpStatus.CONFLICT).json(grant);
+          context
+              .status(
+                  grant.result() == Grant.Result.GRANTED || grant.result() == Grant.Result.RELEASED
+                      ? HttpStatus.OK
+                      : HttpStatus.CONFLICT)
+              .json(grant);
         });
     config.routes.post("/labels", this::label);
     config.routes.get(
@@ -28,7 +37,11 @@ record LabelingRoutes(Desk desk, Items items) {
             context.json(
                 items
                     .describe(String.valueOf(context.queryParam("id")))
-                    .orElseThrow(() -> new Refusal(HttpStatus.NOT_FOUND, "claim the input on this instance first, as in POST /claims; then ask for /items?id=ID"))));
+                    .orElseThrow(
+                        () ->
+                            new Refusal(
+                                HttpStatus.NOT_FOUND,
+                                "claim the input on this instance first, as in POST /claims; then ask for /items?id=ID"))));
   }
 
   private void label(Context context) throws IOException {

@@ -1,10 +1,9 @@
 package dev.mutarank.app.http;
 
-import io.javalin.config.JavalinConfig;
-
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.queue.QueueView;
+import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.List;
@@ -33,10 +32,13 @@ record QueueRoutes(Pipeline pipeline) {
         "/duplicates",
         context -> {
           String id = context.queryParam("id");
-          if (id == null) { throw new Refusal(HttpStatus.BAD_REQUEST, "name an input, as in /duplicates?id=42"); } page(context, top -> queue.duplicatesOf(id, top));
+          if (id == null) {
+            throw new Refusal(HttpStatus.BAD_REQUEST, "name an input, as in /duplicates?id=42");
+          }
+          page(context, top -> queue.duplicatesOf(id, top));
         });
     config.routes.get("/progress", context -> context.json(pipeline.harvest().curve()));
- config.routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
+    config.routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
   }
 
   private void page(Context context, IntFunction<List<Priority>> items) {
@@ -48,7 +50,8 @@ record QueueRoutes(Pipeline pipeline) {
               pipeline.queue().collapsed(),
               items.apply(Integer.parseInt(top))));
     } else {
-      throw new Refusal(HttpStatus.BAD_REQUEST, "top must be a whole number from 1 to " + LARGEST_TOP);
+      throw new Refusal(
+          HttpStatus.BAD_REQUEST, "top must be a whole number from 1 to " + LARGEST_TOP);
     }
   }
 }

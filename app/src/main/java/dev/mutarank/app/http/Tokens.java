@@ -1,22 +1,26 @@
 package dev.mutarank.app.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.CsvFile;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
 
-/** Who may use the API, by bearer token. Only digests are kept, so that a lookup's time tells nothing. */
+/**
+ * Who may use the API, by bearer token. Only digests are kept, so that a lookup's time tells
+ * nothing.
+ */
 public final class Tokens {
   public static final Tokens NONE = new Tokens(Map.of());
 
@@ -35,7 +39,8 @@ public final class Tokens {
   public static Tokens read(Path path) {
     CsvFile file = CsvFile.open(path, List.of("name", "token"));
     if (file.column(List.of("name")).isEmpty() || file.column(List.of("token")).isEmpty()) {
-      throw new BadInputException(path + " needs the header name,token,role; add it as its first line");
+      throw new BadInputException(
+          path + " needs the header name,token,role; add it as its first line");
     }
     OptionalInt roles = file.column(List.of("role"));
     Map<String, Holder> holders = new HashMap<>();
@@ -44,9 +49,15 @@ public final class Tokens {
           String token = row.text(file.requiredColumn(List.of("token"), 1, 2));
           String role = roles.isEmpty() ? "" : row.text(roles.getAsInt()).toLowerCase(Locale.ROOT);
           if (!TOKEN.matcher(token).matches() || !Set.of("", "labeler", "feed").contains(role)) {
-            throw row.fault("a token needs 16 or more letters and digits, such as 'openssl rand -hex 24' gives, and a role is labeler or feed");
+            throw row.fault(
+                "a token needs 16 or more letters and digits, such as 'openssl rand -hex 24' gives, and a role is labeler or feed");
           }
-          if (holders.put(digest(token), new Holder(row.requiredText(file.requiredColumn(List.of("name"), 0, 2)), role.equals("feed"))) != null) {
+          if (holders.put(
+                  digest(token),
+                  new Holder(
+                      row.requiredText(file.requiredColumn(List.of("name"), 0, 2)),
+                      role.equals("feed")))
+              != null) {
             throw row.fault("this token is listed twice; give each name its own");
           }
         });
@@ -66,7 +77,8 @@ public final class Tokens {
 
   private static String digest(String token) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JDK has SHA-256", e);
     }

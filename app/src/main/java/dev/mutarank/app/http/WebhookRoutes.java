@@ -1,19 +1,22 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.streams.queue.Desk;
-import org.apache.kafka.common.header.Headers;
-import io.javalin.http.HttpStatus;
-import io.javalin.config.JavalinConfig;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.connectors.kserve.KserveJoin;
+import dev.mutarank.connectors.labelstudio.StudioTasks;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.Desk;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.mutarank.connectors.labelstudio.StudioTasks;
-import dev.mutarank.streams.kafka.Topic;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.common.header.Headers;
 
-/** The routes that other systems post to. Each answers only once the brokers have what it brought. */
+/**
+ * The routes that other systems post to. Each answers only once the brokers have what it brought.
+ */
 record WebhookRoutes(Desk desk, boolean kserve) {
   void addTo(JavalinConfig config) {
     config.routes.post(
@@ -27,10 +30,12 @@ record WebhookRoutes(Desk desk, boolean kserve) {
         "/kserve",
         context -> {
           if (!kserve) {
-            throw new Refusal(HttpStatus.NOT_FOUND, "start 'mutarank run' with --kserve to receive these events");
+            throw new Refusal(
+                HttpStatus.NOT_FOUND, "start 'mutarank run' with --kserve to receive these events");
           }
           String id = Objects.requireNonNullElse(context.header("Ce-Id"), "");
-          Headers headers = KserveJoin.headersOf(id, Objects.requireNonNullElse(context.header("Ce-Type"), ""));
+          Headers headers =
+              KserveJoin.headersOf(id, Objects.requireNonNullElse(context.header("Ce-Type"), ""));
           desk.store(Topic.KSERVE, id, Access.body(context), headers);
           context.json(Map.of("id", id));
         });

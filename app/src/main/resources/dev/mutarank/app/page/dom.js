@@ -26,5 +26,15 @@ export const note = (text) => html("p", { class: "note" }, text);
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
-/** Keeps the end, where ids differ. @param {string} text @param {number} length */
-export const tail = (text, length) => (text.length > length ? `…${text.slice(1 - length)}` : text);
+/** @param {number} count */
+export const labels = (count) => `${count.toLocaleString()} ${count === 1 ? "label" : "labels"}`;
+
+/** Keeps the last part, where ids differ. @param {string} text @param {number} length */
+export function tail(text, length) {
+  const last = text.match(/[./]([^./]{6,})$/)?.[1] ?? text.slice(1 - length);
+  return text.length <= length
+    ? text
+    : last.length < length
+      ? `…${last}`
+      : `${last.slice(0, length - 1)}…`;
+}

@@ -84,7 +84,12 @@ function choice(name, place) {
 
 /** @param {string} id */
 async function open(id) {
-  show(await call(`items?id=${encodeURIComponent(id)}`));
+  try {
+    show(await call(`items?id=${encodeURIComponent(id)}`));
+  } catch (error) {
+    lease(id, 0, true).catch(() => {});
+    throw error;
+  }
 }
 
 async function claim() {
@@ -194,7 +199,9 @@ byId("identity").addEventListener("submit", (event) => {
   event.preventDefault();
   release();
   localStorage.setItem("name", byId("name").value.trim());
-  sessionStorage.setItem("token", byId("token").value.trim());
+  if (!byId("token-field").hidden) {
+    sessionStorage.setItem("token", byId("token").value.trim());
+  }
   document.activeElement.blur();
   act(claim);
 });

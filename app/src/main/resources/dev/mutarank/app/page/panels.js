@@ -1,6 +1,6 @@
 // Shows the live queue, and what the labels have found.
 
-import { byId, html, note, percent, svg, tail } from "./dom.js";
+import { byId, html, labels, note, percent, svg, tail } from "./dom.js";
 
 /** @param {any} page as /queue gives it @param {string | undefined} mine the claimed item's id */
 export function showQueue(page, mine) {
@@ -31,7 +31,7 @@ export function showProgress(progress, quality) {
   const total = quality.totals.toSorted((a, b) => b.to - a.to)[0];
   const accuracy = total?.accuracy;
   byId("figures").replaceChildren(
-    figure(progress.mistakes.toLocaleString(), `in ${progress.labels.toLocaleString()} labels`),
+    figure(progress.mistakes.toLocaleString(), `in ${labels(progress.labels)}`),
     accuracy
       ? figure(
           percent(accuracy.value),
@@ -55,7 +55,7 @@ function figure(value, caption) {
 function chart(progress, accuracy) {
   const chance = accuracy == null ? 0 : progress.labels * (1 - accuracy);
   const top = Math.ceil(Math.max(1, progress.mistakes, chance));
-  const x = (labels) => 40 + (295 * labels) / progress.labels;
+  const x = (spent) => 40 + (295 * spent) / progress.labels;
   const y = (mistakes) => 130 - (115 * mistakes) / top;
   const text = (left, up, anchor, words) =>
     svg("text", { x: left, y: up, "text-anchor": anchor }, words);
@@ -70,11 +70,11 @@ function chart(progress, accuracy) {
       svg("line", { x1: 40, x2: 335, y1: y(level), y2: y(level) }),
       text(34, y(level) + 4, "end", level.toLocaleString()),
     ]),
-    text(335, 145, "end", `${progress.labels.toLocaleString()} labels spent`),
+    text(335, 145, "end", `${labels(progress.labels)} spent`),
     accuracy != null && svg("line", { class: "chance", x1: 40, y1: y(0), x2: 335, y2: y(chance) }),
     accuracy != null && text(335, y(chance) - 6, "end", "a random order"),
     svg("polyline", {
-      points: progress.points.map(([labels, mistakes]) => `${x(labels)},${y(mistakes)}`).join(" "),
+      points: progress.points.map(([spent, mistakes]) => `${x(spent)},${y(mistakes)}`).join(" "),
     }),
   );
 }

@@ -1,30 +1,40 @@
 package dev.mutarank.connectors.bridge;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.mutarank.engine.archive.Json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.Optional;
 import dev.mutarank.connectors.PeerException;
 import dev.mutarank.connectors.Relay;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.mutarank.engine.archive.Json;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns the JSON or Confluent-framed Avro of a team's own topic into inputs or labels. */
 public record Bridge(Mapping mapping, Optional<SchemaRegistry> registry) implements Relay.Handler {
   @Override
   public void handle(ConsumerRecord<String, byte[]> record, Relay out) {
     if (record.value() != null) {
-      ObjectNode mapped = mapping.apply(decode(record), Objects.requireNonNullElse(record.key(), ""));
+      ObjectNode mapped =
+          mapping.apply(decode(record), Objects.requireNonNullElse(record.key(), ""));
       out.write(mapping.target(), mapped.path("id").asText(), mapped);
     }
   }
 
   private JsonNode decode(ConsumerRecord<String, byte[]> record) {
-    byte[] header = Optional.ofNullable(record.headers().lastHeader(SchemaRegistry.HEADER)).map(found -> found.value()).orElse(null);
+    byte[] header =
+        Optional.ofNullable(record.headers().lastHeader(SchemaRegistry.HEADER))
+            .map(found -> found.value())
+            .orElse(null);
     if (header == null && !SchemaRegistry.isFramed(record.value())) {
       return Json.object(new String(record.value(), UTF_8), "the value");
     }
-    return registry.orElseThrow(() -> new PeerException("the topic holds Confluent-framed Avro; start again with --schema-registry")).decode(record.value(), header);
+    return registry
+        .orElseThrow(
+            () ->
+                new PeerException(
+                    "the topic holds Confluent-framed Avro; start again with --schema-registry"))
+        .decode(record.value(), header);
   }
 }

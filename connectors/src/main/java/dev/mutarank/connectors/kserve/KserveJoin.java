@@ -1,21 +1,22 @@
 package dev.mutarank.connectors.kserve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.connectors.Relay;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.schemas.BadRecordException;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import java.util.HashMap;
-import org.apache.kafka.common.header.Headers;
 import java.util.Iterator;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
-import dev.mutarank.connectors.Relay;
-import dev.mutarank.streams.kafka.Topic;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Joins the logger's requests and responses, which come in either order. They wait in a topic, so
@@ -47,7 +48,8 @@ public final class KserveJoin implements Relay.Handler {
    */
   public static Headers headersOf(String id, String type) {
     if (!id.matches("[ -~]{1,200}") || !(type.equals(REQUEST) || type.equals(RESPONSE))) {
-      throw new BadRecordException("send the headers Ce-Id, and Ce-Type with " + REQUEST + " or " + RESPONSE);
+      throw new BadRecordException(
+          "send the headers Ce-Id, and Ce-Type with " + REQUEST + " or " + RESPONSE);
     }
     return new RecordHeaders().add(TYPE, type.getBytes(UTF_8));
   }
@@ -69,13 +71,21 @@ public final class KserveJoin implements Relay.Handler {
   @Override
   public long settle(int partition, long position, boolean caughtUp, Relay out) {
     long now = caughtUp ? System.currentTimeMillis() : newest.getOrDefault(partition, 0L);
-    for (Iterator<ConsumerRecord<String, byte[]>> open = waitingIn(partition).values().iterator(); open.hasNext(); ) {
+    for (Iterator<ConsumerRecord<String, byte[]>> open = waitingIn(partition).values().iterator();
+        open.hasNext(); ) {
       ConsumerRecord<String, byte[]> half = open.next();
       if (now - half.timestamp() < PATIENCE.toMillis()) {
         return half.offset();
       }
       open.remove();
-      out.deadLetter(half, "unmatched", "the " + (isRequest(half) ? "response" : "request") + " of event " + half.key() + " never came");
+      out.deadLetter(
+          half,
+          "unmatched",
+          "the "
+              + (isRequest(half) ? "response" : "request")
+              + " of event "
+              + half.key()
+              + " never came");
     }
     return position;
   }
@@ -89,15 +99,22 @@ public final class KserveJoin implements Relay.Handler {
     return waiting.computeIfAbsent(partition, key -> new LinkedHashMap<>());
   }
 
-  private void write(ConsumerRecord<String, byte[]> request, Optional<JsonNode> response, Relay out) {
-    payloads.inputs(request.key(), body(request), response).forEach(row -> out.write(Topic.INPUTS, row.path("id").asText(), row));
+  private void write(
+      ConsumerRecord<String, byte[]> request, Optional<JsonNode> response, Relay out) {
+    payloads
+        .inputs(request.key(), body(request), response)
+        .forEach(row -> out.write(Topic.INPUTS, row.path("id").asText(), row));
   }
 
   private static JsonNode body(ConsumerRecord<String, byte[]> half) {
-    return Json.object(new String(Objects.requireNonNullElse(half.value(), new byte[0]), UTF_8), "the event's body");
+    return Json.object(
+        new String(Objects.requireNonNullElse(half.value(), new byte[0]), UTF_8),
+        "the event's body");
   }
 
   private static boolean isRequest(ConsumerRecord<String, byte[]> half) {
-    return Optional.ofNullable(half.headers().lastHeader(TYPE)).filter(type -> REQUEST.equals(new String(type.value(), UTF_8))).isPresent();
+    return Optional.ofNullable(half.headers().lastHeader(TYPE))
+        .filter(type -> REQUEST.equals(new String(type.value(), UTF_8)))
+        .isPresent();
   }
 }

@@ -1,16 +1,19 @@
 package dev.mutarank.connectors.labelstudio;
 
-import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.mutarank.connectors.Peer;
 import dev.mutarank.connectors.PeerException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/** One Label Studio project. A token with two dots is a personal one, which buys short-lived ones. Not thread-safe. */
+/**
+ * One Label Studio project. A token with two dots is a personal one, which buys short-lived ones.
+ * Not thread-safe.
+ */
 public final class StudioApi {
   private static final int PAGE = 100;
 
@@ -30,7 +33,11 @@ public final class StudioApi {
   void forEachTask(Consumer<JsonNode> action) {
     long seen = 0;
     for (int page = 1; ; page++) {
-      JsonNode answer = call("/api/tasks/?project=%d&fields=all&page_size=%d&page=%d".formatted(project, PAGE, page), Optional.empty());
+      JsonNode answer =
+          call(
+              "/api/tasks/?project=%d&fields=all&page_size=%d&page=%d"
+                  .formatted(project, PAGE, page),
+              Optional.empty());
       if (!answer.path("tasks").isArray()) {
         throw new PeerException("Label Studio's list of tasks has a form that is not known");
       }
@@ -43,14 +50,23 @@ public final class StudioApi {
   }
 
   void importTasks(List<ObjectNode> tasks) {
-    call("/api/projects/" + project + "/import", Optional.of(JsonNodeFactory.instance.arrayNode().addAll(tasks)));
+    call(
+        "/api/projects/" + project + "/import",
+        Optional.of(JsonNodeFactory.instance.arrayNode().addAll(tasks)));
   }
 
   private JsonNode call(String path, Optional<JsonNode> body) {
-    Peer.Answer answer = authorization.isEmpty() ? new Peer.Answer(401, MissingNode.getInstance()) : peer.call(path, authorization, body);
+    Peer.Answer answer =
+        authorization.isEmpty()
+            ? new Peer.Answer(401, MissingNode.getInstance())
+            : peer.call(path, authorization, body);
     if (answer.status() == 401 && isPersonal()) {
       JsonNode refresh = JsonNodeFactory.instance.objectNode().put("refresh", token);
-      authorization = "Bearer " + peer.require(peer.call("/api/token/refresh", "", Optional.of(refresh))).path("access").asText();
+      authorization =
+          "Bearer "
+              + peer.require(peer.call("/api/token/refresh", "", Optional.of(refresh)))
+                  .path("access")
+                  .asText();
       answer = peer.call(path, authorization, body);
     }
     return peer.require(answer);

@@ -1,17 +1,18 @@
 package dev.mutarank.connectors.labelstudio;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.function.IntFunction;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.LabelRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.schemas.Priority;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +24,7 @@ public final class StudioSync {
   private final Queue queue;
   private final int backlog;
   private final Duration importTime;
-  private final Set<String> fetched = new HashSet<>();
+  private final Map<String, Set<String>> fetched = new HashMap<>();
 
   /** Claimed items that the project does not show yet, by id. */
   private final Map<String, Item> outgoing = new LinkedHashMap<>();
@@ -40,9 +41,13 @@ public final class StudioSync {
    * @param hold keeps an item from other labelers for a while longer
    * @param label returns once the label is stored
    */
-  public record Queue(IntFunction<List<Item>> claim, Consumer<String> hold, Consumer<LabelRecord> label) {}
+  public record Queue(
+      IntFunction<List<Item>> claim, Consumer<String> hold, Consumer<LabelRecord> label) {}
 
-  /** An import that failed or timed out may still land, so none is repeated within {@code importTime}. */
+  /**
+   * An import that failed or timed out may still land, so none is repeated within {@code
+   * importTime}.
+   */
   public StudioSync(StudioApi api, Queue queue, int backlog, Duration importTime) {
     this.api = api;
     this.queue = queue;
@@ -66,7 +71,14 @@ public final class StudioSync {
     }
     int room = backlog - open.size() - outgoing.size();
     if (room > 0) {
-      queue.claim().apply(room).stream().filter(item -> !known.contains(item.place().id())).forEach(item -> outgoing.put(item.place().id(), item));
+      for (Item item : queue.claim().apply(room)) {
+        if (known.contains(item.place().id())) {
+          // It has returned to the queue, and its annotation will take it out again.
+          fetched.remove(item.place().id());
+        } else {
+          outgoing.put(item.place().id(), item);
+        }
+      }
     }
     if (!outgoing.isEmpty()) {
       try {
@@ -83,10 +95,12 @@ public final class StudioSync {
       open.add(id);
     }
     for (JsonNode annotation : task.path("annotations")) {
-      String version = annotation.path("id").asText() + "@" + annotation.path("updated_at").asText();
-      if (!fetched.contains(version)) {
+      String version =
+          annotation.path("id").asText() + "@" + annotation.path("updated_at").asText();
+      Set<String> versions = fetched.computeIfAbsent(id, key -> new HashSet<>());
+      if (!versions.contains(version)) {
         StudioTasks.label(id, annotation).ifPresent(queue.label());
-        fetched.add(version);
+        versions.add(version);
       }
     }
   }

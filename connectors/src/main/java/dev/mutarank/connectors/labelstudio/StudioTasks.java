@@ -1,17 +1,17 @@
 package dev.mutarank.connectors.labelstudio;
 
-import java.time.format.DateTimeParseException;
-import java.util.HashMap;
-import dev.mutarank.engine.archive.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.LabelRecord;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.OffsetDateTime;
 import java.util.Optional;
-import dev.mutarank.schemas.Priority;
 import java.util.stream.Stream;
 
 /** Converts between our items and labels and Label Studio's tasks and annotations. */
@@ -30,7 +30,9 @@ public final class StudioTasks {
     Map<Long, String> ids = new HashMap<>();
     items(event.path("task")).forEach(task -> ids.put(task.path("id").asLong(), idOf(task)));
     return event.path("action").asText().matches("ANNOTATIONS?_(CREATED|UPDATED)")
-        ? items(event.path("annotation")).flatMap(one -> label(ids.getOrDefault(one.path("task").asLong(), ""), one).stream()).toList()
+        ? items(event.path("annotation"))
+            .flatMap(one -> label(ids.getOrDefault(one.path("task").asLong(), ""), one).stream())
+            .toList()
         : List.of();
   }
 
@@ -41,18 +43,32 @@ public final class StudioTasks {
 
   /** An annotation that was cancelled or has no choice is a skip. */
   static Optional<LabelRecord> label(String id, JsonNode annotation) {
-    String choice = annotation.path("result").valueStream().map(result -> result.at("/value/choices/0").asText("")).filter(text -> !text.isBlank()).findFirst().orElse("");
+    String choice =
+        annotation
+            .path("result")
+            .valueStream()
+            .map(result -> result.at("/value/choices/0").asText(""))
+            .filter(text -> !text.isBlank())
+            .findFirst()
+            .orElse("");
     boolean skipped = annotation.path("was_cancelled").asBoolean() || choice.isEmpty();
     JsonNode user = annotation.path("completed_by");
     String author = "label-studio/" + (user.isObject() ? user.path("id") : user).asText("");
-    return Optional.of(id).filter(name -> !name.isEmpty()).map(name -> new LabelRecord(name, skipped ? "" : choice, skipped, author, time(annotation)));
+    return Optional.of(id)
+        .filter(name -> !name.isEmpty())
+        .map(
+            name ->
+                new LabelRecord(name, skipped ? "" : choice, skipped, author, time(annotation)));
   }
 
   /** An audit item shows nothing of the model. Label Studio serves the lowest score first. */
   static ObjectNode task(StudioSync.Item item) {
     Priority place = item.place();
     ObjectNode task = JsonNodeFactory.instance.objectNode();
-    task.putObject("data").put(ID, place.id()).put("text", item.text()).put("reason", place.audit() ? "" : place.reason());
+    task.putObject("data")
+        .put(ID, place.id())
+        .put("text", item.text())
+        .put("reason", place.audit() ? "" : place.reason());
     if (!place.audit()) {
       task.putArray("predictions")
           .addObject()
@@ -72,13 +88,17 @@ public final class StudioTasks {
 
   private static long time(JsonNode annotation) {
     try {
-      return OffsetDateTime.parse(annotation.path("updated_at").asText()).toInstant().toEpochMilli();
+      return OffsetDateTime.parse(annotation.path("updated_at").asText())
+          .toInstant()
+          .toEpochMilli();
     } catch (DateTimeParseException e) {
       return 0;
     }
   }
 
   private static Stream<JsonNode> items(JsonNode oneOrList) {
-    return oneOrList.isArray() ? oneOrList.valueStream() : Stream.of(oneOrList).filter(JsonNode::isObject);
+    return oneOrList.isArray()
+        ? oneOrList.valueStream()
+        : Stream.of(oneOrList).filter(JsonNode::isObject);
   }
 }

@@ -49,10 +49,12 @@ public final class Preparation {
   public static void write(
       Trained trained,
       Policy policy,
-      Map<String, Prediction> logged,
+      Map<String, Prediction> given,
       ReferenceMode mode,
       Path out,
       Progress progress) {
+    Map<String, Prediction> logged =
+        LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
     Kind<?> kind = new Answering<>(trained.kind(), policy.decision(), false);
     UnaryOperator<Input> answered =
         input ->

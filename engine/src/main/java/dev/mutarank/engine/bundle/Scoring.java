@@ -10,9 +10,11 @@ import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.Shard;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.table.TableKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -31,6 +33,7 @@ final class Scoring {
   private final List<Function<String, BadInputException>> faults = new ArrayList<>();
 
   private final BadRows badRows;
+  private final boolean byPlace;
 
   Scoring(
       Kind<?> kind,
@@ -44,14 +47,13 @@ final class Scoring {
     this.action = action;
     this.progress = progress;
     badRows = new BadRows(selection.skipBadRows(), progress);
+    Optional<PredictionFile> file =
+        selection.predictions().map(path -> PredictionFile.open(path, selection.table()));
     predictions =
-        selection
-            .predictions()
-            .map(
-                file ->
-                    PredictionFile.open(file, selection.table())
-                        .read(featurizer.layout().classes(), badRows, progress))
+        file.map(one -> one.read(featurizer.layout().classes(), badRows, progress))
             .orElse(Map.of());
+    byPlace =
+        file.filter(PredictionFile::lacksIds).isPresent() && kind.name().equals(TableKind.NAME);
   }
 
   /**
@@ -59,6 +61,11 @@ final class Scoring {
    * {@code place} of {@code total}.
    */
   void add(Input input, Function<String, BadInputException> fault, long place, long total) {
+    if (byPlace && predictions.size() > total) {
+      throw new BadInputException(
+          "%s has no ids, and %d rows for %d inputs; add an id column to both files"
+              .formatted(selection.predictions().orElseThrow(), predictions.size(), total));
+    }
     Prediction logged = predictions.get(input.id());
     if (logged == null && selection.predictions().isPresent()) {
       badRows.accept(

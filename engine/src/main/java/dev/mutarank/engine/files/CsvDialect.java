@@ -133,12 +133,25 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
             .filter(row -> filled(row) >= needed && !row.getField(0).startsWith("#"))
             .findFirst()
             .orElse(rows.get(0));
-    return new CsvDialect(separator, first.getStartingLineNumber(), isHeader(first));
+    return new CsvDialect(
+        separator,
+        first.getStartingLineNumber(),
+        isHeader(first)
+            || (rows.size() > 1
+                && first.equals(rows.get(0))
+                && numbersFractions(first, rows.get(1))));
   }
 
   /** The first cell always counts, since pandas leaves its index unnamed. */
   private static long filled(CsvRecord row) {
     return 1 + row.getFields().stream().skip(1).filter(cell -> !clean(cell).isEmpty()).count();
+  }
+
+  /** "0" or "0,1" may be data, but not above fractions, since those would be written "0.0,1.0". */
+  private static boolean numbersFractions(CsvRecord first, CsvRecord second) {
+    return List.of(List.of("0"), List.of("0", "1")).contains(first.getFields())
+        && second.getFields().stream()
+            .allMatch(cell -> cell.matches("[01][.,]\\d+|\\d(\\.\\d+)?[eE]-\\d+"));
   }
 
   /** Names make a header, and so does "0,1,2,...", which pandas gives to unnamed columns. */

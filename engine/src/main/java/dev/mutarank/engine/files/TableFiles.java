@@ -5,6 +5,7 @@ import static dev.mutarank.engine.BadInputException.quote;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -97,6 +98,17 @@ public record TableFiles(
       }
     }
     return new Table(file, id, label, features);
+  }
+
+  /** For a table of inputs: it must have the id column that the user named, or else is numbered. */
+  public void check(Table table, Path path, Progress progress) {
+    if (idColumn.isPresent() && table.file().column(List.of(idColumn.get())).isEmpty()) {
+      throw new BadInputException(
+          path + " has no column " + quote(idColumn.get()) + "; correct --id-column");
+    }
+    if (table.id().isEmpty()) {
+      progress.note(path + " has no id column, so ids count from 0");
+    }
   }
 
   OptionalInt idOf(CsvFile file) {

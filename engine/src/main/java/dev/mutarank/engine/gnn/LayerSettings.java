@@ -66,7 +66,8 @@ final class LayerSettings {
       Matcher parts = SETTING.matcher(setting);
       if (parts.matches() && parts.group(2).equals(ACTIVATION)) {
         Activation chosen =
-            List.of(Activation.values()).get(oneOf(ACTIVATION, parts.group(3).replace('_', '-'), names));
+            List.of(Activation.values())
+                .get(oneOf(ACTIVATION, parts.group(3).replace('_', '-'), names));
         IntStream.range(0, found.size() - 1)
             .filter(i -> parts.group(1) == null || parts.group(1).equals(found.get(i).name()))
             .forEach(i -> after.put(i, chosen));

@@ -6,11 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.Numbers;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,7 +39,13 @@ public record Prediction(int answer, float[] probabilities) {
    */
   public static Prediction parse(JsonNode logged, List<String> classes, Consumer<String> repaired) {
     if (logged.isValueNode()) {
-      return ofClass(classOf(logged.asText(), classes), classes.size());
+      boolean fraction =
+          classes.size() == 2
+              && logged.isFloatingPointNumber()
+              && !classes.contains(Numbers.wholeForm(logged.asText()));
+      return fraction
+          ? new Prediction(-1, ofScore(1, logged.asDouble(), 2).probabilities())
+          : ofClass(classOf(logged.asText(), classes), classes.size());
     }
     if (logged.isArray() || classes.stream().allMatch(logged::has)) {
       return of(-1, numbers(logged, classes), repaired);
@@ -134,8 +141,8 @@ public record Prediction(int answer, float[] probabilities) {
   }
 
   /**
-   * Where each class is among {@code names}: by name, with or without a prefix such as "p_", and
-   * else by position.
+   * Where each class is among {@code names}: by name, with or without other words as in "p_yes",
+   * and else by position.
    */
   static int[] places(List<String> names, List<String> classes) {
     if (names.containsAll(classes)) {
@@ -147,7 +154,10 @@ public record Prediction(int answer, float[] probabilities) {
                 name ->
                     IntStream.range(0, names.size())
                         .filter(i -> isAbout(names.get(i), name))
-                        .limit(1))
+                        .boxed()
+                        .min(Comparator.comparing(i -> names.get(i).length()))
+                        .stream()
+                        .mapToInt(Integer::intValue))
             .distinct()
             .toArray();
     if (named.length != classes.size() && names.size() != classes.size()) {
@@ -163,14 +173,19 @@ public record Prediction(int answer, float[] probabilities) {
    * the first.
    */
   static int scoredClass(String name, List<String> classes) {
-    return isAbout(name, classes.get(0)) && !isAbout(name, classes.get(1)) ? 0 : 1;
+    return isAbout(name, classes.get(0))
+            && (!isAbout(name, classes.get(1)) || classes.get(0).length() > classes.get(1).length())
+        ? 0
+        : 1;
   }
 
   private static boolean isAbout(String name, String className) {
-    return CsvFile.key(name)
-            .replaceFirst("^(p|prob|proba|probability|score|class)_", "")
-            .equals(CsvFile.key(className))
-        || name.equals(className);
+    return name.equals(className)
+        || (!words(className).isBlank() && words(name).contains(words(className)));
+  }
+
+  private static String words(String name) {
+    return " " + name.toLowerCase(Locale.ROOT).replaceAll("[\\s_().:\\[\\]-]+", " ").strip() + " ";
   }
 
   private static double[] numbers(JsonNode values, List<String> classes) {

@@ -1,6 +1,7 @@
 package dev.mutarank.engine.kind;
 
 import static dev.mutarank.engine.BadInputException.quote;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -44,6 +45,8 @@ public final class PredictionFile {
   private static final List<String> SCORE_COLUMNS =
       List.of("score", "confidence", "probability", "proba", "prob", "p");
 
+  private static final double MOSTLY = 0.5;
+
   private final Path path;
   private final TableFiles.Table table;
   private final List<Integer> numbers;
@@ -54,10 +57,7 @@ public final class PredictionFile {
     this.path = path;
     this.table = table;
     CsvFile file = table.file();
-    List<Integer> columns =
-        table.features().stream()
-            .filter(column -> !file.header().get(column).equals("modelVersion"))
-            .toList();
+    List<Integer> columns = withoutExtras(table);
     OptionalInt named = file.column(CLASS_COLUMNS);
     OptionalInt score = file.column(SCORE_COLUMNS);
     OptionalInt guess =
@@ -81,6 +81,42 @@ public final class PredictionFile {
           path
               + " holds no predictions; give an id, and one probability per class or a column named predicted");
     }
+  }
+
+  /** Beside columns of probabilities, one of ids, versions or times is passed over. */
+  private static List<Integer> withoutExtras(TableFiles.Table table) {
+    Map<Integer, DoubleSummaryStatistics> fitting = new HashMap<>();
+    table
+        .file()
+        .forEach(
+            row ->
+                table
+                    .features()
+                    .forEach(
+                        column ->
+                            fitting
+                                .computeIfAbsent(column, key -> new DoubleSummaryStatistics())
+                                .accept(Math.abs(Numbers.parse(row.value(column))) <= 1 ? 1 : 0)));
+    List<Integer> named =
+        table.features().stream()
+            .filter(column -> !CsvFile.key(table.file().header().get(column)).endsWith("version"))
+            .toList();
+    List<Integer> shares =
+        named.stream()
+            .filter(
+                column ->
+                    fitting.containsKey(column)
+                        && requireNonNull(fitting.get(column)).getAverage() >= MOSTLY)
+            .toList();
+    boolean oneIsEnough =
+        shares.size() == 1
+            && table.file().column(SCORE_COLUMNS).equals(OptionalInt.of(shares.get(0)));
+    return shares.size() > 1 || oneIsEnough ? shares : named;
+  }
+
+  /** Whether rows are told by their place alone. */
+  public boolean lacksIds() {
+    return table.id().isEmpty();
   }
 
   public static PredictionFile open(Path path, TableFiles files) {
@@ -109,6 +145,7 @@ public final class PredictionFile {
   public Map<String, Prediction> read(
       List<String> classes, Consumer<BadInputException> onBadRow, Progress progress) {
     int[] columns = numbers.size() > 1 ? classColumns(classes) : new int[0];
+    describe(classes, columns, progress);
     int scored = numbers.size() == 1 ? scoredClass(classes, progress) : -1;
     Map<String, Prediction> byId = new Object2ObjectOpenHashMap<>();
     Set<String> repairs = new HashSet<>();
@@ -156,6 +193,25 @@ public final class PredictionFile {
           fields.put(id, field.toString());
         });
     return fields;
+  }
+
+  /** Says what was assumed. */
+  private void describe(List<String> classes, int[] columns, Progress progress) {
+    List<String> names = Arrays.stream(columns).mapToObj(this::nameOf).toList();
+    if (!names.isEmpty() && !names.equals(classes)) {
+      progress.note(
+          "Taking the columns %s of %s as the probabilities of %s"
+              .formatted(String.join(", ", names), path, String.join(", ", classes)));
+    }
+    if (answers.isPresent() && answers.equals(table.label())) {
+      progress.warn(
+          "taking the column label of "
+              + path
+              + " as the model's answer; if it holds the truth, remove it");
+    }
+    if (lacksIds()) {
+      progress.note(path + " has no id column, so its rows count from 0");
+    }
   }
 
   private Prediction prediction(

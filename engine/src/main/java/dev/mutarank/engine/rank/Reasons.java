@@ -76,7 +76,12 @@ public final class Reasons {
         });
     StringJoiner flipping =
         new StringJoiner(" or ", "a small change in ", " flips it").setEmptyValue("");
-    nudges.forEach((subject, bits) -> { if (features.kills().intersects(bits)) { flipping.add(subject); } });
+    nudges.forEach(
+        (subject, bits) -> {
+          if (features.kills().intersects(bits)) {
+            flipping.add(subject);
+          }
+        });
     if (flipping.length() > 0) {
       reason.add(flipping.toString());
     }

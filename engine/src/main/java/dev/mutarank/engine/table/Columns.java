@@ -40,9 +40,7 @@ public record Columns(List<Column> all, int required) {
   /** Opens a table, and checks that it has every column. */
   public TableFiles.Table open(Path path, TableFiles files, Progress progress) {
     TableFiles.Table table = files.open(path, names());
-    if (table.id().isEmpty()) {
-      progress.note(path + " has no id column, so ids count from 0");
-    }
+    files.check(table, path, progress);
     for (String name : names()) {
       if (find(name, table.names()).isPresent()) {
         continue;

@@ -31,7 +31,9 @@ final class OnnxGraph {
       if (node.getOpType().equals("ZipMap")) {
         unzip(node, graph);
       } else if (node.getOpType().equals("OneHotEncoder")) {
-        graph.addNode(tolerant(node));
+        graph.addNode(tolerant(plainTexts(node)));
+      } else if (node.getOpType().equals("LabelEncoder")) {
+        graph.addNode(plainTexts(node));
       } else if (isDistanceLoop(node) && readsOnlyFloats(model.getGraph())) {
         addDistances(node, graph);
         changed.addOpsetImport(OperatorSetIdProto.newBuilder().setDomain(CONTRIB).setVersion(1));
@@ -69,6 +71,25 @@ final class OnnxGraph {
             .setElemType(TensorProto.DataType.FLOAT_VALUE);
       }
     }
+  }
+
+  /** Cells are trimmed and "3.0" is "3", so the encoders must spell their categories so too. */
+  private static NodeProto plainTexts(NodeProto node) {
+    NodeProto.Builder plain = node.toBuilder();
+    for (AttributeProto.Builder attribute : plain.getAttributeBuilderList()) {
+      if (attribute.getName().equals("cats_strings")
+          || attribute.getName().equals("keys_strings")) {
+        List<String> texts =
+            attribute.getStringsList().stream()
+                .map(text -> Numbers.wholeForm(text.toStringUtf8().strip()))
+                .toList();
+        attribute
+            .clearStrings()
+            .addAllStrings(
+                texts.stream().map(com.google.protobuf.ByteString::copyFromUtf8).toList());
+      }
+    }
+    return plain.build();
   }
 
   /** A new category becomes all zeros, and not an error. */

@@ -68,8 +68,15 @@ public record OnnxModel(byte[] bytes) implements TableModel {
 
   @Override
   public Runner open(Columns columns, Compute compute) {
-    return compute.own(
-        new OnnxSession(OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
+    Runner session =
+        compute.own(
+            new OnnxSession(
+                OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
+    // Others may turn a gap into numbers that mean nothing.
+    boolean knowsGaps =
+        proto().getGraph().getNodeList().stream()
+            .anyMatch(node -> node.getOpType().matches("Imputer|IsNaN|TreeEnsemble.*"));
+    return knowsGaps ? session : rows -> session.run(rows.stream().map(columns::filled).toList());
   }
 
   private static Port port(ValueInfoProto input) {

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.files.Numbers;
 import java.util.List;
 
 /**
@@ -20,7 +21,7 @@ public record TableRow(double[] values, List<String> cells) {
   String text(int index, Column column) {
     return column.type() == Column.Type.CATEGORY && !Double.isNaN(values[index])
         ? column.categories().get((int) values[index])
-        : cells.get(index);
+        : Numbers.wholeForm(cells.get(index));
   }
 
   float[] floats() {

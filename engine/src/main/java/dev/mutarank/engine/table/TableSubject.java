@@ -71,9 +71,11 @@ public record TableSubject(
             .filter(name -> !name.isEmpty())
             .toList();
     TableFiles.Table table = sources.files().open(sources.data(), expected);
-    if (table.id().isEmpty()) {
-      progress.note(sources.data() + " has no id column, so ids count from 0");
-    }
+    sources.files().check(table, sources.data(), progress);
+    sources.files().ignoredColumns().stream()
+        .filter(name -> table.file().column(List.of(name)).isEmpty())
+        .forEach(
+            name -> progress.warn(sources.data() + " has no column " + quote(name) + " to ignore"));
     KnownLabels labels =
         KnownLabels.read(
                 sources.labels().orElse(sources.data()), sources.heldOut(), sources.files())

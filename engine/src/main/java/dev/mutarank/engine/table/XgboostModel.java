@@ -136,6 +136,12 @@ public record XgboostModel(Forest forest, List<Port> ports, List<List<String>> c
 
   /** Files from before XGBoost 3.1 name no categories; pandas numbers them in sorted order. */
   private Map<String, Integer> codes(int feature, Column column) {
+    if (column.type() == Column.Type.TEXT && categories.get(feature).isEmpty()) {
+      throw new BadInputException(
+          "the model does not name the many categories of column "
+              + BadInputException.quote(column.name())
+              + "; save it with XGBoost 3.1 or later, or give its --predictions");
+    }
     List<String> names =
         categories.get(feature).isEmpty()
             ? ClassNames.sorted(

@@ -34,6 +34,10 @@ class PredictionTest {
         "id,yes,no|a,0.2,0.8|-1|0.2|",
         "id,P_Yes,P_No|a,0.2,0.8|-1|0.2|",
         "id,0,1|a,0.8,0.2|-1|0.2|",
+        "id,yes_prob,no_prob|a,0.2,0.8|-1|0.2|",
+        "id,P(yes),P(no)|a,0.2,0.8|-1|0.2|",
+        "id,no_score|a,0.8|-1|0.2|",
+        "id,no,yes,model_version,customer|a,0.8,0.2,1,77|-1|0.2|",
         "id;no;yes|a;0,8;0,2|-1|0.2|",
         "id,no,yes,predicted|a,0.8,0.2,yes|1|0.2|",
         "id,probability|a,0.2|-1|0.2|",
@@ -42,7 +46,6 @@ class PredictionTest {
         "id,predicted,confidence|a,no,0.8|0|0.2|",
         "id,predicted,score|a,no,0.2|0|0.2|",
         "id,predicted|a,yes|1|0.5|",
-        "id,label|a,yes|1|0.5|",
         "id,no,yes|a,80,20|-1|0.2|do not sum to 1",
         "id,no,yes|a,-0.2,0.2|-1|0.2|(-p, p)"
       })
@@ -79,6 +82,16 @@ class PredictionTest {
     assertThat(open("id,no,yes", row, "b,0.5,0.5").read(CLASSES, faults::add, Progress.SILENT))
         .containsOnlyKeys("b");
     assertThat(faults).singleElement().asString().contains("line 2", "'a'", cause);
+  }
+
+  @Test
+  void theHeaderThatPandasGivesTwoUnnamedColumnsIsNoRow() throws IOException {
+    assertThat(
+            open("0,1", "0.8,0.2")
+                .read(CLASSES, fault -> Assertions.fail(fault), Progress.SILENT)
+                .get("0")
+                .probabilities())
+        .containsExactly(0.8f, 0.2f);
   }
 
   @Test

@@ -92,13 +92,32 @@ class TableModelTest {
           SampleTable.subject(
               "multi.ubj", SampleTable.FOLDER.resolve("gaps.csv"), "grade", compute);
       Predictor model = subject.predictor(compute).orElseThrow();
-      Predictor plain = new Predictor(all -> model.runner().run(all), model.columns(), model.logits());
+      Predictor plain =
+          new Predictor(all -> model.runner().run(all), model.columns(), model.logits());
       List<TableRow> rows = subject.rows().keySet().stream().map(subject::row).toList();
 
       assertThat(new Nudges(model, List.of(0, 2, 3)).run(rows))
           .zipSatisfy(
               new Nudges(plain, List.of(0, 2, 3)).run(rows),
               (fast, full) -> assertThat(fast).containsExactly(full, within(1e-5f)));
+    }
+  }
+
+  @Test
+  void nearestNeighboursGetTheMedianForAGap() throws IOException {
+    try (Compute compute = new Compute("cpu")) {
+      TableSubject subject =
+          SampleTable.subject("knn.onnx", SampleTable.numbersOnly(folder), "label", compute);
+      Predictor model = subject.predictor(compute).orElseThrow();
+      List<TableRow> gaps =
+          subject.rows().keySet().stream()
+              .limit(50)
+              .map(id -> subject.row(id).with(0, Double.NaN))
+              .toList();
+
+      assertThat(model.of(gaps))
+          .containsExactlyElementsOf(
+              model.of(gaps.stream().map(subject.columns()::filled).toList()));
     }
   }
 

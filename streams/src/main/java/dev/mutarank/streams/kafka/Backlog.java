@@ -210,7 +210,8 @@ public final class Backlog implements AutoCloseable {
             (partition, committed) ->
                 read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
     return ends.entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L))).sum();
+        .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
+        .sum();
   }
 
   @Override

@@ -1,17 +1,18 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.function.ToIntFunction;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.clients.admin.TopicDescription;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** What a deployment needs of a cluster whose topics and rights someone else manages. */
 public record Requirements(Deployment deployment, int partitions) {
@@ -26,8 +27,20 @@ public record Requirements(Deployment deployment, int partitions) {
     SortedMap<String, String> changelog = new TreeMap<>(Retention.BOUNDS);
     changelog.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
     return Stream.concat(
-            Arrays.stream(Topic.values()).map(topic -> new Wanted(deployment.topic(topic), topic.isSingle() ? 1 : partitions, new TreeMap<>(topic.settings()))),
-            stores.stream().map(store -> new Wanted(deployment.topologyGroup() + "-" + store + "-changelog", partitions, changelog)))
+            Arrays.stream(Topic.values())
+                .map(
+                    topic ->
+                        new Wanted(
+                            deployment.topic(topic),
+                            topic.isSingle() ? 1 : partitions,
+                            new TreeMap<>(topic.settings()))),
+            stores.stream()
+                .map(
+                    store ->
+                        new Wanted(
+                            deployment.topologyGroup() + "-" + store + "-changelog",
+                            partitions,
+                            changelog)))
         .toList();
   }
 
@@ -42,24 +55,29 @@ public record Requirements(Deployment deployment, int partitions) {
   /**
    * Checks the topics and creates none. Returns how many partitions the inputs are spread over.
    *
-   * @throws KafkaUnavailableException if one is missing, or has a number of partitions that would lose data
+   * @throws KafkaUnavailableException if one is missing, or has a number of partitions that would
+   *     lose data
    */
   public static int check(Deployment deployment, List<String> stores) {
     try (Admin admin = deployment.admin()) {
       Set<String> existing = deployment.await(admin.listTopics().names());
-      List<String> names = new Requirements(deployment, 1).topics(stores).stream().map(Wanted::name).toList();
+      List<String> names =
+          new Requirements(deployment, 1).topics(stores).stream().map(Wanted::name).toList();
       List<String> missing = names.stream().filter(name -> !existing.contains(name)).toList();
       if (!missing.isEmpty()) {
         throw new KafkaUnavailableException(
-            "%d topics are missing or hidden from this user, such as %s; 'mutarank topics --print' lists what to create".formatted(missing.size(), missing.get(0)));
+            "%d topics are missing or hidden from this user, such as %s; 'mutarank topics --print' lists what to create"
+                .formatted(missing.size(), missing.get(0)));
       }
-      Map<String, TopicDescription> found = deployment.await(admin.describeTopics(names).allTopicNames());
+      Map<String, TopicDescription> found =
+          deployment.await(admin.describeTopics(names).allTopicNames());
       ToIntFunction<String> count = name -> requireNonNull(found.get(name)).partitions().size();
       int partitions = count.applyAsInt(deployment.topic(Topic.EVENTS));
       for (Wanted topic : new Requirements(deployment, partitions).topics(stores)) {
         if (count.applyAsInt(topic.name()) != topic.partitions()) {
           throw new KafkaUnavailableException(
-              "%s has %d partitions and needs %d; create it again".formatted(topic.name(), count.applyAsInt(topic.name()), topic.partitions()));
+              "%s has %d partitions and needs %d; create it again"
+                  .formatted(topic.name(), count.applyAsInt(topic.name()), topic.partitions()));
         }
       }
       return partitions;

@@ -52,8 +52,8 @@ public enum Topic {
   QUALITY(compacted(Duration.ofDays(100))),
   /** Confirms erasures. */
   RECEIPTS(kept(Duration.ofDays(1))),
- /** The requests and responses of KServe's logger, until they are joined. */
- KSERVE(kept(Duration.ofDays(1)));
+  /** The requests and responses of KServe's logger, until they are joined. */
+  KSERVE(kept(Duration.ofDays(1)));
 
   @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
   private final Map<String, String> settings;

@@ -40,7 +40,8 @@ public final class TopicWriter implements AutoCloseable {
 
   /** Writes one record and waits for it alone, so several threads may call this at once. */
   public void store(Topic topic, String key, byte[] value, Headers headers) {
-    deployment.await(producer.send(new ProducerRecord<>(deployment.topic(topic), null, key, value, headers)));
+    deployment.await(
+        producer.send(new ProducerRecord<>(deployment.topic(topic), null, key, value, headers)));
   }
 
   /** Returns once every record so far is acknowledged. */

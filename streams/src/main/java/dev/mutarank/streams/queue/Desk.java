@@ -1,10 +1,5 @@
 package dev.mutarank.streams.queue;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Headers;
-import java.util.Objects;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -25,6 +20,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -34,6 +30,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,7 +52,8 @@ public final class Desk implements AutoCloseable {
   private static final int ITEMS_PER_AUDIT = 5;
 
   private final AtomicLong ordered = new AtomicLong();
-  private final Details details = new Details(); private final QueueView queue;
+  private final Details details = new Details();
+  private final QueueView queue;
   private final TopicReader grants;
   private final TopicWriter writer;
   private final Map<String, CompletableFuture<Grant>> waiting = new ConcurrentHashMap<>();
@@ -94,7 +94,8 @@ public final class Desk implements AutoCloseable {
     return details.find(id);
   }
 
-  /** Claims the best free inputs, and as every fifth the oldest free audit item. It returns fewer
+  /**
+   * Claims the best free inputs, and as every fifth the oldest free audit item. It returns fewer
    * than ordered if the queue runs out, or others keep winning.
    */
   public List<Priority> claimNext(Envelopes.ClaimOrder order) throws InterruptedException {

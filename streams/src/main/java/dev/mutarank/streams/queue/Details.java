@@ -5,10 +5,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The details of the inputs that were last claimed here, up to a limit on their size. Thread-safe. */
+/**
+ * The details of the inputs that were last claimed here, up to a limit on their size. Thread-safe.
+ */
 final class Details {
   private static final long MOST_CHARACTERS = 32 << 20;
-  private static final int OVERHEAD = 2_000;
+  private static final long OVERHEAD = 2_000;
 
   private final Map<String, Detail> byId = new LinkedHashMap<>();
   private long size;
@@ -17,7 +19,9 @@ final class Details {
     Optional.ofNullable(byId.remove(id)).ifPresent(old -> size -= sizeOf(old));
     byId.put(id, detail);
     size += sizeOf(detail);
-    for (Iterator<Detail> oldest = byId.values().iterator(); size > MOST_CHARACTERS; oldest.remove()) {
+    for (Iterator<Detail> oldest = byId.values().iterator();
+        size > MOST_CHARACTERS;
+        oldest.remove()) {
       size -= sizeOf(oldest.next());
     }
   }

@@ -40,10 +40,16 @@ final class Duplicates {
     if (old != null
         && old.admittedAt() == item.admittedAt()
         && groupOf(old).equals(groupOf(item))) {
-      shown.put(item.sharingTextWith(old)); return;
+      shown.put(item.sharingTextWith(old));
+      return;
     }
     remove(item.id());
-    String group = groupOf(item); if (group.isEmpty()) { shown.put(item); } else if (!labels.containsKey(group) && leaders.putIfAbsent(group, item.id()) == null) { shown.put(item); } else {
+    String group = groupOf(item);
+    if (group.isEmpty()) {
+      shown.put(item);
+    } else if (!labels.containsKey(group) && leaders.putIfAbsent(group, item.id()) == null) {
+      shown.put(item);
+    } else {
       hide(item);
       elect(item.signature());
     }

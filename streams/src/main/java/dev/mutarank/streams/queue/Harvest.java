@@ -1,17 +1,17 @@
 package dev.mutarank.streams.queue;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.streams.kafka.TopicReader;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.mutarank.streams.kafka.TopicReader;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Which labels found a mistake, as read from the feedback topic. Thread-safe. */
 public final class Harvest implements TopicReader.Listener {
@@ -30,7 +30,8 @@ public final class Harvest implements TopicReader.Listener {
    * @param points pairs of labels and mistakes so far
    * @param hitRate the share of the newest 200 labels that found one; NaN without any
    */
-  public record Curve(int labels, int mistakes, List<List<Integer>> points, @JsonIgnore double hitRate) {}
+  public record Curve(
+      int labels, int mistakes, List<List<Integer>> points, @JsonIgnore double hitRate) {}
 
   @Override
   public synchronized void record(String id, byte @Nullable [] value) {
@@ -40,7 +41,16 @@ public final class Harvest implements TopicReader.Listener {
       Optional.ofNullable(value)
           .map(AvroCodec.FEEDBACK::decode)
           .filter(label -> label.getFeatures() != null)
-          .ifPresent(label -> byId.put(id, new Spent(label.getReceivedAt(), !label.getLabel().getLabel().equals(label.getFeatures().getPredicted()))));
+          .ifPresent(
+              label ->
+                  byId.put(
+                      id,
+                      new Spent(
+                          label.getReceivedAt(),
+                          !label
+                              .getLabel()
+                              .getLabel()
+                              .equals(label.getFeatures().getPredicted()))));
     } catch (BadRecordException e) {
       LoggerFactory.getLogger(Harvest.class).info("Skipped a feedback record: {}", e.getMessage());
     }
@@ -49,16 +59,22 @@ public final class Harvest implements TopicReader.Listener {
   public synchronized Curve curve() {
     if (changed) {
       changed = false;
-      List<Spent> labels = byId.values().stream().sorted(Comparator.comparingLong(Spent::at)).toList();
+      List<Spent> labels =
+          byId.values().stream().sorted(Comparator.comparingLong(Spent::at)).toList();
       int[] found = new int[labels.size() + 1];
-      IntStream.range(0, labels.size()).forEach(i -> found[i + 1] = found[i] + (labels.get(i).mistake() ? 1 : 0));
+      IntStream.range(0, labels.size())
+          .forEach(i -> found[i + 1] = found[i] + (labels.get(i).mistake() ? 1 : 0));
       int all = labels.size();
       int recent = Math.min(RECENT, all);
       curve =
           new Curve(
               all,
               found[all],
-              IntStream.rangeClosed(0, POINTS).map(point -> (int) ((long) all * point / POINTS)).distinct().mapToObj(spent -> List.of(spent, found[spent])).toList(),
+              IntStream.rangeClosed(0, POINTS)
+                  .map(point -> (int) ((long) all * point / POINTS))
+                  .distinct()
+                  .mapToObj(spent -> List.of(spent, found[spent]))
+                  .toList(),
               (double) (found[all] - found[all - recent]) / recent);
     }
     return curve;

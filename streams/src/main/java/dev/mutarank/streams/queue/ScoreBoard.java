@@ -1,19 +1,19 @@
 package dev.mutarank.streams.queue;
 
+import dev.mutarank.engine.rank.Ranked;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.mutarank.engine.rank.Ranked;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Items by id, in queue order. Only the head is kept sorted, so that a new score for each of a
@@ -82,7 +82,10 @@ public final class ScoreBoard<T> {
       head.clear();
       byId.values().forEach(this::enter);
     }
-    return Stream.concat(head.stream(), Stream.of(byId.values()).flatMap(all -> all.stream().filter(item -> !isInHead(item)).sorted(order)));
+    return Stream.concat(
+        head.stream(),
+        Stream.of(byId.values())
+            .flatMap(all -> all.stream().filter(item -> !isInHead(item)).sorted(order)));
   }
 
   /** The items in no order. */
@@ -112,6 +115,11 @@ public final class ScoreBoard<T> {
   }
 
   private static <T> Comparator<T> queueOrder(Function<T, String> id, ToDoubleFunction<T> score) {
-    return (a, b) -> Ranked.compare((float) score.applyAsDouble(a), id.apply(a), (float) score.applyAsDouble(b), id.apply(b));
+    return (a, b) ->
+        Ranked.compare(
+            (float) score.applyAsDouble(a),
+            id.apply(a),
+            (float) score.applyAsDouble(b),
+            id.apply(b));
   }
 }

@@ -1,17 +1,15 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.UndoRecord;
-
-import java.util.Optional;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.streams.kafka.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;

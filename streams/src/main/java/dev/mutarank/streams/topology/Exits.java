@@ -1,10 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import java.nio.ByteBuffer;
-import dev.mutarank.schemas.avro.InputRecord;
-import java.util.Optional;
-import dev.mutarank.schemas.avro.Original;
-import dev.mutarank.schemas.avro.ScoredRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Input;
@@ -12,10 +7,15 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.InputEntry;
+import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.Receipt;
+import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.kafka.Topic;
+import java.nio.ByteBuffer;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The ways out of the queue, and how long what stays behind is kept. */
@@ -42,16 +42,28 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
     finish(id, entry, InputState.DEAD);
   }
 
-  /** Puts an input back with the features that it left with. Without those, it may be sent again. */
+  /**
+   * Puts an input back with the features that it left with. Without those, it may be sent again.
+   */
   void reopen(String id, InputEntry entry) {
-    ScoredRecord scored = ledger().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
+    ScoredRecord scored =
+        ledger().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
     if (scored == null) {
       withdraw(id, entry);
       return;
     }
     if (ledger().payloads().find(id).isEmpty()) {
       ByteBuffer blank = ByteBuffer.wrap(Input.of(id).data().getBytes(UTF_8));
-      ledger().payloads().put(id, new Original(partition.topology().deployment().topic(Topic.INPUTS), -1, -1L, ByteBuffer.wrap(id.getBytes(UTF_8)), blank));
+      ledger()
+          .payloads()
+          .put(
+              id,
+              new Original(
+                  partition.topology().deployment().topic(Topic.INPUTS),
+                  -1,
+                  -1L,
+                  ByteBuffer.wrap(id.getBytes(UTF_8)),
+                  blank));
     }
     entry.setState(InputState.PENDING);
     entry.setBundle(scored.getFeatures().getBundle());
@@ -110,10 +122,20 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
         .send(Topic.RECEIPTS, request.getRequest(), AvroCodec.RECEIPT.encode(receipt));
   }
 
-  /** Copies a labeled input's content to where {@code export} finds it. One with none needs no record kept for an undo. */
+  /**
+   * Copies a labeled input's content to where {@code export} finds it. One with none needs no
+   * record kept for an undo.
+   */
   private void keepExample(String id) {
-    Optional<InputRecord> input = ledger().payloads().find(id).map(Envelopes::input).filter(found -> !found.getData().equals(Input.of(id).data()));
-    input.ifPresentOrElse(found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)), () -> ledger().payloads().remove(id));
+    Optional<InputRecord> input =
+        ledger()
+            .payloads()
+            .find(id)
+            .map(Envelopes::input)
+            .filter(found -> !found.getData().equals(Input.of(id).data()));
+    input.ifPresentOrElse(
+        found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)),
+        () -> ledger().payloads().remove(id));
   }
 
   private Ledger ledger() {

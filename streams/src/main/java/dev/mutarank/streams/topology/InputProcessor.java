@@ -22,7 +22,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final Duration TICK = Duration.ofMillis(50);
 
   private final RankingTopology topology;
-  private Meters meters; private Outbox outbox;
+  private Meters meters;
+  private Outbox outbox;
   private Lifecycle lifecycle;
   private PendingQueue queue;
 
@@ -37,7 +38,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
     meters = new Meters(topology.metrics(), context.taskId().partition());
- Partition partition = new Partition(topology, context.taskId().partition(), ledger, outbox, meters);
+    Partition partition =
+        new Partition(topology, context.taskId().partition(), ledger, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor);
@@ -63,7 +65,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
         lifecycle.onVerdict(
             Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers()));
-      } else if (AvroCodec.UNDO.wrote(record.value())) { lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId()); } else if (AvroCodec.FORGET.wrote(record.value())) {
+      } else if (AvroCodec.UNDO.wrote(record.value())) {
+        lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId());
+      } else if (AvroCodec.FORGET.wrote(record.value())) {
         lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));
       } else {
         onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
@@ -73,9 +77,12 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
   }
 
-  @Override public void close() { meters.close(); }
+  @Override
+  public void close() {
+    meters.close();
+  }
 
- private void onEvent(Object body) {
+  private void onEvent(Object body) {
     if (body instanceof LabelRecord label) {
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {

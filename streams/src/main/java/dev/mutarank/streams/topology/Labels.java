@@ -1,7 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Signature;
@@ -13,6 +11,7 @@ import dev.mutarank.streams.kafka.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Keeps each input's current label, and tells the trainer, the audit and the queue's readers of it.
@@ -80,7 +79,8 @@ final class Labels {
     if (has(id)) {
       count("undone");
       ledger.labels().remove(id);
-      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED).forEach(topic -> outbox.send(topic, id, null));
+      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED)
+          .forEach(topic -> outbox.send(topic, id, null));
       auditor.onLabel(id, "");
     }
   }

@@ -208,8 +208,8 @@ final class Lifecycle {
         Objects.requireNonNullElseGet(
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
     boolean fresh = !queue.holds(id, version);
- partition.meters().time(entry, fresh, partition.now());
- if (fresh) {
+    partition.meters().time(entry, fresh, partition.now());
+    if (fresh) {
       auditor.admit(features, version, entry);
     }
     return new ScoredRecord(

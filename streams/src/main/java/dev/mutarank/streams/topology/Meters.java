@@ -1,23 +1,25 @@
 package dev.mutarank.streams.topology;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.micrometer.core.instrument.Counter;
-import java.time.Duration;
-import io.micrometer.core.instrument.Gauge;
-import java.util.HashMap;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputState;
-import java.util.stream.LongStream;
-import java.util.Map;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The topology's meters. Those that alerts watch start at zero, so that their first rise shows. */
 final class Meters {
   private static final Duration[] BUCKETS =
-      LongStream.of(50, 100, 250, 500, 1_000, 2_500, 5_000, 15_000, 60_000, 300_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
+      LongStream.of(50, 100, 250, 500, 1_000, 2_500, 5_000, 15_000, 60_000, 300_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
 
   private final MeterRegistry metrics;
   private final Map<String, Counter> events = new HashMap<>();
@@ -32,8 +34,12 @@ final class Meters {
     mutants = stage("mutants");
     queued = stage("queued");
     Stream.of("admitted", "scored", "labeled").forEach(this::counter);
-    Arrays.stream(DeadLetterCause.values()).forEach(cause -> metrics.counter("mutarank.dead.letters", "cause", cause.tag()));
-    backlog = Gauge.builder("mutarank.join.backlog", waiting, AtomicLong::get).tag("partition", String.valueOf(partition)).register(metrics);
+    Arrays.stream(DeadLetterCause.values())
+        .forEach(cause -> metrics.counter("mutarank.dead.letters", "cause", cause.tag()));
+    backlog =
+        Gauge.builder("mutarank.join.backlog", waiting, AtomicLong::get)
+            .tag("partition", String.valueOf(partition))
+            .register(metrics);
   }
 
   void count(String event) {
@@ -68,6 +74,9 @@ final class Meters {
   }
 
   private io.micrometer.core.instrument.Timer stage(String name) {
-    return io.micrometer.core.instrument.Timer.builder("mutarank.stage").tag("stage", name).serviceLevelObjectives(BUCKETS).register(metrics);
+    return io.micrometer.core.instrument.Timer.builder("mutarank.stage")
+        .tag("stage", name)
+        .serviceLevelObjectives(BUCKETS)
+        .register(metrics);
   }
 }

@@ -16,7 +16,8 @@ final class Pacing {
 
   private Pacing() {}
 
-  /** Runs the work unless this thread is resting. {@code now} is the time of the tick. */ static void run(long now, Runnable work) {
+  /** Runs the work unless this thread is resting. {@code now} is the time of the tick. */
+  static void run(long now, Runnable work) {
     Pacing thread = OF_THREAD.get();
     long start = System.currentTimeMillis();
     if (Math.max(now, start) >= thread.restUntil) {

@@ -9,7 +9,8 @@ import dev.mutarank.streams.graph.GraphWatch;
 import java.time.Duration;
 
 /** What the parts of one partition's processor share. */
-record Partition(RankingTopology topology, int number, Ledger ledger, Outbox outbox, Meters meters) {
+record Partition(
+    RankingTopology topology, int number, Ledger ledger, Outbox outbox, Meters meters) {
   Bundle bundle() {
     return topology.bundle();
   }

@@ -1,14 +1,10 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.streams.queue.Detail;
-import dev.mutarank.schemas.Envelopes;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.ClaimRecord;
@@ -17,6 +13,7 @@ import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.Detail;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,6 +21,8 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 
 /**
  * One partition's part of the queue: scores stored features, holds their leases, and keeps the
@@ -33,7 +32,8 @@ final class PendingQueue {
   private static final String CURSOR = "rescore";
   private static final Lease NO_LEASE = new Lease("", 0L);
 
-  /** A new input waits for one slice each time that it passes the topology. */ private static final int SLICE = 2_500;
+  /** A new input waits for one slice each time that it passes the topology. */
+  private static final int SLICE = 2_500;
 
   private final Partition partition;
   private final String bundle;
@@ -118,7 +118,13 @@ final class PendingQueue {
     Grant grant =
         new Grant(
             Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
-    partition.outbox().send(Topic.GRANTS, id, grant.encode(), result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders());
+    partition
+        .outbox()
+        .send(
+            Topic.GRANTS,
+            id,
+            grant.encode(),
+            result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders());
   }
 
   /** The input that must leave now that {@code newest} has come, if the queue is full. */
@@ -155,7 +161,12 @@ final class PendingQueue {
   /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
   private Headers detail(ScoredRecord scored) {
     String data = partition.input(scored.getFeatures().getId()).getData();
-    return new Detail(data.length() > Envelopes.LARGEST_RECORD / 4 ? "{\"note\":\"too large to show\"}" : data, scored.getFeatures()).toHeaders();
+    return new Detail(
+            data.length() > Envelopes.LARGEST_RECORD / 4
+                ? "{\"note\":\"too large to show\"}"
+                : data,
+            scored.getFeatures())
+        .toHeaders();
   }
 
   /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */

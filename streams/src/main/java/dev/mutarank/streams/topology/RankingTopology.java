@@ -1,7 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import java.util.List;
-
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.graph.GraphWatch;
@@ -10,6 +8,7 @@ import dev.mutarank.streams.kafka.Retention;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.LongSupplier;
@@ -73,9 +72,11 @@ public record RankingTopology(
   }
 
   /** The names of its state stores, each of which has a changelog. */
- public static List<String> stores() { return Ledger.STORES; }
+  public static List<String> stores() {
+    return Ledger.STORES;
+  }
 
- public Topology build() {
+  public Topology build() {
     Topology topology = new Topology();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)

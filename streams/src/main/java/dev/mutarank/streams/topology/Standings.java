@@ -27,7 +27,10 @@ final class Standings {
   void put(Standing standing) {
     Standing old = board.find(standing.id()).orElse(null);
     // The old id is the map's key, and a second copy would only take memory.
-    board.put(old == null ? standing : new Standing(old.id, standing.worth, standing.signature, standing.graphOffset));
+    board.put(
+        old == null
+            ? standing
+            : new Standing(old.id, standing.worth, standing.signature, standing.graphOffset));
     if (old == null) {
       count(standing, 1);
     } else if (old.signature != standing.signature || old.isExempt() != standing.isExempt()) {

@@ -14,11 +14,13 @@ final class Sweep {
   private static final int REST_PER_WORK = 8;
 
   private final Table<InputEntry> entries;
-  private final Meters meters; private @Nullable String next;
+  private final Meters meters;
+  private @Nullable String next;
   private long startedAt;
   private long restUntil;
 
-  Sweep(Table<InputEntry> entries, Meters meters) { this.meters = meters;
+  Sweep(Table<InputEntry> entries, Meters meters) {
+    this.meters = meters;
     this.entries = entries;
   }
 
@@ -27,7 +29,12 @@ final class Sweep {
       return;
     }
     startedAt = next == null ? now : startedAt;
-    next = entries.scan(next == null ? "" : next, SLICE, visitor.andThen((id, entry) -> meters.meet(entry))); if (next == null) { meters.endWalk(); }
+    next =
+        entries.scan(
+            next == null ? "" : next, SLICE, visitor.andThen((id, entry) -> meters.meet(entry)));
+    if (next == null) {
+      meters.endWalk();
+    }
     restUntil = now + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (now - startedAt));
   }
 }

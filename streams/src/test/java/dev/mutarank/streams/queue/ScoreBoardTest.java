@@ -1,17 +1,19 @@
 package dev.mutarank.streams.queue;
 
-import net.jqwik.api.ForAll;
-import java.util.HashMap;
-import net.jqwik.api.constraints.IntRange;
-import java.util.Map;
-import net.jqwik.api.Property;
-import java.util.Random;
-import dev.mutarank.engine.rank.Ranked;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mutarank.engine.rank.Ranked;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 
 class ScoreBoardTest {
   @Property(tries = 100, seed = "1")
-  void aShortHeadGivesTheSameOrderAsAFullSort(@ForAll long seed, @ForAll @IntRange(min = 1, max = 9) int head) {
+  void aShortHeadGivesTheSameOrderAsAFullSort(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 9) int head) {
     Random random = new Random(seed);
     ScoreBoard<Ranked> board = new ScoreBoard<>(Ranked::id, Ranked.ORDER, head);
     Map<String, Ranked> all = new HashMap<>();
@@ -25,7 +27,8 @@ class ScoreBoardTest {
         all.put(item.id(), item);
       }
       if (step % 7 == 0) {
-        assertThat(board.stream()).containsExactlyElementsOf(all.values().stream().sorted(Ranked.ORDER).toList());
+        assertThat(board.stream())
+            .containsExactlyElementsOf(all.values().stream().sorted(Ranked.ORDER).toList());
       }
     }
   }

@@ -42,7 +42,8 @@ class LabelsTest extends SampleBundle {
     assertThat(rig.claim(A, "a", 60)).isEqualTo(Grant.Result.GRANTED);
   }
 
-  @ParameterizedTest @ValueSource(ints = {0, 1, 2})
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
   void beforeDuringOrAfterScoringALabelMeetsItsFeatures(int stepsBeforeLabel) {
     List<Runnable> steps = new ArrayList<>(List.of(() -> rig.send(A), rig::work));
     steps.add(

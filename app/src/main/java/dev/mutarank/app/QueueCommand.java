@@ -50,12 +50,13 @@ final class QueueCommand implements Callable<Integer> {
     }
     wait.awaitPipeline(deployment, terminal);
     QueueView view = QueueView.snapshot(deployment);
+    boolean whole = out != null && top == null;
     if (view.isMixed()) {
       terminal.warn(
           "the queue is still being scored with a new ranker or bundle; ask again for its final order");
     }
     List<Ranked> queue =
-        part.of(view, top != null ? top : out == null ? SHOWN : view.size()).stream()
+        part.of(view, top != null ? top : out == null ? SHOWN : view.size(), whole).stream()
             .map(QueueCommand::line)
             .toList();
     if (out != null) {
@@ -68,7 +69,7 @@ final class QueueCommand implements Callable<Integer> {
       terminal.queue(queue, queue.size());
       terminal.print("%,d of %,d pending inputs", queue.size(), view.size());
     }
-    if (part.isCollapsed() && view.collapsed() > 0) {
+    if (part.isCollapsed(whole) && view.collapsed() > 0) {
       terminal.print(
           "%,d are collapsed behind a duplicate; see --duplicates-of and --no-collapse",
           view.collapsed());
@@ -89,6 +90,11 @@ final class QueueCommand implements Callable<Integer> {
     private boolean uncollapsed;
 
     @Option(
+        names = "--collapse",
+        description = "Collapse duplicates in a file of the whole queue too.")
+    private boolean collapsed;
+
+    @Option(
         names = "--duplicates-of",
         paramLabel = "ID",
         description = "List the duplicates of this pending or labeled input.")
@@ -99,17 +105,18 @@ final class QueueCommand implements Callable<Integer> {
         description = "List the audit items that wait for a label, oldest first.")
     private boolean audits;
 
-    boolean isCollapsed() {
-      return !uncollapsed && !audits && original == null;
+    /** A file of the {@code whole} queue lists every pending input, unless asked not to. */
+    boolean isCollapsed(boolean whole) {
+      return (collapsed || !whole) && !uncollapsed && !audits && original == null;
     }
 
-    List<Priority> of(QueueView view, int count) {
+    List<Priority> of(QueueView view, int count, boolean whole) {
       if (original != null) {
         return view.duplicatesOf(original, count);
       }
       return audits
           ? view.audits(count)
-          : uncollapsed ? view.topUncollapsed(count) : view.top(count);
+          : isCollapsed(whole) ? view.top(count) : view.topUncollapsed(count);
     }
   }
 }

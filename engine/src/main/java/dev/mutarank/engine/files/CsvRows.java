@@ -69,7 +69,9 @@ record CsvRows(Path path, CsvDialect dialect, List<String> header) implements Ro
     boolean blank =
         (first.isEmpty() || first.equals("\u001a"))
             && (record.getFieldCount() == 1 || CsvDialect.isBlank(record));
-    boolean comment = first.startsWith("#") && record.getFieldCount() < header.size();
+    boolean comment =
+        (first.startsWith("#") || first.startsWith("```"))
+            && record.getFieldCount() < header.size();
     boolean headerAgain =
         hasHeader() && first.equals(header.get(0)) && columnNames(record, true).equals(header);
     return !blank && !comment && !headerAgain;

@@ -1,6 +1,7 @@
 package dev.mutarank.engine.files;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,7 +38,10 @@ public final class Numbers {
     }
     String text =
         withDecimalPoint(
-            cell.replace('\u2212', '-').replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""));
+            Normalizer.normalize(cell, Normalizer.Form.NFKC)
+                .replaceFirst("^(?:\\((\\d.*)\\)|(\\d.*)-)$", "-$1$2")
+                .replace('\u2212', '-')
+                .replaceAll("(?<=\\d)[ '\u202f](?=\\d{3})", ""));
     return PLAIN.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
   }
 

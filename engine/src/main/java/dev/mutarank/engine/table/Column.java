@@ -4,6 +4,7 @@ import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.Numbers;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -142,14 +143,15 @@ public record Column(
     if (exact >= 0) {
       return exact;
     }
-    String plain = Numbers.wholeForm(cell);
+    String plain = Normalizer.normalize(Numbers.wholeForm(cell), Normalizer.Form.NFKC);
     boolean missing = isMissing(cell);
     return IntStream.range(0, categories.size())
         .filter(
             code ->
                 missing
                     ? isMissing(categories.get(code))
-                    : categories.get(code).equalsIgnoreCase(plain))
+                    : Normalizer.normalize(categories.get(code), Normalizer.Form.NFKC)
+                        .equalsIgnoreCase(plain))
         .asDoubleStream()
         .findFirst()
         .orElse(Double.NaN);

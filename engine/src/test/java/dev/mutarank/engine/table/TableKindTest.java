@@ -61,6 +61,11 @@ class TableKindTest {
             "a title, a byte-order mark and blank rows",
             line -> (line.startsWith("id") ? "\uFEFFLoans, May\n\n" : ",,\n") + line),
         form("other letter case", line -> line.toUpperCase(Locale.ROOT)),
+        form(
+            "wide letters and digits",
+            line ->
+                line.startsWith("id") ? line : line.replace("cook", "ｃｏｏｋ").replace(".5", ".５")),
+        form("debts in brackets", line -> line.replaceAll(",-([\\d.]+)", ",($1)")),
         form("NA for ?", line -> line.replace("?", "NA")),
         form("no ids", line -> line.substring(line.indexOf(',') + 1)),
         form(

@@ -24,7 +24,7 @@ public enum Activation {
       case GELU -> ai.djl.nn.Activation.gelu(input);
       case TANH -> input.tanh();
       case SIGMOID -> ai.djl.nn.Activation.sigmoid(input);
-      case SILU -> ai.djl.nn.Activation.swish(input, 1f);
+      case SILU -> ai.djl.nn.Activation.sigmoid(input).mul(input);
       case SELU -> ai.djl.nn.Activation.selu(input); // DJL's own mish takes a logarithm to base 2.
       case MISH -> ai.djl.nn.Activation.softPlus(input).tanh().mul(input);
       case SOFTPLUS -> ai.djl.nn.Activation.softPlus(input);

@@ -131,12 +131,16 @@ final class ForwardPass {
   }
 
   private static NDArray diffuse(Layer.Appnp appnp, NDArray projection, Iterator<Hop> hops) {
-    NDArray restart = projection.mul(appnp.teleport());
+    // DJL closes a number's array at once, though the backward pass still reads its memory. These
+    // last as long as the scope.
+    NDArray teleport = projection.getManager().create(appnp.teleport());
+    NDArray stay = projection.getManager().create(1 - appnp.teleport());
+    NDArray restart = projection.mul(teleport);
     NDArray state = projection;
     for (int step = 0; step < appnp.hops(); step++) {
       Hop hop = hops.next();
       restart = hop.own(restart);
-      state = hop.sum(Weighting.SYMMETRIC_WITH_LOOP, state).mul(1 - appnp.teleport()).add(restart);
+      state = hop.sum(Weighting.SYMMETRIC_WITH_LOOP, state).mul(stay).add(restart);
     }
     return state;
   }

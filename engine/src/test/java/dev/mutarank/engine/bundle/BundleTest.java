@@ -28,6 +28,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,6 +71,20 @@ class BundleTest {
     try (Bundle first = Bundle.open(file);
         Bundle second = Bundle.open(sample.prepare(1))) {
       assertThat(second.id()).isNotEqualTo(first.id());
+    }
+  }
+
+  @Test
+  void garbageCollectionDuringTrainingChangesNoWeight() {
+    ScheduledExecutorService collector = Executors.newSingleThreadScheduledExecutor();
+    Future<?> collecting =
+        collector.scheduleWithFixedDelay(System::gc, 0, 15, TimeUnit.MILLISECONDS);
+    try {
+      assertThat(List.of(sample.prepare(0), sample.prepare(0)))
+          .allSatisfy(again -> assertThat(again).hasSameBinaryContentAs(file));
+    } finally {
+      collecting.cancel(false);
+      collector.shutdown();
     }
   }
 

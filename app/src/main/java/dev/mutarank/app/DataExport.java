@@ -7,6 +7,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.graph.GraphUpdates;
@@ -109,7 +110,7 @@ final class DataExport {
                 row ->
                     Stream.concat(
                             Stream.of(row.getKey(), requireNonNull(labels.get(row.getKey()))),
-                            columns.stream().map(name -> Json.cell(row.getValue().path(name))))
+                            columns.stream().map(name -> JsonLines.cell(row.getValue().path(name))))
                         .toList()));
     terminal.print("Wrote %,d labeled rows to %s", rows.size(), data);
     return rows::containsKey;

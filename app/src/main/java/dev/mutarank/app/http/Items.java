@@ -2,6 +2,7 @@ package dev.mutarank.app.http;
 
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.Numbers;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
@@ -175,7 +176,7 @@ public final class Items implements AutoCloseable {
     return Json.object(data, "the input's data")
         .propertyStream()
         .filter(field -> !Set.of(Prediction.FIELD, "modelVersion").contains(field.getKey()))
-        .map(field -> List.of(field.getKey(), Json.cell(field.getValue())))
+        .map(field -> List.of(field.getKey(), JsonLines.cell(field.getValue())))
         .toList();
   }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -58,10 +57,5 @@ public final class Json {
       throw new BadInputException(
           what + " is not valid JSON; write one object, with names in double quotes", e);
     }
-  }
-
-  /** A field as a table's cell: empty for null, and JSON for a list or object. */
-  public static String cell(JsonNode field) {
-    return field.isContainerNode() ? field.toString() : field.asText("");
   }
 }

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.files;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -29,5 +30,10 @@ public final class JsonLines {
     } catch (IOException e) {
       throw BadInputException.cannot("read", file, e);
     }
+  }
+
+  /** A field as a table's cell: empty for null, and JSON for a list or object. */
+  public static String cell(JsonNode field) {
+    return field.isContainerNode() ? field.toString() : field.asText("");
   }
 }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.archive.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.CharBuffer;
@@ -49,7 +48,8 @@ record JsonRows(Path path, List<String> header) implements RowSource {
     read(
         path,
         (object, line) ->
-            visitor.row(header.stream().map(name -> Json.cell(object.path(name))).toList(), line));
+            visitor.row(
+                header.stream().map(name -> JsonLines.cell(object.path(name))).toList(), line));
   }
 
   private static void read(Path path, ObjLongConsumer<JsonNode> visitor) throws IOException {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.JsonLines;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
@@ -83,7 +84,7 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
       field = Json.object("{\"cell\":" + field.asText() + "}", "the prediction").path("cell");
     }
     return Optional.of(field)
-        .filter(value -> !Json.cell(value).isEmpty())
+        .filter(value -> !JsonLines.cell(value).isEmpty())
         .map(
             value ->
                 Prediction.parse(value, layout().classes(), repair -> warnOnce(input, repair)));

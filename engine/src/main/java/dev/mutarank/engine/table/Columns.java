@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Signature;
@@ -91,7 +91,7 @@ public record Columns(List<Column> all, int required) {
       if (field.isMissingNode() && cells.size() < required) {
         absent.add(column.name());
       }
-      String cell = Json.cell(field).strip();
+      String cell = JsonLines.cell(field).strip();
       values[cells.size()] = column.read(cell);
       cells.add(cell);
     }

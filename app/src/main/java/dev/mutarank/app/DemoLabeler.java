@@ -31,7 +31,7 @@ import java.util.Set;
  */
 record DemoLabeler(Map<String, String> truth, List<String> first, List<List<String>> rounds) {
   static final Set<String> NEW_AREAS = Set.of("management", "sound", "naming");
-  static final AuditSettings AUDITS = new AuditSettings(0.1, 0.2, Duration.ofSeconds(2));
+  static final AuditSettings AUDITS = new AuditSettings(0.12, 0.2, Duration.ofSeconds(2));
 
   private static final int ROUNDS = 8;
   private static final int PER_ROUND = 250;

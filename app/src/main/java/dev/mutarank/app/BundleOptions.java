@@ -1,5 +1,13 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.app.report.Gallery;
+import java.util.HashMap;
+import dev.mutarank.engine.kind.Input;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.source.Source;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
@@ -29,7 +37,7 @@ final class BundleOptions {
       names = "--inputs",
       paramLabel = "PATH",
       description =
-          "A table of rows, a list of node ids, or a changed graph's folder. Default for a graph: every node without a label.")
+          "A table, folder or array like the bundle's data, a list of node ids, or a changed graph's folder. Default for a graph: every node without a label.")
   @Nullable Path inputs;
 
   @Mixin private TableOptions table;
@@ -40,8 +48,7 @@ final class BundleOptions {
   /** The files that a command reads because of these options, and {@code more}. */
   Path[] sources(Path... more) {
     Stream<Path> read =
-        inputs != null && Files.isDirectory(inputs)
-            ? graph.files().sources(inputs).stream()
+        inputs != null && Files.isDirectory(inputs) && Source.find(inputs, true).isEmpty() ? graph.files().sources(inputs).stream()
             : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
     return Stream.of(Stream.of(bundle), read, Stream.ofNullable(table.predictions), Stream.of(more))
         .flatMap(paths -> paths)
@@ -61,6 +68,17 @@ final class BundleOptions {
       Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
     try (Compute compute = device.open()) {
       opened.forEach(selection(inputs, graph, table, wanted), compute, progress, action);
+    }
+  }
+
+  /** Examples of the commonest mistakes, if the bundle's inputs can be shown. */
+  List<Gallery> galleries(Bundle opened, Evaluation evaluation, List<Features> features, Map<String, String> truth) {
+    try (Compute compute = device.open()) {
+      return !opened.hasViews() ? List.of() : Gallery.of(evaluation, features, truth, opened.kind(compute), ids -> {
+        Map<String, Input> found = new HashMap<>();
+        opened.forEachViewable(selection(inputs, graph, table, ids::contains), input -> found.put(input.id(), input));
+        return found;
+      });
     }
   }
 

@@ -81,11 +81,11 @@ final class Choices {
     }
   }
 
-  /** Lists the ranking methods in help. */
+  /** Lists our own ranking methods in help. A wrong name lists them all. */
   static final class MethodNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Methods.all().stream().map(Method::name).iterator();
+      return List.of(Methods.DEFAULT, Methods.POOLED, Methods.CONFIDENCE, "or a published one from docs/evaluating.md").iterator();
     }
   }
 }

@@ -51,8 +51,7 @@ final class EvaluateCommand implements Runnable {
       names = "--methods",
       paramLabel = "NAME",
       split = ",",
-      completionCandidates = Choices.MethodNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all that suit the bundle.")
+      description = "Methods as for 'rank'. Default: all that suit the bundle.")
   private List<String> methods = List.of();
 
   @Option(
@@ -85,7 +84,7 @@ final class EvaluateCommand implements Runnable {
               .run(methods.isEmpty() ? suited : methods, budget, terminal);
       print(evaluation, terminal);
       if (report != null) {
-        Report.write(evaluation, String.valueOf(options.bundle.getFileName()), report);
+        Report.write(evaluation, options.galleries(bundle, evaluation, features, truth), String.valueOf(options.bundle.getFileName()), report);
         terminal.print("Wrote %s and %s", Report.files(report).toArray());
       }
     }

@@ -1,5 +1,18 @@
 package dev.mutarank.app;
 
+import java.util.Collections;
+import dev.mutarank.engine.source.Entry;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.engine.image.ImageMedium;
+import java.util.Locale;
+import java.util.Optional;
+import dev.mutarank.engine.sequence.SequenceMedium;
+import java.util.Set;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.text.TextMedium;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
@@ -18,45 +31,43 @@ import java.util.function.Consumer;
 
 /** Reads what {@code send} is given as inputs. */
 final class InputFiles {
-  private InputFiles() {}
+  /** Room for the record's framing and a model version. */
+ private static final int ENVELOPE = 200;
+
+ private InputFiles() {}
 
   /**
-   * Hands over a graph folder's nodes, a list's ids, or a table's rows, each with its logged
+   * Hands over a folder's or an array's inputs, a graph's nodes, a list's ids or a table's rows, each with its logged
    * prediction.
    */
   static void forEach(
-      Path path,
-      TableFiles files,
-      TableOptions options,
-      Progress progress,
-      Consumer<Input> action) {
-    if (options.predictions == null) {
-      rows(path, files, progress, action);
-      return;
-    }
+      Path path, TableOptions options, FileIdOption fileIds, Set<String> labeled, Progress progress, Consumer<Input> action) {
+    TableFiles files = options.files(List.of());
     BadRows badRows = new BadRows(options.skipBadRows, progress);
-    Map<String, String> logged = PredictionFile.open(options.predictions, files).fields();
-    rows(
-        path,
-        files,
-        progress,
-        input -> {
-          String prediction = logged.get(input.id());
-          if (prediction == null) {
-            badRows.accept(
-                new BadInputException(
-                    "%s has no usable prediction for id %s; add one"
-                        .formatted(options.predictions, BadInputException.quote(input.id()))));
-          } else {
-            action.accept(
-                new Input(
-                    input.id(),
-                    Json.object(input.data(), "the input")
-                        .set(Prediction.FIELD, Json.object(prediction, "the prediction"))
-                        .toString()));
-          }
-        });
+    Optional<Map<String, String>> logged = Optional.ofNullable(options.predictions).map(file -> PredictionFile.open(file, files).fields());
+    Consumer<Entry> take = entry -> entry.read(
+        input -> fitting(logged.map(all -> answered(input, all, requireNonNull(options.predictions))).orElse(input)), badRows).ifPresent(action);
+    Source.find(path, true).ifPresentOrElse(
+        source -> source.named(fileIds.of(source, () -> logged.map(Map::keySet).orElse(labeled))).forEach(take),
+        () -> rows(path, files, progress, input -> take.accept(new Entry(input.id(), input::data, BadInputException::new))));
     badRows.sumUp();
+  }
+
+  private static Input answered(Input input, Map<String, String> logged, Path file) {
+    String prediction = logged.get(input.id());
+    if (prediction == null) {
+      throw new BadInputException("%s has no usable prediction for id %s; add one".formatted(file, BadInputException.quote(input.id())));
+    }
+    return new Input(input.id(), Json.object(input.data(), "the input").set(Prediction.FIELD, Json.object(prediction, "the prediction")).toString());
+  }
+
+  private static Input fitting(Input input) {
+    int bytes = input.data().getBytes(UTF_8).length + 2 * input.id().getBytes(UTF_8).length + ENVELOPE;
+    if (bytes > Envelopes.LARGEST_RECORD) {
+      throw new BadInputException(String.format(Locale.ROOT, "input %s would make a record of %,d bytes, and the limit is %,d; make it smaller",
+          BadInputException.quote(input.id()), bytes, Envelopes.LARGEST_RECORD));
+    }
+    return input;
   }
 
   private static void rows(Path path, TableFiles files, Progress progress, Consumer<Input> action) {
@@ -65,7 +76,8 @@ final class InputFiles {
       return;
     }
     TableFiles.Table table = files.open(path, List.of());
-    if (table.file().header().size() == 1 || table.features().isEmpty()) {
+    boolean content = !Collections.disjoint(table.names(), List.of(ImageMedium.NAME, TextMedium.NAME, SequenceMedium.NAME));
+    if (!content && (table.file().header().size() == 1 || table.features().isEmpty())) {
       IdFile.read(path).stream().map(Input::of).forEach(action);
     } else {
       files.check(table, path, progress);

@@ -1,5 +1,9 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.source.FileIds;
+import dev.mutarank.engine.rank.Lane;
+import dev.mutarank.engine.sequence.Readout;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.kind.ModelUnavailableException;
@@ -71,7 +75,12 @@ final class Mutarank {
             .registerConverter(KillOptions.Rule.class, Choices.of(KillOptions.Rule.class))
             .registerConverter(
                 ConnectorOptions.LoggerMode.class, Choices.of(ConnectorOptions.LoggerMode.class))
-            .registerConverter(Role.class, Choices.of(Role.class))
+            .registerConverter(DeepOptions.KindName.class, Choices.of(DeepOptions.KindName.class))
+.registerConverter(ImageOptions.DetectorName.class, Choices.of(ImageOptions.DetectorName.class))
+.registerConverter(FileIds.class, Choices.of(FileIds.class))
+.registerConverter(Readout.class, Choices.of(Readout.class))
+.registerConverter(Lane.class, Choices.of(Lane.class))
+.registerConverter(Role.class, Choices.of(Role.class))
             .registerConverter(Activation.class, Choices.of(Activation.class))
             .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
             .setParameterExceptionHandler(

@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.rank.Lane;
+import dev.mutarank.streams.Wire;
+
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.kafka.Deployment;
@@ -37,7 +40,8 @@ final class QueueCommand implements Callable<Integer> {
   private @Nullable Path out;
 
   @ArgGroup private Part part = new Part();
-  @Mixin private WaitOption wait;
+  @Mixin private LaneOption lane;
+ @Mixin private WaitOption wait;
 
   @Mixin private KafkaOptions kafka;
 
@@ -56,7 +60,7 @@ final class QueueCommand implements Callable<Integer> {
           "the queue is still being scored with a new ranker or bundle; ask again for its final order");
     }
     List<Ranked> queue =
-        part.of(view, top != null ? top : out == null ? SHOWN : view.size(), whole).stream()
+        part.of(view, top != null ? top : out == null ? SHOWN : view.size(), whole, lane.lane).stream()
             .map(QueueCommand::line)
             .toList();
     if (out != null) {
@@ -74,14 +78,14 @@ final class QueueCommand implements Callable<Integer> {
           "%,d are collapsed behind a duplicate; see --duplicates-of and --no-collapse",
           view.collapsed());
     }
-    return 0;
+    terminal.lanes(lane.lane, view.unfamiliar());
+ return 0;
   }
 
   private static Ranked line(Priority item) {
     String copies =
         item.duplicates() == 0 ? "" : "; stands for " + item.duplicates() + " more like it";
-    return new Ranked(
-        item.id(), item.score(), item.predicted(), item.reason() + copies, item.expectedCost());
+    return Wire.toRanked(item).because(item.reason() + copies);
   }
 
   /** Which pending inputs to list. */
@@ -110,13 +114,12 @@ final class QueueCommand implements Callable<Integer> {
       return (collapsed || !whole) && !uncollapsed && !audits && original == null;
     }
 
-    List<Priority> of(QueueView view, int count, boolean whole) {
-      if (original != null) {
+    List<Priority> of(QueueView view, int count, boolean whole, Lane lane) { if (original != null) {
         return view.duplicatesOf(original, count);
       }
       return audits
           ? view.audits(count)
-          : isCollapsed(whole) ? view.top(count) : view.topUncollapsed(count);
+          : isCollapsed(whole) ? view.top(count, lane) : view.topUncollapsed(count, lane);
     }
   }
 }

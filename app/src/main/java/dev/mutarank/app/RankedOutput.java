@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import picocli.CommandLine.Mixin;
+
 import dev.mutarank.app.report.QueueReport;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
@@ -33,7 +35,9 @@ final class RankedOutput {
       description = "Also write queue.html here: what labeling from the top is likely to find.")
   private @Nullable Path report;
 
-  void check(Path... sources) {
+  @Mixin private LaneOption lane;
+
+ void check(Path... sources) {
     Outputs.check(out, sources);
     if (report != null) {
       Outputs.check(QueueReport.file(report), sources);
@@ -54,18 +58,13 @@ final class RankedOutput {
     inputs.accept(
         features -> {
           Ranked line = reasons.line(features, (float) scorer.score(features));
-          queue.add(
-              new Ranked(
-                  line.id(),
-                  line.score(),
-                  line.predicted(),
-                  line.reason().intern(),
-                  line.expectedCost()));
+          if (lane.lane.holds(line.unfamiliar())) { queue.add(line.because(line.reason().intern())); }
         });
     queue.sort(Ranked.ORDER);
     Ranked.write(queue, out);
     terminal.queue(queue, SHOWN);
     terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);
+ terminal.lanes(lane.lane, queue.stream().filter(Ranked::unfamiliar).count());
     if (report != null && !queue.isEmpty()) {
       QueueReport.write(queue, String.valueOf(out.getFileName()), report);
       terminal.print("Wrote %s", QueueReport.file(report));

@@ -25,7 +25,7 @@ final class ScanCommand implements Callable<Integer> {
   @Option(
       names = "--inputs",
       paramLabel = "PATH",
-      description = "The rows to rank, which --predictions is about. For a graph: as for 'rank'.")
+      description = "The inputs to rank, which --predictions is about. For a graph: as for 'rank'.")
   private @Nullable Path inputs;
 
   @Mixin private RankedOutput output;
@@ -38,10 +38,10 @@ final class ScanCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Terminal terminal = new Terminal(spec);
     SubjectOptions.Shared shared = new SubjectOptions.Shared(graph, table, policy, device);
-    boolean isGraph = Files.isDirectory(subject.data());
-    if (!isGraph && (inputs == null || !Files.isRegularFile(inputs))) {
+    boolean isGraph = subject.isGraph(shared);
+    if (!isGraph && (inputs == null || !Files.exists(inputs))) {
       throw new BadInputException(
-          "name the file of rows to rank with --inputs"
+          "name the rows or files to rank with --inputs"
               + (inputs == null ? "" : "; " + inputs + " is none"));
     }
     output.check(

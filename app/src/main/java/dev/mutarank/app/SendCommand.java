@@ -1,5 +1,8 @@
 package dev.mutarank.app;
 
+import java.util.stream.Collectors;
+import dev.mutarank.engine.source.Source;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.JsonLines;
@@ -31,7 +34,7 @@ final class SendCommand implements Callable<Integer> {
       names = "--inputs",
       paramLabel = "PATH",
       description =
-          "A table of rows, a list of node ids, or a graph folder for all of its node ids.")
+          "A table, a folder of images or texts, an array, a list of node ids, or a graph folder for all of its node ids.")
   private @Nullable Path inputs;
 
   @Option(
@@ -56,6 +59,7 @@ final class SendCommand implements Callable<Integer> {
   private @Nullable String modelVersion;
 
   @Mixin private TableOptions table;
+ @Mixin private FileIdOption fileIds;
   @Mixin private KafkaOptions kafka;
 
   @Override
@@ -65,17 +69,17 @@ final class SendCommand implements Callable<Integer> {
     }
     Terminal terminal = new Terminal(spec);
     TableFiles files = table.files(List.of());
-    List<Input> sent = new ArrayList<>();
-    if (inputs != null) {
-      InputFiles.forEach(inputs, files, table, terminal, input -> sent.add(versioned(input)));
-    }
     List<LabelRecord> records = new ArrayList<>();
     if (labels != null) {
       LabelFile.read(labels, files)
           .byId()
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
-    if (inputs != null && Files.isDirectory(inputs)) {
+    List<Input> sent = new ArrayList<>();
+    if (inputs != null) {
+      InputFiles.forEach(inputs, table, fileIds, records.stream().map(LabelRecord::getId).collect(Collectors.toSet()), terminal, input -> sent.add(versioned(input)));
+    }
+    if (inputs != null && Files.isDirectory(inputs) && Source.find(inputs, true).isEmpty()) {
       terminal.note(
           "Sending node ids only; workers score them on their own graph, which --graph changes, and skip those that the bundle has labels for");
     }

@@ -1,5 +1,10 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.deep.DeepKind;
+import dev.mutarank.engine.deep.DeepRecipe;
+import java.util.function.Predicate;
+import dev.mutarank.engine.deep.Study;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
@@ -45,7 +50,7 @@ final class SubjectOptions {
       names = "--model",
       paramLabel = "FILE",
       description =
-          "ONNX, XGBoost JSON or UBJ, or the URL of an Open Inference Protocol model; for a graph, PyTorch Geometric weights as safetensors.")
+          "ONNX, TorchScript, XGBoost JSON or UBJ, the URL of an Open Inference Protocol model, or the safetensors of a graph network, LSTM or GRU.")
   private @Nullable String model;
 
   @Option(
@@ -53,13 +58,13 @@ final class SubjectOptions {
       required = true,
       paramLabel = "PATH",
       description =
-          "A table as CSV, TSV, JSON Lines or Parquet, or a folder with nodes.csv and edges.csv.")
+          "A table as CSV, TSV, JSON Lines or Parquet; a folder of images or texts; a NumPy or IDX array; or a folder with nodes.csv and edges.csv.")
   private Path data;
 
   @Option(
       names = "--labels",
       paramLabel = "FILE",
-      description = "The labels that you have, as id,label. Default: the table's own label column.")
+      description = "The labels that you have, as id,label. Default: a table's own label column, or the folder that each file is in.")
   private @Nullable Path labels;
 
   @Option(
@@ -84,7 +89,7 @@ final class SubjectOptions {
       names = "--recipe",
       paramLabel = "NAME",
       description =
-          "Which mutants and ranker to build: default, or paper for NodeRank or MLPrior as published.")
+          "Which mutants and ranker to build: default, or paper for the published method.")
   private String recipe = Methods.DEFAULT;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds every random draw. Default: 0.")
@@ -103,7 +108,8 @@ final class SubjectOptions {
       description = "For a URL: the output that holds probabilities.")
   private String output = "";
 
-  @Mixin private NetworkOptions network;
+  @Mixin private DeepOptions deep;
+ @Mixin private NetworkOptions network;
   @Mixin private KillOptions kill;
 
   /** The options that it shares with the commands that score. */
@@ -112,7 +118,7 @@ final class SubjectOptions {
 
   /** The files that {@link #prepare} reads. */
   Stream<Path> sources(Shared shared) {
-    Stream<Path> read = isGraph() ? shared.graph().files().sources(data).stream() : Stream.of(data);
+    Stream<Path> read = isGraph(shared) ? shared.graph().files().sources(data).stream() : Stream.of(data);
     Stream<Path> modelFile =
         Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
     return Stream.of(read, modelFile, Stream.of(labels, check, heldOut, shared.table().predictions))
@@ -120,8 +126,8 @@ final class SubjectOptions {
         .filter(Objects::nonNull);
   }
 
-  Path data() {
-    return data;
+  boolean isGraph(Shared shared) {
+    return deep.kindOf(given(shared)) == DeepOptions.KindName.GRAPH;
   }
 
   /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
@@ -137,10 +143,19 @@ final class SubjectOptions {
     Function<Collection<String>, List<String>> classesOf =
         known -> logged.orElseThrow().classes(classes, known);
     try (Compute compute = shared.device().open()) {
-      Subject subject =
-          isGraph()
-              ? graph(shared.graph().files(), classesOf, compute, progress)
-              : table(files, classesOf, compute, progress);
+      BadRows badRows = new BadRows(shared.table().skipBadRows, progress);
+      DeepOptions.KindName kind = deep.kindOf(given(shared));
+      if (kind != DeepOptions.KindName.GRAPH && kill.statistical().isPresent()) {
+        throw new BadInputException("--kill statistical is for graphs; leave it out");
+      }
+      Subject subject = switch (kind) {
+        case GRAPH -> graph(shared.graph().files(), classesOf, compute, progress);
+        case TABLE -> table(files, classesOf, compute, progress);
+        case IMAGE, TEXT, SEQUENCE -> {
+          Study.Terms terms = new Study.Terms(DeepRecipe.named(recipe).name(), seed, classes, classesOf, badRows);
+          yield studied(deep.study(kind, given(shared), terms, compute, progress), files, compute, progress);
+        }
+      };
       Policy policy = shared.policy().over(Policy.DEFAULT, subject.classes());
       if (!policy.decision().equals(Decision.TOP)) {
         progress.note(
@@ -150,7 +165,6 @@ final class SubjectOptions {
                 + policy.decision().threshold()
                 + " on");
       }
-      BadRows badRows = new BadRows(shared.table().skipBadRows, progress);
       Map<String, Prediction> predictions =
           logged
               .filter(any -> sharesIds)
@@ -208,10 +222,7 @@ final class SubjectOptions {
       Compute compute,
       Progress progress) {
     TableRecipe chosen = TableRecipe.named(recipe);
-    if (kill.statistical().isPresent()) {
-      throw new BadInputException("--kill statistical is for graphs; leave it out");
-    }
-    TableSubject subject =
+ TableSubject subject =
         TableSubject.read(
             Optional.ofNullable(model).map(name -> ModelFiles.read(name, output, progress)),
             new TableSubject.Sources(
@@ -220,20 +231,25 @@ final class SubjectOptions {
             classesOf,
             compute,
             progress);
-    if (check != null) {
-      Agreement agreement = new Agreement(check, files, subject.classes(), progress);
-      subject.probabilities(agreement::expects, compute).forEach(agreement::compare);
-      agreement.conclude();
-    }
+    check(files, subject.classes(), wanted -> subject.probabilities(wanted, compute), progress);
     return new Subject(
         subject.classes(), () -> TableKind.train(subject, chosen, seed, compute, progress));
   }
 
-  /**
-   * A safetensors model with a path that is no folder is still meant as a graph, and gets that
-   * error.
-   */
-  private boolean isGraph() {
-    return Files.isDirectory(data) || (model != null && model.endsWith(".safetensors"));
+  private Subject studied(Study<?> study, TableFiles files, Compute compute, Progress progress) {
+    check(files, study.settings().classes(), study::probabilities, progress);
+    return new Subject(study.settings().classes(), () -> DeepKind.train(study, seed, compute, progress));
+  }
+
+  private void check(TableFiles files, List<String> names, Function<Predicate<String>, Map<String, float[]>> probabilities, Progress progress) {
+    if (check != null) {
+      Agreement agreement = new Agreement(check, files, names, progress);
+      probabilities.apply(agreement::expects).forEach(agreement::compare);
+      agreement.conclude();
+    }
+  }
+
+  private DeepOptions.Given given(Shared shared) {
+    return new DeepOptions.Given(Optional.ofNullable(model), data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), shared.table().files(shared.graph().files().ignoredColumns()));
   }
 }

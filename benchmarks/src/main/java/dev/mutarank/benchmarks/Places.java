@@ -16,7 +16,7 @@ final class Places {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Holds graphs and tables. Default: ../shared/data.")
+      description = "Holds graphs, tables and fashion. Default: ../shared/data.")
   private Path data = ROOT.resolve("../shared/data");
 
   @Option(
@@ -33,7 +33,11 @@ final class Places {
     return folder("tables", name);
   }
 
-  private Path folder(String kind, String name) {
+  Path fashion() {
+ return folder("fashion", "");
+}
+
+ private Path folder(String kind, String name) {
     Path folder = data.resolve(kind).resolve(name);
     if (!Files.isDirectory(folder)) {
       throw new BadInputException(folder + " does not exist; name the data folder with --data");

@@ -1,11 +1,11 @@
 package dev.mutarank.benchmarks;
 
-import static dev.mutarank.benchmarks.Figures.apfd;
-import static dev.mutarank.benchmarks.Figures.calibration;
-import static dev.mutarank.benchmarks.Figures.ceiling;
-import static dev.mutarank.benchmarks.Figures.confidence;
-import static dev.mutarank.benchmarks.Figures.gain;
-import static dev.mutarank.benchmarks.Figures.overSeeds;
+import static dev.mutarank.benchmarks.Cells.apfd;
+import static dev.mutarank.benchmarks.Cells.calibration;
+import static dev.mutarank.benchmarks.Cells.ceiling;
+import static dev.mutarank.benchmarks.Cells.confidence;
+import static dev.mutarank.benchmarks.Cells.gain;
+import static dev.mutarank.benchmarks.Cells.overSeeds;
 
 import dev.mutarank.engine.rank.Methods;
 import java.io.IOException;

@@ -161,8 +161,12 @@ public final class Envelopes {
         request.isBlank() ? "" : name("request", request));
   }
 
-  /** A request for the next {@code count} free inputs. */
-  public record ClaimOrder(String labeler, int count, int leaseSeconds) {}
+  /** A request for the next {@code count} free inputs of a lane, or with an empty one of any. */
+  public record ClaimOrder(String labeler, int count, int leaseSeconds, String lane) {
+    public ClaimOrder(String labeler, int count, int leaseSeconds) {
+      this(labeler, count, leaseSeconds, "");
+    }
+  }
 
   /**
    * The body of a claim over HTTP.
@@ -174,7 +178,7 @@ public final class Envelopes {
     return new ClaimOrder(
         name("labeler", scalar(fields, "labeler")),
         whole(fields, "count", 1, 1, LARGEST_ORDER),
-        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 1, LONGEST_LEASE_SECONDS));
+        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 1, LONGEST_LEASE_SECONDS), scalar(fields, "lane"));
   }
 
   public static byte @Nullable [] bytesOrNull(@Nullable ByteBuffer buffer) {

@@ -19,6 +19,7 @@ import com.fasterxml.jackson.annotation.Nulls;
  * @param audit whether it was drawn at random, to measure accuracy
  * @param expectedCost what its mistake is expected to cost; it orders the queue where it is above 0
  * @param duplicates how many are collapsed behind it; only a reader of the whole topic knows that
+ * @param unfamiliar whether it is unlike the inputs that the bundle was prepared with
  */
 public record Priority(
     int format,
@@ -37,8 +38,13 @@ public record Priority(
         String signature,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean audit,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) float expectedCost,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int duplicates) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int duplicates, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unfamiliar) {
   public static final int FORMAT = 1;
+
+  /** A familiar item. */
+  public Priority(int format, String id, float score, String predicted, String reason, String bundle, int ranker, long admittedAt, String claimedBy, long claimedUntil, String modelVersion, String signature, boolean audit, float expectedCost, int duplicates) {
+    this(format, id, score, predicted, reason, bundle, ranker, admittedAt, claimedBy, claimedUntil, modelVersion, signature, audit, expectedCost, duplicates, false);
+  }
 
   /** An item without the fields that may be left out. */
   public Priority(
@@ -92,7 +98,7 @@ public record Priority(
         p.signature,
         p.audit,
         p.expectedCost,
-        p.duplicates);
+        p.duplicates, p.unfamiliar);
   }
 
   public byte[] encode() {
@@ -128,11 +134,9 @@ public record Priority(
         modelVersion,
         signature.equals(other.signature) ? other.signature : signature,
         audit,
-        expectedCost,
-        duplicates);
-  }
+        expectedCost, duplicates, unfamiliar); }
 
-  private Priority with(String labeler, long until, int count) {
+ private Priority with(String labeler, long until, int count) {
     return new Priority(
         format,
         id,
@@ -147,7 +151,6 @@ public record Priority(
         modelVersion,
         signature,
         audit,
-        expectedCost,
-        count);
+        expectedCost, count, unfamiliar);
   }
 }

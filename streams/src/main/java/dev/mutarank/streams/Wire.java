@@ -84,7 +84,7 @@ public final class Wire {
         priority.score(),
         priority.predicted(),
         priority.reason(),
-        priority.expectedCost());
+        priority.expectedCost(), priority.unfamiliar());
   }
 
   private static float[] floats(List<Float> values) {

@@ -1,5 +1,9 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.kind.Input;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.mutarank.engine.kind.View;
+
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.files.JsonLines;
@@ -37,7 +41,8 @@ public final class Items implements AutoCloseable {
   private static final int MOST_FIELDS = 60;
 
   private final Bundle bundle;
-  private final Pipeline pipeline;
+  private final Viewer viewer;
+ private final Pipeline pipeline;
   private final Deployment deployment;
   private Optional<Followed> graph = Optional.empty();
   private boolean loaded;
@@ -59,7 +64,8 @@ public final class Items implements AutoCloseable {
    * One item.
    *
    * @param fields a row's cells, or a node's features that are not zero
-   * @param degree how many neighbours a node has, of which some are listed; -1 for a row
+   * @param degree how many neighbours a node has, of which some are listed; -1 for any other input
+   * @param view an image, a text or a sequence
    */
   record Item(
       String id,
@@ -69,10 +75,11 @@ public final class Items implements AutoCloseable {
       List<List<Integer>> links,
       int degree,
       int duplicates,
-      @Nullable Opinion opinion) {}
+      @Nullable Opinion opinion, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable View view) {}
 
   public Items(Bundle bundle, Pipeline pipeline, Deployment deployment) {
     this.bundle = bundle;
+ viewer = new Viewer(bundle);
     this.pipeline = pipeline;
     this.deployment = deployment;
   }
@@ -92,7 +99,7 @@ public final class Items implements AutoCloseable {
                                         + (other.label().isEmpty()
                                             ? ""
                                             : " (" + other.label() + ")")))
-                    .collect(Collectors.joining("\n", id + "\n", "")))
+                    .collect(Collectors.joining("\n", id + "\n", item.view() == null ? "" : item.view().text())))
         .orElse(id);
   }
 
@@ -115,15 +122,9 @@ public final class Items implements AutoCloseable {
     Followed followed =
         followed().filter(found -> found.graph().number(place.id()) >= 0).orElse(null);
     if (followed == null) {
-      return new Item(
-          place.id(),
-          classes,
-          cells(detail.data()),
-          List.of(),
-          List.of(),
-          -1,
-          place.duplicates(),
-          opinion);
+      Optional<View> view = viewer.of(new Input(place.id(), detail.data()),
+          place.audit() ? List.of() : List.of(detail.features().getAnswer(), detail.features().getRival()));
+      return new Item(place.id(), classes, view.isPresent() ? List.of() : cells(detail.data()), List.of(), List.of(), -1, place.duplicates(), opinion, view.orElse(null));
     }
     LiveGraph live = followed.graph();
     int node = live.number(place.id());
@@ -151,9 +152,7 @@ public final class Items implements AutoCloseable {
             .map(other -> new Neighbour(live.ids().get(other), label.apply(other)))
             .toList(),
         linksAmong(shown, live.links()),
-        live.links().sources(node).length,
-        place.duplicates(),
-        opinion);
+        live.links().sources(node).length, place.duplicates(), opinion, null);
   }
 
   private Opinion opinion(Priority place, FeatureRecord record) {
@@ -218,6 +217,6 @@ public final class Items implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    graph.ifPresent(one -> one.log().close());
+    try (viewer) { graph.ifPresent(one -> one.log().close()); }
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.rank.Lane;
+
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.queue.QueueView;
@@ -15,18 +17,16 @@ record QueueRoutes(Pipeline pipeline) {
   private static final int DEFAULT_TOP = 100;
   private static final int LARGEST_TOP = 10_000;
 
-  private record Page(int pending, int collapsed, List<Priority> items) {}
+  private record Page(int pending, int collapsed, int unfamiliar, List<Priority> items) {}
 
   void addTo(JavalinConfig config) {
     QueueView queue = pipeline.queue();
     config.routes.get(
         "/queue",
-        context ->
-            page(
-                context,
-                "false".equals(context.queryParam("collapse"))
-                    ? queue::topUncollapsed
-                    : queue::top));
+        context -> {
+          Lane lane = Lane.named(Objects.requireNonNullElse(context.queryParam("lane"), ""));
+          page(context, top -> "false".equals(context.queryParam("collapse")) ? queue.topUncollapsed(top, lane) : queue.top(top, lane));
+        });
     config.routes.get("/audits", context -> page(context, queue::audits));
     config.routes.get(
         "/duplicates",
@@ -47,7 +47,7 @@ record QueueRoutes(Pipeline pipeline) {
       context.json(
           new Page(
               pipeline.queue().size(),
-              pipeline.queue().collapsed(),
+              pipeline.queue().collapsed(), pipeline.queue().unfamiliar(),
               items.apply(Integer.parseInt(top))));
     } else {
       throw new Refusal(

@@ -1,5 +1,8 @@
 package dev.mutarank.app.report;
 
+import dev.mutarank.engine.evaluate.CoverageSweep;
+import java.util.function.ToDoubleFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.evaluate.Evaluation;
@@ -79,6 +82,18 @@ final class Charts {
                                         (double) bin.count() / evaluation.inputs()))
                             .toList())));
     return Chart.of("Score against reality", "Mean score", "Inputs that are mistakes", 1, series);
+  }
+
+  Chart coverage() {
+    return Chart.of("Coverage by threshold", "Threshold, as a share of the largest output", "Active neurons", 1, List.of(
+        sweep("per step, right answers", "own", CoverageSweep::meanOnRight),
+        sweep("per step, mistakes", "baseline", CoverageSweep::meanOnWrong),
+        sweep("cumulative, right answers", "rival", CoverageSweep::unionOnRight),
+        sweep("cumulative, mistakes", "ideal", CoverageSweep::unionOnWrong)));
+  }
+
+  private Chart.Series sweep(String name, String style, ToDoubleFunction<CoverageSweep> share) {
+    return new Chart.Series(name, style, evaluation.coverage().stream().map(one -> new Chart.Point(one.threshold(), share.applyAsDouble(one), 0)).toList());
   }
 
   static Chart.Series curve(String name, String style, IntToDoubleFunction atPercent) {

@@ -35,12 +35,16 @@ public final class Report {
   }
 
   public static void write(Evaluation evaluation, String title, Path folder) {
+    write(evaluation, List.of(), title, folder);
+  }
+
+  public static void write(Evaluation evaluation, List<Gallery> galleries, String title, Path folder) {
     AtomicFile.write(
         files(folder).get(0),
         out ->
             new DefaultMustacheFactory()
                 .compile(TEMPLATE)
-                .execute(new OutputStreamWriter(out, UTF_8), page(evaluation, title))
+                .execute(new OutputStreamWriter(out, UTF_8), page(evaluation, galleries, title))
                 .flush());
     AtomicFile.write(
         files(folder).get(1),
@@ -58,7 +62,7 @@ public final class Report {
     return names;
   }
 
-  private static Map<String, Object> page(Evaluation evaluation, String title) {
+  private static Map<String, Object> page(Evaluation evaluation, List<Gallery> galleries, String title) {
     List<List<String>> table = MethodTable.rows(evaluation);
     Charts charts = new Charts(evaluation);
     return Map.ofEntries(
@@ -84,6 +88,11 @@ public final class Report {
                 .skip(1)
                 .map(row -> Map.of("cells", row))
                 .toList()),
+        Map.entry("galleries", galleries),
+        Map.entry("hasCoverage", !evaluation.coverage().isEmpty()),
+        Map.entry("sweepChart", charts.coverage()),
+        Map.entry("sweep", evaluation.coverage().stream().map(one -> Map.of("cells", List.of(String.valueOf(one.threshold()), format("%.1f%%", 100 * one.meanOnRight()),
+            format("%.1f%%", 100 * one.meanOnWrong()), format("%.1f%%", 100 * one.unionOnRight()), format("%.1f%%", 100 * one.unionOnWrong()), format("%.3f", one.apfd())))).toList()),
         Map.entry("halves", halves(evaluation)),
         Map.entry("curves", charts.mistakesFound()),
         Map.entry("reliability", charts.reliability()),

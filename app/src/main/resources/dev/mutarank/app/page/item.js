@@ -1,4 +1,4 @@
-// Shows the claimed item: its row or neighbourhood, and what the model and its mutants say.
+// Shows the claimed item: its content or neighbourhood, and what the model and its mutants say.
 
 import { html, note, percent, svg, tail } from "./dom.js";
 
@@ -10,12 +10,20 @@ export function describe(item) {
     item.duplicates > 0
       ? [note(`It stands for ${item.duplicates.toLocaleString()} more like it.`)]
       : [];
-  const content = item.degree < 0 ? row(item) : node(item);
+  const content = item.view ? view(item.view) : item.degree < 0 ? row(item) : node(item);
   return [
     html("h2", {}, item.id),
     ...copies,
     html("div", { class: "pair" }, content, opinion(item)),
   ];
+}
+
+/** A text, or a picture with smaller ones that explain the model. @param {any} shown */
+function view(shown) {
+  const figures = shown.figures.map(({ caption, png }) =>
+    html("figure", {}, html("img", { src: `data:image/png;base64,${png}`, alt: caption }), html("figcaption", {}, caption)),
+  );
+  return html("div", { class: "figures" }, shown.text && html("div", { class: "scroll text", tabindex: 0 }, shown.text), ...figures);
 }
 
 /** @param {any} item */

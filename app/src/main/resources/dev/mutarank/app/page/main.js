@@ -93,7 +93,7 @@ async function open(id) {
 }
 
 async function claim() {
-  const { items } = await call("claims", { labeler: labeler(), leaseSeconds: LEASE_SECONDS });
+  const { items } = await call("claims", { labeler: labeler(), leaseSeconds: LEASE_SECONDS, lane: byId("lane").value });
   await (items.length ? open(items[0].id) : show(undefined));
 }
 
@@ -147,7 +147,7 @@ function release() {
 async function poll() {
   try {
     const [page, progress, quality] = await Promise.all(
-      ["queue?top=12", "progress", "quality"].map((path) => call(path)),
+      [`queue?top=12&lane=${byId("lane").value}`, "progress", "quality"].map((path) => call(path)),
     );
     showQueue(page, item?.id);
     showProgress(progress, quality);
@@ -175,7 +175,7 @@ function onKey(event) {
     event.target.blur();
   }
   if (
-    event.target.matches("input") ||
+    event.target.matches("input, select") ||
     event.ctrlKey ||
     event.metaKey ||
     event.altKey ||
@@ -213,6 +213,11 @@ byId("other").addEventListener("submit", (event) => {
     input.value = "";
     input.blur();
   }
+});
+byId("lane").addEventListener("change", (event) => {
+  release();
+  event.target.blur();
+  act(claim);
 });
 byId("skip").addEventListener("click", () => decide({ skipped: true }));
 byId("undo").addEventListener("click", () => act(undo));

@@ -5,7 +5,8 @@ import { byId, html, labels, note, percent, svg, tail } from "./dom.js";
 /** @param {any} page as /queue gives it @param {string | undefined} mine the claimed item's id */
 export function showQueue(page, mine) {
   byId("pending").textContent = `${page.pending.toLocaleString()} pending`;
-  const rows = page.items.map((item) =>
+  byId("lane").lastElementChild.textContent = `Unfamiliar (${page.unfamiliar.toLocaleString()})`;
+ const rows = page.items.map((item) =>
     html(
       "tr",
       { class: item.id === mine ? "mine" : item.claimedUntil > Date.now() ? "taken" : "" },

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.bundle;
 
+import java.util.function.Predicate;
+import dev.mutarank.engine.kind.View;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.graph.Graph;
@@ -35,7 +38,8 @@ public final class Bundle implements AutoCloseable {
   private final Featurizer featurizer;
   private final Set<String> labeledIds;
   private @Nullable Map<String, String> labels;
-  private final Stored stored;
+  private @Nullable Predicate<String> held;
+ private final Stored stored;
   private final Policy policy;
   private @Nullable List<Labeled> reference;
 
@@ -128,8 +132,21 @@ public final class Bundle implements AutoCloseable {
   }
 
   /** Whether the bundle holds anything of the input: its label, its row or its node. */
-  public boolean holds(String inputId) {
-    return hasLabel(inputId) || stored.holds(inputId);
+  public synchronized boolean holds(String inputId) {
+    if (held == null) {
+      held = stored.holds();
+    }
+    return hasLabel(inputId) || held.test(inputId);
+  }
+
+  /** Whether its kind shows inputs as a {@link View}, and not by their fields. */
+  public boolean hasViews() {
+    return stored instanceof Stored.Deep;
+  }
+
+  /** Hands over the selected inputs themselves, if it {@link #hasViews}. */
+  public void forEachViewable(Selection selection, Consumer<Input> action) {
+    stored.forEachViewable(selection, action);
   }
 
   /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
@@ -176,7 +193,7 @@ public final class Bundle implements AutoCloseable {
   }
 
   private Kind<?> answering(Kind<?> kind) {
-    return new Answering<>(kind, policy.decision(), true);
+    return new Answering<>(Watching.read(kind, archive), policy.decision(), true);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.node.NodeKind;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Input;
@@ -20,7 +22,9 @@ import java.util.function.Function;
 
 /** Runs inputs through a bundle a batch at a time, so that their number costs no memory here. */
 final class Scoring {
-  private static final int BATCH = 1024;
+  /** A batch of large inputs is cut short at this many characters. */
+  private static final int BATCH_DATA = 32 << 20;
+
   private static final String TASK = "Running mutants";
 
   private final Kind<?> kind;
@@ -34,6 +38,7 @@ final class Scoring {
 
   private final BadRows badRows;
   private final boolean byPlace;
+ private long batchData;
 
   Scoring(
       Kind<?> kind,
@@ -53,7 +58,7 @@ final class Scoring {
         file.map(one -> one.read(featurizer.layout().classes(), badRows, progress))
             .orElse(Map.of());
     byPlace =
-        file.filter(PredictionFile::lacksIds).isPresent() && kind.name().equals(TableKind.NAME);
+        file.filter(PredictionFile::lacksIds).isPresent() && !kind.name().equals(NodeKind.NAME);
   }
 
   /**
@@ -76,10 +81,16 @@ final class Scoring {
     }
     batch.add(logged == null ? input : logged.attachTo(input, featurizer.layout().classes()));
     faults.add(fault);
-    if (batch.size() == BATCH) {
+    batchData += input.data().length();
+ if (batch.size() >= kind.batchSize() || batchData >= BATCH_DATA) {
       flush();
       progress.advance(TASK, place, total);
     }
+  }
+
+  /** Takes an input that could not even be read. */
+  void refuse(BadInputException fault) {
+    badRows.accept(fault);
   }
 
   void finish(long total) {
@@ -98,6 +109,7 @@ final class Scoring {
       }
     }
     batch.clear();
+ batchData = 0;
     faults.clear();
   }
 }

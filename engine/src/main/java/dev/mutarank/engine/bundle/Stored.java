@@ -1,5 +1,18 @@
 package dev.mutarank.engine.bundle;
 
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import dev.mutarank.engine.deep.DeepKind;
+import dev.mutarank.engine.deep.DeepParts;
+import dev.mutarank.engine.image.ImageMedium;
+import dev.mutarank.engine.deep.Medium;
+import java.util.function.Predicate;
+import dev.mutarank.engine.sequence.SequenceMedium;
+import java.util.Set;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.text.TextMedium;
+import dev.mutarank.engine.kind.View;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
@@ -25,8 +38,10 @@ sealed interface Stored {
     return switch (kind) {
       case NodeKind.NAME -> new Nodes(archive);
       case TableKind.NAME -> new Table(archive);
-      default ->
-          throw new BadInputException(
+      case ImageMedium.NAME -> new Deep(archive, ImageMedium::read);
+      case TextMedium.NAME -> new Deep(archive, TextMedium::read);
+      case SequenceMedium.NAME -> new Deep(archive, SequenceMedium::read);
+      default -> throw new BadInputException(
               "the bundle is for inputs of the kind "
                   + BadInputException.quote(kind)
                   + "; upgrade mutarank");
@@ -37,8 +52,11 @@ sealed interface Stored {
 
   Surroundings surroundings();
 
-  /** Whether the mutants were trained on the input, or the graph has it. */
-  boolean holds(String id);
+  /** Tells whether the mutants were trained on an input, or the graph has it. */
+  Predicate<String> holds();
+
+  /** Hands over the selected inputs, if the kind has a {@link View} of them. */
+  default void forEachViewable(Selection selection, Consumer<Input> action) {}
 
   /** Hands the selected inputs to the scoring that {@code start} makes for their kind. */
   void score(
@@ -57,8 +75,7 @@ sealed interface Stored {
     }
 
     @Override
-    public boolean holds(String id) {
-      return surroundings().startedWith(id);
+    public Predicate<String> holds() { return surroundings()::startedWith;
     }
 
     @Override
@@ -90,8 +107,7 @@ sealed interface Stored {
     }
 
     @Override
-    public boolean holds(String id) {
-      return TableParts.readIds(archive).contains(id);
+    public Predicate<String> holds() { return Set.copyOf(TableParts.readIds(archive))::contains;
     }
 
     @Override
@@ -119,6 +135,47 @@ sealed interface Stored {
             }
           });
       scoring.finish(rows.get());
+    }
+  }
+
+  /** Images, texts or sequences. */
+  record Deep(ArchiveReader archive, BiFunction<ArchiveReader, Compute, Medium<?>> medium) implements Stored {
+    @Override
+    public Kind<?> kind(Compute compute) {
+      return new DeepKind<>(medium.apply(archive, compute), DeepParts.read(archive), compute);
+    }
+
+    @Override public Surroundings surroundings() { return Surroundings.NONE; }
+
+    @Override public Predicate<String> holds() { return Set.copyOf(DeepParts.readIds(archive))::contains; }
+
+    @Override
+    public void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
+      Source source = open(selection);
+      Scoring scoring = start.apply(kind(compute));
+      long total = source.count();
+      AtomicLong done = new AtomicLong();
+      source.forEach(entry -> {
+        long place = done.getAndIncrement();
+        if (selection.wanted().test(entry.id())) {
+          entry.read(Function.identity(), scoring::refuse).ifPresent(input -> scoring.add(input, entry.fault(), place, total));
+        }
+      });
+      scoring.finish(total);
+    }
+
+    @Override
+    public void forEachViewable(Selection selection, Consumer<Input> action) {
+      open(selection).forEach(entry -> {
+        if (selection.wanted().test(entry.id())) {
+          action.accept(new Input(entry.id(), entry.data().get()));
+        }
+      });
+    }
+
+    private Source open(Selection selection) {
+      DeepParts.Naming naming = DeepParts.readSettings(archive).naming();
+      return naming.open(selection.inputs().orElseThrow(() -> new BadInputException("name the folder, array or table of inputs with --inputs")), selection.table());
     }
   }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
  * @param methods best APFD first
  * @param skipped the methods that could not be fitted, with the reason
  * @param costs empty unless mistakes have costs
+ * @param coverage empty unless the model is recurrent
  */
 public record Evaluation(
     int format,
@@ -32,8 +33,13 @@ public record Evaluation(
     Map<String, String> skipped,
     List<Family> families,
     List<Confusion> confusions,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage) {
   static final int FORMAT = 1;
+
+  /** One without coverage. */
+  public Evaluation(int format, String bundle, int inputs, int mistakes, double ceiling, int budget, int resamples, String method, String baseline, List<Result> methods, Map<String, String> skipped, List<Family> families, List<Confusion> confusions, List<CostFound> costs) {
+    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, List.of());
+  }
 
   /** One without costs. */
   public Evaluation(

@@ -18,7 +18,11 @@ import java.util.Set;
  */
 public record KnownLabels(Path path, Map<String, String> byId, Set<String> heldOut) {
   public static KnownLabels read(Path labels, Optional<Path> heldOutFile, TableFiles files) {
-    Map<String, String> all = new LinkedHashMap<>(LabelFile.read(labels, files).byId());
+    return of(LabelFile.read(labels, files), heldOutFile, files);
+  }
+
+  public static KnownLabels of(LabelFile labels, Optional<Path> heldOutFile, TableFiles files) {
+    Map<String, String> all = new LinkedHashMap<>(labels.byId());
     Map<String, String> heldOut =
         heldOutFile.map(file -> LabelFile.read(file, files).byId()).orElse(Map.of());
     heldOut.forEach(
@@ -29,7 +33,7 @@ public record KnownLabels(Path path, Map<String, String> byId, Set<String> heldO
                     .formatted(heldOutFile.orElseThrow(), BadInputException.quote(id)));
           }
         });
-    return new KnownLabels(labels, all, heldOut.keySet());
+    return new KnownLabels(labels.path(), all, heldOut.keySet());
   }
 
   /** A fixed random part of them, if there are more than {@code limit}. */

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
- * The labels of an {@code id,label} file.
+ * The labels of an {@code id,label} file, or of an array in the order of its inputs.
  *
  * @param byId each id's label, in file order; "3.0" is already "3"
  */
@@ -27,6 +27,10 @@ public record LabelFile(Path path, Map<String, String> byId) {
 
   /** As above, with the user's own column names. Without an id column, ids count from 0. */
   public static LabelFile read(Path path, TableFiles names) {
+    return ArrayFile.find(path).map(array -> new LabelFile(path, array.labels())).orElseGet(() -> readTable(path, names));
+  }
+
+  private static LabelFile readTable(Path path, TableFiles names) {
     CsvFile file =
         CsvFile.open(
             path,

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.files;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
@@ -64,7 +66,7 @@ public final class TextFile {
       }
     }
     if (IntStream.range(0, Math.min(sample.length, 512)).anyMatch(i -> sample[i] == 0)) {
-      throw new BadInputException(file + " is not a text file; save it as CSV");
+      throw new BadInputException(file + " is not a text file; save it as plain text or CSV");
     }
     CoderResult result =
         UTF_8
@@ -81,5 +83,15 @@ public final class TextFile {
    */
   private static boolean isWide(byte[] sample, int at) {
     return sample[at] == 0 && sample[at + 2] == 0 && sample[1 - at] != 0 && sample[3 - at] != 0;
+  }
+
+
+  /** A whole text, whatever bytes it holds; empty if it has more than {@code limit} of them. */
+  public static Optional<String> read(Path file, int limit) throws IOException {
+    try (InputStream in = bytes(file)) {
+      byte[] bytes = in.readNBytes(limit + 1);
+      return bytes.length > limit ? Optional.empty()
+          : Optional.of(new String(bytes, charset(file, bytes)).replaceFirst("^\\uFEFF", ""));
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.gnn;
 
+import dev.mutarank.engine.tensor.Adam;
+
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.index.NDIndex;
@@ -19,9 +21,7 @@ import java.util.function.UnaryOperator;
 
 /** Trains a stack of networks on the receptive field of the labeled nodes. */
 public final class Training {
-  private static final float BETA1 = 0.9f;
-  private static final float BETA2 = 0.999f;
-  private static final float EPSILON = 1e-8f;
+  
   private static final int MASK_SHIFTS = 1 << 16;
 
   private final Schedule schedule;
@@ -33,7 +33,7 @@ public final class Training {
   private final UnaryOperator<NDArray> allFeatures;
   private final NDArray lossWeights;
   private final NDArray dropoutMasks;
-  private final List<NDList> moments;
+  private final Adam adam;
 
   private Training(
       Network start,
@@ -56,13 +56,10 @@ public final class Training {
     int widest = architecture.layers().stream().mapToInt(Layer::outputs).max().orElseThrow();
     dropoutMasks =
         masks(Math.multiplyExact(plan.inputNodes().length, start.members() * widest) + MASK_SHIFTS);
-    moments =
-        pass.weights().values().stream()
-            .map(weight -> new NDList(weight.zerosLike(), weight.zerosLike()))
-            .toList();
+    
     // One pass outside the epochs' scopes builds the hops' matrices, so that all epochs share them.
     pass.logits(pass.projectFeatures(allFeatures), hops, hidden -> hidden);
-    pass.weights().values().forEach(weight -> weight.setRequiresGradient(true));
+    adam = new Adam(pass.weights().values());
   }
 
   /**
@@ -98,49 +95,13 @@ public final class Training {
   private void step(int epoch) {
     compute.scoped(
         () -> {
-          computeGradients();
-          applyAdam(epoch);
+          adam.step(this::loss, schedule.rate(), schedule.weightDecay());
           return epoch;
         });
   }
 
-  /** DJL's GradientCollector allows one per JVM, but PyTorch records gradients per thread. */
-  private void computeGradients() {
-    JniUtils.setGradMode(true);
-    try {
-      NDArray logits = pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout);
-      NDArray loss = logits.logSoftmax(2).mul(lossWeights).sum();
-      JniUtils.backward((PtNDArray) loss, (PtNDArray) loss.onesLike(), false, false);
-    } finally {
-      JniUtils.setGradMode(false);
-    }
-  }
-
-  private void applyAdam(int epoch) {
-    float corrected =
-        (float)
-            (schedule.rate()
-                * Math.sqrt(1 - Math.pow(BETA2, epoch))
-                / (1 - Math.pow(BETA1, epoch)));
-    Iterator<NDList> state = moments.iterator();
-    for (NDArray weight : pass.weights().values()) {
-      NDList inputs = new NDList(weight, weight.getGradient()).addAll(state.next());
-      weight
-          .getNDArrayInternal()
-          .adamUpdate(
-              inputs,
-              new NDList(weight),
-              schedule.rate(),
-              corrected,
-              schedule.weightDecay(),
-              1,
-              -1,
-              BETA1,
-              BETA2,
-              EPSILON,
-              false,
-              false);
-    }
+  private NDArray loss() {
+    return pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout).logSoftmax(2).mul(lossWeights).sum();
   }
 
   private UnaryOperator<NDArray> droppedFeatures() {

@@ -63,7 +63,7 @@ public final class Agreement {
       throw new BadInputException(
           String.format(
               Locale.ROOT,
-              "our probabilities differ from %s on %,d of %,d inputs, such as %s; check the columns' order and encoding, and --classes",
+              "our probabilities differ from %s on %,d of %,d inputs, such as %s; check --classes, and how inputs are encoded or scaled",
               file,
               different.size(),
               compared,

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param <T> the other kind's decoded input
  */
-public final class Answering<T> implements Kind<Answering.Item<T>> {
+public final class Answering<T> extends Wrapper<Answering.Item<T>, T> {
   private static final Logger LOG = LoggerFactory.getLogger(Answering.class);
 
   private final Kind<T> kind;
@@ -36,7 +36,8 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
    * Without {@code needsAnswer}, an input that neither a model nor a log answers is accepted too.
    */
   public Answering(Kind<T> kind, Decision decision, boolean needsAnswer) {
-    this.kind = kind;
+    super(kind, Item::input);
+ this.kind = kind;
     this.decision = decision;
     this.needsAnswer = needsAnswer;
   }
@@ -96,43 +97,9 @@ public final class Answering<T> implements Kind<Answering.Item<T>> {
     }
   }
 
+  /** A log answers where the other kind has no model. */
   @Override
-  public long signature(Item<T> item) {
-    return kind.signature(item.input());
-  }
-
-  @Override
-  public void follow(List<Surroundings.Logged> changes) {
-    kind.follow(changes);
-  }
-
-  @Override
-  public String name() {
-    return kind.name();
-  }
-
-  @Override
-  public Layout layout() {
-    return kind.layout();
-  }
-
-  @Override
-  public String device() {
-    return kind.device();
-  }
-
-  @Override
-  public List<Input> unlabeled() {
-    return kind.unlabeled();
-  }
-
-  @Override
-  public Set<String> labeledIds() {
-    return kind.labeledIds();
-  }
-
-  @Override
-  public void save(ArchiveWriter archive) throws IOException {
-    kind.save(archive);
+  public boolean hasModel() {
+    return true;
   }
 }

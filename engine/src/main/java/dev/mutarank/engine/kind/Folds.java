@@ -1,5 +1,7 @@
 package dev.mutarank.engine.kind;
 
+import dev.mutarank.engine.Progress;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Seeds;
@@ -9,7 +11,18 @@ import java.util.Map;
 
 /** Deals labels over the folds of cross-fitted mutants. */
 public final class Folds {
+  private static final int FEWEST_LABELS = 50;
+
   private Folds() {}
+
+  /** Whether mutants can learn from so many labels of so many classes. If not, the user is warned. */
+  public static boolean areEnough(int labels, long classes, Progress progress) {
+    boolean enough = labels >= FEWEST_LABELS && classes >= 2;
+    if (!enough) {
+      progress.warn("falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d".formatted(FEWEST_LABELS, labels, classes));
+    }
+    return enough;
+  }
 
   /** The labeled ids in an order in which dealing them round spreads each class evenly. */
   public static List<String> order(Map<String, Integer> labels, long seed) {

@@ -22,6 +22,13 @@ public record Group(
   /** The family of every mutant that is another model, not another input. */
   public static final String MODEL_FAMILY = "model";
 
+  /** How far an input is from the labeled ones, over the limit of the familiar. */
+  public static final Group STRANGENESS = measures("strangeness", List.of("strangeness"));
+
+  public static Group measures(String name, List<String> features) {
+    return new Group(name, Role.MEASURES, "", features.size(), features);
+  }
+
   public Group(String name, Role role, String family, int size) {
     this(name, role, family, size, List.of());
   }
@@ -45,7 +52,9 @@ public record Group(
      * One number: n where subject n, counted from 1, has a value never seen; -n where it has none;
      * else 0.
      */
-    FLAG
+    FLAG,
+    /** One number per subject, which becomes the feature of that name. */
+    MEASURES
   }
 
   public boolean hasMutants() {

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.kind;
 
+import dev.mutarank.engine.Batches;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import java.util.ArrayList;
@@ -24,6 +26,10 @@ public sealed interface Judgement {
 
   /** Judges a batch, in order. A bad input does not affect the others. */
   static <T> List<Judgement> of(Kind<T> kind, List<Input> inputs, Shard shard) {
+    return Batches.map(inputs, kind.batchSize(), batch -> ofBatch(kind, batch, shard));
+  }
+
+  private static <T> List<Judgement> ofBatch(Kind<T> kind, List<Input> inputs, Shard shard) {
     Map<Integer, Judgement> refusals = new HashMap<>();
     List<T> decoded = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
@@ -63,7 +69,7 @@ public sealed interface Judgement {
       List<Input> inputs,
       Progress progress,
       BiConsumer<Input, List<Outcome>> action) {
-    int batchSize = 1024;
+    int batchSize = kind.batchSize();
     for (int start = 0; start < inputs.size(); start += batchSize) {
       progress.advance("Running mutants", start, inputs.size());
       List<Input> batch = inputs.subList(start, Math.min(inputs.size(), start + batchSize));
@@ -84,6 +90,6 @@ public sealed interface Judgement {
         : new Refused(
             "the model overflows on input "
                 + BadInputException.quote(input.id())
-                + "; check it and its neighbours for huge feature values");
+                + "; check it, and any neighbours, for huge feature values");
   }
 }

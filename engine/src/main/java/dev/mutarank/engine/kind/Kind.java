@@ -48,6 +48,26 @@ public interface Kind<T> {
     return Signature.NONE;
   }
 
+  /** The most inputs that should be decoded and run at once. */
+  default int batchSize() {
+    return 1024;
+  }
+
+  /** Vectors of one width, by which unfamiliar inputs are told; none if the kind has no such thing. */
+  default List<float[]> embed(List<T> inputs) {
+    return List.of();
+  }
+
+  /** The input for a person, with what speaks for each of {@code classes} where the kind can show that. */
+  default View view(T input, List<Integer> classes) {
+    return View.NONE;
+  }
+
+  /** As {@link #view}, for an input that is not yet decoded. */
+  default View show(Input input, List<Integer> classes) {
+    return view(decode(input), classes);
+  }
+
   /** Takes the next changes of its {@link Surroundings}, if it has any. */
   default void follow(List<Surroundings.Logged> changes) {}
 

@@ -21,6 +21,11 @@ public record Layout(List<String> classes, List<Group> groups) {
     return groups.stream().anyMatch(group -> group.role() == Group.Role.CROSS_FITTED);
   }
 
+  /** Whether one of its groups gives the feature of that name. */
+  public boolean measures(String feature) {
+    return groups.stream().anyMatch(group -> group.role() == Group.Role.MEASURES && group.subjects().contains(feature));
+  }
+
   public int mutants() {
     return groups.stream().filter(Group::hasMutants).mapToInt(Group::size).sum();
   }
@@ -53,7 +58,7 @@ public record Layout(List<String> classes, List<Group> groups) {
     int values =
         switch (group.role()) {
           case MUTANTS -> 0;
-          case ATTRIBUTES, FLAG -> group.size();
+          case ATTRIBUTES, FLAG, MEASURES -> group.size();
           case MODEL, CROSS_FITTED, CONTEXT -> group.size() * classes.size();
         };
     return outcome.values().length == values

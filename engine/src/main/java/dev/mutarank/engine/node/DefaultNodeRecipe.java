@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.kind.Folds;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.gnn.Architecture;
@@ -18,7 +20,7 @@ import java.util.function.BiFunction;
  * on purpose: copies of it would share its blind spots.
  */
 final class DefaultNodeRecipe implements NodeRecipe {
-  private static final int FEWEST_LABELS = 50;
+  
   private static final int FOLDS = 5;
   private static final int WIDTH = 32;
   private static final int EPOCHS = 40;
@@ -45,10 +47,7 @@ final class DefaultNodeRecipe implements NodeRecipe {
     int structure = logged ? 0 : structureMutants(subject, compute, progress);
     List<Float> offsets = logged ? List.of() : FEATURE_OFFSETS;
     int labeledClasses = Set.copyOf(subject.labels().values()).size();
-    if (subject.labels().size() < FEWEST_LABELS || labeledClasses < 2) {
-      progress.warn(
-          "falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d"
-              .formatted(FEWEST_LABELS, subject.labels().size(), labeledClasses));
+    if (!Folds.areEnough(subject.labels().size(), labeledClasses, progress)) {
       return new MutantPlan(structure, offsets, List.of(), Methods.CONFIDENCE);
     }
     int inputs = subject.model().architecture().inputs();

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.novelty.Vectors;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -38,7 +40,9 @@ import java.util.stream.IntStream;
 public final class NodeKind implements Kind<Integer> {
   public static final String NAME = "node";
 
-  private final NodeParts parts;
+  private static final int EMBEDDING = 96;
+
+ private final NodeParts parts;
   private final LiveGraph graph;
   private final List<FeatureRow> scaled;
   private final List<Inference> inferences = new ArrayList<>();
@@ -63,7 +67,7 @@ public final class NodeKind implements Kind<Integer> {
         new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
     GraphView asGiven = new GraphView(graph.edges(), graph.features());
     Inference model = inference(asGiven, parts.model(), compute);
-    runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> rows(model.predict(batch)));
+    runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> model.predict(batch).rows());
     addInputMutants(model);
 
     if (parts.settings().kill().isEmpty()) {
@@ -152,6 +156,13 @@ public final class NodeKind implements Kind<Integer> {
         .value();
   }
 
+  /** A node is as familiar as its own features are. */
+  @Override
+  public List<float[]> embed(List<Integer> nodes) {
+    int width = parts.settings().scaling().scale().length;
+    return nodes.stream().map(node -> Vectors.folded(scaled.get(node).dense(width), EMBEDDING)).toList();
+  }
+
   @Override
   public void follow(List<Surroundings.Logged> changes) {
     for (Surroundings.Logged change : changes) {
@@ -206,7 +217,7 @@ public final class NodeKind implements Kind<Integer> {
       Group.Role role = stack.diet().isCrossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
       runners.put(
           new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
-          batch -> rows(mutants.predict(batch)));
+          batch -> mutants.predict(batch).rows());
     }
   }
 
@@ -249,10 +260,9 @@ public final class NodeKind implements Kind<Integer> {
                     .boxed()
                     .flatMap(node -> structure.of(graph.ids().get(node), graph::number).stream())
                     .toList();
-            return rows(
-                model
+            return model
                     .predictRewired(mutants)
-                    .reshape(batch.length, structure.count(), settings.classes().size()));
+                    .reshape(batch.length, structure.count(), settings.classes().size()).rows();
           });
     }
     float[] factors =
@@ -261,7 +271,7 @@ public final class NodeKind implements Kind<Integer> {
     if (factors.length > 0) {
       runners.put(
           new Group("feature", Group.Role.MUTANTS, "feature", factors.length),
-          batch -> rows(model.predictScaled(batch, factors)));
+          batch -> model.predictScaled(batch, factors).rows());
     }
   }
 
@@ -277,7 +287,5 @@ public final class NodeKind implements Kind<Integer> {
                 .toList());
   }
 
-  private static List<float[]> rows(Tensor scores) {
-    return IntStream.range(0, scores.shape()[0]).mapToObj(scores::row).toList();
-  }
+  
 }

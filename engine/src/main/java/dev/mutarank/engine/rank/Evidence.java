@@ -27,10 +27,13 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   private static final double LOWEST_LOG_PROBABILITY = -12;
 
   private static final double BARE_CLASS = 0.85;
+  private static final Outcome UNWATCHED = Outcome.of(Group.STRANGENESS, new float[1]);
 
   /** Takes the outcomes in any order. */
   public static Evidence of(String id, Layout layout, List<Outcome> outcomes, int fold) {
     Map<String, Outcome> byGroup = new HashMap<>();
+    // A kind that is run without its bundle has no detector, and finds nothing strange.
+    byGroup.put(UNWATCHED.group(), UNWATCHED);
     outcomes.forEach(outcome -> byGroup.put(outcome.group(), outcome));
     return new Evidence(
         id,
@@ -51,7 +54,7 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
                   case CONTEXT ->
                       IntStream.range(0, group.size())
                           .mapToObj(signal -> group.name() + "." + signal);
-                  case MODEL, MUTANTS, ATTRIBUTES, FLAG -> Stream.<String>empty();
+                  case MODEL, MUTANTS, ATTRIBUTES, FLAG, MEASURES -> Stream.<String>empty();
                 })
         .toList();
   }

@@ -36,8 +36,12 @@ public final class Featurizer {
     this.layout = layout;
     this.pool = pool;
     families = layout.families();
-    names =
-        Stream.of(
+    names = namesOf(layout);
+  }
+
+  /** The named features of any bundle with this layout. */
+  public static List<String> namesOf(Layout layout) {
+    return Stream.of(
                 Stream.of(
                     "pooled",
                     "pooled.rival",
@@ -45,7 +49,7 @@ public final class Featurizer {
                     "model.confidence",
                     "model.margin",
                     "spread"),
-                families.stream().map(family -> "kills." + family),
+                layout.families().stream().map(family -> "kills." + family),
                 Evidence.signalNames(layout).stream().map(signal -> "lead." + signal),
                 layout.groups().stream()
                     .flatMap(
@@ -53,7 +57,8 @@ public final class Featurizer {
                             switch (group.role()) {
                               case ATTRIBUTES ->
                                   group.subjects().stream().map(subject -> INPUT + subject);
-                              case FLAG -> Stream.of("flag." + group.name());
+                              case MEASURES -> group.subjects().stream();
+ case FLAG -> Stream.of("flag." + group.name());
                               default -> Stream.<String>empty();
                             }))
             .flatMap(part -> part)
@@ -97,7 +102,7 @@ public final class Featurizer {
     Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
     for (int index = 0; index < layout.groups().size(); index++) {
       Group.Role role = layout.groups().get(index).role();
-      if (role == Group.Role.ATTRIBUTES || role == Group.Role.FLAG) {
+      if (role == Group.Role.ATTRIBUTES || role == Group.Role.FLAG || role == Group.Role.MEASURES) {
         for (float value : evidence.outcomes().get(index).values()) {
           values.add((double) value);
         }
@@ -123,7 +128,7 @@ public final class Featurizer {
     float[] values = features.values().clone();
     for (int i = 0; i < values.length; i++) {
       String name = names.get(i);
-      boolean fromPool = Stream.of("model.", "kills.", INPUT, "flag.").noneMatch(name::startsWith);
+      boolean fromPool = Stream.of("pooled", "spread", "lead.").anyMatch(name::startsWith);
       if (name.equals("kills." + family) || (fromPool && family.equals(Group.MODEL_FAMILY))) {
         values[i] = i == POOLED ? (float) features.doubt() : 0;
       }

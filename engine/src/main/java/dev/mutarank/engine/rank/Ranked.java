@@ -12,14 +12,24 @@ import java.util.stream.IntStream;
  *
  * @param predicted the model's answer
  * @param expectedCost 0 unless mistakes have costs
+ * @param unfamiliar whether it is in that {@link Lane}
  */
-public record Ranked(String id, float score, String predicted, String reason, float expectedCost) {
+public record Ranked(String id, float score, String predicted, String reason, float expectedCost, boolean unfamiliar) {
   /** Highest expected cost or score first; equal scores by id, as text. */
   public static final Comparator<Ranked> ORDER =
       (a, b) -> compare(a.worth(), a.id, b.worth(), b.id);
 
   public Ranked(String id, float score, String predicted, String reason) {
     this(id, score, predicted, reason, 0);
+  }
+
+  public Ranked(String id, float score, String predicted, String reason, float expectedCost) {
+    this(id, score, predicted, reason, expectedCost, false);
+  }
+
+  /** The same line with another reason. */
+  public Ranked because(String other) {
+    return new Ranked(id, score, predicted, other, expectedCost, unfamiliar);
   }
 
   /** What orders the queue. */

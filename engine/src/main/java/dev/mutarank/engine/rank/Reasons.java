@@ -20,6 +20,9 @@ public final class Reasons {
   /** What a flag's number names; the flag is the last feature. */
   private final List<String> flagged;
 
+  /** The place of the strangeness among the named features, or -1. */
+  private final int strangeness;
+
   private final Costs costs;
 
   public Reasons(Layout layout) {
@@ -28,6 +31,7 @@ public final class Reasons {
 
   public Reasons(Layout layout, Costs costs) {
     this.costs = costs;
+ strangeness = Featurizer.namesOf(layout).indexOf(Group.STRANGENESS.name());
     Group last = layout.groups().get(layout.groups().size() - 1);
     flagged = last.role() == Group.Role.FLAG ? last.subjects() : List.of();
     classes = layout.classes();
@@ -54,7 +58,11 @@ public final class Reasons {
         score,
         classes.get(features.answer()),
         reason(features),
-        costs.expected(features, score));
+        costs.expected(features, score), isUnfamiliar(features));
+  }
+
+  private boolean isUnfamiliar(Features features) {
+    return strangeness >= 0 && features.values()[strangeness] > 1;
   }
 
   private String reason(Features features) {
@@ -93,7 +101,8 @@ public final class Reasons {
       reason.add(
           flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
     }
-    if (!Features.allEqual(features.probabilities())) {
+    if (isUnfamiliar(features)) { reason.add("it is unlike the labeled inputs"); }
+ if (!Features.allEqual(features.probabilities())) {
       reason.add(
           "the model is "
               + Math.round(100 * features.probabilities()[features.answer()])

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.novelty.Vectors;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,6 +27,9 @@ import java.util.Optional;
  * @param required how many of them, from the first, a table must have: the model's, in its order
  */
 public record Columns(List<Column> all, int required) {
+  private static final int NUMBER_PLACES = 64;
+  private static final int CATEGORY_PLACES = 24;
+
   public int size() {
     return all.size();
   }
@@ -154,5 +159,23 @@ public record Columns(List<Column> all, int required) {
         .map(Character::toLowerCase)
         .forEach(key::appendCodePoint);
     return key.isEmpty() ? name : key.toString();
+  }
+
+
+  /** Numbers in units of their spread, then categories, each hashed to a place and a sign. */
+  float[] embed(TableRow row) {
+    float[] numbers = new float[size()];
+    float[] categories = new float[CATEGORY_PLACES];
+    int count = 0;
+    for (int i = 0; i < size(); i++) {
+      Column column = get(i);
+      double value = row.values()[i];
+      if (column.type() == Column.Type.NUMBER) {
+        numbers[count++] = Double.isNaN(value) ? 0 : (float) ((value - column.typical()) / (column.spread() > 0 ? column.spread() : 1));
+      } else if (column.type() == Column.Type.CATEGORY) {
+        Vectors.addAt(categories, ((long) i << Integer.SIZE) + (Double.isNaN(value) ? -1 : (long) value), 1);
+      }
+    }
+    return Vectors.joined(List.of(Vectors.folded(Arrays.copyOf(numbers, count), NUMBER_PLACES), categories));
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.kind.Folds;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.Progress;
@@ -22,7 +24,7 @@ import java.util.stream.IntStream;
 final class DefaultTableRecipe implements TableRecipe {
   static final int FOLDS = 5;
 
-  private static final int FEWEST_LABELS = 50;
+  
   private static final Map<String, Object> DEEP =
       Map.of(
           "max_depth",
@@ -76,10 +78,7 @@ final class DefaultTableRecipe implements TableRecipe {
             .map(model -> Nudges.choose(model, examples, seed))
             .orElse(List.of());
     long labeledClasses = examples.stream().map(Example::label).distinct().count();
-    if (examples.size() < FEWEST_LABELS || labeledClasses < 2) {
-      progress.warn(
-          "falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d"
-              .formatted(FEWEST_LABELS, examples.size(), labeledClasses));
+    if (!Folds.areEnough(examples.size(), labeledClasses, progress)) {
       return new Mutants(Methods.CONFIDENCE, List.of(), nudged);
     }
     if (!Xgboost.isAvailable()) {

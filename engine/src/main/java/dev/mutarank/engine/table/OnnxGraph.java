@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.runtime.Ort;
+
 import ai.onnx.proto.OnnxMl.AttributeProto;
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
@@ -16,8 +18,7 @@ import java.util.stream.Stream;
  * trouble.
  */
 final class OnnxGraph {
-  /** The newest that the runtime reads; later ones add only types that classifiers do not use. */
-  private static final long NEWEST_FORMAT = 10;
+  
 
   private static final String CONTRIB = "com.microsoft";
 
@@ -25,7 +26,7 @@ final class OnnxGraph {
 
   static ModelProto simplified(ModelProto model) {
     ModelProto.Builder changed =
-        model.toBuilder().setIrVersion(Math.min(NEWEST_FORMAT, model.getIrVersion()));
+        model.toBuilder().setIrVersion(Math.min(Ort.NEWEST_FORMAT, model.getIrVersion()));
     GraphProto.Builder graph = changed.getGraphBuilder().clearNode();
     for (NodeProto node : model.getGraph().getNodeList()) {
       if (node.getOpType().equals("ZipMap")) {

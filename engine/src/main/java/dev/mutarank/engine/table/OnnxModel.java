@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.runtime.Ort;
+
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
@@ -16,20 +18,7 @@ import java.util.stream.Collectors;
 /** A user's ONNX classifier, as its file holds it. */
 public record OnnxModel(byte[] bytes) implements TableModel {
   static OnnxModel read(Path file, byte[] bytes) {
-    try {
-      GraphProto graph = ModelProto.parseFrom(bytes).getGraph();
-      if (graph.getInitializerList().stream()
-          .anyMatch(tensor -> tensor.getExternalDataCount() > 0)) {
-        throw new BadInputException(
-            file
-                + " keeps its weights in other files; save it as one, with save_as_external_data=False");
-      }
-      if (graph.getNodeCount() > 0) {
-        return new OnnxModel(bytes);
-      }
-    } catch (InvalidProtocolBufferException e) {
-      // The one message below covers every file that is no model.
-    }
+    if (Ort.parse(bytes, file.toString()).isPresent()) { return new OnnxModel(bytes); }
     throw new BadInputException(
         file
             + " is cut short, or is no ONNX or XGBoost model; save it as one of those, or give its --predictions in place of --model");
@@ -45,12 +34,7 @@ public record OnnxModel(byte[] bytes) implements TableModel {
 
   @Override
   public List<Port> ports() {
-    GraphProto graph = proto().getGraph();
-    Set<String> constants =
-        graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
-    return graph.getInputList().stream()
-        .filter(input -> !constants.contains(input.getName()))
-        .map(OnnxModel::port)
+    return Ort.inputs(proto().getGraph()).stream().map(OnnxModel::port)
         .toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.runtime.Ort;
+
 import static java.util.Objects.requireNonNull;
 
 import ai.onnxruntime.NodeInfo;
@@ -33,7 +35,7 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
   private static final int DEAR_BATCH = 16;
 
   private final OrtEnvironment environment =
-      OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+      Ort.environment();
   private final Map<String, TensorInfo> inputs = new HashMap<>();
   private final List<TableModel.Port> ports;
   private final Columns columns;
@@ -44,20 +46,14 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
   OnnxSession(byte[] model, List<TableModel.Port> ports, Columns columns, boolean dear) {
     this.ports = ports;
     this.columns = columns;
-    try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
-      environment.setTelemetry(false);
-      options.setIntraOpNumThreads(1);
-      session = environment.createSession(model, options);
+    session = Ort.open(model);
+    try {
       session
           .getInputInfo()
           .forEach((name, input) -> inputs.put(name, (TensorInfo) input.getInfo()));
       output = scores(session.getOutputInfo().values());
     } catch (OrtException e) {
-      throw new BadInputException(
-          "ONNX Runtime cannot load the model ("
-              + e.getMessage()
-              + "); export it with target_opset=21 or lower, or give its --predictions",
-          e);
+      throw new IllegalStateException("a model that loads describes itself", e);
     }
     boolean oneAtATime =
         inputs.values().stream()

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.novelty.Vectors;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Progress;
@@ -102,11 +104,7 @@ public final class TableKind implements Kind<TableRow> {
   public static List<float[]> perRow(List<List<float[]>> byMutant) {
     return IntStream.range(0, byMutant.get(0).size())
         .mapToObj(
-            row -> {
-              FloatArrayList scores = new FloatArrayList();
-              byMutant.forEach(mutant -> scores.addElements(scores.size(), mutant.get(row)));
-              return scores.toFloatArray();
-            })
+            row -> Vectors.joined(byMutant.stream().map(mutant -> mutant.get(row)).toList()))
         .toList();
   }
 
@@ -152,6 +150,11 @@ public final class TableKind implements Kind<TableRow> {
   @Override
   public long signature(TableRow row) {
     return parts.columns().signature(row);
+  }
+
+  @Override
+  public List<float[]> embed(List<TableRow> rows) {
+    return rows.stream().map(parts.columns()::embed).toList();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.runtime.Scores;
+
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -104,7 +106,7 @@ public record TableSubject(
             .orElseGet(() -> classesOf.apply(labels.byId().values()));
     boolean logits =
         model
-            .filter(one -> one instanceof XgboostModel || Predictor.areLogits(outputs))
+            .filter(one -> one instanceof XgboostModel || Scores.areLogits(outputs))
             .isPresent();
     progress.note(
         String.format(

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.runtime.Scores;
+
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,8 +21,8 @@ public record TreeStack(String name, List<Forest> members, double floor) {
       for (int row = 0; row < sums.size(); row++) {
         float[] logs =
             floor == 0
-                ? Predictor.logSoftmax(sums.get(row))
-                : Predictor.logShares(sums.get(row), floor);
+                ? Scores.logSoftmax(sums.get(row))
+                : Scores.logShares(sums.get(row), floor);
         System.arraycopy(logs, 0, scores.get(row), member * classes, classes);
       }
     }

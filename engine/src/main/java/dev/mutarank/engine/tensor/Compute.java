@@ -84,6 +84,11 @@ public final class Compute implements AutoCloseable {
     cacheBytesLeft += bytes;
   }
 
+  /** A number that a recorded computation may multiply by; see {@link Adam#differentiate}. */
+  public NDArray scalar(double value) {
+    return manager().create((float) value);
+  }
+
   public NDArray upload(Tensor tensor) {
     return manager()
         .create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));
@@ -95,7 +100,8 @@ public final class Compute implements AutoCloseable {
     return chosen.isGpu() ? "gpu:" + chosen.getDeviceId() : "cpu";
   }
 
-  synchronized NDManager manager() {
+  /** What makes arrays on the device. Loads PyTorch. */
+  public synchronized NDManager manager() {
     if (manager == null) {
       Engine engine = loadEngine();
       manager = engine.newBaseManager(choose(engine.getGpuCount()));

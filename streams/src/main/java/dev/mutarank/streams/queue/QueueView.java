@@ -1,5 +1,7 @@
 package dev.mutarank.streams.queue;
 
+import dev.mutarank.engine.rank.Lane;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
@@ -25,6 +27,9 @@ public final class QueueView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(QueueView.class);
 
   private final ScoreBoard<Priority> shown = new ScoreBoard<>(Priority::id, QueueView::worth);
+  /** The unfamiliar lane has its own board, since its few items may lie anywhere in the other. */
+  private final ScoreBoard<Priority> unfamiliar = new ScoreBoard<>(Priority::id, QueueView::worth);
+
   private final Duplicates duplicates = new Duplicates(shown);
 
   /** Oldest first, an order that does not depend on the score. */
@@ -54,12 +59,22 @@ public final class QueueView implements TopicReader.Listener {
 
   /** The head of the queue, with duplicates collapsed. */
   public synchronized List<Priority> top(int count) {
-    return shown.stream().limit(count).map(duplicates::counted).toList();
+    return top(count, Lane.ALL);
+  }
+
+  /** The head of one lane, with duplicates collapsed. */
+  public synchronized List<Priority> top(int count, Lane lane) {
+    return shownIn(lane).limit(count).map(duplicates::counted).toList();
   }
 
   /** The head of the queue, with every duplicate in its own place. */
   public synchronized List<Priority> topUncollapsed(int count) {
-    return Stream.concat(shown.stream().limit(count), duplicates.hidden().stream())
+    return topUncollapsed(count, Lane.ALL);
+  }
+
+  /** The head of one lane, with every duplicate in its own place. */
+  public synchronized List<Priority> topUncollapsed(int count, Lane lane) {
+    return Stream.concat(shownIn(lane).limit(count), duplicates.hidden().stream().filter(item -> lane.holds(item.unfamiliar())))
         .sorted((a, b) -> Ranked.compare(worth(a), a.id(), worth(b), b.id()))
         .limit(count)
         .toList();
@@ -79,12 +94,12 @@ public final class QueueView implements TopicReader.Listener {
    * The first {@code count} of those that nobody holds at the time {@code now} and that {@code
    * take} accepts. Up to {@code auditsFirst} of them are the oldest audit items.
    */
-  synchronized List<Priority> free(int count, int auditsFirst, long now, Predicate<String> take) {
+  synchronized List<Priority> free(Lane lane, int count, int auditsFirst, long now, Predicate<String> take) {
     Predicate<Priority> free = item -> item.claimedUntil() <= now && take.test(item.id());
     List<Priority> items =
         new ArrayList<>(audits.stream().filter(free).limit(Math.min(count, auditsFirst)).toList());
     items.addAll(
-        shown.stream().filter(free).limit(count - items.size()).map(duplicates::counted).toList());
+        shownIn(lane).filter(free).limit(count - items.size()).map(duplicates::counted).toList());
     return items;
   }
 
@@ -103,6 +118,11 @@ public final class QueueView implements TopicReader.Listener {
     return shown.size() + collapsed();
   }
 
+  /** How many of the pending inputs are in the unfamiliar lane. */
+  public synchronized int unfamiliar() {
+    return unfamiliar.size();
+  }
+
   public synchronized int collapsed() {
     return duplicates.hidden().size();
   }
@@ -119,14 +139,24 @@ public final class QueueView implements TopicReader.Listener {
 
   private synchronized void replace(String id, @Nullable Priority item) {
     shown.find(id).filter(Priority::audit).ifPresent(audits::remove);
-    if (item == null) {
-      duplicates.remove(id);
+    if (item != null && item.unfamiliar()) {
+      unfamiliar.put(item);
+    } else {
+      unfamiliar.remove(id);
+    }
+    if (item == null) { duplicates.remove(id);
     } else {
       duplicates.put(item);
       if (item.audit()) {
         audits.add(item);
       }
     }
+  }
+
+  private Stream<Priority> shownIn(Lane lane) {
+    return lane == Lane.UNFAMILIAR
+        ? unfamiliar.stream().filter(item -> shown.contains(item.id()))
+        : shown.stream().filter(item -> lane.holds(item.unfamiliar()));
   }
 
   private static float worth(Priority item) {

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
@@ -162,7 +164,7 @@ final class PendingQueue {
   private Headers detail(ScoredRecord scored) {
     String data = partition.input(scored.getFeatures().getId()).getData();
     return new Detail(
-            data.length() > Envelopes.LARGEST_RECORD / 4
+            data.getBytes(UTF_8).length > Envelopes.LARGEST_RECORD
                 ? "{\"note\":\"too large to show\"}"
                 : data,
             scored.getFeatures())
@@ -197,8 +199,7 @@ final class PendingQueue {
                 ? ""
                 : HexFormat.of().toHexDigits(scored.getSignature()),
             scored.getAudit(),
-            line.expectedCost(),
-            0);
+            line.expectedCost(), 0, line.unfamiliar());
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 

@@ -38,6 +38,9 @@ import org.slf4j.LoggerFactory;
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final int BATCH_SIZE = 1024;
+  /** A megabyte of long texts takes about half a minute, and the group waits five for a poll. */
+  private static final int BATCH_DATA = 1 << 20;
+
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
   private static final Duration LINGER = Duration.ofMillis(10);
 
@@ -62,7 +65,7 @@ public final class Worker implements AutoCloseable {
             Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
                 ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE));
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE, ConsumerConfig.FETCH_MAX_BYTES_CONFIG, BATCH_DATA));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     batchSizes = metrics.summary("mutarank.worker.batch.size");
     batchTimes = metrics.timer("mutarank.worker.batch");
@@ -96,13 +99,17 @@ public final class Worker implements AutoCloseable {
     List<TaskRecord> tasks = new ArrayList<>();
     read(consumer.poll(IDLE_POLL), tasks, batchStarts);
     long deadline = System.nanoTime() + LINGER.toNanos();
-    while (!tasks.isEmpty() && tasks.size() < BATCH_SIZE && System.nanoTime() < deadline) {
+    while (!tasks.isEmpty() && tasks.size() < BATCH_SIZE && dataIn(tasks) < BATCH_DATA && System.nanoTime() < deadline) {
       read(
           consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))),
           tasks,
           batchStarts);
     }
     return tasks;
+  }
+
+  private static long dataIn(List<TaskRecord> tasks) {
+    return tasks.stream().mapToLong(task -> task.getData().length()).sum();
   }
 
   private static void read(

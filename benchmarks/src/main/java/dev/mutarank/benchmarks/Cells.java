@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /** The cells of the quality tables: means over subjects and seeds. */
-final class Figures {
-  private Figures() {}
+final class Cells {
+  private Cells() {}
 
   /** Per seed, the subjects' mean. */
   static DescriptiveStatistics overSeeds(

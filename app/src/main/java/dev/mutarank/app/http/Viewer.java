@@ -1,0 +1,42 @@
+package dev.mutarank.app.http;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Kind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.mutarank.engine.kind.View;
+
+/** Shows images, texts and sequences. The model is loaded, on the CPU, when the first is asked for. Not thread-safe. */
+final class Viewer implements AutoCloseable {
+  private final Bundle bundle;
+  private final Compute compute = new Compute("cpu");
+  private @Nullable Kind<?> kind;
+
+  Viewer(Bundle bundle) {
+    this.bundle = bundle;
+  }
+
+  /** Empty for an input that is shown by its fields. */
+  Optional<View> of(Input input, List<Integer> classes) {
+    if (!bundle.hasViews()) {
+      return Optional.empty();
+    }
+    if (kind == null) {
+      kind = bundle.kind(compute);
+    }
+    try {
+      return Optional.of(kind.show(input, classes));
+    } catch (BadInputException e) {
+      return Optional.of(new View("It cannot be shown: " + e.getMessage(), List.of()));
+    }
+  }
+
+  @Override
+  public void close() {
+    compute.close();
+  }
+}

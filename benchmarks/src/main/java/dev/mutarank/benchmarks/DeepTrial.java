@@ -1,0 +1,82 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.evaluate.Bootstrap;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.deep.DeepKind;
+import dev.mutarank.engine.deep.DeepParts;
+import dev.mutarank.engine.evaluate.Estimate;
+import dev.mutarank.engine.evaluate.Evaluator;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.source.FileIds;
+import java.nio.file.Files;
+import dev.mutarank.engine.graph.GraphFiles;
+import java.io.IOException;
+import dev.mutarank.engine.files.KnownLabels;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.rank.Methods;
+import java.util.Optional;
+import dev.mutarank.engine.evaluate.Ordering;
+import java.nio.file.Path;
+import dev.mutarank.engine.bundle.Policy;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.deep.Study;
+import dev.mutarank.engine.files.TableFiles;
+
+/** A bundle of images, texts or sequences, prepared and ranked as the commands would. */
+record DeepTrial(Path file, double prepareSeconds) {
+  /** How well each method orders one test set. */
+  record Scored(Evaluator evaluator, List<Features> features, double perSecond) {
+    String apfd(String method) {
+      return "%.4f".formatted(evaluator.order(method).apfd());
+    }
+
+    Ordering confidence() {
+      return evaluator.order(evaluator.bestConfidence());
+    }
+
+    String accuracy() {
+      return "%.3f".formatted(1 - (double) confidence().mistakes() / confidence().size());
+    }
+
+    /** The paired gain of the default method over another order, with its 95% interval. */
+    String gainOver(Ordering other) {
+      Estimate gain = Bootstrap.of(other.size(), 0).gain(evaluator.order(Methods.DEFAULT), other);
+      return "%+.4f (%+.4f to %+.4f)".formatted(gain.value(), gain.low(), gain.high());
+    }
+  }
+
+  /** {@code classes} are sorted, and {@code logged} may be empty. */
+  static DeepTrial prepare(Medium<?> medium, Path data, KnownLabels labels, String recipe, Map<String, Prediction> logged, List<String> classes, Compute compute) throws IOException {
+    long start = System.nanoTime();
+    DeepParts.Naming naming = new DeepParts.Naming(List.of(medium.name()), FileIds.PATH);
+    Study<?> study = Study.read(medium, new Study.Sources(naming.open(data, TableFiles.AS_THEY_ARE), naming, labels),
+        new Study.Terms(recipe, 0, classes, known -> classes, new BadRows(false, Progress.SILENT)), Progress.SILENT);
+    Path file = scratch(".bundle");
+    Preparation.write(DeepKind.train(study, 0, compute, Progress.SILENT), Policy.DEFAULT, logged, ReferenceMode.AUTO, file, Progress.SILENT);
+    return new DeepTrial(file, (System.nanoTime() - start) / 1e9);
+  }
+
+  /** A file that goes when the benchmark ends. */
+  static Path scratch(String ending) throws IOException {
+    Path file = Files.createTempFile("benchmark", ending);
+    file.toFile().deleteOnExit();
+    return file;
+  }
+
+  /** The bundle stays open, since methods are fitted when they are first asked for. */
+  Scored score(Path inputs, Optional<Path> predictions, Map<String, String> truth, Compute compute) {
+    Bundle bundle = compute.own(Bundle.open(file));
+    long start = System.nanoTime();
+    List<Features> features = bundle.features(
+        new Selection(Optional.of(inputs), GraphFiles.AS_THEY_ARE, truth::containsKey, TableFiles.AS_THEY_ARE, predictions, false), compute, Progress.SILENT);
+    return new Scored(new Evaluator(bundle, features, truth), features, features.size() * 1e9 / (System.nanoTime() - start));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.mutarank.engine.deep;
+
+import java.util.function.Consumer;
+
+import java.util.ArrayList;
+import dev.mutarank.engine.BadInputException;
+import java.util.function.BiConsumer;
+import dev.mutarank.engine.source.Entry;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.mutarank.engine.kind.Input;
+import java.util.Iterator;
+import dev.mutarank.engine.files.KnownLabels;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+
+/**
+ * Reads a source a batch at a time, and keeps little of each input.
+ *
+ * @param <T> the medium's input
+ */
+final class Intake<T> {
+  private final Medium<T> medium;
+  private final Study.Sources sources;
+  private final Consumer<BadInputException> onBadInput;
+private final Progress progress;
+  private final Map<String, Taken> taken = new HashMap<>();
+  private final List<Waiting<T>> batch = new ArrayList<>();
+  private final List<String> others = new ArrayList<>();
+  private long keptCharacters;
+
+  /** {@code input} is kept for the reference alone. */
+  record Taken(long signature, Medium.Reading reading, Function<SplittableRandom, float[]> lesson, Optional<Input> input) {}
+
+  private record Waiting<T>(String id, T decoded, Optional<Input> kept) {}
+
+  Intake(Medium<T> medium, Study.Sources sources, Consumer<BadInputException> onBadInput, Progress progress) {
+ this.onBadInput = onBadInput;
+    this.medium = medium;
+    this.sources = sources;
+    this.progress = progress;
+  }
+
+  /** The labeled inputs, of which there is at least one. Those in {@code kept} are kept whole, up to a size. */
+  Map<String, Taken> labeled(KnownLabels labels, Set<String> kept, long mostCharacters) {
+    Set<String> missing = new TreeSet<>(labels.byId().keySet());
+    sources.data().forEach(entry -> {
+      if (missing.remove(entry.id())) {
+        take(entry, (input, decoded) -> {
+          boolean keep = kept.contains(input.id()) && keptCharacters < mostCharacters;
+          keptCharacters += keep ? input.data().length() : 0;
+          batch.add(new Waiting<>(input.id(), decoded, Optional.of(input).filter(any -> keep)));
+        });
+        if (batch.size() >= medium.batchSize()) {
+          flush(labels.byId().size());
+        }
+      } else if (!sources.labels().byId().containsKey(entry.id())) {
+        others.add(entry.id());
+      }
+    });
+    if (!missing.isEmpty()) {
+      throw new BadInputException("%s labels the id %s, which --data does not have; add that input, or remove its label"
+          .formatted(labels.path(), BadInputException.quote(missing.iterator().next())));
+    }
+    flush(taken.size() + batch.size());
+    if (taken.isEmpty()) {
+      throw new BadInputException(labels.path() + " labels no input that can be read; add some labels");
+    }
+    return taken;
+  }
+
+  /** A sample of those that {@link #labeled} passed over. */
+  List<Input> unlabeled(int count, long seed) {
+    Set<String> sample = Set.copyOf(Seeds.sample(others, count, Seeds.stream(seed, "others")));
+    List<Input> inputs = new ArrayList<>();
+    if (!sample.isEmpty()) {
+      sources.data().forEach(entry -> {
+        if (sample.contains(entry.id())) {
+          take(entry, (input, decoded) -> inputs.add(input));
+        }
+      });
+    }
+    return inputs;
+  }
+
+  private void take(Entry entry, BiConsumer<Input, T> action) {
+    entry.read(input -> Map.entry(input, medium.decode(sources.naming().content(input))), onBadInput)
+        .ifPresent(read -> action.accept(read.getKey(), read.getValue()));
+  }
+
+  private void flush(int total) {
+    if (!batch.isEmpty()) {
+      Iterator<Medium.Reading> readings = medium.read(batch.stream().map(Waiting::decoded).toList()).iterator();
+      batch.forEach(one -> taken.put(one.id(), new Taken(medium.signature(one.decoded()), readings.next(), medium.lesson(one.decoded()), one.kept())));
+      batch.clear();
+    }
+    progress.advance("Reading the labeled inputs", taken.size(), total);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.mutarank.engine.sequence;
+
+import java.util.Arrays;
+import java.util.List;
+import dev.mutarank.engine.runtime.Scores;
+import java.util.stream.Stream;
+import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.novelty.Vectors;
+
+/**
+ * Neuron coverage of one sequence: a hidden node is active at a step if its output's magnitude is above a threshold.
+ *
+ * @param perStep the share of nodes that are active at each step
+ * @param union the share that are active at any
+ */
+public record Coverage(float[] perStep, float union) {
+  public static final float USUAL_THRESHOLD = 0.25f;
+  public static final String MEAN = "coverage.mean";
+  public static final String UNION = "coverage.union";
+
+  /** The thresholds of the report's sweep. */
+  public static final List<Float> SWEEP = List.of(0.05f, 0.1f, 0.25f, 0.5f, 0.75f, 0.9f);
+
+  /** The name of {@link #MEAN} or {@link #UNION} at one threshold of the sweep. */
+  public static String at(String feature, float threshold) {
+    return feature + "@" + threshold;
+  }
+
+  /** {@code layers} hold each layer's outputs, of shape [steps, nodes]. */
+  static Coverage of(List<Tensor> layers, float threshold) {
+    int steps = layers.get(0).shape()[0];
+    float nodes = (float) layers.stream().mapToInt(layer -> layer.shape()[1]).sum();
+    int[] active = new int[steps];
+    int ever = 0;
+    for (Tensor layer : layers) {
+      int width = layer.shape()[1];
+      for (int node = 0; node < width; node++) {
+        int times = 0;
+        for (int step = 0; step < steps; step++) {
+          int on = Math.abs(layer.data()[step * width + node]) > threshold ? 1 : 0;
+          active[step] += on;
+          times += on;
+        }
+        ever += Math.min(1, times);
+      }
+    }
+    return new Coverage(Tensor.vector(steps, step -> active[step] / nodes).data(), ever / nodes);
+  }
+
+  static List<String> names() {
+    return Stream.concat(Stream.of(MEAN, UNION), SWEEP.stream().flatMap(threshold -> Stream.of(at(MEAN, threshold), at(UNION, threshold)))).toList();
+  }
+
+  /** The features, in the order of {@link #names}. */
+  static float[] measure(List<Tensor> layers, float own) {
+    return Vectors.joined(Stream.concat(Stream.of(own), SWEEP.stream()).map(threshold -> of(layers, threshold)).map(one -> new float[] {one.mean(), one.union}).toList());
+  }
+
+  float mean() {
+    return (float) Arrays.stream(Scores.doubles(perStep)).average().orElseThrow();
+  }
+}

@@ -15,9 +15,9 @@ import dev.mutarank.engine.Seeds;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 
-/** One message of the SpamAssassin public corpus. */
+/** One message of the SpamAssassin public corpus, without markup. Its class is the collection that it is in. */
 record Mail(String id, String label, String subject, String body) {
-  static final List<String> CLASSES = List.of("easy-ham", "hard-ham", "spam");
+  static final List<String> CLASSES = List.of("easy-ham-1", "easy-ham-2", "hard-ham-1", "spam-1", "spam-2");
 
   private static final Pattern SUBJECT = Pattern.compile("(?m)^Subject: *(.*)$");
 
@@ -28,8 +28,8 @@ record Mail(String id, String label, String subject, String body) {
       for (Path file : files.filter(path -> path.toString().endsWith(".txt")).sorted().toList()) {
         String[] parts = Files.readString(file, StandardCharsets.ISO_8859_1).split("\r?\n\r?\n", 2);
         Matcher subject = SUBJECT.matcher(parts[0]);
-        all.add(new Mail("m" + all.size(), data.relativize(file).getName(0).toString().replaceFirst("-\\d$", ""),
-            subject.find() ? subject.group(1).strip() : "", parts[parts.length - 1].strip()));
+        all.add(new Mail("m" + all.size(), data.relativize(file).getName(0).toString(),
+            subject.find() ? subject.group(1).strip() : "", parts[parts.length - 1].replaceAll("<[^<>]*>", " ").strip()));
       }
     }
     return Seeds.sample(all, all.size(), Seeds.stream(0, "mail"));

@@ -25,9 +25,10 @@ import dev.mutarank.engine.text.TextMedium;
 
 @Command(name = "texts", description = "Rank the SpamAssassin corpus from logged predictions: whole messages, and subject lines with 300 labels. About 15 minutes.")
 final class TextsBenchmark implements Callable<Integer> {
-  private static final int FEWEST_WORDS = 100;
-  private static final int LABELED = 1_500;
-  private static final int TESTED = 1_500;
+  private static final int FEWEST_WORDS = 200;
+ private static final int LONGEST = 8_000;
+ private static final int LABELED = 800;
+ private static final int TESTED = 800;
   private static final int FEW_LABELS = 300;
   private static final int DRAWS = 5;
 
@@ -42,7 +43,7 @@ final class TextsBenchmark implements Callable<Integer> {
     try (Compute compute = new Compute("cpu")) {
       TextMedium medium = new TextMedium(Optional.empty(), Optional.empty(), compute);
       places.publish("short-texts", subjects(all.stream().filter(mail -> mail.subject().matches(".*\\w.*")).toList(), medium, compute).toString());
-      places.publish("long-texts", bodies(all.stream().filter(mail -> mail.body().split("\\s+", FEWEST_WORDS).length == FEWEST_WORDS).toList(), medium, compute).toString());
+      places.publish("long-texts", bodies(all.stream().filter(mail -> mail.body().length() <= LONGEST && mail.body().split("\\s+", FEWEST_WORDS).length == FEWEST_WORDS).toList(), medium, compute).toString());
     }
     return 0;
   }
@@ -68,7 +69,7 @@ final class TextsBenchmark implements Callable<Integer> {
     return table;
   }
 
-  /** The model trains on five times as many labels as mutarank gets, and only its class and that class's score are logged. */
+  /** The model trains on 800 other labels, and only its class and that class's score are logged. */
   private static MarkdownTable subjects(List<Mail> all, TextMedium medium, Compute compute) throws IOException {
     List<Mail> tested = all.subList(LABELED, LABELED + TESTED);
     Path inputs = Mail.write(tested, Mail::subject);

@@ -29,7 +29,7 @@ final class Viewer implements AutoCloseable {
       kind = bundle.kind(compute);
     }
     try {
-      return Optional.of(kind.show(input, classes));
+      return Optional.of(kind.view(input, classes));
     } catch (BadInputException e) {
       return Optional.of(new View("It cannot be shown: " + e.getMessage(), List.of()));
     }

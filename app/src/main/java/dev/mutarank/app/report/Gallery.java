@@ -42,7 +42,7 @@ public record Gallery(String truth, String predicted, List<Example> examples) {
       Evaluation.Confusion confusion = pair.getKey();
       List<Integer> both = List.of(classes.indexOf(confusion.predicted()), classes.indexOf(confusion.truth()));
       return new Gallery(confusion.truth(), confusion.predicted(), pair.getValue().stream()
-          .map(one -> example(one, (one.answer() == both.get(0) ? "wrong: " : "right: ") + classes.get(one.answer()), kind.show(requireNonNull(byId.get(one.id())), both))).toList());
+          .map(one -> example(one, (one.answer() == both.get(0) ? "wrong: " : "right: ") + classes.get(one.answer()), kind.view(requireNonNull(byId.get(one.id())), both))).toList());
     }).toList();
   }
 

@@ -115,10 +115,10 @@ public final class DeepKind<T> implements Kind<Item<T>> {
   }
 
   @Override
-  public View view(Item<T> item, List<Integer> classes) {
+  public View view(Input input, List<Integer> classes) {
     Map<Integer, String> names = new LinkedHashMap<>();
     classes.forEach(c -> names.put(c, layout.classes().get(c)));
-    return medium.view(item.input(), names);
+    return medium.view(decode(input).input(), names);
   }
 
   @Override public List<Input> unlabeled() { return known.unlabeled(); }

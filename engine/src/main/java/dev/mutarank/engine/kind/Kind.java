@@ -59,14 +59,11 @@ public interface Kind<T> {
   }
 
   /** The input for a person, with what speaks for each of {@code classes} where the kind can show that. */
-  default View view(T input, List<Integer> classes) {
+  default View view(Input input, List<Integer> classes) {
     return View.NONE;
   }
 
-  /** As {@link #view}, for an input that is not yet decoded. */
-  default View show(Input input, List<Integer> classes) {
-    return view(decode(input), classes);
-  }
+  
 
   /** Takes the next changes of its {@link Surroundings}, if it has any. */
   default void follow(List<Surroundings.Logged> changes) {}

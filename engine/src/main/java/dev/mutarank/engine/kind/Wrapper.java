@@ -35,7 +35,7 @@ public abstract class Wrapper<T, W> implements Kind<T> {
 
   @Override public List<float[]> embed(List<T> inputs) { return wrapped.embed(inputs.stream().map(unwrap).toList()); }
 
-  @Override public View view(T input, List<Integer> classes) { return wrapped.view(unwrap.apply(input), classes); }
+  @Override public View view(Input input, List<Integer> classes) { return wrapped.view(input, classes); }
 
   @Override public void follow(List<Surroundings.Logged> changes) { wrapped.follow(changes); }
 

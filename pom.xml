@@ -23,6 +23,7 @@
     <module>streams</module>
     <module>connectors</module>
     <module>app</module>
+    <module>relations</module>
     <module>benchmarks</module>
   </modules>
 

@@ -17,6 +17,17 @@
       <artifactId>mutarank-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jgrapht</groupId>
+      <artifactId>jgrapht-core</artifactId>
+      <version>1.5.3</version>
+    </dependency>
+    <!-- For mini-batch k-means, which version 3 lacks. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math4-legacy</artifactId>
+      <version>4.0-beta1</version>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.ml.lightgbm</groupId>
       <artifactId>lightgbmlib</artifactId>
       <version>3.3.510</version>

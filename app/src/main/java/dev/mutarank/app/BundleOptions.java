@@ -1,5 +1,11 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.select.Candidates;
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import dev.mutarank.engine.kind.Retraining;
+import java.util.Set;
+
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.app.report.Gallery;
 import java.util.HashMap;
@@ -48,7 +54,7 @@ final class BundleOptions {
   /** The files that a command reads because of these options, and {@code more}. */
   Path[] sources(Path... more) {
     Stream<Path> read =
-        inputs != null && Files.isDirectory(inputs) && Source.find(inputs, true).isEmpty() ? graph.files().sources(inputs).stream()
+        inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty() ? graph.files().sources(inputs).stream()
             : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
     return Stream.of(Stream.of(bundle), read, Stream.ofNullable(table.predictions), Stream.of(more))
         .flatMap(paths -> paths)
@@ -76,9 +82,21 @@ final class BundleOptions {
     try (Compute compute = device.open()) {
       return !opened.hasViews() ? List.of() : Gallery.of(evaluation, features, truth, opened.kind(compute), ids -> {
         Map<String, Input> found = new HashMap<>();
-        opened.forEachViewable(selection(inputs, graph, table, ids::contains), input -> found.put(input.id(), input));
+        opened.forEachInput(selection(inputs, graph, table, ids::contains), input -> found.put(input.id(), input));
         return found;
       });
+    }
+  }
+
+  Candidates candidates(Bundle opened, List<Features> features) {
+    return Candidates.of(features, opened.ranker().load(opened.featurizer()), opened.featurizer().layout(), opened.graph(selection(inputs, graph, table, id -> true)));
+  }
+
+  /** What {@code study} makes of retraining on some of these inputs. */
+  <T> T retraining(Bundle opened, List<Features> features, Function<Retraining, T> study) {
+    Set<String> ids = features.stream().map(Features::id).collect(Collectors.toSet());
+    try (Compute compute = device.open()) {
+      return study.apply(opened.retraining(selection(inputs, graph, table, ids::contains), features, compute));
     }
   }
 

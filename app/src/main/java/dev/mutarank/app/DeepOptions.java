@@ -66,7 +66,7 @@ final class DeepOptions {
   KindName kindOf(Given files) {
     boolean weights = files.model().filter(name -> name.endsWith(".safetensors")).isPresent();
     KindName found = kind != null ? kind : textColumn != null ? KindName.TEXT
-        : Source.find(files.data(), false)
+        : Source.find(files.data())
             .map(source -> source instanceof Folder folder && folder.content() != Content.ARRAY
                 ? KindName.valueOf(folder.content().name()) : weights ? KindName.SEQUENCE : KindName.IMAGE)
             .or(() -> onlyColumn(files))
@@ -86,6 +86,7 @@ final class DeepOptions {
     DeepParts.Naming naming = new DeepParts.Naming(fields, fileIds.of(unnamed,
         () -> given.or(() -> files.heldOut().map(path -> LabelFile.read(path, files.table()))).map(labels -> labels.byId().keySet()).orElse(Set.of())));
     Source source = unnamed.named(naming.fileIds());
+ source.warnOfLeftOut(progress);
     KnownLabels labels = KnownLabels.of(given.orElseGet(() -> ownLabels(source, files)), files.heldOut(), files.table());
     progress.note("The inputs are " + name + "s (--kind)");
     Medium<?> medium = medium(which, files.model().map(DeepOptions::modelFile), source, naming, compute, progress);

@@ -47,8 +47,10 @@ final class InputFiles {
     Optional<Map<String, String>> logged = Optional.ofNullable(options.predictions).map(file -> PredictionFile.open(file, files).fields());
     Consumer<Entry> take = entry -> entry.read(
         input -> fitting(logged.map(all -> answered(input, all, requireNonNull(options.predictions))).orElse(input)), badRows).ifPresent(action);
-    Source.find(path, true).ifPresentOrElse(
-        source -> source.named(fileIds.of(source, () -> logged.map(Map::keySet).orElse(labeled))).forEach(take),
+    Source.findAny(path).ifPresentOrElse(source -> {
+          source.warnOfLeftOut(progress);
+          source.named(fileIds.of(source, () -> logged.map(Map::keySet).orElse(labeled))).forEach(take);
+        },
         () -> rows(path, files, progress, input -> take.accept(new Entry(input.id(), input::data, BadInputException::new))));
     badRows.sumUp();
   }

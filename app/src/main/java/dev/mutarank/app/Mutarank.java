@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.select.Goal;
+
 import dev.mutarank.engine.source.FileIds;
 import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.engine.sequence.Readout;
@@ -22,14 +24,16 @@ import picocli.CommandLine.ScopeType;
 /** The root command, and how failures become messages and exit codes. */
 @Command(
     name = "mutarank",
-    description = "Ranks a classifier's unlabeled inputs by how likely it got them wrong.",
+    description = {"Ranks a classifier's unlabeled inputs by how likely it got them wrong.", "For the metamorphic relations of Java functions, see 'mutarank relations --help'."},
     mixinStandardHelpOptions = true,
     version = "mutarank 0.1.0",
     scope = ScopeType.INHERIT,
     sortOptions = false,
     sortSynopsis = false,
     usageHelpWidth = 100,
-    exitCodeListHeading = "%nExit codes:%n",
+    
+ 
+ exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
       "1:An unexpected failure.",
@@ -41,7 +45,7 @@ import picocli.CommandLine.ScopeType;
       ScanCommand.class,
       PrepareCommand.class,
       RankCommand.class,
-      EvaluateCommand.class,
+      EvaluateCommand.class, SelectCommand.class,
       PerturbCommand.class,
       RunCommand.class,
       SendCommand.class,
@@ -80,6 +84,7 @@ final class Mutarank {
 .registerConverter(FileIds.class, Choices.of(FileIds.class))
 .registerConverter(Readout.class, Choices.of(Readout.class))
 .registerConverter(Lane.class, Choices.of(Lane.class))
+.registerConverter(Goal.class, Choices.of(Goal.class))
 .registerConverter(Role.class, Choices.of(Role.class))
             .registerConverter(Activation.class, Choices.of(Activation.class))
             .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))

@@ -1,5 +1,9 @@
 package dev.mutarank.app;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.mutarank.engine.rank.Violations;
+
 import picocli.CommandLine.Mixin;
 
 import dev.mutarank.app.report.QueueReport;
@@ -55,15 +59,19 @@ final class RankedOutput {
     Scorer scorer = ranker.load(bundle.featurizer());
     Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
     List<Ranked> queue = new ArrayList<>();
+ Violations violations = new Violations(bundle.featurizer().layout());
+ Map<String, Integer> broken = new HashMap<>();
     inputs.accept(
         features -> {
           Ranked line = reasons.line(features, (float) scorer.score(features));
-          if (lane.lane.holds(line.unfamiliar())) { queue.add(line.because(line.reason().intern())); }
+          if (lane.lane.holds(line.unfamiliar())) {
+ violations.broken(features).forEach(relation -> broken.merge(relation, 1, Integer::sum)); queue.add(line.because(line.reason().intern())); }
         });
     queue.sort(Ranked.ORDER);
     Ranked.write(queue, out);
     terminal.queue(queue, SHOWN);
     terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);
+ violations.relations().forEach(relation -> terminal.print("%,d break '%s'", broken.getOrDefault(relation, 0), relation));
  terminal.lanes(lane.lane, queue.stream().filter(Ranked::unfamiliar).count());
     if (report != null && !queue.isEmpty()) {
       QueueReport.write(queue, String.valueOf(out.getFileName()), report);

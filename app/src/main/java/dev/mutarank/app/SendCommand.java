@@ -1,5 +1,9 @@
 package dev.mutarank.app;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import dev.mutarank.engine.Progress;
+
 import java.util.stream.Collectors;
 import dev.mutarank.engine.source.Source;
 
@@ -75,20 +79,25 @@ final class SendCommand implements Callable<Integer> {
           .byId()
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
-    List<Input> sent = new ArrayList<>();
-    if (inputs != null) {
-      InputFiles.forEach(inputs, table, fileIds, records.stream().map(LabelRecord::getId).collect(Collectors.toSet()), terminal, input -> sent.add(versioned(input)));
-    }
-    if (inputs != null && Files.isDirectory(inputs) && Source.find(inputs, true).isEmpty()) {
+    // A first pass checks every input, so that a bad file sends nothing and a large one takes no memory.
+    AtomicLong count = new AtomicLong();
+    forEachInput(records, terminal, input -> count.incrementAndGet());
+    if (inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty()) {
       terminal.note(
           "Sending node ids only; workers score them on their own graph, which --graph changes, and skip those that the bundle has labels for");
     }
     if (graph != null) {
       sendUpdates(graph, terminal);
     }
-    Feed.send(kafka.deployment(), sent, records, terminal);
-    terminal.print("Sent %,d inputs and %,d labels", sent.size(), records.size());
+    Feed.send(kafka.deployment(), action -> forEachInput(records, Progress.SILENT, action), count.get(), records, terminal);
+    terminal.print("Sent %,d inputs and %,d labels", count.get(), records.size());
     return 0;
+  }
+
+  private void forEachInput(List<LabelRecord> labeled, Progress progress, Consumer<Input> action) {
+    if (inputs != null) {
+      InputFiles.forEach(inputs, table, fileIds, labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet()), progress, input -> action.accept(versioned(input)));
+    }
   }
 
   private Input versioned(Input input) {

@@ -1,5 +1,9 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.table.Related;
+import dev.mutarank.engine.table.Relation;
+import dev.mutarank.engine.table.RelationFile;
+
 import dev.mutarank.engine.deep.DeepKind;
 import dev.mutarank.engine.deep.DeepRecipe;
 import java.util.function.Predicate;
@@ -108,6 +112,9 @@ final class SubjectOptions {
       description = "For a URL: the output that holds probabilities.")
   private String output = "";
 
+  @Option(names = "--relations", paramLabel = "FILE", description = "For a table's model: what must hold, one a line, as in 'raising income never lowers approve'. It needs no labels.")
+  private @Nullable Path relations;
+
   @Mixin private DeepOptions deep;
  @Mixin private NetworkOptions network;
   @Mixin private KillOptions kill;
@@ -121,7 +128,7 @@ final class SubjectOptions {
     Stream<Path> read = isGraph(shared) ? shared.graph().files().sources(data).stream() : Stream.of(data);
     Stream<Path> modelFile =
         Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
-    return Stream.of(read, modelFile, Stream.of(labels, check, heldOut, shared.table().predictions))
+    return Stream.of(read, modelFile, Stream.of(labels, relations, check, heldOut, shared.table().predictions))
         .flatMap(paths -> paths)
         .filter(Objects::nonNull);
   }
@@ -147,6 +154,9 @@ final class SubjectOptions {
       DeepOptions.KindName kind = deep.kindOf(given(shared));
       if (kind != DeepOptions.KindName.GRAPH && kill.statistical().isPresent()) {
         throw new BadInputException("--kill statistical is for graphs; leave it out");
+      }
+      if (relations != null && (kind != DeepOptions.KindName.TABLE || model == null)) {
+        throw new BadInputException("--relations runs a table's --model on changed rows; give one, or leave it out");
       }
       Subject subject = switch (kind) {
         case GRAPH -> graph(shared.graph().files(), classesOf, compute, progress);
@@ -226,14 +236,16 @@ final class SubjectOptions {
         TableSubject.read(
             Optional.ofNullable(model).map(name -> ModelFiles.read(name, output, progress)),
             new TableSubject.Sources(
-                data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files),
-            classes,
+                data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files, relations != null), classes,
             classesOf,
             compute,
             progress);
     check(files, subject.classes(), wanted -> subject.probabilities(wanted, compute), progress);
-    return new Subject(
-        subject.classes(), () -> TableKind.train(subject, chosen, seed, compute, progress));
+    List<Relation> declared = relations == null ? List.of() : RelationFile.read(relations, subject.columns(), subject.classes());
+    return new Subject(subject.classes(), () -> {
+      Trained trained = TableKind.train(subject, chosen, seed, compute, progress);
+      return declared.isEmpty() ? trained : Related.addTo(trained, declared);
+    });
   }
 
   private Subject studied(Study<?> study, TableFiles files, Compute compute, Progress progress) {

@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.tensor.Tensor;
+
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeAll;
 import java.util.stream.Collectors;
@@ -46,7 +48,7 @@ class DeepKindsTest {
     for (int i = 150; i < 400; i++) {
       Files.write(images.resolve(i + ".png"), PictureCodec.encode(Picture.of(NumberArray.of(bars.get(i)), new int[0]), "png"));
     }
-    Files.copy(DeepFiles.path("turned-6.jpg"), images.resolve("stranger.jpg"));
+    Files.write(images.resolve("stranger.jpg"), PictureCodec.encode(new Picture(1, 12, 12, Tensor.vector(144, i -> (i / 12 + i) % 2).data()), "jpeg"));
     Files.writeString(images.resolve(".DS_Store"), "x");
     bundle = prepare("cnn.onnx", "--check", DeepFiles.path("cnn.probabilities.csv"));
   }
@@ -125,6 +127,8 @@ class DeepKindsTest {
     Files.writeString(fresh.resolve("long.txt"), "word ".repeat(10_000_000));
     assertThat(Cli.ok("rank", "--bundle", texts.resolve("bundle"), "--inputs", fresh, "--predictions", logged, "--skip-bad-rows", "--out", texts.resolve("out.csv")).err())
         .contains("empty.txt: the text is empty", "long.txt: the text is longer than 800,000 bytes");
+    Path huge = Files.writeString(texts.resolve("huge.csv"), "id,text\nt0,dog\nt1," + "word ".repeat(10_000_000));
+    Cli.run("rank", "--bundle", texts.resolve("bundle"), "--inputs", huge, "--predictions", logged, "--out", texts.resolve("out.csv")).assertFailed(2, "line 3", "800,000 bytes");
   }
 
   @Test

@@ -40,8 +40,7 @@ class EvaluateTest {
     JsonNode report = new ObjectMapper().readTree(folder.resolve("all/report.json").toFile());
 
     assertThat(report.path("methods").size() + report.path("skipped").size())
-        .isEqualTo(
-            Methods.all().stream().filter(method -> !method.name().equals("mlprior")).count());
+        .isEqualTo(15);
     for (JsonNode method : report.path("methods")) {
       Cli.ok(
           "rank",

@@ -1,5 +1,8 @@
 package dev.mutarank.streams;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.Progress;
@@ -21,19 +24,21 @@ public final class Feed {
   /** Returns once the brokers have all of them. */
   public static void send(
       Deployment deployment, List<Input> inputs, List<LabelRecord> labels, Progress progress) {
+    send(deployment, inputs::forEach, inputs.size(), labels, progress);
+  }
+
+  /** As above, for {@code count} inputs that are handed over one by one. */
+  public static void send(Deployment deployment, Consumer<Consumer<Input>> inputs, long count, List<LabelRecord> labels, Progress progress) {
     try (TopicWriter writer = new TopicWriter(deployment)) {
       labels.forEach(
           label -> writer.write(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label)));
-      int sent = 0;
-      for (Input input : inputs) {
+      AtomicLong sent = new AtomicLong();
+ inputs.accept(input -> {
         writer.write(
             Topic.INPUTS,
             input.id(),
             AvroCodec.INPUT.encode(new InputRecord(input.id(), input.data())));
-        if (++sent % 10_000 == 0 || sent == inputs.size()) {
-          progress.advance("Sending inputs", sent, inputs.size());
-        }
-      }
+        if (sent.incrementAndGet() % 10_000 == 0 || sent.get() == count) { progress.advance("Sending inputs", sent.get(), count); } });
       writer.flush();
     }
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.app.report;
 
+import java.util.DoubleSummaryStatistics;
+
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -7,8 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A line chart, as the coordinates that the report's template draws in SVG. Both axes are shares
- * that start at zero.
+ * A line chart, as the coordinates that the report's template draws in SVG.
  */
 record Chart(
     String title,
@@ -37,7 +38,7 @@ record Chart(
 
   record Line(String name, String style, String points, List<Dot> dots) {}
 
-  /** Draws the points up to {@code xMax}, on a y axis just high enough for them. */
+  /** Draws shares against shares, up to {@code xMax}, on a y axis from zero that is just high enough. */
   static Chart of(String title, String xTitle, String yTitle, double xMax, List<Series> series) {
     Predicate<Point> shown = point -> point.x() <= xMax + 1e-9;
     double highest =
@@ -47,12 +48,37 @@ record Chart(
             .mapToDouble(Point::y)
             .max()
             .orElse(1);
-    double yMax = Math.max(1, Math.ceil(highest * 4)) / 4;
+    return draw(title, xTitle, yTitle, new Axis(0, xMax, true), new Axis(0, Math.max(1, Math.ceil(highest * 4)) / 4, true), series);
+  }
+
+  /** Draws shares against counts, on a y axis that spans just their range. */
+  static Chart zoomed(String title, String xTitle, String yTitle, List<Series> series) {
+    List<Point> points = series.stream().flatMap(line -> line.points().stream()).toList();
+    DoubleSummaryStatistics range = points.stream().mapToDouble(point -> 100 * point.y()).summaryStatistics();
+    double low = Math.floor(range.getMin());
+    double step = Math.max(1, Math.ceil((range.getMax() - low) / TICKS));
+    return draw(title, xTitle, yTitle, new Axis(0, TICKS * Math.max(1, Math.ceil(points.stream().mapToDouble(Point::x).max().orElseThrow() / TICKS)), false),
+        new Axis(Math.min(low, 100 - TICKS * step) / 100, Math.min(100, low + TICKS * step) / 100, true), series);
+  }
+
+  private record Axis(double low, double high, boolean percent) {
+    double share(double value) {
+      return (value - low) / (high - low);
+    }
+
+    String label(int tick) {
+      double value = low + (high - low) * tick / TICKS;
+      return percent ? Math.round(100 * value) + "%" : MethodTable.format("%,.0f", value);
+    }
+  }
+
+  private static Chart draw(String title, String xTitle, String yTitle, Axis x, Axis y, List<Series> series) {
+    Predicate<Point> shown = point -> point.x() <= x.high() + 1e-9;
     Function<Point, Dot> place =
         point ->
             new Dot(
-                number(LEFT + (RIGHT - LEFT) * point.x() / xMax),
-                number(BOTTOM - (BOTTOM - TOP) * point.y() / yMax),
+                number(LEFT + (RIGHT - LEFT) * x.share(point.x())),
+                number(BOTTOM - (BOTTOM - TOP) * y.share(point.y())),
                 number(2.5 + 7 * Math.sqrt(point.weight())));
     List<Line> lines =
         series.stream()
@@ -73,16 +99,16 @@ record Chart(
                             .toList()))
             .toList();
     return new Chart(
-        title, xTitle, yTitle, ticks(LEFT, RIGHT, xMax), ticks(BOTTOM, TOP, yMax), lines);
+        title, xTitle, yTitle, ticks(LEFT, RIGHT, x), ticks(BOTTOM, TOP, y), lines);
   }
 
-  private static List<Tick> ticks(double from, double to, double max) {
+  private static List<Tick> ticks(double from, double to, Axis axis) {
     return IntStream.rangeClosed(0, TICKS)
         .mapToObj(
             i ->
                 new Tick(
                     number(from + (to - from) * i / TICKS),
-                    Math.round(100 * max * i / TICKS) + "%"))
+                    axis.label(i)))
         .toList();
   }
 

@@ -89,6 +89,7 @@ public final class Report {
                 .map(row -> Map.of("cells", row))
                 .toList()),
         Map.entry("galleries", galleries),
+ Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
         Map.entry("hasCoverage", !evaluation.coverage().isEmpty()),
         Map.entry("sweepChart", charts.coverage()),
         Map.entry("sweep", evaluation.coverage().stream().map(one -> Map.of("cells", List.of(String.valueOf(one.threshold()), format("%.1f%%", 100 * one.meanOnRight()),

@@ -1,5 +1,10 @@
 package dev.mutarank.engine.bundle;
 
+import java.util.HashMap;
+import dev.mutarank.engine.node.NodeRetraining;
+import dev.mutarank.engine.node.NodeSelection;
+import dev.mutarank.engine.kind.Retraining;
+
 import java.util.function.Predicate;
 import dev.mutarank.engine.kind.View;
 
@@ -144,9 +149,8 @@ public final class Bundle implements AutoCloseable {
     return stored instanceof Stored.Deep;
   }
 
-  /** Hands over the selected inputs themselves, if it {@link #hasViews}. */
-  public void forEachViewable(Selection selection, Consumer<Input> action) {
-    stored.forEachViewable(selection, action);
+  /** Hands over the selected inputs themselves, unless they are nodes. */
+  public void forEachInput(Selection selection, Consumer<Input> action) { stored.forEachInput(selection, action);
   }
 
   /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
@@ -162,6 +166,24 @@ public final class Bundle implements AutoCloseable {
     return stored instanceof Stored.Nodes
         ? Optional.of(NodeParts.read(archive).graph())
         : Optional.empty();
+  }
+
+  /** The graph that the selected inputs are nodes of, if they are. */
+  public Optional<Graph> graph(Selection selection) {
+    return stored instanceof Stored.Nodes
+        ? Optional.of(NodeSelection.graphOf(NodeParts.read(archive), selection.inputs(), selection.graph(), Progress.SILENT)) : Optional.empty();
+  }
+
+  /** What can be trained again in the model's place; {@code features} are those of the selected inputs. */
+  public Retraining retraining(Selection selection, List<Features> features, Compute compute) {
+    return graph(selection).<Retraining>map(graph -> new NodeRetraining(NodeParts.read(archive), graph, compute))
+        .orElseGet(() -> new HeadRetraining(features, embeddings(stored.kind(compute), selection), compute));
+  }
+
+  private <T> Map<String, float[]> embeddings(Kind<T> kind, Selection selection) {
+    Map<String, float[]> byId = new HashMap<>();
+    stored.forEachInput(selection, input -> byId.put(input.id(), kind.embed(List.of(kind.decode(input))).get(0)));
+    return byId;
   }
 
   /** Runs the mutants on the selected inputs. */

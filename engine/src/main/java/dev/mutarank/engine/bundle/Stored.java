@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.table.Related;
+
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import dev.mutarank.engine.deep.DeepKind;
@@ -55,8 +57,8 @@ sealed interface Stored {
   /** Tells whether the mutants were trained on an input, or the graph has it. */
   Predicate<String> holds();
 
-  /** Hands over the selected inputs, if the kind has a {@link View} of them. */
-  default void forEachViewable(Selection selection, Consumer<Input> action) {}
+  /** Hands over the selected inputs, if they have a content of their own. */
+ default void forEachInput(Selection selection, Consumer<Input> action) {}
 
   /** Hands the selected inputs to the scoring that {@code start} makes for their kind. */
   void score(
@@ -97,8 +99,18 @@ sealed interface Stored {
   /** Rows of a table. */
   record Table(ArchiveReader archive) implements Stored {
     @Override
-    public TableKind kind(Compute compute) {
-      return new TableKind(TableParts.read(archive), List.of(), compute);
+    public Kind<?> kind(Compute compute) {
+      return Related.read(new TableKind(TableParts.read(archive), List.of(), compute), archive);
+    }
+
+    @Override
+    public void forEachInput(Selection selection, Consumer<Input> action) {
+      TableFiles.Table table = TableParts.read(archive).columns().open(selection.inputs().orElseThrow(), selection.table(), Progress.SILENT);
+      table.forEach((id, row) -> {
+        if (selection.wanted().test(id)) {
+          action.accept(new Input(id, table.fields(row).toString()));
+        }
+      });
     }
 
     @Override
@@ -120,10 +132,10 @@ sealed interface Stored {
                   () ->
                       new BadInputException(
                           "the bundle is for table rows; name their file with --inputs"));
-      TableKind kind = kind(compute);
+      TableKind kind = new TableKind(TableParts.read(archive), List.of(), compute);
       TableFiles.Table table = kind.columns().open(file, selection.table(), progress);
-      Scoring scoring = start.apply(kind);
-      AtomicLong rows = new AtomicLong();
+      Scoring scoring = start.apply(Related.read(kind, archive));
+ AtomicLong rows = new AtomicLong();
       table.file().forEach(row -> rows.incrementAndGet());
       AtomicLong done = new AtomicLong();
       table.forEach(
@@ -153,7 +165,8 @@ sealed interface Stored {
     public void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
       Source source = open(selection);
       Scoring scoring = start.apply(kind(compute));
-      long total = source.count();
+      source.warnOfLeftOut(progress);
+ long total = source.count();
       AtomicLong done = new AtomicLong();
       source.forEach(entry -> {
         long place = done.getAndIncrement();
@@ -165,7 +178,7 @@ sealed interface Stored {
     }
 
     @Override
-    public void forEachViewable(Selection selection, Consumer<Input> action) {
+    public void forEachInput(Selection selection, Consumer<Input> action) {
       open(selection).forEach(entry -> {
         if (selection.wanted().test(entry.id())) {
           action.accept(new Input(entry.id(), entry.data().get()));

@@ -1,5 +1,11 @@
 package dev.mutarank.engine.deep;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.Consumer;
 
 import java.util.ArrayList;
@@ -33,12 +39,12 @@ private final Progress progress;
   private final Map<String, Taken> taken = new HashMap<>();
   private final List<Waiting<T>> batch = new ArrayList<>();
   private final List<String> others = new ArrayList<>();
-  private long keptCharacters;
+  private final NavigableMap<Integer, Input> kept = new TreeMap<>();
+ private long keptCharacters;
 
-  /** {@code input} is kept for the reference alone. */
-  record Taken(long signature, Medium.Reading reading, Function<SplittableRandom, float[]> lesson, Optional<Input> input) {}
+  record Taken(long signature, Medium.Reading reading, Function<SplittableRandom, float[]> lesson) {}
 
-  private record Waiting<T>(String id, T decoded, Optional<Input> kept) {}
+  private record Waiting<T>(String id, T decoded) {}
 
   Intake(Medium<T> medium, Study.Sources sources, Consumer<BadInputException> onBadInput, Progress progress) {
  this.onBadInput = onBadInput;
@@ -47,15 +53,15 @@ private final Progress progress;
     this.progress = progress;
   }
 
-  /** The labeled inputs, of which there is at least one. Those in {@code kept} are kept whole, up to a size. */
-  Map<String, Taken> labeled(KnownLabels labels, Set<String> kept, long mostCharacters) {
+  /** The labeled inputs, of which there is at least one. The first of {@code reference} are also {@link #kept} whole, up to a size. */
+  Map<String, Taken> labeled(KnownLabels labels, List<String> reference, long mostCharacters) {
+ Map<String, Integer> places = IntStream.range(0, reference.size()).boxed().collect(Collectors.toMap(reference::get, place -> place));
     Set<String> missing = new TreeSet<>(labels.byId().keySet());
     sources.data().forEach(entry -> {
       if (missing.remove(entry.id())) {
         take(entry, (input, decoded) -> {
-          boolean keep = kept.contains(input.id()) && keptCharacters < mostCharacters;
-          keptCharacters += keep ? input.data().length() : 0;
-          batch.add(new Waiting<>(input.id(), decoded, Optional.of(input).filter(any -> keep)));
+          batch.add(new Waiting<>(input.id(), decoded));
+          Optional.ofNullable(places.get(input.id())).ifPresent(place -> keep(place, input, mostCharacters));
         });
         if (batch.size() >= medium.batchSize()) {
           flush(labels.byId().size());
@@ -89,6 +95,19 @@ private final Progress progress;
     return inputs;
   }
 
+  Map<String, Input> kept() {
+    return kept.values().stream().collect(Collectors.toMap(Input::id, input -> input));
+  }
+
+  /** Files come sorted by class, so what must go is chosen by its place in the reference, and not by its arrival. */
+  private void keep(int place, Input input, long mostCharacters) {
+    kept.put(place, input);
+    keptCharacters += input.data().length();
+    while (keptCharacters > mostCharacters) {
+      keptCharacters -= requireNonNull(kept.pollLastEntry()).getValue().data().length();
+    }
+  }
+
   private void take(Entry entry, BiConsumer<Input, T> action) {
     entry.read(input -> Map.entry(input, medium.decode(sources.naming().content(input))), onBadInput)
         .ifPresent(read -> action.accept(read.getKey(), read.getValue()));
@@ -97,7 +116,7 @@ private final Progress progress;
   private void flush(int total) {
     if (!batch.isEmpty()) {
       Iterator<Medium.Reading> readings = medium.read(batch.stream().map(Waiting::decoded).toList()).iterator();
-      batch.forEach(one -> taken.put(one.id(), new Taken(medium.signature(one.decoded()), readings.next(), medium.lesson(one.decoded()), one.kept())));
+      batch.forEach(one -> taken.put(one.id(), new Taken(medium.signature(one.decoded()), readings.next(), medium.lesson(one.decoded()))));
       batch.clear();
     }
     progress.advance("Reading the labeled inputs", taken.size(), total);

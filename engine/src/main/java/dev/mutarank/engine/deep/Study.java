@@ -1,5 +1,7 @@
 package dev.mutarank.engine.deep;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.ClassNames;
@@ -65,9 +67,10 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
     Map<String, Integer> provisional = new HashMap<>();
     List<String> seen = ClassNames.sorted(Set.copyOf(labels.byId().values()));
     labels.byId().forEach((id, label) -> provisional.put(id, seen.indexOf(label)));
-    Set<String> referenceIds = referenceIds(labels, seed);
+    
     Intake<T> intake = new Intake<>(medium, sources, terms.onBadInput(), progress);
-    Map<String, Intake.Taken> taken = intake.labeled(labels, referenceIds, MOST_KEPT_CHARACTERS);
+    Map<String, Intake.Taken> taken = intake.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
+ Map<String, Input> kept = intake.kept();
     List<double[]> outputs = taken.values().stream().map(one -> Scores.doubles(one.reading().outputs())).toList();
     List<String> classes = medium.hasModel()
         ? ClassNames.resolve(terms.classes(), labels.byId().values(), Math.max(2, outputs.get(0).length), labels.path())
@@ -81,7 +84,7 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
       int fold = examples.size() % FOLDS;
       boolean heldOut = labels.heldOut().contains(id);
       examples.add(new Example(id, heldOut, one.signature(), one.reading(), new Stack.Example(one.lesson(), label, fold)));
-      one.input().ifPresent(input -> reference.add(new Trained.Reference(input, label, fold, heldOut)));
+      Optional.ofNullable(kept.get(id)).ifPresent(input -> reference.add(new Trained.Reference(input, label, fold, heldOut)));
     }
     Study<T> study = new Study<>(medium,
         new DeepParts.Settings(terms.recipe(), classes, medium.hasModel() && Scores.areLogits(outputs), sources.naming()),
@@ -115,11 +118,11 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
   }
 
   /** A model's hidden layer flatters the inputs that it trained on, so enough held-out labels serve alone. */
-  private static Set<String> referenceIds(KnownLabels labels, long seed) {
+  private static List<String> referenceIds(KnownLabels labels, long seed) {
     List<String> ids = Seeds.sample(labels.byId().keySet().stream().sorted().toList(), Integer.MAX_VALUE, Seeds.stream(seed, "reference"));
     List<String> heldOut = ids.stream().filter(labels.heldOut()::contains).toList();
     return Stream.concat(heldOut.stream(), heldOut.size() >= ENOUGH_HELD_OUT ? Stream.empty() : ids.stream())
-        .distinct().limit(MOST_REFERENCE).collect(Collectors.toSet());
+        .distinct().limit(MOST_REFERENCE).toList();
   }
 
   private void describe(Progress progress) {

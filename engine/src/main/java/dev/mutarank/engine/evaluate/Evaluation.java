@@ -18,6 +18,7 @@ import java.util.Map;
  * @param skipped the methods that could not be fitted, with the reason
  * @param costs empty unless mistakes have costs
  * @param coverage empty unless the model is recurrent
+ * @param goals how labels serve to measure accuracy, and to retrain
  */
 public record Evaluation(
     int format,
@@ -33,12 +34,12 @@ public record Evaluation(
     Map<String, String> skipped,
     List<Family> families,
     List<Confusion> confusions,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GoalCurves> goals) {
   static final int FORMAT = 1;
 
-  /** One without coverage. */
+  /** One without coverage and other goals. */
   public Evaluation(int format, String bundle, int inputs, int mistakes, double ceiling, int budget, int resamples, String method, String baseline, List<Result> methods, Map<String, String> skipped, List<Family> families, List<Confusion> confusions, List<CostFound> costs) {
-    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, List.of());
+    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, List.of(), List.of());
   }
 
   /** One without costs. */
@@ -109,6 +110,10 @@ public record Evaluation(
    * @param found how many of them the bundle's method puts in the first tenth
    */
   public record Confusion(String truth, String predicted, int count, int found) {}
+
+  public Evaluation with(List<GoalCurves> studied) {
+    return new Evaluation(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, coverage, studied);
+  }
 
   public Result result(String name) {
     return methods.stream().filter(result -> result.name().equals(name)).findFirst().orElseThrow();

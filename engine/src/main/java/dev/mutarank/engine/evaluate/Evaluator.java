@@ -119,7 +119,7 @@ public final class Evaluator {
                 ownOrder,
                 order(baseline),
                 k)
-            : List.of(), CoverageSweep.of(inputs, featurizer));
+            : List.of(), CoverageSweep.of(inputs, featurizer), List.of());
  }
 
  private Evaluation.Result result(Method method, Ordering order, Ordering baseline, int budget) {

@@ -55,7 +55,7 @@ record CsvRows(Path path, CsvDialect dialect, List<String> header) implements Ro
         throw cause;
       }
       throw new BadInputException(
-          "%s cannot be parsed after line %d; look for an unclosed quote or a row past %d columns"
+          "%s cannot be parsed after line %d; look for an unclosed quote, a cell past 128 million characters or a row past %d columns"
               .formatted(path, line, CsvDialect.MOST_COLUMNS),
           e);
     }

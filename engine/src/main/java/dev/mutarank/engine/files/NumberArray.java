@@ -1,5 +1,8 @@
 package dev.mutarank.engine.files;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+
 import dev.mutarank.engine.BadInputException;
 import java.util.Base64;
 import java.io.ByteArrayInputStream;
@@ -10,7 +13,6 @@ import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
 import java.io.InputStream;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.mutarank.engine.archive.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.tensor.Tensor;
 
@@ -25,7 +27,9 @@ public record NumberArray(Tensor values, float white) {
   /** The most bytes of numbers that one input may have. */
   static final int LARGEST = 64 << 20;
 
-  public static boolean isOne(byte[] bytes) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+ public static boolean isOne(byte[] bytes) {
     return ArrayHeader.isNumpy(bytes);
   }
 
@@ -37,7 +41,7 @@ public record NumberArray(Tensor values, float white) {
   public static NumberArray of(JsonNode field) {
     if (field.isTextual()) {
       String text = field.asText().strip();
-      return text.startsWith("[") ? of(Json.object("{\"list\":" + text + "}", "the list").path("list")) : of(base64(text));
+      return text.startsWith("[") ? of(list(text)) : of(base64(text));
     }
     IntArrayList shape = new IntArrayList();
     for (JsonNode level = field; level.isArray(); level = level.path(0)) {
@@ -71,10 +75,7 @@ public record NumberArray(Tensor values, float white) {
     }
   }
 
-  /** The values, from 0 to 1 if they were stored as bytes. */
-  public Tensor asSignal() {
-    return white == 255 ? Tensor.vector(values.data().length, i -> values.data()[i] / white).reshape(values.shape()) : values;
-  }
+  
 
   /** Decodes base64, with or without the prefix of a data URL. */
   public static byte[] base64(String text) {
@@ -82,6 +83,14 @@ public record NumberArray(Tensor values, float white) {
       return Base64.getDecoder().decode(text.substring(text.startsWith("data:") ? text.indexOf(',') + 1 : 0).replace("\n", "").replace("\r", ""));
     } catch (IllegalArgumentException e) {
       throw new BadInputException("the content is not base64; send the file's bytes, encoded so", e);
+    }
+  }
+
+  private static JsonNode list(String json) {
+    try {
+      return JSON.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw new BadInputException("the list is not valid JSON; write numbers in brackets, with commas between", e);
     }
   }
 

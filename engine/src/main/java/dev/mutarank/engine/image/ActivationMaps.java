@@ -3,7 +3,7 @@ package dev.mutarank.engine.image;
 import java.util.Arrays;
 import dev.mutarank.engine.runtime.Classifier;
 import java.util.Comparator;
-import dev.mutarank.engine.runtime.Feed;
+import dev.mutarank.engine.runtime.Batch;
 import dev.mutarank.engine.picture.Geometry;
 import java.util.function.IntToDoubleFunction;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ final class ActivationMaps {
     own = model.maps(input).filter(found -> found.shape()[1] * found.shape()[2] > 1);
     maps = own.map(ActivationMaps::strongest).orElseGet(ActivationMaps::randomMaps);
     List<double[]> outputs = Stream.concat(maps.stream().map(this::mask), Stream.of(picture.map(value -> 0)))
-        .map(one -> Scores.doubles(model.run(new Feed.Numbers(format.batch(List.of(one)))).get(0).outputs())).toList();
+        .map(one -> Scores.doubles(model.run(new Batch.Numbers(format.batch(List.of(one)))).get(0).outputs())).toList();
     boolean logits = Scores.areLogits(outputs);
     masked = outputs.stream().map(one -> Scores.logProbabilities(one, logits)).toList();
   }

@@ -8,7 +8,7 @@ import dev.mutarank.engine.runtime.Classifier;
 import java.util.Collections;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.net.Descent;
-import dev.mutarank.engine.runtime.Feed;
+import dev.mutarank.engine.runtime.Batch;
 import dev.mutarank.engine.picture.Figures;
 import java.util.function.Function;
 import dev.mutarank.engine.picture.Geometry;
@@ -115,7 +115,7 @@ public final class ImageMedium implements Medium<Picture> {
   @Override
   public List<Reading> read(List<Picture> pictures) {
     float[] none = new float[0];
-    return model.map(one -> Parallel.map(Batches.of(pictures, Math.max(1, CALL_VALUES / values())), batch -> one.run(new Feed.Numbers(format.batch(batch))))
+    return model.map(one -> Parallel.map(Batches.of(pictures, Math.max(1, CALL_VALUES / values())), batch -> one.run(new Batch.Numbers(format.batch(batch))))
             .stream().flatMap(List::stream).map(answer -> new Reading(answer.outputs(), answer.hidden(), none)).toList())
         .orElseGet(() -> Collections.nCopies(pictures.size(), new Reading(none, none, none)));
   }

@@ -54,10 +54,17 @@ public record Group(
      */
     FLAG,
     /** One number per subject, which becomes the feature of that name. */
-    MEASURES
+    MEASURES,
+    /** Per declared relation, how badly it is broken; and as a vote, 1 if it is and else 0. */
+    RELATIONS
   }
 
   public boolean hasMutants() {
-    return role == Role.MUTANTS || role == Role.CROSS_FITTED;
+    return role == Role.MUTANTS || role == Role.CROSS_FITTED || role == Role.RELATIONS;
+  }
+
+  /** Whether one of its mutants is killed by giving that vote, where the model gave {@code answer}. */
+  public boolean kills(int vote, int answer) {
+    return role == Role.RELATIONS ? vote == 1 : vote != answer;
   }
 }

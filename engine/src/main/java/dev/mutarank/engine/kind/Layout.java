@@ -58,7 +58,7 @@ public record Layout(List<String> classes, List<Group> groups) {
     int values =
         switch (group.role()) {
           case MUTANTS -> 0;
-          case ATTRIBUTES, FLAG, MEASURES -> group.size();
+          case ATTRIBUTES, FLAG, MEASURES, RELATIONS -> group.size();
           case MODEL, CROSS_FITTED, CONTEXT -> group.size() * classes.size();
         };
     return outcome.values().length == values

@@ -21,16 +21,19 @@ public record NodeSelection(NodeKind kind, List<Input> inputs) {
    */
   public static NodeSelection of(
       NodeParts parts, Optional<Path> path, GraphFiles files, Compute compute, Progress progress) {
-    Graph graph =
-        path.filter(Files::isDirectory)
-            .map(folder -> files.read(folder, parts.graph().nodes().featureNames(), progress))
-            .orElseGet(() -> files.rewire(parts.graph(), progress));
-    NodeKind kind = new NodeKind(parts, graph, compute);
+    Graph graph = graphOf(parts, path, files, progress);
+ NodeKind kind = new NodeKind(parts, graph, compute);
     return new NodeSelection(
         kind,
         path.filter(list -> !Files.isDirectory(list))
             .map(list -> listed(list, graph.nodes()))
             .orElseGet(kind::unlabeled));
+  }
+
+  /** The graph that {@link #of} runs on. */
+  public static Graph graphOf(NodeParts parts, Optional<Path> path, GraphFiles files, Progress progress) {
+    return path.filter(Files::isDirectory).map(folder -> files.read(folder, parts.graph().nodes().featureNames(), progress))
+        .orElseGet(() -> files.rewire(parts.graph(), progress));
   }
 
   private static List<Input> listed(Path list, Nodes nodes) {

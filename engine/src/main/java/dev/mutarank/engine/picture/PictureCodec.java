@@ -108,6 +108,9 @@ public final class PictureCodec {
   /** Samples are taken as stored where they can be: Java's own conversion would brighten greys. */
   private static Picture pixels(BufferedImage image) {
     ColorModel colours = image.getColorModel();
+    if (colours.getComponentSize(0) > Short.SIZE) {
+      throw new BadInputException("the image has more than 16 bits a channel; save it as PNG, or as a NumPy array");
+    }
     int width = image.getWidth();
     int height = image.getHeight();
     boolean stored = colours instanceof ComponentColorModel && colours.getNumColorComponents() != 4;
@@ -115,7 +118,7 @@ public final class PictureCodec {
     float[] pixels = new float[channels * width * height];
     int[] row = new int[width];
     for (int channel = 0; channel < channels; channel++) {
-      int highest = stored ? (1 << Math.min(16, colours.getComponentSize(channel))) - 1 : 255;
+      int highest = stored ? (1 << colours.getComponentSize(channel)) - 1 : 255;
       int shift = stored ? 0 : channel == 3 ? 24 : 16 - 8 * channel;
       for (int y = 0; y < height; y++) {
         int[] samples = stored ? image.getRaster().getSamples(0, y, width, 1, channel, row) : image.getRGB(0, y, width, 1, row, 0, width);

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.rank;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
@@ -26,6 +29,9 @@ public final class Featurizer {
 
   /** Starts the name of each feature that is taken from the input itself. */
   public static final String INPUT = "input.";
+
+  /** The roles whose values are features themselves. */
+  private static final Set<Group.Role> AS_THEY_ARE = EnumSet.of(Group.Role.ATTRIBUTES, Group.Role.FLAG, Group.Role.MEASURES, Group.Role.RELATIONS);
 
   private final Layout layout;
   private final Pool pool;
@@ -57,7 +63,8 @@ public final class Featurizer {
                             switch (group.role()) {
                               case ATTRIBUTES ->
                                   group.subjects().stream().map(subject -> INPUT + subject);
-                              case MEASURES -> group.subjects().stream();
+                              case RELATIONS -> IntStream.range(0, group.size()).mapToObj(Violations::feature);
+ case MEASURES -> group.subjects().stream();
  case FLAG -> Stream.of("flag." + group.name());
                               default -> Stream.<String>empty();
                             }))
@@ -102,7 +109,7 @@ public final class Featurizer {
     Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
     for (int index = 0; index < layout.groups().size(); index++) {
       Group.Role role = layout.groups().get(index).role();
-      if (role == Group.Role.ATTRIBUTES || role == Group.Role.FLAG || role == Group.Role.MEASURES) {
+      if (AS_THEY_ARE.contains(role)) {
         for (float value : evidence.outcomes().get(index).values()) {
           values.add((double) value);
         }
@@ -129,7 +136,8 @@ public final class Featurizer {
     for (int i = 0; i < values.length; i++) {
       String name = names.get(i);
       boolean fromPool = Stream.of("pooled", "spread", "lead.").anyMatch(name::startsWith);
-      if (name.equals("kills." + family) || (fromPool && family.equals(Group.MODEL_FAMILY))) {
+      boolean own = name.equals("kills." + family) || (family.equals(Violations.FAMILY) && name.startsWith(Violations.FAMILY + "."));
+ if (own || (fromPool && family.equals(Group.MODEL_FAMILY))) {
         values[i] = i == POOLED ? (float) features.doubt() : 0;
       }
     }
@@ -146,9 +154,9 @@ public final class Featurizer {
   private static BitSet kills(Evidence evidence, int answer) {
     BitSet kills = new BitSet();
     int bit = 0;
-    for (Outcome outcome : evidence.outcomes().subList(1, evidence.outcomes().size())) {
-      for (int vote : outcome.votes()) {
-        kills.set(bit++, vote != answer);
+    for (int index = 1; index < evidence.outcomes().size(); index++) {
+      for (int vote : evidence.outcomes().get(index).votes()) {
+        kills.set(bit++, evidence.layout().groups().get(index).kills(vote, answer));
       }
     }
     return kills;
@@ -161,7 +169,7 @@ public final class Featurizer {
       Group group = layout.groups().get(index);
       if (group.hasMutants() && group.family().equals(family)) {
         for (int member : evidence.members(group)) {
-          kills += evidence.outcomes().get(index).votes()[member] == answer ? 0 : 1;
+          kills += group.kills(evidence.outcomes().get(index).votes()[member], answer) ? 1 : 0;
           mutants++;
         }
       }

@@ -12,7 +12,9 @@ public final class Methods {
   public static final String POOLED = "pooled";
   public static final String CONFIDENCE = "least-confidence";
 
-  private static final List<Method> ALL =
+  public static final String RELATIONS = "relations";
+
+ private static final List<Method> ALL =
       Stream.concat(
               builtIn().stream(),
               ServiceLoader.load(MethodProvider.class).stream()
@@ -41,7 +43,7 @@ public final class Methods {
   private static List<Method> builtIn() {
     return List.of(
         new BoostedPool(true),
-        new BoostedPool(false),
+        new BoostedPool(false), new ViolationsFirst(),
         new Formula(
             CONFIDENCE,
             "one minus the model's probability of its answer",

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.rank;
 
+import java.util.function.IntToDoubleFunction;
+
 import dev.mutarank.engine.files.CsvOutput;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -45,23 +47,25 @@ public record Ranked(String id, float score, String predicted, String reason, fl
 
   /** Writes a queue that is already in order as {@code ranked.csv}. */
   public static void write(List<Ranked> queue, Path file) {
-    List<String> header = List.of("rank", "id", "score", "predicted", "reason", "expected_cost");
-    int columns = header.size() - (queue.stream().anyMatch(line -> line.expectedCost > 0) ? 0 : 1);
-    CsvOutput.write(
-        file,
-        header.subList(0, columns),
-        IntStream.range(0, queue.size())
-            .mapToObj(place -> queue.get(place).cells(place + 1).subList(0, columns)));
+    write(queue, queue.stream().anyMatch(line -> line.expectedCost > 0) ? "expected_cost" : "", place -> queue.get(place).expectedCost, file);
+  }
+
+  /** As above, with a last column of that name, unless it is empty. */
+  public static void write(List<Ranked> queue, String column, IntToDoubleFunction value, Path file) {
+    List<String> header = List.of("rank", "id", "score", "predicted", "reason", column);
+    int columns = header.size() - (column.isEmpty() ? 1 : 0);
+    CsvOutput.write(file, header.subList(0, columns),
+        IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1, (float) value.applyAsDouble(place)).subList(0, columns)));
   }
 
   /** The score keeps every digit, so that scores which look equal are. */
-  private List<String> cells(int rank) {
+  private List<String> cells(int rank, float last) {
     return List.of(
         String.valueOf(rank),
         id,
         new BigDecimal(Float.toString(score)).toPlainString(),
         predicted,
         reason,
-        new BigDecimal(Float.toString(expectedCost)).toPlainString());
+        new BigDecimal(Float.toString(last)).toPlainString());
   }
 }

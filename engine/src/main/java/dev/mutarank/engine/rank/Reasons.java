@@ -23,7 +23,8 @@ public final class Reasons {
   /** The place of the strangeness among the named features, or -1. */
   private final int strangeness;
 
-  private final Costs costs;
+  private final Violations violations;
+ private final Costs costs;
 
   public Reasons(Layout layout) {
     this(layout, Costs.NONE);
@@ -31,17 +32,18 @@ public final class Reasons {
 
   public Reasons(Layout layout, Costs costs) {
     this.costs = costs;
+ violations = new Violations(layout);
  strangeness = Featurizer.namesOf(layout).indexOf(Group.STRANGENESS.name());
     Group last = layout.groups().get(layout.groups().size() - 1);
     flagged = last.role() == Group.Role.FLAG ? last.subjects() : List.of();
     classes = layout.classes();
     modelMutants = layout.bitsOf(Group.MODEL_FAMILY).cardinality();
     layout.families().stream()
-        .filter(family -> !family.equals(Group.MODEL_FAMILY))
+        .filter(family -> !family.equals(Group.MODEL_FAMILY) && !family.equals(Violations.FAMILY))
         .forEach(family -> inputFamilies.put(family, layout.bitsOf(family)));
     int bit = 0;
     for (Group group : layout.groups().stream().filter(Group::hasMutants).toList()) {
-      for (int mutant = 0; mutant < group.subjects().size(); mutant++) {
+      for (int mutant = 0; group.role() == Group.Role.MUTANTS && mutant < group.subjects().size(); mutant++) {
         nudges
             .computeIfAbsent(group.subjects().get(mutant), name -> new BitSet())
             .set(bit + mutant);
@@ -67,6 +69,7 @@ public final class Reasons {
 
   private String reason(Features features) {
     StringJoiner reason = new StringJoiner("; ");
+ violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
     if (features.rivalVotes() > 0) {
       reason.add(
           features.rivalVotes()

@@ -24,7 +24,7 @@ public sealed interface Classifier permits OnnxClassifier, ScriptClassifier {
             file + " is cut short, or is neither ONNX nor TorchScript; save it with torch.onnx.export or torch.jit.save, or give its --predictions in place of --model")), compute);
   }
 
-  List<Answer> run(Feed feed);
+  List<Answer> run(Batch given);
 
   /** The shape of one input, with 0 for a free axis; empty where the file does not say. */
   int[] inputShape();

@@ -37,13 +37,13 @@ final class OnnxClassifier implements Classifier {
 
   /** An export with a fixed batch size is given just that many, the last repeated if need be. */
   @Override
-  public List<Answer> run(Feed feed) {
+  public List<Answer> run(Batch given) {
     int fixed = input.getShape().getDimCount() == 0 ? 0 : (int) input.getShape().getDim(0).getDimValue();
-    if (fixed <= 0 || !(feed instanceof Feed.Numbers numbers)) {
-      return answers(feed);
+    if (fixed <= 0 || !(given instanceof Batch.Numbers numbers)) {
+      return answers(given);
     }
     int[] shape = Arrays.copyOfRange(numbers.values().shape(), 1, numbers.values().shape().length);
-    return Batches.map(numbers.values().rows(), fixed, batch -> answers(new Feed.Numbers(Tensor.stack(
+    return Batches.map(numbers.values().rows(), fixed, batch -> answers(new Batch.Numbers(Tensor.stack(
         IntStream.range(0, fixed).mapToObj(i -> batch.get(Math.min(i, batch.size() - 1))).toList(), shape))).subList(0, batch.size()));
   }
 
@@ -66,7 +66,7 @@ final class OnnxClassifier implements Classifier {
     if (withMaps == null) {
       withMaps = new OnnxRunner(taps.exposing(name), compute);
     }
-    return Optional.of(withMaps.run(new Feed.Numbers(one), name).get(0)).filter(maps -> maps.shape().length == 4).map(Tensor::first);
+    return Optional.of(withMaps.run(new Batch.Numbers(one), name).get(0)).filter(maps -> maps.shape().length == 4).map(Tensor::first);
   }
 
   @Override
@@ -74,8 +74,8 @@ final class OnnxClassifier implements Classifier {
     return Optional.empty();
   }
 
-  private List<Answer> answers(Feed feed) {
-    List<Tensor> results = runner.run(feed, outputs);
-    return Answers.of(feed.size(), results.get(0), results.stream().skip(1).findFirst());
+  private List<Answer> answers(Batch given) {
+    List<Tensor> results = runner.run(given, outputs);
+    return Answers.of(given.size(), results.get(0), results.stream().skip(1).findFirst());
   }
 }

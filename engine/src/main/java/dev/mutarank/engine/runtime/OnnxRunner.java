@@ -18,7 +18,7 @@ import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.TensorInfo;
 
-/** Gives a {@link Feed} to an ONNX model in the types that it asks for. Thread-safe. */
+/** Gives a {@link Batch} to an ONNX model in the types that it asks for. Thread-safe. */
 public final class OnnxRunner {
   private final OrtSession session;
   private final Map<String, TensorInfo> inputs = new LinkedHashMap<>();
@@ -33,11 +33,11 @@ public final class OnnxRunner {
   }
 
   /** The named outputs, in order. */
-  public List<Tensor> run(Feed feed, List<String> outputs) {
+  public List<Tensor> run(Batch given, List<String> outputs) {
     Map<String, OnnxTensor> tensors = new HashMap<>();
     try {
       for (Map.Entry<String, TensorInfo> input : inputs.entrySet()) {
-        tensors.put(input.getKey(), tensor(feed, input.getKey(), input.getValue()));
+        tensors.put(input.getKey(), tensor(given, input.getKey(), input.getValue()));
       }
       try (OrtSession.Result result = session.run(tensors, new LinkedHashSet<>(outputs))) {
         return outputs.stream().map(name -> Ort.floats((OnnxTensor) result.get(name).orElseThrow())).toList();
@@ -49,11 +49,11 @@ public final class OnnxRunner {
     }
   }
 
-  private static OnnxTensor tensor(Feed feed, String name, TensorInfo input) throws OrtException {
-    if (feed instanceof Feed.Text text) {
+  private static OnnxTensor tensor(Batch given, String name, TensorInfo input) throws OrtException {
+    if (given instanceof Batch.Text text) {
       return OnnxTensor.createTensor(Ort.environment(), new String[] {text.text()}, input.getShape().length == 1 ? new long[] {1} : new long[] {1, 1});
     }
-    Tensor values = feed instanceof Feed.Tokens tokens ? tokens(tokens.ids(), name, input) : ((Feed.Numbers) feed).values();
+    Tensor values = given instanceof Batch.Tokens tokens ? tokens(tokens.ids(), name, input) : ((Batch.Numbers) given).values();
     ByteBuffer buffer = ByteBuffer.allocateDirect(values.data().length * input.type.size).order(ByteOrder.nativeOrder());
     if (input.type == OnnxJavaType.FLOAT) {
       buffer.asFloatBuffer().put(values.data());

@@ -45,13 +45,13 @@ final class ScriptClassifier implements Classifier {
   }
 
   @Override
-  public List<Answer> run(Feed feed) {
+  public List<Answer> run(Batch given) {
     return compute.scoped(() -> {
-      NDList inputs = upload(feed);
+      NDList inputs = upload(given);
       NDList outputs = call("forward", inputs, false);
       Optional<NDArray> hidden = outputs.size() > 1 ? Optional.of(outputs.get(1))
           : split ? Optional.of(call("features", inputs, false).head()) : Optional.empty();
-      return Answers.of(feed.size(), floats(outputs.head()), hidden.map(ScriptClassifier::floats));
+      return Answers.of(given.size(), floats(outputs.head()), hidden.map(ScriptClassifier::floats));
     });
   }
 
@@ -82,12 +82,12 @@ final class ScriptClassifier implements Classifier {
     }));
   }
 
-  private NDList upload(Feed feed) {
-    if (feed instanceof Feed.Tokens tokens) {
+  private NDList upload(Batch given) {
+    if (given instanceof Batch.Tokens tokens) {
       NDArray ids = compute.manager().create(tokens.ids(), new Shape(1, tokens.ids().length));
       return new NDList(ids, ids.onesLike());
     }
-    return new NDList(compute.upload(((Feed.Numbers) feed).values()));
+    return new NDList(compute.upload(((Batch.Numbers) given).values()));
   }
 
   private NDList call(String method, NDList inputs, boolean recorded) {

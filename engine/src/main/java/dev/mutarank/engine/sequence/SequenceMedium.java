@@ -41,14 +41,15 @@ public final class SequenceMedium implements Medium<Tensor> {
   private static final String MODEL = "sequence/model.safetensors";
   private static final int MOST_STEPS = 10_000;
   private static final int WIDEST_SKETCH = 64;
+ private static final float BYTE = 255;
 
   private final Settings settings;
   private final Optional<ModelFile> file;
   private final Optional<Tensor> embedding;
   private final Optional<Recurrent> model;
 
-  /** {@code width} counts the values of a step, and {@code sketchSteps} the steps that every sketch is resampled to. */
-  private record Settings(int width, int sketchSteps, Readout readout, float threshold) {}
+  /** {@code width} counts the values of a step, and {@code sketchSteps} the steps that every sketch is resampled to. With {@code bytes}, the labeled sequences were pixels. */
+  private record Settings(int width, int sketchSteps, Readout readout, float threshold, boolean bytes) {}
 
   private SequenceMedium(Settings settings, Optional<ModelFile> file, Optional<RecurrentWeights> weights, Compute compute) {
     this.settings = settings;
@@ -62,8 +63,12 @@ public final class SequenceMedium implements Medium<Tensor> {
     Optional<RecurrentWeights> weights = file.map(RecurrentWeights::read);
     weights.ifPresent(one -> progress.note("The model is " + one.describe() + "; its --readout is " + readout.name().toLowerCase(Locale.ROOT)));
     Tensor sample = NumberArray.of(first).values();
+    boolean bytes = NumberArray.of(first).white() == BYTE && weights.flatMap(RecurrentWeights::embedding).isEmpty();
+    if (bytes) {
+      progress.note("The values are unsigned bytes, so they are taken for pixels and divided by 255; save floats to keep them as they are");
+    }
     int width = weights.map(RecurrentWeights::inputs).orElse(sample.data().length / sample.shape()[0]);
-    return new SequenceMedium(new Settings(width, Math.max(16, Math.min(WIDEST_SKETCH, sample.shape()[0])), readout, threshold), file, weights, compute);
+    return new SequenceMedium(new Settings(width, Math.max(16, Math.min(WIDEST_SKETCH, sample.shape()[0])), readout, threshold, bytes), file, weights, compute);
   }
 
   public static SequenceMedium read(ArchiveReader archive, Compute compute) {
@@ -73,11 +78,12 @@ public final class SequenceMedium implements Medium<Tensor> {
 
   @Override public String name() { return NAME; }
 
-  /** Unsigned bytes that are no tokens are taken for pixels, and divided by 255. */
+  /** Pixels are divided by 255 however they are encoded, unless that is done already. */
   @Override
   public Tensor decode(JsonNode content) {
     NumberArray array = NumberArray.of(content);
-    Tensor given = embedding.isPresent() ? array.values() : array.asSignal();
+    boolean pixels = settings.bytes() && (array.white() == BYTE || Arrays.stream(Scores.doubles(array.values().data())).anyMatch(value -> value > 1));
+    Tensor given = pixels ? scaled(array.values(), 1 / BYTE) : array.values();
     int steps = given.shape().length == 0 ? 0 : given.shape()[0];
     int width = embedding.isPresent() ? 1 : settings.width();
     if (steps == 0 || steps > MOST_STEPS || given.data().length != steps * width) {
@@ -95,7 +101,7 @@ public final class SequenceMedium implements Medium<Tensor> {
     return new Signature().add(hash).value();
   }
 
-  @Override public int batchSize() { return 256; }
+  @Override public int batchSize() { return settings.width() > WIDEST_SKETCH ? 32 : 256; }
 
   @Override public boolean hasModel() { return model.isPresent(); }
 

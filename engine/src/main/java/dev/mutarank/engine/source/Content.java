@@ -17,7 +17,7 @@ import dev.mutarank.engine.files.TextFile;
 
 /** What a file of a folder holds. Its lower-case name is the field of an input's data. */
 public enum Content {
-  IMAGE("png|jpe?g|bmp|gif|tiff?"),
+  IMAGE("png|jpe?g|jfif|bmp|gif|tiff?"),
   TEXT("txt|text|md|eml|html?"),
   /** An image or a sequence, as a NumPy file. */
   ARRAY("npy");

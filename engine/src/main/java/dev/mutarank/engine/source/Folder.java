@@ -1,5 +1,8 @@
 package dev.mutarank.engine.source;
 
+import java.util.stream.Collectors;
+import dev.mutarank.engine.Progress;
+
 import dev.mutarank.engine.BadInputException;
 import java.util.Comparator;
 import java.util.function.Consumer;
@@ -24,28 +27,39 @@ import static java.util.Objects.requireNonNull;
  * A folder with one file per input, at any depth.
  *
  * @param paths of its files below the root, sorted
+ * @param leftOut its files that are neither inputs nor tables
  */
-public record Folder(Path root, Content content, List<String> paths, FileIds ids) implements Source {
+public record Folder(Path root, Content content, List<String> paths, List<String> leftOut, FileIds ids) implements Source {
   private static final Pattern SIDE_FILE = Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|parquet|bundle)(\\.gz)?");
 
-  /** The folder's commonest sort of file; empty if it has none, or is a graph. With {@code anyIsText}, other names count as texts. */
-  static Optional<Folder> find(Path root, boolean anyIsText) {
-    if (Stream.of("nodes", "edges").flatMap(name -> Stream.of(name + ".csv", name + ".csv.gz")).anyMatch(name -> Files.exists(root.resolve(name)))) {
-      return Optional.empty();
+  private static final Pattern GRAPH_FILE = Pattern.compile("(nodes|edges)\\.[ct]sv(\\.gz)?");
+
+  /**
+   * The folder's commonest of the {@code wanted} sorts of file; empty if it has none, or is a graph. An image outvotes its caption. Where only texts are wanted, a file of no known sort is one.
+   */
+  static Optional<Folder> find(Path root, Set<Content> wanted) {
+    List<String> listed = list(root);
+    List<String> all = listed.stream().filter(SIDE_FILE.asMatchPredicate().negate()).toList();
+    return wanted.stream().sorted()
+        .map(content -> {
+          Map<Boolean, List<String>> taken = all.stream().collect(Collectors.partitioningBy(
+              wanted.equals(Set.of(Content.TEXT)) ? Content.IMAGE.names().or(Content.ARRAY.names()).negate() : content.names()));
+          return new Folder(root, content, requireNonNull(taken.get(true)), requireNonNull(taken.get(false)), FileIds.PATH);
+        })
+        .max(Comparator.comparing(folder -> folder.paths.size() * (folder.content == Content.TEXT ? 1 : 2)))
+        .filter(folder -> !folder.paths.isEmpty() && listed.stream().noneMatch(GRAPH_FILE.asMatchPredicate()));
+  }
+
+  @Override
+  public void warnOfLeftOut(Progress progress) {
+    if (!leftOut.isEmpty()) {
+      progress.warn("passing over %d files of %s that are no %s, such as %s".formatted(leftOut.size(), root, content.field(), BadInputException.quote(leftOut.get(0))));
     }
-    List<String> all = list(root);
-    return Stream.of(Content.values())
-        .map(content -> new Folder(root, content, all.stream().filter(content.names()).toList(), FileIds.PATH))
-        .max(Comparator.comparing(folder -> folder.paths.size()))
-        .map(best -> best.paths.isEmpty() && anyIsText
-            ? new Folder(root, Content.TEXT, all.stream().filter(SIDE_FILE.asMatchPredicate().negate()).toList(), FileIds.PATH)
-            : best)
-        .filter(folder -> !folder.paths.isEmpty());
   }
 
   @Override
   public Folder named(FileIds style) {
-    return new Folder(root, content, paths, style);
+    return new Folder(root, content, paths, leftOut, style);
   }
 
   @Override
@@ -78,7 +92,7 @@ public record Folder(Path root, Content content, List<String> paths, FileIds ids
     for (String path : paths) {
       String other = seen.put(ids.of(path), path);
       if (other != null) {
-        throw new BadInputException("%s and %s in %s would share an id; rename one, or pass --file-ids path".formatted(other, path, root));
+        throw new BadInputException("%s and %s in %s would share an id; rename one, or prepare and send with --file-ids path".formatted(other, path, root));
       }
       Path file = root.resolve(path);
       action.accept(new Entry(ids.of(path), () -> content.data(file), problem -> new BadInputException(file + ": " + problem)));

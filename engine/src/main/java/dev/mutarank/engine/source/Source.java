@@ -1,5 +1,8 @@
 package dev.mutarank.engine.source;
 
+import java.util.EnumSet;
+import dev.mutarank.engine.Progress;
+
 import dev.mutarank.engine.files.ArrayFile;
 import java.util.concurrent.atomic.AtomicLong;
 import dev.mutarank.engine.BadInputException;
@@ -15,25 +18,36 @@ import dev.mutarank.engine.files.TableFiles;
 /** Where a user keeps images, texts or sequences. */
 public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
   /** A folder of such files or an array; empty for a graph, a table or a list of ids. */
-  static Optional<Source> find(Path path, boolean anyFileIsText) {
-    return Files.isDirectory(path)
-        ? Folder.find(path, anyFileIsText).map(Source.class::cast)
-        : ArrayFile.find(path).map(array -> new Stacked(path, array));
+  static Optional<Source> find(Path path) {
+    return find(path, EnumSet.allOf(Content.class));
   }
 
-  /** As {@link #find}, or else a table that has the inputs in one of {@code columns}. */
+  /** As above, but any folder of files that is no graph holds texts. */
+  static Optional<Source> findAny(Path path) {
+    return find(path).or(() -> find(path, Set.of(Content.TEXT)));
+  }
+
+  private static Optional<Source> find(Path path, Set<Content> wanted) {
+    return Files.isDirectory(path) ? Folder.find(path, wanted).map(Source.class::cast) : ArrayFile.find(path).map(array -> new Stacked(path, array));
+  }
+
+  /** A folder, an array, or a table with one of {@code columns}, of which the last names the kind. */
   static Source open(Path path, List<String> columns, TableFiles files) {
-    return find(path, columns.contains(Content.TEXT.field())).orElseGet(() -> {
+    String kind = columns.get(columns.size() - 1);
+    Set<Content> wanted = kind.equals(Content.TEXT.field()) ? Set.of(Content.TEXT) : kind.equals(Content.IMAGE.field()) ? Set.of(Content.IMAGE, Content.ARRAY) : Set.of(Content.ARRAY);
+    return find(path, wanted).orElseGet(() -> {
       if (Files.isDirectory(path)) {
-        throw new BadInputException(path + " holds no images, texts or .npy files; check the path");
+        throw new BadInputException(path + " holds no " + kind + " files; check the path");
       }
       TableFiles.Table table = files.open(path, columns);
-      return new Cells(table, columns.get(columns.size() - 1), table.file().column(columns).orElseThrow(
+      return new Cells(table, kind, table.file().column(columns).orElseThrow(
           () -> new BadInputException("%s has no column %s; add it, or give a folder or an array".formatted(path, BadInputException.quote(columns.get(0))))));
     });
   }
 
   long count();
+
+ default void warnOfLeftOut(Progress progress) {}
 
   /** Whether its ids are the user's own, and not numbers in order. */
   boolean hasIds();
@@ -65,6 +79,8 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
 
   /** One column of a table, whose cells become {@code field}. */
   record Cells(TableFiles.Table table, String field, int column) implements Source {
+ private static final int LONGEST_CELL = 16_000_000;
+
     @Override
     public long count() {
       AtomicLong rows = new AtomicLong();
@@ -76,7 +92,14 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
     @Override
     public void forEach(Consumer<Entry> action) {
       table.forEach((id, row) -> action.accept(new Entry(id,
-          () -> table.fields(row).retain(Prediction.FIELD).put(field, row.value(column)).toString(), row::fault)));
+          () -> table.fields(row).retain(Prediction.FIELD).put(field, bounded(row.value(column))).toString(), row::fault)));
+    }
+
+    private String bounded(String cell) {
+      if (cell.length() > LONGEST_CELL) {
+        throw field.equals(Content.TEXT.field()) ? Content.textTooLong() : new BadInputException("the cell has more than 16 million characters; make it smaller");
+      }
+      return cell;
     }
   }
 }

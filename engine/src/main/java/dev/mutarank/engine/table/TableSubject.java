@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.files.LabelFile;
+
 import dev.mutarank.engine.runtime.Scores;
 
 import static dev.mutarank.engine.BadInputException.quote;
@@ -52,8 +54,11 @@ public record TableSubject(
   private static final int FEWEST_TO_TELL = 30;
 
   /** Where a subject's rows and labels are; without a file of labels they are in the table. */
-  public record Sources(
-      Path data, Optional<Path> labels, Optional<Path> heldOut, TableFiles files) {}
+  public record Sources(Path data, Optional<Path> labels, Optional<Path> heldOut, TableFiles files, boolean mayLackLabels) {
+    public Sources(Path data, Optional<Path> labels, Optional<Path> heldOut, TableFiles files) {
+      this(data, labels, heldOut, files, false);
+    }
+  }
 
   /**
    * Reads all files. {@code classesOf} names the classes of a subject without a model, given its
@@ -78,10 +83,8 @@ public record TableSubject(
         .filter(name -> table.file().column(List.of(name)).isEmpty())
         .forEach(
             name -> progress.warn(sources.data() + " has no column " + quote(name) + " to ignore"));
-    KnownLabels labels =
-        KnownLabels.read(
-                sources.labels().orElse(sources.data()), sources.heldOut(), sources.files())
-            .atMost(MOST_LABELS, progress);
+    boolean unlabeled = sources.mayLackLabels() && sources.labels().isEmpty() && table.label().isEmpty();
+    KnownLabels labels = KnownLabels.of(unlabeled ? new LabelFile(sources.data(), Map.of()) : LabelFile.read(sources.labels().orElse(sources.data()), sources.files()), sources.heldOut(), sources.files()).atMost(MOST_LABELS, progress);
     Columns columns = columns(table, model, labels, sources.data(), progress);
     Map<String, Input> rows = rows(table, columns, labels);
     labels.byId().keySet().stream()

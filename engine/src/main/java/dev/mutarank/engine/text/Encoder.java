@@ -2,7 +2,7 @@ package dev.mutarank.engine.text;
 
 import java.util.Arrays;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.runtime.Feed;
+import dev.mutarank.engine.runtime.Batch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
@@ -73,7 +73,7 @@ public final class Encoder {
       }
     }
     long[] marked = Stream.of(LongStream.of(START), Arrays.stream(pieces), LongStream.of(END)).flatMapToLong(part -> part).toArray();
-    float[] embedding = Vectors.unit(Vectors.mean(network.run(new Feed.Tokens(marked), List.of("last_hidden_state")).get(0).first().rows()));
+    float[] embedding = Vectors.unit(Vectors.mean(network.run(new Batch.Tokens(marked), List.of("last_hidden_state")).get(0).first().rows()));
     synchronized (CACHE) {
       CACHE.put(key.value(), embedding);
       if (CACHE.size() > CACHED) {

@@ -7,7 +7,7 @@ import dev.mutarank.engine.runtime.Classifier;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.source.Content;
 import dev.mutarank.engine.net.Descent;
-import dev.mutarank.engine.runtime.Feed;
+import dev.mutarank.engine.runtime.Batch;
 import java.util.function.Function;
 import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -134,12 +134,12 @@ public final class TextMedium implements Medium<String> {
   private static Function<String, float[]> open(ModelFile file, Optional<ModelFile> tokenizerFile, Compute compute) {
     Classifier model = Classifier.open(file.bytes(), file.name(), compute);
     if (model.readsText()) {
-      return text -> model.run(new Feed.Text(text)).get(0).outputs();
+      return text -> model.run(new Batch.Text(text)).get(0).outputs();
     }
     int[] shape = model.inputShape();
     Tokenizer tokenizer = new Tokenizer(
         tokenizerFile.orElseThrow(() -> new BadInputException(file.name() + " reads numbers, not text; give its tokenizer.json with --tokenizer, or its --predictions in place of --model")),
         shape.length == 1 && shape[0] > 0 ? shape[0] : MODEL_PIECES, compute);
-    return text -> model.run(new Feed.Tokens(tokenizer.split(text))).get(0).outputs();
+    return text -> model.run(new Batch.Tokens(tokenizer.split(text))).get(0).outputs();
   }
 }

@@ -5,7 +5,7 @@ import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.runtime.Classifier;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.fixtures.DeepFiles;
-import dev.mutarank.engine.runtime.Feed;
+import dev.mutarank.engine.runtime.Batch;
 import java.util.List;
 import java.util.Map;
 import dev.mutarank.engine.files.NumberArray;
@@ -39,7 +39,7 @@ class ImageModelTest {
   @ValueSource(strings = {"cnn.onnx", "one-at-a-time.onnx", "split.pt", "plain.pt"})
   void everyExportGivesPyTorchsProbabilities(String name) {
     Agreement agreement = new Agreement(DeepFiles.path("cnn.probabilities.csv"), TableFiles.AS_THEY_ARE, List.of("0", "1", "2"), Progress.SILENT);
-    List<Classifier.Answer> answers = open(name).run(new Feed.Numbers(format.batch(bars)));
+    List<Classifier.Answer> answers = open(name).run(new Batch.Numbers(format.batch(bars)));
     assertThat(answers).hasSize(40);
     for (int i = 0; i < answers.size(); i++) {
       float[] logs = Scores.logSoftmax(Scores.doubles(answers.get(i).outputs()));
@@ -50,7 +50,7 @@ class ImageModelTest {
 
   @Test
   void theEditedGraphShowsThePenultimateLayer() {
-    assertThat(open("cnn.onnx").run(new Feed.Numbers(format.batch(bars))).get(0).hidden()).containsExactly(DeepFiles.floats(DeepFiles.expected("hidden")), within(1e-4f));
+    assertThat(open("cnn.onnx").run(new Batch.Numbers(format.batch(bars))).get(0).hidden()).containsExactly(DeepFiles.floats(DeepFiles.expected("hidden")), within(1e-4f));
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Violations;
+
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputState;
 import io.micrometer.core.instrument.Counter;
@@ -26,12 +30,15 @@ final class Meters {
   private final io.micrometer.core.instrument.Timer mutants;
   private final io.micrometer.core.instrument.Timer queued;
   private final AtomicLong waiting = new AtomicLong();
-  private final Gauge backlog;
+  private final Violations violations;
+ private final Gauge backlog;
   private long waitingSoFar;
 
-  Meters(MeterRegistry metrics, int partition) {
+  Meters(MeterRegistry metrics, int partition, Layout layout) {
+ violations = new Violations(layout);
     this.metrics = metrics;
-    mutants = stage("mutants");
+    violations.relations().forEach(this::violationsOf);
+ mutants = stage("mutants");
     queued = stage("queued");
     Stream.of("admitted", "scored", "labeled").forEach(this::counter);
     Arrays.stream(DeadLetterCause.values())
@@ -54,6 +61,10 @@ final class Meters {
     }
   }
 
+  void countViolations(Features features) {
+    violations.broken(features).forEach(relation -> violationsOf(relation).increment());
+  }
+
   /** A walk over the entries has met one. */
   void meet(InputEntry entry) {
     waitingSoFar += entry.getState() == InputState.WAITING ? 1 : 0;
@@ -67,6 +78,10 @@ final class Meters {
   /** The partition has moved elsewhere. */
   void close() {
     metrics.remove(backlog);
+  }
+
+  private Counter violationsOf(String relation) {
+    return metrics.counter("mutarank.relation.violations", "relation", relation);
   }
 
   private Counter counter(String event) {

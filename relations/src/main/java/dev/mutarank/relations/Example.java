@@ -1,0 +1,32 @@
+package dev.mutarank.relations;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A function of the corpus.
+ *
+ * @param family shared by the functions that must stay in one fold
+ * @param holds by execution; a relation that could not be tested is absent
+ */
+record Example(String library, String name, String family, Map<Relation, Boolean> holds, CodeGraph graph) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** The corpus that ships with mutarank. */
+  static List<Example> corpus() {
+    try (InputStream in = requireNonNull(Example.class.getResourceAsStream("corpus.jsonl"))) {
+      return JSON.readerFor(Example.class).<Example>readValues(in).readAll();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String toJson() {
+    return JSON.valueToTree(this).toString();
+  }
+}

@@ -1,30 +1,28 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.select.Candidates;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Retraining;
-import java.util.Set;
-
-import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.app.report.Gallery;
-import java.util.HashMap;
-import dev.mutarank.engine.kind.Input;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.source.Source;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.select.Candidates;
+import dev.mutarank.engine.source.Source;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -54,7 +52,8 @@ final class BundleOptions {
   /** The files that a command reads because of these options, and {@code more}. */
   Path[] sources(Path... more) {
     Stream<Path> read =
-        inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty() ? graph.files().sources(inputs).stream()
+        inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty()
+            ? graph.files().sources(inputs).stream()
             : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
     return Stream.of(Stream.of(bundle), read, Stream.ofNullable(table.predictions), Stream.of(more))
         .flatMap(paths -> paths)
@@ -78,25 +77,40 @@ final class BundleOptions {
   }
 
   /** Examples of the commonest mistakes, if the bundle's inputs can be shown. */
-  List<Gallery> galleries(Bundle opened, Evaluation evaluation, List<Features> features, Map<String, String> truth) {
+  List<Gallery> galleries(
+      Bundle opened, Evaluation evaluation, List<Features> features, Map<String, String> truth) {
     try (Compute compute = device.open()) {
-      return !opened.hasViews() ? List.of() : Gallery.of(evaluation, features, truth, opened.kind(compute), ids -> {
-        Map<String, Input> found = new HashMap<>();
-        opened.forEachInput(selection(inputs, graph, table, ids::contains), input -> found.put(input.id(), input));
-        return found;
-      });
+      return !opened.hasViews()
+          ? List.of()
+          : Gallery.of(
+              evaluation,
+              features,
+              truth,
+              opened.kind(compute),
+              ids -> {
+                Map<String, Input> found = new HashMap<>();
+                opened.forEachInput(
+                    selection(inputs, graph, table, ids::contains),
+                    input -> found.put(input.id(), input));
+                return found;
+              });
     }
   }
 
   Candidates candidates(Bundle opened, List<Features> features) {
-    return Candidates.of(features, opened.ranker().load(opened.featurizer()), opened.featurizer().layout(), opened.graph(selection(inputs, graph, table, id -> true)));
+    return Candidates.of(
+        features,
+        opened.ranker().load(opened.featurizer()),
+        opened.featurizer().layout(),
+        opened.graph(selection(inputs, graph, table, id -> true)));
   }
 
   /** What {@code study} makes of retraining on some of these inputs. */
   <T> T retraining(Bundle opened, List<Features> features, Function<Retraining, T> study) {
     Set<String> ids = features.stream().map(Features::id).collect(Collectors.toSet());
     try (Compute compute = device.open()) {
-      return study.apply(opened.retraining(selection(inputs, graph, table, ids::contains), features, compute));
+      return study.apply(
+          opened.retraining(selection(inputs, graph, table, ids::contains), features, compute));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -85,7 +84,12 @@ final class Choices {
   static final class MethodNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return List.of(Methods.DEFAULT, Methods.POOLED, Methods.CONFIDENCE, "or a published one from docs/evaluating.md").iterator();
+      return List.of(
+              Methods.DEFAULT,
+              Methods.POOLED,
+              Methods.CONFIDENCE,
+              "or a published one from docs/evaluating.md")
+          .iterator();
     }
   }
 }

@@ -1,9 +1,8 @@
 package dev.mutarank.app;
 
-import dev.mutarank.app.report.GoalSection;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.app.report.GoalSection;
 import dev.mutarank.app.report.MethodTable;
 import dev.mutarank.app.report.Report;
 import dev.mutarank.engine.BadInputException;
@@ -60,10 +59,11 @@ final class EvaluateCommand implements Runnable {
       names = "--budget",
       paramLabel = "K",
       converter = Choices.Positive.class,
-      description = "The k of precision and RAUC at k, and the most labels for the other goals. Default: 100.")
+      description =
+          "The k of precision and RAUC at k, and the most labels for the other goals. Default: 100.")
   private int budget = 100;
 
- @Mixin private GoalOptions goals;
+  @Mixin private GoalOptions goals;
 
   @Override
   public void run() {
@@ -85,10 +85,15 @@ final class EvaluateCommand implements Runnable {
       checkCoverage(bundle, features, truth, terminal);
       Evaluation evaluation =
           new Evaluator(bundle, features, truth)
-              .run(methods.isEmpty() ? suited : methods, budget, terminal).with(goals.study(options, bundle, features, truth, budget, terminal));
- print(evaluation, terminal);
+              .run(methods.isEmpty() ? suited : methods, budget, terminal)
+              .with(goals.study(options, bundle, features, truth, budget, terminal));
+      print(evaluation, terminal);
       if (report != null) {
-        Report.write(evaluation, options.galleries(bundle, evaluation, features, truth), String.valueOf(options.bundle.getFileName()), report);
+        Report.write(
+            evaluation,
+            options.galleries(bundle, evaluation, features, truth),
+            String.valueOf(options.bundle.getFileName()),
+            report);
         terminal.print("Wrote %s and %s", Report.files(report).toArray());
       }
     }
@@ -112,7 +117,8 @@ final class EvaluateCommand implements Runnable {
               + " labels that the bundle was prepared with, since its mutants trained on them");
     }
     if (bundle.hasViews() && features.stream().map(Features::id).anyMatch(bundle::holds)) {
-      terminal.warn("some of these ids are those of inputs that the mutants trained on; if they are the same inputs, the figures flatter the mutants");
+      terminal.warn(
+          "some of these ids are those of inputs that the mutants trained on; if they are the same inputs, the figures flatter the mutants");
     }
     long unmatched = truth.size() - known - features.size();
     if (unmatched > 0) {
@@ -148,10 +154,15 @@ final class EvaluateCommand implements Runnable {
     }
     Report.skippedByReason(evaluation)
         .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
-    evaluation.goals().stream().map(GoalSection::of).forEach(section -> {
-      terminal.print("");
-      terminal.print("%s. %s", section.heading(), section.about());
-      terminal.table(section.table(), IntStream.range(1, section.header().size()).boxed().collect(Collectors.toSet()));
-    });
+    evaluation.goals().stream()
+        .map(GoalSection::of)
+        .forEach(
+            section -> {
+              terminal.print("");
+              terminal.print("%s. %s", section.heading(), section.about());
+              terminal.table(
+                  section.table(),
+                  IntStream.range(1, section.header().size()).boxed().collect(Collectors.toSet()));
+            });
   }
 }

@@ -1,15 +1,13 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.select.Goal;
-
-import dev.mutarank.engine.source.FileIds;
-import dev.mutarank.engine.rank.Lane;
-import dev.mutarank.engine.sequence.Readout;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.kind.ModelUnavailableException;
+import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.select.Goal;
+import dev.mutarank.engine.sequence.Readout;
+import dev.mutarank.engine.source.FileIds;
 import dev.mutarank.papers.Perturbation;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
@@ -24,16 +22,17 @@ import picocli.CommandLine.ScopeType;
 /** The root command, and how failures become messages and exit codes. */
 @Command(
     name = "mutarank",
-    description = {"Ranks a classifier's unlabeled inputs by how likely it got them wrong.", "For the metamorphic relations of Java functions, see 'mutarank relations --help'."},
+    description = {
+      "Ranks a classifier's unlabeled inputs by how likely it got them wrong.",
+      "For the metamorphic relations of Java functions, see 'mutarank relations --help'."
+    },
     mixinStandardHelpOptions = true,
     version = "mutarank 0.1.0",
     scope = ScopeType.INHERIT,
     sortOptions = false,
     sortSynopsis = false,
     usageHelpWidth = 100,
-    
- 
- exitCodeListHeading = "%nExit codes:%n",
+    exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
       "1:An unexpected failure.",
@@ -45,7 +44,8 @@ import picocli.CommandLine.ScopeType;
       ScanCommand.class,
       PrepareCommand.class,
       RankCommand.class,
-      EvaluateCommand.class, SelectCommand.class,
+      EvaluateCommand.class,
+      SelectCommand.class,
       PerturbCommand.class,
       RunCommand.class,
       SendCommand.class,
@@ -80,12 +80,13 @@ final class Mutarank {
             .registerConverter(
                 ConnectorOptions.LoggerMode.class, Choices.of(ConnectorOptions.LoggerMode.class))
             .registerConverter(DeepOptions.KindName.class, Choices.of(DeepOptions.KindName.class))
-.registerConverter(ImageOptions.DetectorName.class, Choices.of(ImageOptions.DetectorName.class))
-.registerConverter(FileIds.class, Choices.of(FileIds.class))
-.registerConverter(Readout.class, Choices.of(Readout.class))
-.registerConverter(Lane.class, Choices.of(Lane.class))
-.registerConverter(Goal.class, Choices.of(Goal.class))
-.registerConverter(Role.class, Choices.of(Role.class))
+            .registerConverter(
+                ImageOptions.DetectorName.class, Choices.of(ImageOptions.DetectorName.class))
+            .registerConverter(FileIds.class, Choices.of(FileIds.class))
+            .registerConverter(Readout.class, Choices.of(Readout.class))
+            .registerConverter(Lane.class, Choices.of(Lane.class))
+            .registerConverter(Goal.class, Choices.of(Goal.class))
+            .registerConverter(Role.class, Choices.of(Role.class))
             .registerConverter(Activation.class, Choices.of(Activation.class))
             .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
             .setParameterExceptionHandler(

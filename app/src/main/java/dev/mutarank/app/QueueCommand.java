@@ -1,10 +1,9 @@
 package dev.mutarank.app;
 
 import dev.mutarank.engine.rank.Lane;
-import dev.mutarank.streams.Wire;
-
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ final class QueueCommand implements Callable<Integer> {
 
   @ArgGroup private Part part = new Part();
   @Mixin private LaneOption lane;
- @Mixin private WaitOption wait;
+  @Mixin private WaitOption wait;
 
   @Mixin private KafkaOptions kafka;
 
@@ -60,7 +59,9 @@ final class QueueCommand implements Callable<Integer> {
           "the queue is still being scored with a new ranker or bundle; ask again for its final order");
     }
     List<Ranked> queue =
-        part.of(view, top != null ? top : out == null ? SHOWN : view.size(), whole, lane.lane).stream()
+        part
+            .of(view, top != null ? top : out == null ? SHOWN : view.size(), whole, lane.lane)
+            .stream()
             .map(QueueCommand::line)
             .toList();
     if (out != null) {
@@ -79,7 +80,7 @@ final class QueueCommand implements Callable<Integer> {
           view.collapsed());
     }
     terminal.lanes(lane.lane, view.unfamiliar());
- return 0;
+    return 0;
   }
 
   private static Ranked line(Priority item) {
@@ -114,7 +115,8 @@ final class QueueCommand implements Callable<Integer> {
       return (collapsed || !whole) && !uncollapsed && !audits && original == null;
     }
 
-    List<Priority> of(QueueView view, int count, boolean whole, Lane lane) { if (original != null) {
+    List<Priority> of(QueueView view, int count, boolean whole, Lane lane) {
+      if (original != null) {
         return view.duplicatesOf(original, count);
       }
       return audits

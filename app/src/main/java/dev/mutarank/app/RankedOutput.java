@@ -1,11 +1,5 @@
 package dev.mutarank.app;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.mutarank.engine.rank.Violations;
-
-import picocli.CommandLine.Mixin;
-
 import dev.mutarank.app.report.QueueReport;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
@@ -15,11 +9,15 @@ import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.rank.Violations;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say where a ranking goes. */
@@ -41,7 +39,7 @@ final class RankedOutput {
 
   @Mixin private LaneOption lane;
 
- void check(Path... sources) {
+  void check(Path... sources) {
     Outputs.check(out, sources);
     if (report != null) {
       Outputs.check(QueueReport.file(report), sources);
@@ -59,20 +57,28 @@ final class RankedOutput {
     Scorer scorer = ranker.load(bundle.featurizer());
     Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
     List<Ranked> queue = new ArrayList<>();
- Violations violations = new Violations(bundle.featurizer().layout());
- Map<String, Integer> broken = new HashMap<>();
+    Violations violations = new Violations(bundle.featurizer().layout());
+    Map<String, Integer> broken = new HashMap<>();
     inputs.accept(
         features -> {
           Ranked line = reasons.line(features, (float) scorer.score(features));
           if (lane.lane.holds(line.unfamiliar())) {
- violations.broken(features).forEach(relation -> broken.merge(relation, 1, Integer::sum)); queue.add(line.because(line.reason().intern())); }
+            violations
+                .broken(features)
+                .forEach(relation -> broken.merge(relation, 1, Integer::sum));
+            queue.add(line.because(line.reason().intern()));
+          }
         });
     queue.sort(Ranked.ORDER);
     Ranked.write(queue, out);
     terminal.queue(queue, SHOWN);
     terminal.print("Wrote %,d ranked inputs to %s", queue.size(), out);
- violations.relations().forEach(relation -> terminal.print("%,d break '%s'", broken.getOrDefault(relation, 0), relation));
- terminal.lanes(lane.lane, queue.stream().filter(Ranked::unfamiliar).count());
+    violations
+        .relations()
+        .forEach(
+            relation ->
+                terminal.print("%,d break '%s'", broken.getOrDefault(relation, 0), relation));
+    terminal.lanes(lane.lane, queue.stream().filter(Ranked::unfamiliar).count());
     if (report != null && !queue.isEmpty()) {
       QueueReport.write(queue, String.valueOf(out.getFileName()), report);
       terminal.print("Wrote %s", QueueReport.file(report));

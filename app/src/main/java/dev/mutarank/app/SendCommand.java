@@ -1,18 +1,13 @@
 package dev.mutarank.app;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import dev.mutarank.engine.Progress;
-
-import java.util.stream.Collectors;
-import dev.mutarank.engine.source.Source;
-
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.source.Source;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
 import java.nio.file.Files;
@@ -21,6 +16,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,7 +61,7 @@ final class SendCommand implements Callable<Integer> {
   private @Nullable String modelVersion;
 
   @Mixin private TableOptions table;
- @Mixin private FileIdOption fileIds;
+  @Mixin private FileIdOption fileIds;
   @Mixin private KafkaOptions kafka;
 
   @Override
@@ -79,7 +77,8 @@ final class SendCommand implements Callable<Integer> {
           .byId()
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
-    // A first pass checks every input, so that a bad file sends nothing and a large one takes no memory.
+    // A first pass checks every input, so that a bad file sends nothing and a large one takes no
+    // memory.
     AtomicLong count = new AtomicLong();
     forEachInput(records, terminal, input -> count.incrementAndGet());
     if (inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty()) {
@@ -89,14 +88,25 @@ final class SendCommand implements Callable<Integer> {
     if (graph != null) {
       sendUpdates(graph, terminal);
     }
-    Feed.send(kafka.deployment(), action -> forEachInput(records, Progress.SILENT, action), count.get(), records, terminal);
+    Feed.send(
+        kafka.deployment(),
+        action -> forEachInput(records, Progress.SILENT, action),
+        count.get(),
+        records,
+        terminal);
     terminal.print("Sent %,d inputs and %,d labels", count.get(), records.size());
     return 0;
   }
 
   private void forEachInput(List<LabelRecord> labeled, Progress progress, Consumer<Input> action) {
     if (inputs != null) {
-      InputFiles.forEach(inputs, table, fileIds, labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet()), progress, input -> action.accept(versioned(input)));
+      InputFiles.forEach(
+          inputs,
+          table,
+          fileIds,
+          labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet()),
+          progress,
+          input -> action.accept(versioned(input)));
     }
   }
 

@@ -1,19 +1,13 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.table.Related;
-import dev.mutarank.engine.table.Relation;
-import dev.mutarank.engine.table.RelationFile;
-
-import dev.mutarank.engine.deep.DeepKind;
-import dev.mutarank.engine.deep.DeepRecipe;
-import java.util.function.Predicate;
-import dev.mutarank.engine.deep.Study;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
 import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.deep.DeepKind;
+import dev.mutarank.engine.deep.DeepRecipe;
+import dev.mutarank.engine.deep.Study;
 import dev.mutarank.engine.files.ProbabilityFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
@@ -30,11 +24,13 @@ import dev.mutarank.engine.node.StatisticalKill;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.table.ModelFiles;
+import dev.mutarank.engine.table.Related;
+import dev.mutarank.engine.table.Relation;
+import dev.mutarank.engine.table.RelationFile;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableRecipe;
 import dev.mutarank.engine.table.TableSubject;
 import dev.mutarank.engine.tensor.Compute;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -42,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +65,8 @@ final class SubjectOptions {
   @Option(
       names = "--labels",
       paramLabel = "FILE",
-      description = "The labels that you have, as id,label. Default: a table's own label column, or the folder that each file is in.")
+      description =
+          "The labels that you have, as id,label. Default: a table's own label column, or the folder that each file is in.")
   private @Nullable Path labels;
 
   @Option(
@@ -112,11 +110,15 @@ final class SubjectOptions {
       description = "For a URL: the output that holds probabilities.")
   private String output = "";
 
-  @Option(names = "--relations", paramLabel = "FILE", description = "For a table's model: what must hold, one a line, as in 'raising income never lowers approve'. It needs no labels.")
+  @Option(
+      names = "--relations",
+      paramLabel = "FILE",
+      description =
+          "For a table's model: what must hold, one a line, as in 'raising income never lowers approve'. It needs no labels.")
   private @Nullable Path relations;
 
   @Mixin private DeepOptions deep;
- @Mixin private NetworkOptions network;
+  @Mixin private NetworkOptions network;
   @Mixin private KillOptions kill;
 
   /** The options that it shares with the commands that score. */
@@ -125,10 +127,14 @@ final class SubjectOptions {
 
   /** The files that {@link #prepare} reads. */
   Stream<Path> sources(Shared shared) {
-    Stream<Path> read = isGraph(shared) ? shared.graph().files().sources(data).stream() : Stream.of(data);
+    Stream<Path> read =
+        isGraph(shared) ? shared.graph().files().sources(data).stream() : Stream.of(data);
     Stream<Path> modelFile =
         Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
-    return Stream.of(read, modelFile, Stream.of(labels, relations, check, heldOut, shared.table().predictions))
+    return Stream.of(
+            read,
+            modelFile,
+            Stream.of(labels, relations, check, heldOut, shared.table().predictions))
         .flatMap(paths -> paths)
         .filter(Objects::nonNull);
   }
@@ -156,16 +162,24 @@ final class SubjectOptions {
         throw new BadInputException("--kill statistical is for graphs; leave it out");
       }
       if (relations != null && (kind != DeepOptions.KindName.TABLE || model == null)) {
-        throw new BadInputException("--relations runs a table's --model on changed rows; give one, or leave it out");
+        throw new BadInputException(
+            "--relations runs a table's --model on changed rows; give one, or leave it out");
       }
-      Subject subject = switch (kind) {
-        case GRAPH -> graph(shared.graph().files(), classesOf, compute, progress);
-        case TABLE -> table(files, classesOf, compute, progress);
-        case IMAGE, TEXT, SEQUENCE -> {
-          Study.Terms terms = new Study.Terms(DeepRecipe.named(recipe).name(), seed, classes, classesOf, badRows);
-          yield studied(deep.study(kind, given(shared), terms, compute, progress), files, compute, progress);
-        }
-      };
+      Subject subject =
+          switch (kind) {
+            case GRAPH -> graph(shared.graph().files(), classesOf, compute, progress);
+            case TABLE -> table(files, classesOf, compute, progress);
+            case IMAGE, TEXT, SEQUENCE -> {
+              Study.Terms terms =
+                  new Study.Terms(
+                      DeepRecipe.named(recipe).name(), seed, classes, classesOf, badRows);
+              yield studied(
+                  deep.study(kind, given(shared), terms, compute, progress),
+                  files,
+                  compute,
+                  progress);
+            }
+          };
       Policy policy = shared.policy().over(Policy.DEFAULT, subject.classes());
       if (!policy.decision().equals(Decision.TOP)) {
         progress.note(
@@ -232,28 +246,43 @@ final class SubjectOptions {
       Compute compute,
       Progress progress) {
     TableRecipe chosen = TableRecipe.named(recipe);
- TableSubject subject =
+    TableSubject subject =
         TableSubject.read(
             Optional.ofNullable(model).map(name -> ModelFiles.read(name, output, progress)),
             new TableSubject.Sources(
-                data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files, relations != null), classes,
+                data,
+                Optional.ofNullable(labels),
+                Optional.ofNullable(heldOut),
+                files,
+                relations != null),
+            classes,
             classesOf,
             compute,
             progress);
     check(files, subject.classes(), wanted -> subject.probabilities(wanted, compute), progress);
-    List<Relation> declared = relations == null ? List.of() : RelationFile.read(relations, subject.columns(), subject.classes());
-    return new Subject(subject.classes(), () -> {
-      Trained trained = TableKind.train(subject, chosen, seed, compute, progress);
-      return declared.isEmpty() ? trained : Related.addTo(trained, declared);
-    });
+    List<Relation> declared =
+        relations == null
+            ? List.of()
+            : RelationFile.read(relations, subject.columns(), subject.classes());
+    return new Subject(
+        subject.classes(),
+        () -> {
+          Trained trained = TableKind.train(subject, chosen, seed, compute, progress);
+          return declared.isEmpty() ? trained : Related.addTo(trained, declared);
+        });
   }
 
   private Subject studied(Study<?> study, TableFiles files, Compute compute, Progress progress) {
     check(files, study.settings().classes(), study::probabilities, progress);
-    return new Subject(study.settings().classes(), () -> DeepKind.train(study, seed, compute, progress));
+    return new Subject(
+        study.settings().classes(), () -> DeepKind.train(study, seed, compute, progress));
   }
 
-  private void check(TableFiles files, List<String> names, Function<Predicate<String>, Map<String, float[]>> probabilities, Progress progress) {
+  private void check(
+      TableFiles files,
+      List<String> names,
+      Function<Predicate<String>, Map<String, float[]>> probabilities,
+      Progress progress) {
     if (check != null) {
       Agreement agreement = new Agreement(check, files, names, progress);
       probabilities.apply(agreement::expects).forEach(agreement::compare);
@@ -262,6 +291,11 @@ final class SubjectOptions {
   }
 
   private DeepOptions.Given given(Shared shared) {
-    return new DeepOptions.Given(Optional.ofNullable(model), data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), shared.table().files(shared.graph().files().ignoredColumns()));
+    return new DeepOptions.Given(
+        Optional.ofNullable(model),
+        data,
+        Optional.ofNullable(labels),
+        Optional.ofNullable(heldOut),
+        shared.table().files(shared.graph().files().ignoredColumns()));
   }
 }

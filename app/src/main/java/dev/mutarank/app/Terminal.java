@@ -1,8 +1,7 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.rank.Lane;
-
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.engine.rank.Ranked;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -87,11 +86,16 @@ final class Terminal implements Progress {
   /** Points to the unfamiliar lane from a queue that mixes both. */
   void lanes(Lane shown, long unfamiliar) {
     if (shown == Lane.ALL && unfamiliar > 0) {
-      note(String.format(Locale.ROOT, "%,d are unlike the labeled inputs, and may point at gaps in the training data; see --lane", unfamiliar));
+      note(
+          String.format(
+              Locale.ROOT,
+              "%,d are unlike the labeled inputs, and may point at gaps in the training data; see --lane",
+              unfamiliar));
     }
   }
 
-  @Override public synchronized void advance(String name, long done, long total) {
+  @Override
+  public synchronized void advance(String name, long done, long total) {
     if (!name.equals(task) || done == 0) {
       task = name;
       startedAt = System.nanoTime();

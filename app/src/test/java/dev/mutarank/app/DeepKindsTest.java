@@ -1,33 +1,33 @@
 package dev.mutarank.app;
 
-import dev.mutarank.engine.tensor.Tensor;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import dev.mutarank.engine.files.CsvOutput;
-import dev.mutarank.engine.fixtures.DeepFiles;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.files.LabelFile;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.files.NumberArray;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
+import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.NumberArray;
+import dev.mutarank.engine.fixtures.DeepFiles;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.picture.PictureCodec;
 import dev.mutarank.engine.rank.Ranked;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.streams.kafka.Topic;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Images, texts and sequences, from a user's files to the queue. */
 class DeepKindsTest {
@@ -36,39 +36,90 @@ class DeepKindsTest {
   private static Path labels;
   private static Path bundle;
 
-  /** The first 150 images are the reference. The rest lie in a folder, with one that is like none of them. */
+  /**
+   * The first 150 images are the reference. The rest lie in a folder, with one that is like none of
+   * them.
+   */
   @BeforeAll
   static void prepareImages() throws IOException {
     Map<String, String> truth = LabelFile.read(DeepFiles.path("bars-labels.npy")).byId();
     labels = folder.resolve("labels.csv");
-    CsvOutput.write(labels, List.of("id", "label"), IntStream.range(0, 150).mapToObj(i -> List.of("" + i, truth.get("" + i))));
-    CsvOutput.write(folder.resolve("truth.csv"), List.of("id", "label"), IntStream.range(150, 400).mapToObj(i -> List.of(i + ".png", truth.get("" + i))));
+    CsvOutput.write(
+        labels,
+        List.of("id", "label"),
+        IntStream.range(0, 150).mapToObj(i -> List.of("" + i, truth.get("" + i))));
+    CsvOutput.write(
+        folder.resolve("truth.csv"),
+        List.of("id", "label"),
+        IntStream.range(150, 400).mapToObj(i -> List.of(i + ".png", truth.get("" + i))));
     images = Files.createDirectory(folder.resolve("images"));
     List<byte[]> bars = DeepFiles.bars();
     for (int i = 150; i < 400; i++) {
-      Files.write(images.resolve(i + ".png"), PictureCodec.encode(Picture.of(NumberArray.of(bars.get(i)), new int[0]), "png"));
+      Files.write(
+          images.resolve(i + ".png"),
+          PictureCodec.encode(Picture.of(NumberArray.of(bars.get(i)), new int[0]), "png"));
     }
-    Files.write(images.resolve("stranger.jpg"), PictureCodec.encode(new Picture(1, 12, 12, Tensor.vector(144, i -> (i / 12 + i) % 2).data()), "jpeg"));
+    Files.write(
+        images.resolve("stranger.jpg"),
+        PictureCodec.encode(
+            new Picture(1, 12, 12, Tensor.vector(144, i -> (i / 12 + i) % 2).data()), "jpeg"));
     Files.writeString(images.resolve(".DS_Store"), "x");
     bundle = prepare("cnn.onnx", "--check", DeepFiles.path("cnn.probabilities.csv"));
   }
 
   private static Path prepare(String model, Object... more) {
     Path out = folder.resolve(model + more.length + ".bundle");
-    Cli.ok(Stream.concat(Stream.of("prepare", "--model", DeepFiles.path(model), "--data", DeepFiles.path("bars.npy"), "--labels", labels, "--out", out), Stream.of(more)).toArray());
+    Cli.ok(
+        Stream.concat(
+                Stream.of(
+                    "prepare",
+                    "--model",
+                    DeepFiles.path(model),
+                    "--data",
+                    DeepFiles.path("bars.npy"),
+                    "--labels",
+                    labels,
+                    "--out",
+                    out),
+                Stream.of(more))
+            .toArray());
     return out;
   }
 
   private static List<Ranked> rank(Path prepared, Path inputs, Object... more) {
     Path out = folder.resolve("ranked.csv");
-    Cli.ok(Stream.concat(Stream.of("rank", "--bundle", prepared, "--inputs", inputs, "--out", out), Stream.of(more)).toArray());
+    Cli.ok(
+        Stream.concat(
+                Stream.of("rank", "--bundle", prepared, "--inputs", inputs, "--out", out),
+                Stream.of(more))
+            .toArray());
     return Cli.ranked(out);
   }
 
-  private static Map<String, Double> evaluate(Path prepared, Path inputs, Path truth, Object... more) throws IOException {
-    Cli.ok(Stream.concat(Stream.of("evaluate", "--bundle", prepared, "--inputs", inputs, "--labels", truth, "--report", folder), Stream.of(more)).toArray());
-    return new ObjectMapper().readTree(folder.resolve("report.json").toFile()).get("methods").valueStream()
-        .collect(Collectors.toMap(method -> method.get("name").asText(), method -> method.at("/measures/apfd/value").asDouble()));
+  private static Map<String, Double> evaluate(
+      Path prepared, Path inputs, Path truth, Object... more) throws IOException {
+    Cli.ok(
+        Stream.concat(
+                Stream.of(
+                    "evaluate",
+                    "--bundle",
+                    prepared,
+                    "--inputs",
+                    inputs,
+                    "--labels",
+                    truth,
+                    "--report",
+                    folder),
+                Stream.of(more))
+            .toArray());
+    return new ObjectMapper()
+        .readTree(folder.resolve("report.json").toFile())
+        .get("methods")
+        .valueStream()
+        .collect(
+            Collectors.toMap(
+                method -> method.get("name").asText(),
+                method -> method.at("/measures/apfd/value").asDouble()));
   }
 
   @Test
@@ -76,21 +127,29 @@ class DeepKindsTest {
     Map<String, Double> apfd = evaluate(bundle, images, folder.resolve("truth.csv"));
     assertThat(apfd).containsKeys("meta-model", "variation", "mus", "lsa", "dsa", "mcp");
     assertThat(apfd.get("default")).isGreaterThan(0.65);
-    assertThat(Files.readString(folder.resolve("report.html"))).contains("Score-CAM for", "data:image/png;base64,iVBOR");
+    assertThat(Files.readString(folder.resolve("report.html")))
+        .contains("Score-CAM for", "data:image/png;base64,iVBOR");
   }
 
   @Test
   void thePaperRecipeHasFlipoutAndMayUseTheVae() throws IOException {
     Path paper = prepare("split.pt", "--recipe", "paper", "--detector", "vae");
-    assertThat(evaluate(paper, images, folder.resolve("truth.csv"))).containsKey("flipout").hasEntrySatisfying("meta-model", apfd -> assertThat(apfd).isGreaterThan(0.6));
+    assertThat(evaluate(paper, images, folder.resolve("truth.csv")))
+        .containsKey("flipout")
+        .hasEntrySatisfying("meta-model", apfd -> assertThat(apfd).isGreaterThan(0.6));
     assertThat(Files.readString(folder.resolve("report.html"))).contains("Grad-CAM++ for");
-    assertThat(rank(paper, images, "--lane", "unfamiliar")).map(Ranked::id).contains("stranger.jpg").hasSizeLessThan(40);
+    assertThat(rank(paper, images, "--lane", "unfamiliar"))
+        .map(Ranked::id)
+        .contains("stranger.jpg")
+        .hasSizeLessThan(40);
   }
 
   @Test
   void sequencesGetACoverageSweep() throws IOException {
-    Path recurrent = prepare("rows.safetensors", "--check", DeepFiles.path("rows.probabilities.csv"));
-    assertThat(evaluate(recurrent, DeepFiles.path("bars.npy"), DeepFiles.path("bars-labels.npy"))).containsKeys("coverage", "coverage-union");
+    Path recurrent =
+        prepare("rows.safetensors", "--check", DeepFiles.path("rows.probabilities.csv"));
+    assertThat(evaluate(recurrent, DeepFiles.path("bars.npy"), DeepFiles.path("bars-labels.npy")))
+        .containsKeys("coverage", "coverage-union");
     assertThat(Files.readString(folder.resolve("report.html"))).contains("Coverage by threshold");
   }
 
@@ -99,56 +158,130 @@ class DeepKindsTest {
     Files.copy(images.resolve("150.png"), bad.resolve("good.png"));
     Files.copy(DeepFiles.path("bomb.png"), bad.resolve("huge.png"));
     Files.write(bad.resolve("cut.png"), Arrays.copyOf(DeepFiles.bytes("colour.png"), 60));
-    Cli.run("rank", "--bundle", bundle, "--inputs", bad, "--out", folder.resolve("no.csv")).assertFailed(2, "cut.png", "cut short", "--skip-bad-rows");
+    Cli.run("rank", "--bundle", bundle, "--inputs", bad, "--out", folder.resolve("no.csv"))
+        .assertFailed(2, "cut.png", "cut short", "--skip-bad-rows");
     assertThat(rank(bundle, bad, "--skip-bad-rows")).map(Ranked::id).containsExactly("good.png");
   }
 
   /** The model takes every text about cats for one about money. */
   @Test
   void textsNeedOnlyLoggedClassesAndBadOnesAreRefused(@TempDir Path texts) throws IOException {
-    List<List<String>> topics = List.of(List.of("dog", "pets", "pets"), List.of("loan", "money", "money"), List.of("cat", "pets", "money"));
+    List<List<String>> topics =
+        List.of(
+            List.of("dog", "pets", "pets"),
+            List.of("loan", "money", "money"),
+            List.of("cat", "pets", "money"));
     Path table = texts.resolve("texts.csv");
     Path logged = texts.resolve("logged.csv");
-    CsvOutput.write(table, List.of("id", "text", "label"), IntStream.range(0, 60).mapToObj(i -> List.of("t" + i, topics.get(i % 3).get(0) + " " + i / 3, topics.get(i % 3).get(1))));
-    CsvOutput.write(logged, List.of("id", "prediction", "score"), Stream.concat(
-        IntStream.range(0, 60).mapToObj(i -> List.of("t" + i, topics.get(i % 3).get(2), "0.9")),
-        Stream.of("cat.txt", "loan.txt", "empty.txt", "long.txt").map(id -> List.of(id, "money", "0.9"))));
+    CsvOutput.write(
+        table,
+        List.of("id", "text", "label"),
+        IntStream.range(0, 60)
+            .mapToObj(
+                i ->
+                    List.of(
+                        "t" + i,
+                        topics.get(i % 3).get(0) + " " + i / 3,
+                        topics.get(i % 3).get(1))));
+    CsvOutput.write(
+        logged,
+        List.of("id", "prediction", "score"),
+        Stream.concat(
+            IntStream.range(0, 60).mapToObj(i -> List.of("t" + i, topics.get(i % 3).get(2), "0.9")),
+            Stream.of("cat.txt", "loan.txt", "empty.txt", "long.txt")
+                .map(id -> List.of(id, "money", "0.9"))));
     Path fresh = Files.createDirectory(texts.resolve("new"));
     Files.writeString(fresh.resolve("cat.txt"), "cat 77", StandardCharsets.UTF_16);
     Files.writeString(fresh.resolve("loan.txt"), "loan 77\r\n");
     for (String recipe : List.of("paper", "default")) {
-      Cli.ok("prepare", "--data", table, "--predictions", logged, "--recipe", recipe, "--out", texts.resolve("bundle"));
-      assertThat(rank(texts.resolve("bundle"), fresh, "--predictions", logged)).map(Ranked::score).satisfiesExactly(
-          cat -> assertThat(cat).isGreaterThan(0.6f), loan -> assertThat(loan).isLessThan(0.4f));
+      Cli.ok(
+          "prepare",
+          "--data",
+          table,
+          "--predictions",
+          logged,
+          "--recipe",
+          recipe,
+          "--out",
+          texts.resolve("bundle"));
+      assertThat(rank(texts.resolve("bundle"), fresh, "--predictions", logged))
+          .map(Ranked::score)
+          .satisfiesExactly(
+              cat -> assertThat(cat).isGreaterThan(0.6f),
+              loan -> assertThat(loan).isLessThan(0.4f));
     }
     assertThat(Cli.ranked(folder.resolve("ranked.csv")).get(0).id()).isEqualTo("cat.txt");
-    assertThat(evaluate(texts.resolve("bundle"), table, table, "--predictions", logged).get("default")).isGreaterThan(0.8);
+    assertThat(
+            evaluate(texts.resolve("bundle"), table, table, "--predictions", logged).get("default"))
+        .isGreaterThan(0.8);
     Files.writeString(fresh.resolve("empty.txt"), " \n");
     Files.writeString(fresh.resolve("long.txt"), "word ".repeat(10_000_000));
-    assertThat(Cli.ok("rank", "--bundle", texts.resolve("bundle"), "--inputs", fresh, "--predictions", logged, "--skip-bad-rows", "--out", texts.resolve("out.csv")).err())
-        .contains("empty.txt: the text is empty", "long.txt: the text is longer than 800,000 bytes");
-    Path huge = Files.writeString(texts.resolve("huge.csv"), "id,text\nt0,dog\nt1," + "word ".repeat(10_000_000));
-    Cli.run("rank", "--bundle", texts.resolve("bundle"), "--inputs", huge, "--predictions", logged, "--out", texts.resolve("out.csv")).assertFailed(2, "line 3", "800,000 bytes");
+    assertThat(
+            Cli.ok(
+                    "rank",
+                    "--bundle",
+                    texts.resolve("bundle"),
+                    "--inputs",
+                    fresh,
+                    "--predictions",
+                    logged,
+                    "--skip-bad-rows",
+                    "--out",
+                    texts.resolve("out.csv"))
+                .err())
+        .contains(
+            "empty.txt: the text is empty", "long.txt: the text is longer than 800,000 bytes");
+    Path huge =
+        Files.writeString(
+            texts.resolve("huge.csv"), "id,text\nt0,dog\nt1," + "word ".repeat(10_000_000));
+    Cli.run(
+            "rank",
+            "--bundle",
+            texts.resolve("bundle"),
+            "--inputs",
+            huge,
+            "--predictions",
+            logged,
+            "--out",
+            texts.resolve("out.csv"))
+        .assertFailed(2, "line 3", "800,000 bytes");
   }
 
   @Test
   void theStreamScoresImagesAsRankDoesAndGoesOnPastBadOnes(@TempDir Path state) throws Exception {
-    Map<String, Float> expected = rank(bundle, images).stream().collect(Collectors.toMap(Ranked::id, Ranked::score));
+    Map<String, Float> expected =
+        rank(bundle, images).stream().collect(Collectors.toMap(Ranked::id, Ranked::score));
     Path bad = Files.createDirectory(state.resolve("bad"));
     Files.copy(DeepFiles.path("bomb.png"), bad.resolve("huge.png"));
     Files.write(bad.resolve("cut.jpg"), Arrays.copyOf(DeepFiles.bytes("grey.jpg"), 300));
-    Path oversize = Files.writeString(state.resolve("big.jsonl"), "{\"id\":\"big\",\"image\":\"" + "A".repeat(2_000_000) + "\"}");
+    Path oversize =
+        Files.writeString(
+            state.resolve("big.jsonl"),
+            "{\"id\":\"big\",\"image\":\"" + "A".repeat(2_000_000) + "\"}");
     try (Server server = Server.start(bundle, state.resolve("state"))) {
-      Cli.run("send", "--inputs", oversize, "--bootstrap-servers", server.kafka()).assertFailed(2, "'big'", "900,000");
+      Cli.run("send", "--inputs", oversize, "--bootstrap-servers", server.kafka())
+          .assertFailed(2, "'big'", "900,000");
       server.client("send", "--inputs", bad);
       server.client("send", "--inputs", images);
-      assertThat(server.queue(state.resolve("queue.csv"))).hasSize(expected.size()).allSatisfy(line -> assertThat(line.score()).isCloseTo(expected.get(line.id()), within(1e-3f)));
+      assertThat(server.queue(state.resolve("queue.csv")))
+          .hasSize(expected.size())
+          .allSatisfy(
+              line -> assertThat(line.score()).isCloseTo(expected.get(line.id()), within(1e-3f)));
       assertThat(server.keys(Topic.DEAD_LETTERS)).containsExactlyInAnyOrder("huge.png", "cut.jpg");
-      await().untilAsserted(() -> assertThat(server.get("/queue?lane=unfamiliar").body()).contains("stranger.jpg").doesNotContain("\"id\":\"150.png\""));
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(server.get("/queue?lane=unfamiliar").body())
+                      .contains("stranger.jpg")
+                      .doesNotContain("\"id\":\"150.png\""));
       assertThat(server.get("/queue?lane=familiar&top=1000").body()).doesNotContain("stranger.jpg");
-      JsonNode claimed = new ObjectMapper().readTree(server.post("/claims", "{'labeler':'a','lane':'unfamiliar'}").body()).at("/items/0");
+      JsonNode claimed =
+          new ObjectMapper()
+              .readTree(server.post("/claims", "{'labeler':'a','lane':'unfamiliar'}").body())
+              .at("/items/0");
       assertThat(claimed.path("unfamiliar").asBoolean()).isTrue();
-      assertThat(server.get("/items?id=" + claimed.get("id").asText()).body()).contains("The image", "iVBOR");
+      assertThat(server.get("/items?id=" + claimed.get("id").asText()).body())
+          .contains("The image", "iVBOR");
     }
   }
 }

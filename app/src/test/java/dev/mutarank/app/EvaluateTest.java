@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mutarank.engine.fixtures.SampleGraph;
-import dev.mutarank.engine.rank.Methods;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +38,7 @@ class EvaluateTest {
             folder.resolve("all"));
     JsonNode report = new ObjectMapper().readTree(folder.resolve("all/report.json").toFile());
 
-    assertThat(report.path("methods").size() + report.path("skipped").size())
-        .isEqualTo(15);
+    assertThat(report.path("methods").size() + report.path("skipped").size()).isEqualTo(15);
     for (JsonNode method : report.path("methods")) {
       Cli.ok(
           "rank",

@@ -1,30 +1,31 @@
 package dev.mutarank.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mutarank.engine.archive.ArchiveReader;
-import java.util.Arrays;
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.deep.DeepKind;
 import dev.mutarank.engine.deep.DeepParts;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Group;
-import java.util.HashMap;
-import dev.mutarank.engine.image.ImageMedium;
-import dev.mutarank.engine.kind.Input;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.deep.Item;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.deep.Study;
+import dev.mutarank.engine.image.ImageMedium;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Scaling;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.picture.Picture;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.deep.Medium;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import dev.mutarank.engine.picture.Picture;
-import dev.mutarank.engine.net.Scaling;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.net.Stack;
-import dev.mutarank.engine.deep.Study;
-import dev.mutarank.engine.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Times an image bundle's mutants in batches, and with one call per mutant and input. */
 final class Batching {
@@ -34,54 +35,106 @@ final class Batching {
 
   private Batching() {}
 
-  /** The single calls share each image's embedding, as the batches do, and neither is charged for it. */
+  /**
+   * The single calls share each image's embedding, as the batches do, and neither is charged for
+   * it.
+   */
   static MarkdownTable measure(Path bundle, List<Picture> all, Compute compute) {
     try (ArchiveReader archive = ArchiveReader.open(bundle)) {
       ImageMedium medium = ImageMedium.read(archive, compute);
       DeepParts parts = DeepParts.read(archive);
       DeepKind<Picture> kind = new DeepKind<>(medium, parts, compute);
       List<Picture> pictures = all.subList(0, IMAGES);
-      List<Item<Picture>> items = pictures.stream()
-          .map(one -> kind.decode(new Input("", new ObjectMapper().createObjectNode().putPOJO(medium.name(), one.pixels()).toString()))).toList();
-      List<float[]> embeddings = medium.read(pictures).stream().map(Medium.Reading::embedding).toList();
-      Function<List<float[]>, List<float[]>> network = member(Stack.from(parts.learned(), "students/pixels").orElseThrow()).load(compute);
-      Function<List<float[]>, List<float[]>> head = member(Stack.from(parts.learned(), "heads").orElseThrow()).load(compute);
+      List<Item<Picture>> items =
+          pictures.stream()
+              .map(
+                  one ->
+                      kind.decode(
+                          new Input(
+                              "",
+                              new ObjectMapper()
+                                  .createObjectNode()
+                                  .putPOJO(medium.name(), one.pixels())
+                                  .toString())))
+              .toList();
+      List<float[]> embeddings =
+          medium.read(pictures).stream().map(Medium.Reading::embedding).toList();
+      Function<List<float[]>, List<float[]>> network =
+          member(Stack.from(parts.learned(), "students/pixels").orElseThrow()).load(compute);
+      Function<List<float[]>, List<float[]>> head =
+          member(Stack.from(parts.learned(), "heads").orElseThrow()).load(compute);
       int width = embeddings.get(0).length;
       Function<List<float[]>, List<float[]>> lastLayer =
-          new Stack(new int[] {width}, Scaling.NONE, Layers.dense(1, new SplittableRandom(0), width, kind.layout().classes().size())).load(compute);
-      double batched = fastest(() -> kind.layout().groups().stream().filter(Group::hasMutants).forEach(group -> kind.run(group, items)));
-      double single = fastest(() -> IntStream.range(0, IMAGES).forEach(i -> {
-        medium.changes().forEach(change -> medium.outputs(List.of(change.apply().apply(pictures.get(i)))));
-        repeat(Study.FOLDS, network, medium.sketch(pictures.get(i)));
-        repeat(Study.FOLDS, head, embeddings.get(i));
-        repeat(PERTURBED, lastLayer, embeddings.get(i));
-      }));
-      MarkdownTable table = new MarkdownTable("Mutants", "Batched, images/s", "One call per mutant and image, images/s", "Ratio");
-      table.row(String.valueOf(kind.layout().mutants()), "%,.0f".formatted(IMAGES / batched), "%,.0f".formatted(IMAGES / single), "%.1f".formatted(single / batched));
+          new Stack(
+                  new int[] {width},
+                  Scaling.NONE,
+                  Layers.dense(1, new SplittableRandom(0), width, kind.layout().classes().size()))
+              .load(compute);
+      double batched =
+          fastest(
+              () ->
+                  kind.layout().groups().stream()
+                      .filter(Group::hasMutants)
+                      .forEach(group -> kind.run(group, items)));
+      double single =
+          fastest(
+              () ->
+                  IntStream.range(0, IMAGES)
+                      .forEach(
+                          i -> {
+                            medium
+                                .changes()
+                                .forEach(
+                                    change ->
+                                        medium.outputs(
+                                            List.of(change.apply().apply(pictures.get(i)))));
+                            repeat(Study.FOLDS, network, medium.sketch(pictures.get(i)));
+                            repeat(Study.FOLDS, head, embeddings.get(i));
+                            repeat(PERTURBED, lastLayer, embeddings.get(i));
+                          }));
+      MarkdownTable table =
+          new MarkdownTable(
+              "Mutants", "Batched, images/s", "One call per mutant and image, images/s", "Ratio");
+      table.row(
+          String.valueOf(kind.layout().mutants()),
+          "%,.0f".formatted(IMAGES / batched),
+          "%,.0f".formatted(IMAGES / single),
+          "%.1f".formatted(single / batched));
       return table;
     }
   }
 
-  private static void repeat(int times, Function<List<float[]>, List<float[]>> mutant, float[] input) {
+  private static void repeat(
+      int times, Function<List<float[]>, List<float[]>> mutant, float[] input) {
     IntStream.range(0, times).forEach(unused -> requireNonNull(mutant.apply(List.of(input))));
   }
 
   /** The first member; the others cost the same. */
   private static Stack member(Stack stack) {
     Map<String, Tensor> weights = new HashMap<>();
-    stack.weights().forEach((name, weight) -> {
-      int[] shape = weight.shape().clone();
-      shape[0] /= stack.members();
-      weights.put(name, new Tensor(shape, Arrays.copyOf(weight.data(), weight.data().length / stack.members())));
-    });
+    stack
+        .weights()
+        .forEach(
+            (name, weight) -> {
+              int[] shape = weight.shape().clone();
+              shape[0] /= stack.members();
+              weights.put(
+                  name,
+                  new Tensor(
+                      shape, Arrays.copyOf(weight.data(), weight.data().length / stack.members())));
+            });
     return new Stack(stack.shape(), stack.scaling(), weights);
   }
 
   private static double fastest(Runnable work) {
-    return IntStream.range(0, ROUNDS).mapToDouble(round -> {
-      long start = System.nanoTime();
-      work.run();
-      return (System.nanoTime() - start) / 1e9;
-    }).min().orElseThrow();
+    return IntStream.range(0, ROUNDS)
+        .mapToDouble(
+            round -> {
+              long start = System.nanoTime();
+              work.run();
+              return (System.nanoTime() - start) / 1e9;
+            })
+        .min()
+        .orElseThrow();
   }
 }

@@ -18,7 +18,11 @@ import picocli.CommandLine.ScopeType;
       LearningBenchmark.class,
       SpeedBenchmark.class,
       TablesBenchmark.class,
-      SelectionBenchmark.class, ImagesBenchmark.class, TextsBenchmark.class, SequencesBenchmark.class, RowsBenchmark.class,
+      SelectionBenchmark.class,
+      ImagesBenchmark.class,
+      TextsBenchmark.class,
+      SequencesBenchmark.class,
+      RowsBenchmark.class,
       RerankBenchmark.class
     })
 public final class Benchmarks {

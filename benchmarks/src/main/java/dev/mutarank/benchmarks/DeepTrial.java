@@ -1,34 +1,34 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
-import dev.mutarank.engine.evaluate.Bootstrap;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.bundle.Policy;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.deep.DeepKind;
 import dev.mutarank.engine.deep.DeepParts;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.deep.Study;
+import dev.mutarank.engine.evaluate.Bootstrap;
 import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Evaluator;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.source.FileIds;
-import java.nio.file.Files;
-import dev.mutarank.engine.graph.GraphFiles;
-import java.io.IOException;
+import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.source.FileIds;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.deep.Medium;
-import dev.mutarank.engine.rank.Methods;
 import java.util.Optional;
-import dev.mutarank.engine.evaluate.Ordering;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Policy;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.bundle.Selection;
-import dev.mutarank.engine.deep.Study;
-import dev.mutarank.engine.files.TableFiles;
 
 /** A bundle of images, texts or sequences, prepared and ranked as the commands would. */
 record DeepTrial(Path file, double prepareSeconds) {
@@ -54,13 +54,32 @@ record DeepTrial(Path file, double prepareSeconds) {
   }
 
   /** {@code classes} are sorted, and {@code logged} may be empty. */
-  static DeepTrial prepare(Medium<?> medium, Path data, KnownLabels labels, String recipe, Map<String, Prediction> logged, List<String> classes, Compute compute) throws IOException {
+  static DeepTrial prepare(
+      Medium<?> medium,
+      Path data,
+      KnownLabels labels,
+      String recipe,
+      Map<String, Prediction> logged,
+      List<String> classes,
+      Compute compute)
+      throws IOException {
     long start = System.nanoTime();
     DeepParts.Naming naming = new DeepParts.Naming(List.of(medium.name()), FileIds.PATH);
-    Study<?> study = Study.read(medium, new Study.Sources(naming.open(data, TableFiles.AS_THEY_ARE), naming, labels),
-        new Study.Terms(recipe, 0, classes, known -> classes, new BadRows(false, Progress.SILENT)), Progress.SILENT);
+    Study<?> study =
+        Study.read(
+            medium,
+            new Study.Sources(naming.open(data, TableFiles.AS_THEY_ARE), naming, labels),
+            new Study.Terms(
+                recipe, 0, classes, known -> classes, new BadRows(false, Progress.SILENT)),
+            Progress.SILENT);
     Path file = scratch(".bundle");
-    Preparation.write(DeepKind.train(study, 0, compute, Progress.SILENT), Policy.DEFAULT, logged, ReferenceMode.AUTO, file, Progress.SILENT);
+    Preparation.write(
+        DeepKind.train(study, 0, compute, Progress.SILENT),
+        Policy.DEFAULT,
+        logged,
+        ReferenceMode.AUTO,
+        file,
+        Progress.SILENT);
     return new DeepTrial(file, (System.nanoTime() - start) / 1e9);
   }
 
@@ -72,11 +91,24 @@ record DeepTrial(Path file, double prepareSeconds) {
   }
 
   /** The bundle stays open, since methods are fitted when they are first asked for. */
-  Scored score(Path inputs, Optional<Path> predictions, Map<String, String> truth, Compute compute) {
+  Scored score(
+      Path inputs, Optional<Path> predictions, Map<String, String> truth, Compute compute) {
     Bundle bundle = compute.own(Bundle.open(file));
     long start = System.nanoTime();
-    List<Features> features = bundle.features(
-        new Selection(Optional.of(inputs), GraphFiles.AS_THEY_ARE, truth::containsKey, TableFiles.AS_THEY_ARE, predictions, false), compute, Progress.SILENT);
-    return new Scored(new Evaluator(bundle, features, truth), features, features.size() * 1e9 / (System.nanoTime() - start));
+    List<Features> features =
+        bundle.features(
+            new Selection(
+                Optional.of(inputs),
+                GraphFiles.AS_THEY_ARE,
+                truth::containsKey,
+                TableFiles.AS_THEY_ARE,
+                predictions,
+                false),
+            compute,
+            Progress.SILENT);
+    return new Scored(
+        new Evaluator(bundle, features, truth),
+        features,
+        features.size() * 1e9 / (System.nanoTime() - start));
   }
 }

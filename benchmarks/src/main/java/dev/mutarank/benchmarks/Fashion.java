@@ -1,35 +1,41 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.files.ArrayFile;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.mutarank.engine.files.ClassNames;
-import java.util.stream.Collectors;
-import dev.mutarank.engine.tensor.Compute;
-import java.nio.file.Files;
-import java.nio.FloatBuffer;
-import java.util.function.Function;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.files.ArrayFile;
+import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
 import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.NumberArray;
+import dev.mutarank.engine.picture.Picture;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.deep.Medium;
-import dev.mutarank.engine.files.NumberArray;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.mutarank.engine.picture.Picture;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
 
-/** Fashion-MNIST, as Debian's dataset-fashion-mnist installs it. The models trained on its first 50,000 images. */
+/**
+ * Fashion-MNIST, as Debian's dataset-fashion-mnist installs it. The models trained on its first
+ * 50,000 images.
+ */
 final class Fashion {
   static final int SIDE = 28;
 
   private static final int TRAINED_ON = 50_000;
 
-  @Option(names = "--fashion", paramLabel = "DIR", description = "Holds the four IDX files. Default: Debian's folder.")
+  @Option(
+      names = "--fashion",
+      paramLabel = "DIR",
+      description = "Holds the four IDX files. Default: Debian's folder.")
   private Path folder = Path.of("/usr/share/datasets/fashion-mnist");
 
   Path test() {
@@ -41,22 +47,39 @@ final class Fashion {
   }
 
   /** On all 60,000 training images, of which the last 10,000 are held out. */
-  DeepTrial prepare(Function<JsonNode, Medium<?>> medium, String recipe, Compute compute) throws IOException {
+  DeepTrial prepare(Function<JsonNode, Medium<?>> medium, String recipe, Compute compute)
+      throws IOException {
     LabelFile labels = LabelFile.read(folder.resolve("train-labels-idx1-ubyte.gz"));
-    Set<String> heldOut = labels.byId().keySet().stream().filter(id -> Integer.parseInt(id) >= TRAINED_ON).collect(Collectors.toSet());
-    return DeepTrial.prepare(medium.apply(new ObjectMapper().valueToTree(new int[SIDE][SIDE])), folder.resolve("train-images-idx3-ubyte.gz"),
-        new KnownLabels(labels.path(), labels.byId(), heldOut), recipe, Map.of(), ClassNames.sorted(Set.copyOf(labels.byId().values())), compute);
+    Set<String> heldOut =
+        labels.byId().keySet().stream()
+            .filter(id -> Integer.parseInt(id) >= TRAINED_ON)
+            .collect(Collectors.toSet());
+    return DeepTrial.prepare(
+        medium.apply(new ObjectMapper().valueToTree(new int[SIDE][SIDE])),
+        folder.resolve("train-images-idx3-ubyte.gz"),
+        new KnownLabels(labels.path(), labels.byId(), heldOut),
+        recipe,
+        Map.of(),
+        ClassNames.sorted(Set.copyOf(labels.byId().values())),
+        compute);
   }
 
   List<Picture> testPictures() {
     List<Picture> pictures = new ArrayList<>();
-    ArrayFile.find(test()).orElseThrow().forEach((entry, index) -> pictures.add(Picture.of(NumberArray.of(entry), new int[0])));
+    ArrayFile.find(test())
+        .orElseThrow()
+        .forEach((entry, index) -> pictures.add(Picture.of(NumberArray.of(entry), new int[0])));
     return pictures;
   }
 
   /** Writes an IDX file of floats. */
   static Path write(List<Picture> pictures) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * (4 + pictures.size() * SIDE * SIDE)).putInt(0x0D03).putInt(pictures.size()).putInt(SIDE).putInt(SIDE);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Float.BYTES * (4 + pictures.size() * SIDE * SIDE))
+            .putInt(0x0D03)
+            .putInt(pictures.size())
+            .putInt(SIDE)
+            .putInt(SIDE);
     FloatBuffer floats = bytes.asFloatBuffer();
     pictures.forEach(picture -> floats.put(picture.pixels()));
     return Files.write(DeepTrial.scratch(".idx"), bytes.array());

@@ -1,58 +1,97 @@
 package dev.mutarank.benchmarks;
 
-import java.util.function.BiConsumer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.rank.Features;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.image.ImageFormat;
 import dev.mutarank.engine.image.ImageMedium;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.deep.Medium;
-import dev.mutarank.engine.rank.Methods;
-import picocli.CommandLine.Mixin;
-import dev.mutarank.engine.deep.ModelFile;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import dev.mutarank.engine.evaluate.Ordering;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "images", description = "Rank Fashion-MNIST, clean, transformed and attacked; test the detectors; time batching. About 20 minutes.")
+@Command(
+    name = "images",
+    description =
+        "Rank Fashion-MNIST, clean, transformed and attacked; test the detectors; time batching. About 20 minutes.")
 final class ImagesBenchmark implements Callable<Integer> {
-  private static final List<String> PUBLISHED = List.of("meta-model", "variation", "flipout", "mus", "lsa", "dsa", "mcp");
+  private static final List<String> PUBLISHED =
+      List.of("meta-model", "variation", "flipout", "mus", "lsa", "dsa", "mcp");
 
   @Mixin private Places places;
   @Mixin private Fashion fashion;
 
-  @Option(names = "--foreign", required = true, paramLabel = "FILE", description = "An IDX file of other images, such as MNIST's test digits.")
+  @Option(
+      names = "--foreign",
+      required = true,
+      paramLabel = "FILE",
+      description = "An IDX file of other images, such as MNIST's test digits.")
   private Path foreign;
 
   @Override
   public Integer call() throws IOException {
     ModelFile model = ModelFile.read(places.fashion().resolve("cnn.onnx"));
     try (Compute compute = new Compute("cpu")) {
-      Function<Boolean, Function<JsonNode, Medium<?>>> medium = vae -> first -> ImageMedium.of(Optional.of(model), ImageFormat.Wishes.NONE, first, vae, compute, Progress.SILENT);
+      Function<Boolean, Function<JsonNode, Medium<?>>> medium =
+          vae ->
+              first ->
+                  ImageMedium.of(
+                      Optional.of(model),
+                      ImageFormat.Wishes.NONE,
+                      first,
+                      vae,
+                      compute,
+                      Progress.SILENT);
       DeepTrial ours = fashion.prepare(medium.apply(false), Methods.DEFAULT, compute);
-      places.publish("batching", Batching.measure(ours.file(), fashion.testPictures(), compute).toString());
+      places.publish(
+          "batching", Batching.measure(ours.file(), fashion.testPictures(), compute).toString());
       DeepTrial paper = fashion.prepare(medium.apply(true), "paper", compute);
       ImageSets generated = new ImageSets(fashion);
-      List<ImageSets.TestSet> sets = List.of(new ImageSets.TestSet(fashion.test(), fashion.truth()), generated.transformed(), generated.attacked(model, compute));
-      List<DeepTrial.Scored> byOurs = sets.stream().map(set -> ours.score(set.images(), Optional.empty(), set.truth(), compute)).toList();
-      List<DeepTrial.Scored> byPaper = sets.stream().map(set -> paper.score(set.images(), Optional.empty(), set.truth(), compute)).toList();
-      places.publish("images", ranking(byOurs, byPaper) + "\nThe default bundle took %.0f s to prepare, and ranks %,.0f images/s.\n".formatted(ours.prepareSeconds(), byOurs.get(0).perSecond()));
-      MarkdownTable detectors = new MarkdownTable("Detector", "AUROC", "Foreign images flagged", "Clean", "Transformed set", "Attacked set");
+      List<ImageSets.TestSet> sets =
+          List.of(
+              new ImageSets.TestSet(fashion.test(), fashion.truth()),
+              generated.transformed(),
+              generated.attacked(model, compute));
+      List<DeepTrial.Scored> byOurs =
+          sets.stream()
+              .map(set -> ours.score(set.images(), Optional.empty(), set.truth(), compute))
+              .toList();
+      List<DeepTrial.Scored> byPaper =
+          sets.stream()
+              .map(set -> paper.score(set.images(), Optional.empty(), set.truth(), compute))
+              .toList();
+      places.publish(
+          "images",
+          ranking(byOurs, byPaper)
+              + "\nThe default bundle took %.0f s to prepare, and ranks %,.0f images/s.\n"
+                  .formatted(ours.prepareSeconds(), byOurs.get(0).perSecond()));
+      MarkdownTable detectors =
+          new MarkdownTable(
+              "Detector",
+              "AUROC",
+              "Foreign images flagged",
+              "Clean",
+              "Transformed set",
+              "Attacked set");
       detectors.row(detector("Mahalanobis", ours, byOurs, compute));
       detectors.row(detector("VAE", paper, byPaper, compute));
       places.publish("detectors", detectors.toString());
@@ -62,23 +101,50 @@ final class ImagesBenchmark implements Callable<Integer> {
 
   private static MarkdownTable ranking(List<DeepTrial.Scored> ours, List<DeepTrial.Scored> paper) {
     MarkdownTable table = new MarkdownTable("APFD", "Clean", "Transformed", "Attacked");
-    BiConsumer<String, IntFunction<String>> row = (name, cell) -> table.row(name, cell.apply(0), cell.apply(1), cell.apply(2));
+    BiConsumer<String, IntFunction<String>> row =
+        (name, cell) -> table.row(name, cell.apply(0), cell.apply(1), cell.apply(2));
     row.accept("**default**", i -> "**" + ours.get(i).apfd(Methods.DEFAULT) + "**");
     PUBLISHED.forEach(method -> row.accept(method, i -> paper.get(i).apfd(method)));
     row.accept("best confidence score", i -> "%.4f".formatted(ours.get(i).confidence().apfd()));
     row.accept("ceiling", i -> "%.4f".formatted(ours.get(i).confidence().ceiling()));
-    row.accept("default less meta-model", i -> ours.get(i).gainOver(paper.get(i).evaluator().order(PUBLISHED.get(0))));
+    row.accept(
+        "default less meta-model",
+        i -> ours.get(i).gainOver(paper.get(i).evaluator().order(PUBLISHED.get(0))));
     row.accept("the model's accuracy", i -> ours.get(i).accuracy());
     return table;
   }
 
-  private String[] detector(String name, DeepTrial trial, List<DeepTrial.Scored> sets, Compute compute) {
-    Map<String, String> anyLabel = IntStream.range(0, sets.get(0).features().size()).boxed().collect(Collectors.toMap(String::valueOf, i -> ""));
+  private String[] detector(
+      String name, DeepTrial trial, List<DeepTrial.Scored> sets, Compute compute) {
+    Map<String, String> anyLabel =
+        IntStream.range(0, sets.get(0).features().size())
+            .boxed()
+            .collect(Collectors.toMap(String::valueOf, i -> ""));
     List<Features> strangers = trial.score(foreign, Optional.empty(), anyLabel, compute).features();
-    int place = compute.own(Bundle.open(trial.file())).featurizer().names().indexOf(Group.STRANGENESS.name());
-    List<Labeled> both = Stream.concat(sets.get(0).features().stream().map(one -> new Labeled(one, one.answer(), true)), strangers.stream().map(one -> new Labeled(one, -1, true))).toList();
-    Function<List<Features>, String> flagged = set -> "%.1f%%".formatted(100.0 * set.stream().filter(one -> one.values()[place] > 1).count() / set.size());
-    return Stream.concat(Stream.of(name, "%.4f".formatted(Ordering.of(both, one -> one.values()[place]).auroc()), flagged.apply(strangers)),
-        sets.stream().map(DeepTrial.Scored::features).map(flagged)).toArray(String[]::new);
+    int place =
+        compute
+            .own(Bundle.open(trial.file()))
+            .featurizer()
+            .names()
+            .indexOf(Group.STRANGENESS.name());
+    List<Labeled> both =
+        Stream.concat(
+                sets.get(0).features().stream().map(one -> new Labeled(one, one.answer(), true)),
+                strangers.stream().map(one -> new Labeled(one, -1, true)))
+            .toList();
+    Function<List<Features>, String> flagged =
+        set ->
+            "%.1f%%"
+                .formatted(
+                    100.0
+                        * set.stream().filter(one -> one.values()[place] > 1).count()
+                        / set.size());
+    return Stream.concat(
+            Stream.of(
+                name,
+                "%.4f".formatted(Ordering.of(both, one -> one.values()[place]).auroc()),
+                flagged.apply(strangers)),
+            sets.stream().map(DeepTrial.Scored::features).map(flagged))
+        .toArray(String[]::new);
   }
 }

@@ -1,23 +1,27 @@
 package dev.mutarank.benchmarks;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.function.Function;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mutarank.engine.Seeds;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.mutarank.engine.Seeds;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One message of the SpamAssassin public corpus, without markup. Its class is the collection that it is in. */
+/**
+ * One message of the SpamAssassin public corpus, without markup. Its class is the collection that
+ * it is in.
+ */
 record Mail(String id, String label, String subject, String body) {
-  static final List<String> CLASSES = List.of("easy-ham-1", "easy-ham-2", "hard-ham-1", "spam-1", "spam-2");
+  static final List<String> CLASSES =
+      List.of("easy-ham-1", "easy-ham-2", "hard-ham-1", "spam-1", "spam-2");
 
   private static final Pattern SUBJECT = Pattern.compile("(?m)^Subject: *(.*)$");
 
@@ -28,8 +32,12 @@ record Mail(String id, String label, String subject, String body) {
       for (Path file : files.filter(path -> path.toString().endsWith(".txt")).sorted().toList()) {
         String[] parts = Files.readString(file, StandardCharsets.ISO_8859_1).split("\r?\n\r?\n", 2);
         Matcher subject = SUBJECT.matcher(parts[0]);
-        all.add(new Mail("m" + all.size(), data.relativize(file).getName(0).toString(),
-            subject.find() ? subject.group(1).strip() : "", parts[parts.length - 1].replaceAll("<[^<>]*>", " ").strip()));
+        all.add(
+            new Mail(
+                "m" + all.size(),
+                data.relativize(file).getName(0).toString(),
+                subject.find() ? subject.group(1).strip() : "",
+                parts[parts.length - 1].replaceAll("<[^<>]*>", " ").strip()));
       }
     }
     return Seeds.sample(all, all.size(), Seeds.stream(0, "mail"));
@@ -42,6 +50,15 @@ record Mail(String id, String label, String subject, String body) {
   /** Writes a table with the columns id and text. */
   static Path write(List<Mail> mails, Function<Mail, String> text) throws IOException {
     ObjectMapper json = new ObjectMapper();
-    return Files.write(DeepTrial.scratch(".jsonl"), mails.stream().map(mail -> json.createObjectNode().put("id", mail.id).put("text", text.apply(mail)).toString()).toList());
+    return Files.write(
+        DeepTrial.scratch(".jsonl"),
+        mails.stream()
+            .map(
+                mail ->
+                    json.createObjectNode()
+                        .put("id", mail.id)
+                        .put("text", text.apply(mail))
+                        .toString())
+            .toList());
   }
 }

@@ -34,10 +34,10 @@ final class Places {
   }
 
   Path fashion() {
- return folder("fashion", "");
-}
+    return folder("fashion", "");
+  }
 
- private Path folder(String kind, String name) {
+  private Path folder(String kind, String name) {
     Path folder = data.resolve(kind).resolve(name);
     if (!Files.isDirectory(folder)) {
       throw new BadInputException(folder + " does not exist; name the data folder with --data");

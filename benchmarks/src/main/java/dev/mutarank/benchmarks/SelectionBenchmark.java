@@ -1,52 +1,55 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.gnn.Activation;
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
-import java.util.concurrent.Callable;
-import dev.mutarank.engine.select.Candidates;
-import picocli.CommandLine.Command;
-import dev.mutarank.engine.tensor.Compute;
-import java.util.EnumMap;
-import dev.mutarank.engine.gnn.Examples;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.select.Goal;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.GoalStudy;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.gnn.Activation;
+import dev.mutarank.engine.gnn.Examples;
+import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.gnn.Schedule;
+import dev.mutarank.engine.gnn.Training;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.mutarank.engine.files.LabelFile;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.rank.Methods;
-import picocli.CommandLine.Mixin;
-import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.gnn.Schedule;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.select.Candidates;
+import dev.mutarank.engine.select.Goal;
 import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Selectors;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import dev.mutarank.engine.gnn.Training;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "selection", description = "Compare every selector for each goal on Cora and CiteSeer. About 15 minutes.")
+@Command(
+    name = "selection",
+    description = "Compare every selector for each goal on Cora and CiteSeer. About 15 minutes.")
 final class SelectionBenchmark implements Callable<Integer> {
   private static final int DRAWS = 50;
   private static final int SEEDS = 5;
@@ -54,7 +57,10 @@ final class SelectionBenchmark implements Callable<Integer> {
 
   @Mixin private Places places;
 
-  @Option(names = "--goals", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  @Option(
+      names = "--goals",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   private List<Goal> goals = List.of(Goal.values());
 
   @Option(names = "--methods", split = ",", description = "Default: all for each goal.")
@@ -63,7 +69,9 @@ final class SelectionBenchmark implements Callable<Integer> {
   @Option(names = "--seeds", description = "For retraining. Default: 5.")
   private int seeds = SEEDS;
 
-  @Option(names = "--no-test-nodes", description = "Retrain among the training nodes alone, to choose settings.")
+  @Option(
+      names = "--no-test-nodes",
+      description = "Retrain among the training nodes alone, to choose settings.")
   private boolean blind;
 
   @Override
@@ -73,15 +81,42 @@ final class SelectionBenchmark implements Callable<Integer> {
     for (String dataset : QualityBenchmark.DATASETS) {
       try (Compute compute = new Compute("cpu")) {
         Path home = places.graph(dataset);
-        NodeSubject subject = NodeSubject.read(new PygModel(home.resolve("models/converged-gcn.safetensors"), Activation.RELU, List.of(), List.of()),
-            home, GraphFiles.AS_THEY_ARE, home.resolve("train-labels.csv"), Optional.empty(), List.of(), Progress.SILENT);
+        NodeSubject subject =
+            NodeSubject.read(
+                new PygModel(
+                    home.resolve("models/converged-gcn.safetensors"),
+                    Activation.RELU,
+                    List.of(),
+                    List.of()),
+                home,
+                GraphFiles.AS_THEY_ARE,
+                home.resolve("train-labels.csv"),
+                Optional.empty(),
+                List.of(),
+                Progress.SILENT);
         Map<String, String> test = LabelFile.read(home.resolve("test-labels.csv")).byId();
-        Optional<GoalStudy> onTestNodes = goals.equals(List.of(Goal.RETRAINING)) ? Optional.empty() : Optional.of(study(prepare(subject, compute), test, compute));
-        found.forEach((goal, byData) -> byData.put(dataset, switch (goal) {
-          case MISTAKES -> onTestNodes.orElseThrow().mistakes(selectors(goal), List.of(test.size() / 10, test.size() * 3 / 10), 1);
-          case ACCURACY -> onTestNodes.orElseThrow().accuracy(selectors(goal), List.of(20, 50, 100), DRAWS);
-          case RETRAINING -> retraining(subject, blind ? Map.of() : test, compute);
-        }));
+        Optional<GoalStudy> onTestNodes =
+            goals.equals(List.of(Goal.RETRAINING))
+                ? Optional.empty()
+                : Optional.of(study(prepare(subject, compute), test, compute));
+        found.forEach(
+            (goal, byData) ->
+                byData.put(
+                    dataset,
+                    switch (goal) {
+                      case MISTAKES ->
+                          onTestNodes
+                              .orElseThrow()
+                              .mistakes(
+                                  selectors(goal),
+                                  List.of(test.size() / 10, test.size() * 3 / 10),
+                                  1);
+                      case ACCURACY ->
+                          onTestNodes
+                              .orElseThrow()
+                              .accuracy(selectors(goal), List.of(20, 50, 100), DRAWS);
+                      case RETRAINING -> retraining(subject, blind ? Map.of() : test, compute);
+                    }));
       }
     }
     for (Goal goal : goals) {
@@ -91,29 +126,57 @@ final class SelectionBenchmark implements Callable<Integer> {
   }
 
   private List<Selector> selectors(Goal goal) {
-    return Selectors.forGoal(goal).stream().filter(selector -> methods.isEmpty() || methods.contains(selector.name())).toList();
+    return Selectors.forGoal(goal).stream()
+        .filter(selector -> methods.isEmpty() || methods.contains(selector.name()))
+        .toList();
   }
 
   /** As in the study, the model starts weak: the GCN is trained again on 100 labels. */
   private GoalCurves retraining(NodeSubject full, Map<String, String> test, Compute compute) {
     SplittableRandom random = Seeds.stream(0, "first labels");
     Map<String, Integer> few = new TreeMap<>();
-    Seeds.sample(List.copyOf(full.labels().keySet()), FIRST_LABELS, random).forEach(id -> few.put(id, full.labels().get(id)));
+    Seeds.sample(List.copyOf(full.labels().keySet()), FIRST_LABELS, random)
+        .forEach(id -> few.put(id, full.labels().get(id)));
     Graph graph = full.graph();
-    Network weak = Training.run(Network.random(full.model().architecture(), 1, random), graph.edges(), graph.nodes().features(),
-        Examples.all(few.keySet().stream().mapToInt(graph.nodes()::number).toArray(), few.values().stream().mapToInt(Integer::intValue).toArray()),
-        Schedule.usual(80), random, compute, () -> {}).get(0);
+    Network weak =
+        Training.run(
+                Network.random(full.model().architecture(), 1, random),
+                graph.edges(),
+                graph.nodes().features(),
+                Examples.all(
+                    few.keySet().stream().mapToInt(graph.nodes()::number).toArray(),
+                    few.values().stream().mapToInt(Integer::intValue).toArray()),
+                Schedule.usual(80),
+                random,
+                compute,
+                () -> {})
+            .get(0);
     Map<String, String> others = new HashMap<>(test);
     full.labels().forEach((id, label) -> others.put(id, full.classes().get(label)));
     others.keySet().removeAll(few.keySet());
     Bundle bundle = prepare(new NodeSubject(weak, graph, full.classes(), few, Set.of()), compute);
-    return study(bundle, others, compute).retraining(selectors(Goal.RETRAINING), List.of(0, 100, 300), seeds, bundle.retraining(Selection.UNLABELED, List.of(), compute));
+    return study(bundle, others, compute)
+        .retraining(
+            selectors(Goal.RETRAINING),
+            List.of(0, 100, 300),
+            seeds,
+            bundle.retraining(Selection.UNLABELED, List.of(), compute));
   }
 
   private static Bundle prepare(NodeSubject subject, Compute compute) {
     try {
       Path file = DeepTrial.scratch(".bundle");
-      Preparation.write(NodePreparation.train(subject, NodeRecipe.named(Methods.DEFAULT), Optional.empty(), 0, compute, Progress.SILENT), ReferenceMode.AUTO, file, Progress.SILENT);
+      Preparation.write(
+          NodePreparation.train(
+              subject,
+              NodeRecipe.named(Methods.DEFAULT),
+              Optional.empty(),
+              0,
+              compute,
+              Progress.SILENT),
+          ReferenceMode.AUTO,
+          file,
+          Progress.SILENT);
       return compute.own(Bundle.open(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -121,17 +184,51 @@ final class SelectionBenchmark implements Callable<Integer> {
   }
 
   private static GoalStudy study(Bundle bundle, Map<String, String> truth, Compute compute) {
-    List<Features> features = bundle.features(new Selection(Optional.empty(), GraphFiles.AS_THEY_ARE, truth::containsKey), compute, Progress.SILENT);
-    return new GoalStudy(Candidates.of(features, bundle.ranker().load(bundle.featurizer()), bundle.featurizer().layout(), bundle.graph()), truth);
+    List<Features> features =
+        bundle.features(
+            new Selection(Optional.empty(), GraphFiles.AS_THEY_ARE, truth::containsKey),
+            compute,
+            Progress.SILENT);
+    return new GoalStudy(
+        Candidates.of(
+            features,
+            bundle.ranker().load(bundle.featurizer()),
+            bundle.featurizer().layout(),
+            bundle.graph()),
+        truth);
   }
 
   private static MarkdownTable table(Map<String, GoalCurves> byData) {
-    MarkdownTable table = new MarkdownTable(Stream.of(Stream.of("Method"),
-        byData.entrySet().stream().flatMap(data -> data.getValue().budgets().stream().map(budget -> data.getKey() + ", " + budget)), Stream.of("Mean")).flatMap(cells -> cells).toArray(String[]::new));
+    MarkdownTable table =
+        new MarkdownTable(
+            Stream.of(
+                    Stream.of("Method"),
+                    byData.entrySet().stream()
+                        .flatMap(
+                            data ->
+                                data.getValue().budgets().stream()
+                                    .map(budget -> data.getKey() + ", " + budget)),
+                    Stream.of("Mean"))
+                .flatMap(cells -> cells)
+                .toArray(String[]::new));
     for (String method : byData.values().iterator().next().values().keySet()) {
-      List<Double> values = byData.values().stream().flatMap(curves -> requireNonNull(curves.values().get(method)).stream()).toList();
-      table.row(Stream.of(Stream.of(method), values.stream().map("%.3f"::formatted),
-          Stream.of("%.4f".formatted(values.stream().mapToDouble(Double::doubleValue).average().orElseThrow()))).flatMap(cells -> cells).toArray(String[]::new));
+      List<Double> values =
+          byData.values().stream()
+              .flatMap(curves -> requireNonNull(curves.values().get(method)).stream())
+              .toList();
+      table.row(
+          Stream.of(
+                  Stream.of(method),
+                  values.stream().map("%.3f"::formatted),
+                  Stream.of(
+                      "%.4f"
+                          .formatted(
+                              values.stream()
+                                  .mapToDouble(Double::doubleValue)
+                                  .average()
+                                  .orElseThrow())))
+              .flatMap(cells -> cells)
+              .toArray(String[]::new));
     }
     return table;
   }

@@ -1,34 +1,68 @@
 package dev.mutarank.benchmarks;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.sequence.Coverage;
-import java.io.IOException;
-import java.util.List;
-import dev.mutarank.engine.rank.Methods;
-import picocli.CommandLine.Mixin;
-import dev.mutarank.engine.deep.ModelFile;
-import java.util.Optional;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.sequence.Coverage;
 import dev.mutarank.engine.sequence.Readout;
 import dev.mutarank.engine.sequence.SequenceMedium;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "sequences", description = "Rank Fashion-MNIST, row by row, for an LSTM and a GRU. About 6 minutes.")
+@Command(
+    name = "sequences",
+    description = "Rank Fashion-MNIST, row by row, for an LSTM and a GRU. About 6 minutes.")
 final class SequencesBenchmark implements Callable<Integer> {
   @Mixin private Places places;
   @Mixin private Fashion fashion;
 
   @Override
   public Integer call() throws IOException {
-    MarkdownTable table = new MarkdownTable("Model", "Accuracy", "Default", "Confidence", "Gain", "DSA", "Coverage per step", "Cumulative", "Prepare, s", "Sequences/s");
+    MarkdownTable table =
+        new MarkdownTable(
+            "Model",
+            "Accuracy",
+            "Default",
+            "Confidence",
+            "Gain",
+            "DSA",
+            "Coverage per step",
+            "Cumulative",
+            "Prepare, s",
+            "Sequences/s");
     for (String name : List.of("lstm", "gru")) {
       ModelFile model = ModelFile.read(places.fashion().resolve(name + ".safetensors"));
       try (Compute compute = new Compute("cpu")) {
-        DeepTrial trial = fashion.prepare(first -> SequenceMedium.of(Optional.of(model), Readout.LAST, Coverage.USUAL_THRESHOLD, first, compute, Progress.SILENT), Methods.DEFAULT, compute);
-        DeepTrial.Scored scored = trial.score(fashion.test(), Optional.empty(), fashion.truth(), compute);
-        table.row(name, scored.accuracy(), scored.apfd(Methods.DEFAULT), "%.4f".formatted(scored.confidence().apfd()), scored.gainOver(scored.confidence()),
-            scored.apfd("dsa"), scored.apfd("coverage"), scored.apfd("coverage-union"), "%.0f".formatted(trial.prepareSeconds()), "%,.0f".formatted(scored.perSecond()));
+        DeepTrial trial =
+            fashion.prepare(
+                first ->
+                    SequenceMedium.of(
+                        Optional.of(model),
+                        Readout.LAST,
+                        Coverage.USUAL_THRESHOLD,
+                        first,
+                        compute,
+                        Progress.SILENT),
+                Methods.DEFAULT,
+                compute);
+        DeepTrial.Scored scored =
+            trial.score(fashion.test(), Optional.empty(), fashion.truth(), compute);
+        table.row(
+            name,
+            scored.accuracy(),
+            scored.apfd(Methods.DEFAULT),
+            "%.4f".formatted(scored.confidence().apfd()),
+            scored.gainOver(scored.confidence()),
+            scored.apfd("dsa"),
+            scored.apfd("coverage"),
+            scored.apfd("coverage-union"),
+            "%.0f".formatted(trial.prepareSeconds()),
+            "%,.0f".formatted(scored.perSecond()));
       }
     }
     places.publish("sequences", table.toString());

@@ -1,24 +1,27 @@
 package dev.mutarank.benchmarks;
 
-import java.util.stream.Collectors;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.net.Descent;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.net.Layers;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.net.Scaling;
 import dev.mutarank.engine.Seeds;
-import java.util.SplittableRandom;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.net.Descent;
+import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Scaling;
 import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.TextMedium;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** A classifier to be tested, of the sorts that the LongTest study uses, or a stronger one that reads every word. */
+/**
+ * A classifier to be tested, of the sorts that the LongTest study uses, or a stronger one that
+ * reads every word.
+ */
 enum TextModel {
   WEAK("linear on the start's embedding, 30 steps", 30),
   LINEAR("linear on the start's embedding", 600),
@@ -36,17 +39,54 @@ enum TextModel {
   }
 
   /** Trains on {@code training}, and answers {@code asked}. */
-  Map<String, Prediction> predict(List<Mail> training, List<Mail> asked, Function<Mail, String> text, TextMedium medium, Compute compute) {
-    Function<List<Mail>, List<float[]>> read = mails -> Parallel.map(mails, mail -> this == WORDS ? medium.sketch(text.apply(mail)) : medium.encoder().embedStart(text.apply(mail), PIECES));
+  Map<String, Prediction> predict(
+      List<Mail> training,
+      List<Mail> asked,
+      Function<Mail, String> text,
+      TextMedium medium,
+      Compute compute) {
+    Function<List<Mail>, List<float[]>> read =
+        mails ->
+            Parallel.map(
+                mails,
+                mail ->
+                    this == WORDS
+                        ? medium.sketch(text.apply(mail))
+                        : medium.encoder().embedStart(text.apply(mail), PIECES));
     List<float[]> rows = read.apply(training);
     int width = rows.get(0).length;
     int classes = Mail.CLASSES.size();
     SplittableRandom random = Seeds.stream(0, name());
-    List<float[]> logs = new Stack(new int[] {width}, Scaling.NONE, this == NETWORK ? Layers.dense(1, random, width, 100, classes) : Layers.dense(1, random, width, classes))
-        .train(IntStream.range(0, rows.size()).mapToObj(i -> new Stack.Example(unused -> rows.get(i), Mail.CLASSES.indexOf(training.get(i).label()), -1)).toList(),
-            new Descent(steps, 64, this == NETWORK ? 0.005f : 0.05f, 0.1f / rows.size(), true), random, compute, step -> {})
-        .load(compute).apply(read.apply(asked));
-    return IntStream.range(0, asked.size()).boxed().collect(Collectors.toMap(i -> asked.get(i).id(),
-        i -> new Prediction(Outcome.largest(logs.get(i), 0, classes), Tensor.vector(classes, c -> Math.exp(logs.get(i)[c])).data())));
+    List<float[]> logs =
+        new Stack(
+                new int[] {width},
+                Scaling.NONE,
+                this == NETWORK
+                    ? Layers.dense(1, random, width, 100, classes)
+                    : Layers.dense(1, random, width, classes))
+            .train(
+                IntStream.range(0, rows.size())
+                    .mapToObj(
+                        i ->
+                            new Stack.Example(
+                                unused -> rows.get(i),
+                                Mail.CLASSES.indexOf(training.get(i).label()),
+                                -1))
+                    .toList(),
+                new Descent(steps, 64, this == NETWORK ? 0.005f : 0.05f, 0.1f / rows.size(), true),
+                random,
+                compute,
+                step -> {})
+            .load(compute)
+            .apply(read.apply(asked));
+    return IntStream.range(0, asked.size())
+        .boxed()
+        .collect(
+            Collectors.toMap(
+                i -> asked.get(i).id(),
+                i ->
+                    new Prediction(
+                        Outcome.largest(logs.get(i), 0, classes),
+                        Tensor.vector(classes, c -> Math.exp(logs.get(i)[c])).data())));
   }
 }

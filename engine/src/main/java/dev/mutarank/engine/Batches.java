@@ -1,9 +1,9 @@
 package dev.mutarank.engine;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.List;
 
 /** Splits work whose memory grows with the number of inputs. */
 public final class Batches {
@@ -11,7 +11,8 @@ public final class Batches {
 
   public static <T> List<List<T>> of(List<T> items, int size) {
     return IntStream.iterate(0, start -> start < items.size(), start -> start + size)
-        .mapToObj(start -> items.subList(start, Math.min(items.size(), start + size))).toList();
+        .mapToObj(start -> items.subList(start, Math.min(items.size(), start + size)))
+        .toList();
   }
 
   /** The results of {@code work} on {@code size} items at a time, in order. */

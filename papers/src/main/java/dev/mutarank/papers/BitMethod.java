@@ -88,7 +88,8 @@ record BitMethod(
   /** Their papers are about graphs; a table's layout ends with its flag. */
   @Override
   public boolean appliesTo(Layout layout) {
-    return !PaperMethods.isDeep(layout) && layout.groups().stream().noneMatch(group -> group.role() == Group.Role.FLAG);
+    return !PaperMethods.isDeep(layout)
+        && layout.groups().stream().noneMatch(group -> group.role() == Group.Role.FLAG);
   }
 
   @Override

@@ -1,24 +1,27 @@
 package dev.mutarank.papers;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.net.Descent;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.net.Layers;
-import java.util.List;
-import java.util.Map;
-import ai.djl.ndarray.NDArray;
-import dev.mutarank.engine.rank.Rows;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.tensor.Tensor;
 import static java.util.Objects.requireNonNull;
 
+import ai.djl.ndarray.NDArray;
 import ai.djl.nn.Activation;
+import dev.mutarank.engine.net.Descent;
+import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.rank.Rows;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** LongTest's contrastive network: three sigmoid layers that bring the model's mistakes together, and away from its right answers. */
+/**
+ * LongTest's contrastive network: three sigmoid layers that bring the model's mistakes together,
+ * and away from its right answers.
+ */
 record Contrast(Map<String, Tensor> weights) {
   private static final int LAYERS = 3;
   private static final int WIDTH = 128;
@@ -30,7 +33,10 @@ record Contrast(Map<String, Tensor> weights) {
 
   /** Each row is paired once with a mistake and once with a right answer, never with itself. */
   static Contrast fit(Rows rows, SplittableRandom random, Compute compute) {
-    Map<Boolean, List<Integer>> sides = IntStream.range(0, rows.size()).boxed().collect(Collectors.partitioningBy(row -> rows.targets()[row]));
+    Map<Boolean, List<Integer>> sides =
+        IntStream.range(0, rows.size())
+            .boxed()
+            .collect(Collectors.partitioningBy(row -> rows.targets()[row]));
     List<Pair> pairs = new ArrayList<>();
     for (int row = 0; row < rows.size(); row++) {
       for (boolean wrong : new boolean[] {true, false}) {
@@ -38,22 +44,58 @@ record Contrast(Map<String, Tensor> weights) {
         int drawn = random.nextInt(side.size());
         int partner = side.get(side.get(drawn) == row ? (drawn + 1) % side.size() : drawn);
         if (partner != row) {
-          pairs.add(new Pair(rows.features().get(row), rows.features().get(partner), wrong == rows.targets()[row]));
+          pairs.add(
+              new Pair(
+                  rows.features().get(row),
+                  rows.features().get(partner),
+                  wrong == rows.targets()[row]));
         }
       }
     }
-    Descent descent = new Descent(EPOCHS * ((pairs.size() + BATCH - 1) / BATCH), BATCH, 0.001f, 0, false);
-    return new Contrast(descent.run(Layers.dense(1, random, rows.width(), WIDTH, WIDTH, WIDTH), pairs.size(), (weights, picked) -> {
-      List<Pair> batch = Arrays.stream(picked).mapToObj(pairs::get).toList();
-      Function<Function<Pair, float[]>, NDArray> side = which -> embed(weights, compute.upload(Tensor.stack(batch.stream().map(which).toList(), rows.width())));
-      NDArray distances = side.apply(Pair::first).sub(side.apply(Pair::second)).square().sum(new int[] {2}).add(compute.scalar(1e-7)).sqrt();
-      return loss(distances, compute.upload(Tensor.vector(batch.size(), i -> batch.get(i).same() ? 1 : 0)), compute).mean();
-    }, random, compute, step -> {}));
+    Descent descent =
+        new Descent(EPOCHS * ((pairs.size() + BATCH - 1) / BATCH), BATCH, 0.001f, 0, false);
+    return new Contrast(
+        descent.run(
+            Layers.dense(1, random, rows.width(), WIDTH, WIDTH, WIDTH),
+            pairs.size(),
+            (weights, picked) -> {
+              List<Pair> batch = Arrays.stream(picked).mapToObj(pairs::get).toList();
+              Function<Function<Pair, float[]>, NDArray> side =
+                  which ->
+                      embed(
+                          weights,
+                          compute.upload(
+                              Tensor.stack(batch.stream().map(which).toList(), rows.width())));
+              NDArray distances =
+                  side.apply(Pair::first)
+                      .sub(side.apply(Pair::second))
+                      .square()
+                      .sum(new int[] {2})
+                      .add(compute.scalar(1e-7))
+                      .sqrt();
+              return loss(
+                      distances,
+                      compute.upload(Tensor.vector(batch.size(), i -> batch.get(i).same() ? 1 : 0)),
+                      compute)
+                  .mean();
+            },
+            random,
+            compute,
+            step -> {}));
   }
 
-  /** Per pair, the squared distance where {@code same} is 1, and else the square of what it lacks to the margin. */
+  /**
+   * Per pair, the squared distance where {@code same} is 1, and else the square of what it lacks to
+   * the margin.
+   */
   static NDArray loss(NDArray distances, NDArray same, Compute compute) {
-    return distances.square().mul(same).add(Activation.relu(compute.scalar(MARGIN).sub(distances)).square().mul(same.onesLike().sub(same)));
+    return distances
+        .square()
+        .mul(same)
+        .add(
+            Activation.relu(compute.scalar(MARGIN).sub(distances))
+                .square()
+                .mul(same.onesLike().sub(same)));
   }
 
   /** In plain Java, as the topology needs it. */

@@ -1,29 +1,31 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.deep.DeepRecipe;
-import dev.mutarank.engine.net.Descent;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Group;
-import java.util.function.IntFunction;
 import dev.mutarank.engine.deep.Item;
+import dev.mutarank.engine.deep.Medium;
+import dev.mutarank.engine.deep.Placing;
+import dev.mutarank.engine.deep.Study;
+import dev.mutarank.engine.image.Sketches;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.net.Descent;
 import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.deep.Medium;
-import dev.mutarank.engine.deep.Placing;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.image.Sketches;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.net.Stack;
-import dev.mutarank.engine.deep.Study;
-import dev.mutarank.engine.tensor.Tensor;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /**
- * The uncertainty thesis's networks for images: five trained afresh, and one with Flipout. A user's file cannot be trained again, so all are LeNet-like: two convolutions with pooling, and a hidden layer of 64.
+ * The uncertainty thesis's networks for images: five trained afresh, and one with Flipout. A user's
+ * file cannot be trained again, so all are LeNet-like: two convolutions with pooling, and a hidden
+ * layer of 64.
  */
 final class DeepEnsemble {
   private static final String ENSEMBLE = "ensemble";
@@ -33,32 +35,81 @@ final class DeepEnsemble {
 
   private DeepEnsemble() {}
 
-  /** They learn from the model's own training labels, unchanged; the held-out ones are for the meta-model. */
-  static void train(Study<?> study, Sketches sketches, Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {
+  /**
+   * They learn from the model's own training labels, unchanged; the held-out ones are for the
+   * meta-model.
+   */
+  static void train(
+      Study<?> study,
+      Sketches sketches,
+      Map<String, Tensor> learned,
+      long seed,
+      Compute compute,
+      Progress progress) {
     List<Study.Example> training = study.examples().stream().filter(one -> !one.heldOut()).toList();
     if (training.isEmpty()) {
-      throw new BadInputException("the paper recipe trains its ensemble on the model's training labels, but all labels are held out; add those as --labels");
+      throw new BadInputException(
+          "the paper recipe trains its ensemble on the model's training labels, but all labels are held out; add those as --labels");
     }
-    List<Stack.Example> lessons = training.stream().map(Study.Example::lesson)
-        .map(one -> new Stack.Example(unused -> one.input().apply(Stack.AS_IT_IS), one.label(), -1)).toList();
+    List<Stack.Example> lessons =
+        training.stream()
+            .map(Study.Example::lesson)
+            .map(
+                one ->
+                    new Stack.Example(unused -> one.input().apply(Stack.AS_IT_IS), one.label(), -1))
+            .toList();
     SplittableRandom random = Seeds.stream(seed, ENSEMBLE);
-    IntFunction<Stack> fresh = members -> new Stack(sketches.shape(), Stack.scalingOf(lessons, sketches.channels()),
-        Layers.convolutional(members, random, sketches.shape(), 3, new int[] {16, 32}, 64, study.settings().classes().size()));
+    IntFunction<Stack> fresh =
+        members ->
+            new Stack(
+                sketches.shape(),
+                Stack.scalingOf(lessons, sketches.channels()),
+                Layers.convolutional(
+                    members,
+                    random,
+                    sketches.shape(),
+                    3,
+                    new int[] {16, 32},
+                    64,
+                    study.settings().classes().size()));
     Descent descent = Descent.of(lessons.size(), 25, 64, 60, 2_500, 0.004f, 0);
-    fresh.apply(MEMBERS).train(lessons, descent, random, compute, step -> progress.advance("Training the ensemble", step, descent.steps())).putInto(learned, ENSEMBLE);
-    Flipout.train(fresh.apply(1), lessons, descent, random, compute, step -> progress.advance("Training with Flipout", step, descent.steps())).putInto(learned, FLIPOUT);
+    fresh
+        .apply(MEMBERS)
+        .train(
+            lessons,
+            descent,
+            random,
+            compute,
+            step -> progress.advance("Training the ensemble", step, descent.steps()))
+        .putInto(learned, ENSEMBLE);
+    Flipout.train(
+            fresh.apply(1),
+            lessons,
+            descent,
+            random,
+            compute,
+            step -> progress.advance("Training with Flipout", step, descent.steps()))
+        .putInto(learned, FLIPOUT);
     if (study.medium().embedsWithModel()) {
       Placing.landmarks(training.stream().limit(LANDMARKS).toList()).putInto(learned);
     }
   }
 
-  static <T> Map<Group, DeepRecipe.Runner<T>> load(Medium<T> medium, Map<String, Tensor> learned, Compute compute) {
-    Function<List<float[]>, List<float[]>> ensemble = Stack.from(learned, ENSEMBLE).orElseThrow().load(compute);
-    Function<List<float[]>, List<float[]>> flipout = Stack.from(learned, FLIPOUT).orElseThrow().load(compute);
-    Function<List<Item<T>>, List<float[]>> sketches = items -> Item.inputs(items).stream().map(medium::sketch).toList();
+  static <T> Map<Group, DeepRecipe.Runner<T>> load(
+      Medium<T> medium, Map<String, Tensor> learned, Compute compute) {
+    Function<List<float[]>, List<float[]>> ensemble =
+        Stack.from(learned, ENSEMBLE).orElseThrow().load(compute);
+    Function<List<float[]>, List<float[]>> flipout =
+        Stack.from(learned, FLIPOUT).orElseThrow().load(compute);
+    Function<List<Item<T>>, List<float[]>> sketches =
+        items -> Item.inputs(items).stream().map(medium::sketch).toList();
     Map<Group, DeepRecipe.Runner<T>> groups = new LinkedHashMap<>();
-    groups.put(new Group(ENSEMBLE, Group.Role.MUTANTS, Group.MODEL_FAMILY, MEMBERS), items -> ensemble.apply(sketches.apply(items)));
-    groups.put(Group.measures(FLIPOUT, List.of(Flipout.ENTROPY)), items -> flipout.apply(sketches.apply(items)).stream().map(Flipout::entropy).toList());
+    groups.put(
+        new Group(ENSEMBLE, Group.Role.MUTANTS, Group.MODEL_FAMILY, MEMBERS),
+        items -> ensemble.apply(sketches.apply(items)));
+    groups.put(
+        Group.measures(FLIPOUT, List.of(Flipout.ENTROPY)),
+        items -> flipout.apply(sketches.apply(items)).stream().map(Flipout::entropy).toList());
     return groups;
   }
 }

@@ -1,19 +1,22 @@
 package dev.mutarank.papers;
 
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.deep.DeepParts;
 import dev.mutarank.engine.deep.DeepRecipe;
-import dev.mutarank.engine.kind.Group;
-import dev.mutarank.engine.image.ImageMedium;
 import dev.mutarank.engine.deep.Item;
-import java.util.Map;
 import dev.mutarank.engine.deep.Medium;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.deep.Study;
+import dev.mutarank.engine.image.ImageMedium;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.TextMedium;
+import java.util.Map;
 
-/** The published recipes: the meta-model for images, LongTest for texts, and neuron coverage for sequences. */
+/**
+ * The published recipes: the meta-model for images, LongTest for texts, and neuron coverage for
+ * sequences.
+ */
 public final class DeepPaperRecipe implements DeepRecipe {
   @Override
   public String name() {
@@ -21,13 +24,20 @@ public final class DeepPaperRecipe implements DeepRecipe {
   }
 
   @Override
-  public <T> String train(Study<T> study, Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {
+  public <T> String train(
+      Study<T> study, Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {
     if (study.medium() instanceof ImageMedium images) {
       DeepEnsemble.train(study, images.sketches(), learned, seed, compute, progress);
       return MetaModel.NAME;
     }
     if (study.medium() instanceof TextMedium texts) {
-      LongTestVectors.train(texts.encoder(), study.reference().stream().map(label -> (String) study.decode(label.input())).toList(), learned, seed, compute, progress);
+      LongTestVectors.train(
+          texts.encoder(),
+          study.reference().stream().map(label -> (String) study.decode(label.input())).toList(),
+          learned,
+          seed,
+          compute,
+          progress);
       return LongTest.NAME;
     }
     return PaperMethods.COVERAGE;
@@ -36,8 +46,17 @@ public final class DeepPaperRecipe implements DeepRecipe {
   @Override
   public <T> Map<Group, Runner<T>> load(Medium<T> medium, DeepParts parts, Compute compute) {
     if (medium instanceof TextMedium texts) {
-      return Map.of(LongTestVectors.GROUP, items -> LongTestVectors.of(texts.encoder(), Item.inputs(items).stream().map(String.class::cast).toList(), parts.learned(), compute));
+      return Map.of(
+          LongTestVectors.GROUP,
+          items ->
+              LongTestVectors.of(
+                  texts.encoder(),
+                  Item.inputs(items).stream().map(String.class::cast).toList(),
+                  parts.learned(),
+                  compute));
     }
-    return medium instanceof ImageMedium ? DeepEnsemble.load(medium, parts.learned(), compute) : Map.of();
+    return medium instanceof ImageMedium
+        ? DeepEnsemble.load(medium, parts.learned(), compute)
+        : Map.of();
   }
 }

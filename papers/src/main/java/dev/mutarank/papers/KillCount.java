@@ -27,9 +27,13 @@ final class KillCount implements Method {
     return false;
   }
 
-  @Override public boolean appliesTo(Layout layout) { return !PaperMethods.isDeep(layout); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return !PaperMethods.isDeep(layout);
+  }
 
-@Override public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
+  @Override
+  public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
     BitMethod.requireMutants(layout.bitsOf(Group.MODEL_FAMILY).cardinality());
     return new byte[0];
   }

@@ -1,33 +1,45 @@
 package dev.mutarank.papers;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
-import java.util.List;
 import dev.mutarank.engine.rank.Method;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 
-/** LongTest's ranker: a random forest on the contrastive network's view of a document. It never reads the model's probabilities. */
+/**
+ * LongTest's ranker: a random forest on the contrastive network's view of a document. It never
+ * reads the model's probabilities.
+ */
 final class LongTest implements Method {
   static final String NAME = "longtest";
 
   record Fitted(Contrast contrast, BitModel forest) {}
 
-  @Override public String name() { return NAME; }
+  @Override
+  public String name() {
+    return NAME;
+  }
 
-  @Override public String description() { return "LongTest: a forest on contrastive embeddings of ten chunks"; }
+  @Override
+  public String description() {
+    return "LongTest: a forest on contrastive embeddings of ten chunks";
+  }
 
-  @Override public boolean appliesTo(Layout layout) { return layout.groups().contains(LongTestVectors.GROUP); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return layout.groups().contains(LongTestVectors.GROUP);
+  }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
@@ -38,8 +50,18 @@ final class LongTest implements Method {
     Learner.requireLibraries(List.of(Learner.FOREST));
     Function<Features, float[]> vector = vectorIn(layout);
     try (Compute compute = new Compute("cpu")) {
-      Contrast contrast = Contrast.fit(Rows.of(rows, row -> vector.apply(row.features()), Labeled::wrong), Seeds.stream(seed, NAME), compute);
-      return Json.bytes(new Fitted(contrast, Learner.FOREST.fit(Rows.of(rows, row -> contrast.apply(vector.apply(row.features())), Labeled::wrong), seed)));
+      Contrast contrast =
+          Contrast.fit(
+              Rows.of(rows, row -> vector.apply(row.features()), Labeled::wrong),
+              Seeds.stream(seed, NAME),
+              compute);
+      return Json.bytes(
+          new Fitted(
+              contrast,
+              Learner.FOREST.fit(
+                  Rows.of(
+                      rows, row -> contrast.apply(vector.apply(row.features())), Labeled::wrong),
+                  seed)));
     }
   }
 
@@ -53,6 +75,7 @@ final class LongTest implements Method {
 
   private static Function<Features, float[]> vectorIn(Layout layout) {
     int start = Featurizer.namesOf(layout).indexOf(LongTestVectors.GROUP.subjects().get(0));
-    return features -> Arrays.copyOfRange(features.values(), start, start + LongTestVectors.COMPONENTS);
+    return features ->
+        Arrays.copyOfRange(features.values(), start, start + LongTestVectors.COMPONENTS);
   }
 }

@@ -1,27 +1,32 @@
 package dev.mutarank.papers;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.Batches;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.text.Encoder;
-import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import dev.mutarank.engine.net.Layers;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.MatchResult;
 import dev.mutarank.engine.Parallel;
-import java.util.regex.Pattern;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.net.Layers;
 import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.text.Encoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** LongTest's first four steps: clean a document, cut it into ten chunks, embed them side by side, and keep 128 principal components. */
+/**
+ * LongTest's first four steps: clean a document, cut it into ten chunks, embed them side by side,
+ * and keep 128 principal components.
+ */
 final class LongTestVectors {
   static final int COMPONENTS = 128;
-  static final Group GROUP = Group.measures("longtest", IntStream.range(0, COMPONENTS).mapToObj(i -> "longtest." + i).toList());
+  static final Group GROUP =
+      Group.measures(
+          "longtest", IntStream.range(0, COMPONENTS).mapToObj(i -> "longtest." + i).toList());
 
   private static final int CHUNKS = 10;
 
@@ -32,13 +37,30 @@ final class LongTestVectors {
 
   /** {@code count} chunks of consecutive words; the first ones take what is left over. */
   static List<String> chunks(String text, int count) {
-    List<String> words = Pattern.compile("\\S+").matcher(text.replaceAll("[^A-Za-z0-9\\s]", "")).results().map(MatchResult::group).toList();
-    IntUnaryOperator start = chunk -> chunk * (words.size() / count) + Math.min(chunk, words.size() % count);
-    return IntStream.range(0, count).mapToObj(chunk -> String.join(" ", words.subList(start.applyAsInt(chunk), start.applyAsInt(chunk + 1)))).toList();
+    List<String> words =
+        Pattern.compile("\\S+")
+            .matcher(text.replaceAll("[^A-Za-z0-9\\s]", ""))
+            .results()
+            .map(MatchResult::group)
+            .toList();
+    IntUnaryOperator start =
+        chunk -> chunk * (words.size() / count) + Math.min(chunk, words.size() % count);
+    return IntStream.range(0, count)
+        .mapToObj(
+            chunk ->
+                String.join(
+                    " ", words.subList(start.applyAsInt(chunk), start.applyAsInt(chunk + 1))))
+        .toList();
   }
 
   /** The components are fitted on the labeled documents alone. */
-  static void train(Encoder encoder, List<String> texts, Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {
+  static void train(
+      Encoder encoder,
+      List<String> texts,
+      Map<String, Tensor> learned,
+      long seed,
+      Compute compute,
+      Progress progress) {
     List<float[]> rows = new ArrayList<>();
     for (List<String> batch : Batches.of(texts, 32)) {
       rows.addAll(embed(encoder, batch));
@@ -49,11 +71,19 @@ final class LongTestVectors {
     learned.put("pca/axes", pca.axes());
   }
 
-  static List<float[]> of(Encoder encoder, List<String> texts, Map<String, Tensor> learned, Compute compute) {
-    return new Pca(Layers.get(learned, "pca/mean"), Layers.get(learned, "pca/axes")).project(embed(encoder, texts), compute);
+  static List<float[]> of(
+      Encoder encoder, List<String> texts, Map<String, Tensor> learned, Compute compute) {
+    return new Pca(Layers.get(learned, "pca/mean"), Layers.get(learned, "pca/axes"))
+        .project(embed(encoder, texts), compute);
   }
 
   private static List<float[]> embed(Encoder encoder, List<String> texts) {
-    return Parallel.map(texts, text -> Vectors.joined(chunks(text, CHUNKS).stream().map(chunk -> encoder.embedStart(chunk, PIECES)).toList()));
+    return Parallel.map(
+        texts,
+        text ->
+            Vectors.joined(
+                chunks(text, CHUNKS).stream()
+                    .map(chunk -> encoder.embedStart(chunk, PIECES))
+                    .toList()));
   }
 }

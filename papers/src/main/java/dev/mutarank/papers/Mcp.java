@@ -1,22 +1,24 @@
 package dev.mutarank.papers;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import java.io.IOException;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Scorer;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.rank.Method;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.Scorer;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
- * Multiple-boundary clustering and prioritization: inputs are grouped by their top two classes, and drawn from the groups in turn. A stream has no whole set to draw from, so an input's turn is the one that it would get among the reference rows.
+ * Multiple-boundary clustering and prioritization: inputs are grouped by their top two classes, and
+ * drawn from the groups in turn. A stream has no whole set to draw from, so an input's turn is the
+ * one that it would get among the reference rows.
  */
 final class Mcp implements Method {
   /** Per group, the reference rows' {@link #closeness}, ascending. */
@@ -28,23 +30,51 @@ final class Mcp implements Method {
 
   /** The runner-up's probability over the answer's. */
   static double closeness(Features features) {
-    return Math.min(1, features.probabilities()[Uncertainty.runnerUp(features)] / Math.max(Float.MIN_NORMAL, features.probabilities()[features.answer()]));
+    return Math.min(
+        1,
+        features.probabilities()[Uncertainty.runnerUp(features)]
+            / Math.max(Float.MIN_NORMAL, features.probabilities()[features.answer()]));
   }
 
-  @Override public String name() { return "mcp"; }
+  @Override
+  public String name() {
+    return "mcp";
+  }
 
-  @Override public String description() { return "the closest calls of each pair of classes, in turn"; }
+  @Override
+  public String description() {
+    return "the closest calls of each pair of classes, in turn";
+  }
 
-  @Override public Basis basis() { return Basis.CONFIDENCE; }
+  @Override
+  public Basis basis() {
+    return Basis.CONFIDENCE;
+  }
 
-  @Override public boolean givesProbabilities() { return false; }
+  @Override
+  public boolean givesProbabilities() {
+    return false;
+  }
 
-  @Override public boolean appliesTo(Layout layout) { return PaperMethods.isDeep(layout); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return PaperMethods.isDeep(layout);
+  }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
-    return Json.bytes(new Fitted(rows.stream().map(Labeled::features).collect(Collectors.groupingBy(Mcp::group, TreeMap::new,
-        Collectors.collectingAndThen(Collectors.toList(), group -> group.stream().mapToDouble(Mcp::closeness).sorted().toArray())))));
+    return Json.bytes(
+        new Fitted(
+            rows.stream()
+                .map(Labeled::features)
+                .collect(
+                    Collectors.groupingBy(
+                        Mcp::group,
+                        TreeMap::new,
+                        Collectors.collectingAndThen(
+                            Collectors.toList(),
+                            group ->
+                                group.stream().mapToDouble(Mcp::closeness).sorted().toArray())))));
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.rank.Featurizer;
-import java.io.IOException;
-import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
-import java.util.List;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Scorer;
+import java.io.IOException;
+import java.util.List;
 
 /**
  * Orders by one measured feature.
@@ -16,10 +16,17 @@ import dev.mutarank.engine.rank.Scorer;
  * @param scale a usual size of the feature; below zero where a low value is suspect
  * @param remedy how to get a bundle that has it
  */
-record Measured(String name, String description, String feature, double scale, String remedy) implements Method {
-  @Override public boolean givesProbabilities() { return false; }
+record Measured(String name, String description, String feature, double scale, String remedy)
+    implements Method {
+  @Override
+  public boolean givesProbabilities() {
+    return false;
+  }
 
-  @Override public boolean appliesTo(Layout layout) { return layout.measures(feature); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return layout.measures(feature);
+  }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {

@@ -1,44 +1,64 @@
 package dev.mutarank.papers;
 
-import java.util.BitSet;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.net.Scaling;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.kind.Layout;
-import java.util.List;
 import dev.mutarank.engine.rank.Method;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.rank.Rows;
-import dev.mutarank.engine.net.Scaling;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Tensor;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
-/** The thesis's M1: a logistic regression on the standardized least confidence and ensemble variation. */
+/**
+ * The thesis's M1: a logistic regression on the standardized least confidence and ensemble
+ * variation.
+ */
 final class MetaModel implements Method {
   static final String NAME = "meta-model";
 
   record Fitted(Scaling scaling, BitModel regression) {}
 
-  @Override public String name() { return NAME; }
+  @Override
+  public String name() {
+    return NAME;
+  }
 
-  @Override public String description() { return "logistic regression on least confidence and ensemble variation"; }
+  @Override
+  public String description() {
+    return "logistic regression on least confidence and ensemble variation";
+  }
 
-  @Override public boolean appliesTo(Layout layout) { return new Variation().appliesTo(layout); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return new Variation().appliesTo(layout);
+  }
 
   /** On the labels that the model never saw, if there are any. */
   @Override
   public byte[] fit(List<Labeled> all, Layout layout, long seed, Progress progress) {
     BitMethod.requireMutants(layout.bitsOf(Group.MODEL_FAMILY).cardinality());
- int variation = variationIn(layout);
-    List<Labeled> rows = all.stream().anyMatch(Labeled::heldOut) ? all.stream().filter(Labeled::heldOut).toList() : all;
+    int variation = variationIn(layout);
+    List<Labeled> rows =
+        all.stream().anyMatch(Labeled::heldOut)
+            ? all.stream().filter(Labeled::heldOut).toList()
+            : all;
     BitMethod.requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
-    Scaling scaling = standardizing(rows.stream().map(row -> pair(row.features(), variation)).toList());
-    return Json.bytes(new Fitted(scaling, LogisticRegression.fit(Rows.of(rows, row -> scaling.apply(pair(row.features(), variation)), Labeled::wrong))));
+    Scaling scaling =
+        standardizing(rows.stream().map(row -> pair(row.features(), variation)).toList());
+    return Json.bytes(
+        new Fitted(
+            scaling,
+            LogisticRegression.fit(
+                Rows.of(
+                    rows, row -> scaling.apply(pair(row.features(), variation)), Labeled::wrong))));
   }
 
   @Override
@@ -46,10 +66,14 @@ final class MetaModel implements Method {
     Fitted fitted = Json.parse(parameters, Fitted.class);
     fitted.regression().check(2);
     int variation = variationIn(featurizer.layout());
-    return features -> fitted.regression().probability(fitted.scaling().apply(pair(features, variation)));
+    return features ->
+        fitted.regression().probability(fitted.scaling().apply(pair(features, variation)));
   }
 
-  /** The kill rate, and not the kill bits: it leaves out the mutants that trained on a reference row. */
+  /**
+   * The kill rate, and not the kill bits: it leaves out the mutants that trained on a reference
+   * row.
+   */
   private static int variationIn(Layout layout) {
     return Featurizer.namesOf(layout).indexOf("kills." + Group.MODEL_FAMILY);
   }
@@ -59,8 +83,15 @@ final class MetaModel implements Method {
   }
 
   private static Scaling standardizing(List<float[]> pairs) {
-    List<DescriptiveStatistics> columns = IntStream.range(0, 2).mapToObj(i -> new DescriptiveStatistics(pairs.stream().mapToDouble(pair -> pair[i]).toArray())).toList();
-    return new Scaling(Tensor.vector(2, i -> columns.get(i).getMean()).data(),
+    List<DescriptiveStatistics> columns =
+        IntStream.range(0, 2)
+            .mapToObj(
+                i ->
+                    new DescriptiveStatistics(
+                        pairs.stream().mapToDouble(pair -> pair[i]).toArray()))
+            .toList();
+    return new Scaling(
+        Tensor.vector(2, i -> columns.get(i).getMean()).data(),
         Tensor.vector(2, i -> 1 / Math.max(1e-6, columns.get(i).getStandardDeviation())).data());
   }
 }

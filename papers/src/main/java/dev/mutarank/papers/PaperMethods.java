@@ -1,13 +1,12 @@
 package dev.mutarank.papers;
 
-import dev.mutarank.engine.sequence.Coverage;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.novelty.Surprise;
-
 import dev.mutarank.engine.rank.Formula;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.MethodProvider;
+import dev.mutarank.engine.sequence.Coverage;
 import java.util.List;
 
 /** The published ranking methods. */
@@ -16,12 +15,20 @@ public final class PaperMethods implements MethodProvider {
 
   static final String COVERAGE = "coverage";
 
-  private static final String NEEDS_HIDDEN = "prepare images or sequences with a model whose last hidden layer can be seen";
+  private static final String NEEDS_HIDDEN =
+      "prepare images or sequences with a model whose last hidden layer can be seen";
   private static final String NEEDS_RECURRENT = "prepare sequences with an LSTM or GRU";
 
-  /** Whether the bundle is for images, texts or sequences: a table ends with its flag, and a graph's groups have these names. */
+  /**
+   * Whether the bundle is for images, texts or sequences: a table ends with its flag, and a graph's
+   * groups have these names.
+   */
   static boolean isDeep(Layout layout) {
-    return layout.groups().stream().noneMatch(group -> group.role() == Group.Role.FLAG || List.of("structure", "feature", "nearby").contains(group.name()));
+    return layout.groups().stream()
+        .noneMatch(
+            group ->
+                group.role() == Group.Role.FLAG
+                    || List.of("structure", "feature", "nearby").contains(group.name()));
   }
 
   @Override
@@ -54,13 +61,36 @@ public final class PaperMethods implements MethodProvider {
             Method.Basis.CONFIDENCE,
             false,
             Uncertainty::entropy),
-        new MetaModel(), new Variation(), new Mcp(), new LongTest(),
-        new Measured("flipout", "the entropy of five passes of a Flipout network", Flipout.ENTROPY, 1, "prepare images with --recipe paper"),
-        new Measured("mus", "Mahalanobis uncertainty: the gap between the two nearest classes", Surprise.MUS, -1, NEEDS_HIDDEN),
+        new MetaModel(),
+        new Variation(),
+        new Mcp(),
+        new LongTest(),
+        new Measured(
+            "flipout",
+            "the entropy of five passes of a Flipout network",
+            Flipout.ENTROPY,
+            1,
+            "prepare images with --recipe paper"),
+        new Measured(
+            "mus",
+            "Mahalanobis uncertainty: the gap between the two nearest classes",
+            Surprise.MUS,
+            -1,
+            NEEDS_HIDDEN),
         new Measured("lsa", "likelihood-based surprise adequacy", Surprise.LSA, 100, NEEDS_HIDDEN),
         new Measured("dsa", "distance-based surprise adequacy", Surprise.DSA, 1, NEEDS_HIDDEN),
-        new Measured(COVERAGE, "the share of active neurons, averaged over the steps", Coverage.MEAN, 1, NEEDS_RECURRENT),
-        new Measured("coverage-union", "the share of neurons that are active at any step", Coverage.UNION, 1, NEEDS_RECURRENT),
+        new Measured(
+            COVERAGE,
+            "the share of active neurons, averaged over the steps",
+            Coverage.MEAN,
+            1,
+            NEEDS_RECURRENT),
+        new Measured(
+            "coverage-union",
+            "the share of neurons that are active at any step",
+            Coverage.UNION,
+            1,
+            NEEDS_RECURRENT),
         new RandomOrder());
   }
 }

@@ -30,8 +30,11 @@ final class Uncertainty {
 
   /** The model's likeliest class after its answer. */
   static int runnerUp(Features features) {
-    return IntStream.range(0, features.probabilities().length).filter(c -> c != features.answer())
-        .reduce((best, c) -> features.probabilities()[c] > features.probabilities()[best] ? c : best).orElseThrow();
+    return IntStream.range(0, features.probabilities().length)
+        .filter(c -> c != features.answer())
+        .reduce(
+            (best, c) -> features.probabilities()[c] > features.probabilities()[best] ? c : best)
+        .orElseThrow();
   }
 
   private static DoubleStream others(Features features) {

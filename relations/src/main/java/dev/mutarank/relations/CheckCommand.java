@@ -1,30 +1,41 @@
 package dev.mutarank.relations;
 
-import java.util.Arrays;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import java.util.Set;
-import picocli.CommandLine.Spec;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-@Command(name = "check", description = "Run a jar's numeric functions against their likely relations, and print a counterexample to each that breaks. It runs the jar's code.")
+@Command(
+    name = "check",
+    description =
+        "Run a jar's numeric functions against their likely relations, and print a counterexample to each that breaks. It runs the jar's code.")
 final class CheckCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private Subjects subjects;
 
-  @Option(names = "--relations", paramLabel = "NAME", split = ",",
-      description = "Any of permutative, additive, multiplicative, invertive, inclusive and exclusive. Default: the predicted ones.")
+  @Option(
+      names = "--relations",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "Any of permutative, additive, multiplicative, invertive, inclusive and exclusive. Default: the predicted ones.")
   private Set<Relation> named = Set.of();
 
-  @Option(names = "--classpath", paramLabel = "JAR", split = "${sys:path.separator}", description = "Other jars that it needs.")
+  @Option(
+      names = "--classpath",
+      paramLabel = "JAR",
+      split = "${sys:path.separator}",
+      description = "Other jars that it needs.")
   private List<Path> classpath = List.of();
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds the arrays. Default: 0.")
@@ -33,16 +44,30 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     int broken = 0;
-    try (Checker checker = new Checker(Stream.concat(Stream.of(subjects.path), classpath.stream()).toList(), seed)) {
+    try (Checker checker =
+        new Checker(Stream.concat(Stream.of(subjects.path), classpath.stream()).toList(), seed)) {
       for (Map.Entry<NumericFunction, Set<Relation>> subject : subjects.predict().entrySet()) {
         Map<Relation, Checker.Finding> findings = checker.check(subject.getKey());
         findings.keySet().retainAll(named.isEmpty() ? subject.getValue() : named);
-        print(subject.getKey().name() + (findings.isEmpty() ? ": no relation is likely; name some with --relations" : ""));
-        findings.forEach((relation, finding) -> print("  " + relation.word() + ": " + describe(relation, finding)));
-        broken += (int) findings.values().stream().filter(Checker.Finding.Broken.class::isInstance).count();
+        print(
+            subject.getKey().name()
+                + (findings.isEmpty()
+                    ? ": no relation is likely; name some with --relations"
+                    : ""));
+        findings.forEach(
+            (relation, finding) ->
+                print("  " + relation.word() + ": " + describe(relation, finding)));
+        broken +=
+            (int)
+                findings.values().stream().filter(Checker.Finding.Broken.class::isInstance).count();
       }
     }
-    print(broken == 0 ? "No relation was broken." : "Broken relations: " + broken + ". Each is a fault, or a relation that the function was never meant to keep.");
+    print(
+        broken == 0
+            ? "No relation was broken."
+            : "Broken relations: "
+                + broken
+                + ". Each is a fault, or a relation that the function was never meant to keep.");
     return broken == 0 ? 0 : Relations.BROKEN;
   }
 
@@ -52,13 +77,28 @@ final class CheckCommand implements Callable<Integer> {
 
   private static String describe(Relation relation, Checker.Finding finding) {
     if (finding instanceof Checker.Finding.Broken broken) {
-      return "BROKEN. f(%s) = %s, but %s, f(%s) = %s; it %s".formatted(arrays(broken.input()), number(broken.before()), relation.change, arrays(broken.followUp()), number(broken.after()), relation.demand());
+      return "BROKEN. f(%s) = %s, but %s, f(%s) = %s; it %s"
+          .formatted(
+              arrays(broken.input()),
+              number(broken.before()),
+              relation.change,
+              arrays(broken.followUp()),
+              number(broken.after()),
+              relation.demand());
     }
-    return finding instanceof Checker.Finding.Held held ? "held in " + held.runs() + " trials" : "not tested, since " + ((Checker.Finding.Untested) finding).cause();
+    return finding instanceof Checker.Finding.Held held
+        ? "held in " + held.runs() + " trials"
+        : "not tested, since " + ((Checker.Finding.Untested) finding).cause();
   }
 
   private static String arrays(List<double[]> arrays) {
-    return arrays.stream().map(array -> Arrays.stream(array).mapToObj(CheckCommand::number).collect(Collectors.joining(", ", "[", "]"))).collect(Collectors.joining(", "));
+    return arrays.stream()
+        .map(
+            array ->
+                Arrays.stream(array)
+                    .mapToObj(CheckCommand::number)
+                    .collect(Collectors.joining(", ", "[", "]")))
+        .collect(Collectors.joining(", "));
   }
 
   private static String number(double value) {

@@ -1,24 +1,24 @@
 package dev.mutarank.relations;
 
-import java.util.stream.DoubleStream;
-import java.util.function.DoubleSupplier;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.concurrent.FutureTask;
 import java.io.IOException;
-import java.util.List;
 import java.net.MalformedURLException;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Runs functions on random arrays and their follow-ups. A violation is proof; a pass is not. */
 final class Checker implements AutoCloseable {
@@ -34,7 +34,8 @@ final class Checker implements AutoCloseable {
   sealed interface Finding {
     record Held(int runs) implements Finding {}
 
-    record Broken(List<double[]> input, double before, List<double[]> followUp, double after) implements Finding {}
+    record Broken(List<double[]> input, double before, List<double[]> followUp, double after)
+        implements Finding {}
 
     record Untested(String cause) implements Finding {}
   }
@@ -42,12 +43,16 @@ final class Checker implements AutoCloseable {
   /** The functions see these jars and the JDK, and nothing of mutarank. */
   Checker(List<Path> classpath, long seed) {
     this.seed = seed;
-    loader = new URLClassLoader(classpath.stream().map(Checker::url).toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    loader =
+        new URLClassLoader(
+            classpath.stream().map(Checker::url).toArray(URL[]::new),
+            ClassLoader.getPlatformClassLoader());
   }
 
   /** A function that never returns is left on a thread that does not keep the program alive. */
   Map<Relation, Finding> check(NumericFunction function) throws InterruptedException {
-    FutureTask<Map<Relation, Finding>> work = new FutureTask<>(() -> each(relation -> test(function, relation)));
+    FutureTask<Map<Relation, Finding>> work =
+        new FutureTask<>(() -> each(relation -> test(function, relation)));
     Thread thread = new Thread(work, "relations-check");
     thread.setDaemon(true);
     thread.start();
@@ -55,9 +60,15 @@ final class Checker implements AutoCloseable {
       return work.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
     } catch (TimeoutException e) {
       work.cancel(true);
-      return each(relation -> new Finding.Untested("it did not finish in " + PATIENCE_SECONDS + " s"));
+      return each(
+          relation -> new Finding.Untested("it did not finish in " + PATIENCE_SECONDS + " s"));
     } catch (ExecutionException e) {
-      return each(relation -> new Finding.Untested("it cannot be loaded (" + e.getCause() + "); add what it needs with --classpath"));
+      return each(
+          relation ->
+              new Finding.Untested(
+                  "it cannot be loaded ("
+                      + e.getCause()
+                      + "); add what it needs with --classpath"));
     }
   }
 
@@ -73,8 +84,12 @@ final class Checker implements AutoCloseable {
       int length = 2 + trial * 11 / TRIALS;
       int largest = trial % 2 == 0 ? 9 : 100;
       boolean whole = function.takesWholeNumbers() || trial % 3 != 2;
-      DoubleSupplier element = () -> 1 + random.nextInt(largest) + (whole ? 0 : random.nextInt(8) / 8.0);
-      List<double[]> input = Stream.generate(() -> DoubleStream.generate(element).limit(length).toArray()).limit(function.arrays()).toList();
+      DoubleSupplier element =
+          () -> 1 + random.nextInt(largest) + (whole ? 0 : random.nextInt(8) / 8.0);
+      List<double[]> input =
+          Stream.generate(() -> DoubleStream.generate(element).limit(length).toArray())
+              .limit(function.arrays())
+              .toList();
       List<double[]> followUp = relation.followUp(input, random, element);
       try {
         double before = function.call(loader, input);
@@ -86,7 +101,8 @@ final class Checker implements AutoCloseable {
           }
         }
       } catch (ReflectiveOperationException e) {
-        cause = "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+        cause =
+            "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
       }
     }
     return runs < FEWEST_RUNS ? new Finding.Untested(cause) : new Finding.Held(runs);
@@ -94,7 +110,8 @@ final class Checker implements AutoCloseable {
 
   private static Map<Relation, Finding> each(Function<Relation, Finding> finding) {
     Map<Relation, Finding> findings = new EnumMap<>(Relation.class);
-    EnumSet.allOf(Relation.class).forEach(relation -> findings.put(relation, finding.apply(relation)));
+    EnumSet.allOf(Relation.class)
+        .forEach(relation -> findings.put(relation, finding.apply(relation)));
     return findings;
   }
 

@@ -3,7 +3,8 @@ package dev.mutarank.relations;
 import java.util.List;
 
 /**
- * A function's operations, and the edges between them as pairs of their numbers. Node 0 is the start and node 1 the exit.
+ * A function's operations, and the edges between them as pairs of their numbers. Node 0 is the
+ * start and node 1 the exit.
  *
  * @param flow where the second can run straight after the first
  * @param data where the second reads what the first gave
@@ -14,7 +15,10 @@ record CodeGraph(List<String> labels, List<List<Integer>> flow, List<List<Intege
     return one.equals(other) ? 1 : group(one).equals(group(other)) ? 0.5 : 0;
   }
 
-  /** The paper's two groups of arithmetic, and the variants of one operation, such as "if.less" and "if.equal". */
+  /**
+   * The paper's two groups of arithmetic, and the variants of one operation, such as "if.less" and
+   * "if.equal".
+   */
   static String group(String label) {
     return switch (label) {
       case "add", "mul" -> "commutative";
@@ -28,6 +32,7 @@ record CodeGraph(List<String> labels, List<List<Integer>> flow, List<List<Intege
   }
 
   CodeGraph reversed() {
-    return new CodeGraph(labels, flow.stream().map(edge -> List.of(edge.get(1), edge.get(0))).toList(), List.of());
+    return new CodeGraph(
+        labels, flow.stream().map(edge -> List.of(edge.get(1), edge.get(0))).toList(), List.of());
   }
 }

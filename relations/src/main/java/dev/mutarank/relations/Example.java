@@ -1,12 +1,13 @@
 package dev.mutarank.relations;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A function of the corpus.
@@ -14,7 +15,8 @@ import static java.util.Objects.requireNonNull;
  * @param family shared by the functions that must stay in one fold
  * @param holds by execution; a relation that could not be tested is absent
  */
-record Example(String library, String name, String family, Map<Relation, Boolean> holds, CodeGraph graph) {
+record Example(
+    String library, String name, String family, Map<Relation, Boolean> holds, CodeGraph graph) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The corpus that ships with mutarank. */

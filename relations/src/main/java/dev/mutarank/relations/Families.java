@@ -5,13 +5,36 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Says which functions are related: those whose names mean the same, whichever library or overload they are from. */
+/**
+ * Says which functions are related: those whose names mean the same, whichever library or overload
+ * they are from.
+ */
 final class Families {
-  /** The first that matches a name decides. Skewness goes with kurtosis, and a minimum with its maximum. */
-  private static final List<Pattern> MEANINGS = Stream.of(
-      "index|argm|idx|maxpos|minpos", "test|paired|whitney|wilcoxon|smirnov|homosced|comparison", "skew|kurt", "median|percentile|quantile|mode", "cov|corr", "var|std|stdev|dev|dispersion", "log", "entropy|divergence|information",
-      "hash", "dist|diff|error|mse", "cos|angle", "dot|inner|combination|scalar", "norm|length|magnitude|rms|rootmean|sq", "max|min", "mean|av[eg]", "prod", "sum|total|add")
-      .map(Pattern::compile).toList();
+  /**
+   * The first that matches a name decides. Skewness goes with kurtosis, and a minimum with its
+   * maximum.
+   */
+  private static final List<Pattern> MEANINGS =
+      Stream.of(
+              "index|argm|idx|maxpos|minpos",
+              "test|paired|whitney|wilcoxon|smirnov|homosced|comparison",
+              "skew|kurt",
+              "median|percentile|quantile|mode",
+              "cov|corr",
+              "var|std|stdev|dev|dispersion",
+              "log",
+              "entropy|divergence|information",
+              "hash",
+              "dist|diff|error|mse",
+              "cos|angle",
+              "dot|inner|combination|scalar",
+              "norm|length|magnitude|rms|rootmean|sq",
+              "max|min",
+              "mean|av[eg]",
+              "prod",
+              "sum|total|add")
+          .map(Pattern::compile)
+          .toList();
 
   private Families() {}
 
@@ -19,6 +42,10 @@ final class Families {
     String owner = function.code().owner().name;
     String method = function.code().method().name.toLowerCase(Locale.ROOT);
     return Stream.of(method, owner.substring(owner.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT))
-        .flatMap(name -> MEANINGS.stream().filter(meaning -> meaning.matcher(name).find())).map(Pattern::pattern).findFirst().orElse(method).replaceFirst("\\|.*", "");
+        .flatMap(name -> MEANINGS.stream().filter(meaning -> meaning.matcher(name).find()))
+        .map(Pattern::pattern)
+        .findFirst()
+        .orElse(method)
+        .replaceFirst("\\|.*", "");
   }
 }

@@ -3,12 +3,11 @@ package dev.mutarank.relations;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-
+import java.util.function.IntPredicate;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
@@ -33,7 +32,13 @@ final class Flows {
         }
       }.analyze(code.owner().name, code.method());
     } catch (AnalyzerException e) {
-      throw new UsageException("the bytecode of " + code.owner().name + "." + code.method().name + " is damaged; build the jar again", e);
+      throw new UsageException(
+          "the bytecode of "
+              + code.owner().name
+              + "."
+              + code.method().name
+              + " is damaged; build the jar again",
+          e);
     }
   }
 
@@ -51,7 +56,8 @@ final class Flows {
   }
 
   /** Looks through the instructions that are not kept. */
-  private static Set<Integer> reach(Set<Integer> starts, Map<Integer, Set<Integer>> steps, IntPredicate kept) {
+  private static Set<Integer> reach(
+      Set<Integer> starts, Map<Integer, Set<Integer>> steps, IntPredicate kept) {
     Set<Integer> seen = new TreeSet<>();
     for (Deque<Integer> open = new ArrayDeque<>(starts); !open.isEmpty(); ) {
       int instruction = open.pop();
@@ -81,26 +87,35 @@ final class Flows {
     }
 
     @Override
-    public SourceValue binaryOperation(AbstractInsnNode instruction, SourceValue first, SourceValue second) {
+    public SourceValue binaryOperation(
+        AbstractInsnNode instruction, SourceValue first, SourceValue second) {
       note(instruction, List.of(first, second));
       return super.binaryOperation(instruction, first, second);
     }
 
     @Override
-    public SourceValue ternaryOperation(AbstractInsnNode instruction, SourceValue first, SourceValue second, SourceValue third) {
+    public SourceValue ternaryOperation(
+        AbstractInsnNode instruction, SourceValue first, SourceValue second, SourceValue third) {
       note(instruction, List.of(first, second, third));
       return super.ternaryOperation(instruction, first, second, third);
     }
 
     @Override
-    public SourceValue naryOperation(AbstractInsnNode instruction, List<? extends SourceValue> values) {
+    public SourceValue naryOperation(
+        AbstractInsnNode instruction, List<? extends SourceValue> values) {
       note(instruction, values);
       return super.naryOperation(instruction, values);
     }
 
     private void note(AbstractInsnNode instruction, List<? extends SourceValue> values) {
-      values.forEach(value -> value.insns.forEach(source ->
-          reads.computeIfAbsent(instructions.indexOf(instruction), key -> new TreeSet<>()).add(instructions.indexOf(source))));
+      values.forEach(
+          value ->
+              value.insns.forEach(
+                  source ->
+                      reads
+                          .computeIfAbsent(
+                              instructions.indexOf(instruction), key -> new TreeSet<>())
+                          .add(instructions.indexOf(source))));
     }
   }
 }

@@ -1,19 +1,22 @@
 package dev.mutarank.relations;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-
+import java.util.regex.Pattern;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Makes a function's {@link CodeGraph}. Library functions often just pass their array on, so a call that takes one is replaced by its body. */
+/**
+ * Makes a function's {@link CodeGraph}. Library functions often just pass their array on, so a call
+ * that takes one is replaced by its body.
+ */
 final class GraphBuilder {
   private static final int DEEPEST = 4;
   private static final int MOST_INLINED_NODES = 120;
@@ -45,21 +48,38 @@ final class GraphBuilder {
     List<Integer> returns = new ArrayList<>();
     for (int i = 0; i < instructions.size(); i++) {
       int place = i;
-      Operations.label(instructions.get(i)).ifPresent(label -> {
-        Optional<Jar.Code> callee = instructions.get(place) instanceof MethodInsnNode call
-                && PASSES_ARRAY.matcher(call.desc).matches() && depth < DEEPEST && labels.size() < MOST_INLINED_NODES
-            ? jar.body(call.owner, call.name, call.desc) : Optional.empty();
-        Span span = callee.map(body -> add(body, depth + 1)).orElseGet(() -> node(label));
-        spans.put(place, span);
-        returns.addAll(label.equals(Operations.RETURN) ? span.exits() : List.of());
-      });
+      Operations.label(instructions.get(i))
+          .ifPresent(
+              label -> {
+                Optional<Jar.Code> callee =
+                    instructions.get(place) instanceof MethodInsnNode call
+                            && PASSES_ARRAY.matcher(call.desc).matches()
+                            && depth < DEEPEST
+                            && labels.size() < MOST_INLINED_NODES
+                        ? jar.body(call.owner, call.name, call.desc)
+                        : Optional.empty();
+                Span span = callee.map(body -> add(body, depth + 1)).orElseGet(() -> node(label));
+                spans.put(place, span);
+                returns.addAll(label.equals(Operations.RETURN) ? span.exits() : List.of());
+              });
     }
     Flows flows = new Flows(code);
-    spans.forEach((place, span) -> {
-      flows.after(place, spans::containsKey).forEach(later -> join(span.exits(), requireNonNull(spans.get(later)).entries(), flow));
-      flows.sources(place, spans::containsKey).forEach(source -> join(requireNonNull(spans.get(source)).exits(), span.entries(), data));
-    });
-    return new Span(flows.first(spans::containsKey).stream().flatMap(first -> requireNonNull(spans.get(first)).entries().stream()).toList(), returns);
+    spans.forEach(
+        (place, span) -> {
+          flows
+              .after(place, spans::containsKey)
+              .forEach(
+                  later -> join(span.exits(), requireNonNull(spans.get(later)).entries(), flow));
+          flows
+              .sources(place, spans::containsKey)
+              .forEach(
+                  source -> join(requireNonNull(spans.get(source)).exits(), span.entries(), data));
+        });
+    return new Span(
+        flows.first(spans::containsKey).stream()
+            .flatMap(first -> requireNonNull(spans.get(first)).entries().stream())
+            .toList(),
+        returns);
   }
 
   private Span node(String label) {

@@ -1,31 +1,50 @@
 package dev.mutarank.relations;
 
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import java.lang.reflect.Array;
-import java.lang.reflect.Method;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** A public method from one array of numbers, or two of one type, to a number. It is static, or its class has a public constructor without arguments. */
+/**
+ * A public method from one array of numbers, or two of one type, to a number. It is static, or its
+ * class has a public constructor without arguments.
+ */
 record NumericFunction(Jar.Code code) {
   private static final Pattern SHAPE = Pattern.compile("\\((\\[[DFIJ])\\1?\\)[DFIJ]");
 
   static Optional<NumericFunction> of(Jar.Code code) {
-    boolean callable = has(code.method().access, Opcodes.ACC_STATIC)
-        || (!has(code.owner().access, Opcodes.ACC_ABSTRACT)
-            && code.owner().methods.stream().anyMatch(one -> one.name.equals("<init>") && one.desc.equals("()V") && has(one.access, Opcodes.ACC_PUBLIC)));
-    return Optional.of(new NumericFunction(code)).filter(any -> callable && SHAPE.matcher(code.method().desc).matches() && code.method().instructions.size() > 0
-        && has(code.owner().access & code.method().access, Opcodes.ACC_PUBLIC) && !has(code.method().access, Opcodes.ACC_SYNTHETIC));
+    boolean callable =
+        has(code.method().access, Opcodes.ACC_STATIC)
+            || (!has(code.owner().access, Opcodes.ACC_ABSTRACT)
+                && code.owner().methods.stream()
+                    .anyMatch(
+                        one ->
+                            one.name.equals("<init>")
+                                && one.desc.equals("()V")
+                                && has(one.access, Opcodes.ACC_PUBLIC)));
+    return Optional.of(new NumericFunction(code))
+        .filter(
+            any ->
+                callable
+                    && SHAPE.matcher(code.method().desc).matches()
+                    && code.method().instructions.size() > 0
+                    && has(code.owner().access & code.method().access, Opcodes.ACC_PUBLIC)
+                    && !has(code.method().access, Opcodes.ACC_SYNTHETIC));
   }
 
   String name() {
-    return className() + "." + code.method().name + Stream.of(arguments()).map(Type::getClassName).collect(Collectors.joining(", ", "(", ")"));
+    return className()
+        + "."
+        + code.method().name
+        + Stream.of(arguments())
+            .map(Type::getClassName)
+            .collect(Collectors.joining(", ", "(", ")"));
   }
 
   int arrays() {
@@ -44,9 +63,16 @@ record NumericFunction(Jar.Code code) {
   double call(ClassLoader loader, List<double[]> values) throws ReflectiveOperationException {
     Class<?> owner = Class.forName(className(), true, loader);
     Class<?> array = Class.forName(arguments()[0].getDescriptor());
-    Method method = owner.getMethod(code.method().name, Collections.nCopies(arrays(), array).toArray(Class<?>[]::new));
-    Object receiver = has(code.method().access, Opcodes.ACC_STATIC) ? null : owner.getConstructor().newInstance();
-    return ((Number) method.invoke(receiver, values.stream().map(one -> copy(one, array.getComponentType())).toArray())).doubleValue();
+    Method method =
+        owner.getMethod(
+            code.method().name, Collections.nCopies(arrays(), array).toArray(Class<?>[]::new));
+    Object receiver =
+        has(code.method().access, Opcodes.ACC_STATIC) ? null : owner.getConstructor().newInstance();
+    return ((Number)
+            method.invoke(
+                receiver,
+                values.stream().map(one -> copy(one, array.getComponentType())).toArray()))
+        .doubleValue();
   }
 
   private String className() {

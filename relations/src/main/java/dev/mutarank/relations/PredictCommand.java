@@ -2,18 +2,33 @@ package dev.mutarank.relations;
 
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "predict", description = "List the likely relations of a jar's numeric functions. It runs none of them.")
+@Command(
+    name = "predict",
+    description = "List the likely relations of a jar's numeric functions. It runs none of them.")
 final class PredictCommand implements Runnable {
   @Spec private CommandSpec spec;
   @Mixin private Subjects subjects;
 
   @Override
   public void run() {
-    subjects.predict().forEach((function, likely) -> spec.commandLine().getOut().println(Relations.printable(
-        function.name() + ": " + (likely.isEmpty() ? "none" : likely.stream().map(Relation::word).collect(Collectors.joining(", "))))));
+    subjects
+        .predict()
+        .forEach(
+            (function, likely) ->
+                spec.commandLine()
+                    .getOut()
+                    .println(
+                        Relations.printable(
+                            function.name()
+                                + ": "
+                                + (likely.isEmpty()
+                                    ? "none"
+                                    : likely.stream()
+                                        .map(Relation::word)
+                                        .collect(Collectors.joining(", "))))));
   }
 }

@@ -3,12 +3,12 @@ package dev.mutarank.relations;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.DoubleStream;
-import java.util.function.DoubleSupplier;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** The six relations of Kanewala, Bieman and Ben-Hur (2016), for elements of at least one. */
 enum Relation {
@@ -43,17 +43,24 @@ enum Relation {
     List<Integer> order = new ArrayList<>(IntStream.range(0, length).boxed().toList());
     Collections.shuffle(order, random);
     double constant = 2 + random.nextInt(4);
-    return arrays.stream().map(Arrays::stream).map(values -> switch (this) {
-      case PERMUTATIVE -> {
-        double[] all = values.toArray();
-        yield order.stream().mapToDouble(place -> all[place]);
-      }
-      case ADDITIVE -> values.map(value -> value + constant);
-      case MULTIPLICATIVE -> values.map(value -> value * constant);
-      case INVERTIVE -> values.map(value -> 1 / value);
-      case INCLUSIVE -> DoubleStream.concat(values, DoubleStream.of(element.getAsDouble()));
-      case EXCLUSIVE -> values.limit(length - 1);
-    }).map(DoubleStream::toArray).toList();
+    return arrays.stream()
+        .map(Arrays::stream)
+        .map(
+            values ->
+                switch (this) {
+                  case PERMUTATIVE -> {
+                    double[] all = values.toArray();
+                    yield order.stream().mapToDouble(place -> all[place]);
+                  }
+                  case ADDITIVE -> values.map(value -> value + constant);
+                  case MULTIPLICATIVE -> values.map(value -> value * constant);
+                  case INVERTIVE -> values.map(value -> 1 / value);
+                  case INCLUSIVE ->
+                      DoubleStream.concat(values, DoubleStream.of(element.getAsDouble()));
+                  case EXCLUSIVE -> values.limit(length - 1);
+                })
+        .map(DoubleStream::toArray)
+        .toList();
   }
 
   /** {@code tolerance} is relative, and allows for rounding. */

@@ -1,16 +1,32 @@
 package dev.mutarank.relations;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.io.PrintWriter;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.PrintWriter;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
 /** The command line of this module. */
-@Command(name = "mutarank relations", mixinStandardHelpOptions = true, version = "mutarank 0.1.0", scope = CommandLine.ScopeType.INHERIT, usageHelpWidth = 100,
+@Command(
+    name = "mutarank relations",
+    mixinStandardHelpOptions = true,
+    version = "mutarank 0.1.0",
+    scope = CommandLine.ScopeType.INHERIT,
+    usageHelpWidth = 100,
     description = "Predicts and checks the metamorphic relations of Java functions.",
-    exitCodeListHeading = "%nExit codes:%n", exitCodeList = {"0:Done.", "1:A relation is broken, or an unexpected failure.", "2:A bad argument or file."},
-    subcommands = {PredictCommand.class, CheckCommand.class, CrossValidateCommand.class, CorpusCommand.class})
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done.",
+      "1:A relation is broken, or an unexpected failure.",
+      "2:A bad argument or file."
+    },
+    subcommands = {
+      PredictCommand.class,
+      CheckCommand.class,
+      CrossValidateCommand.class,
+      CorpusCommand.class
+    })
 public final class Relations {
   static final int BROKEN = 1;
 
@@ -19,15 +35,43 @@ public final class Relations {
   private Relations() {}
 
   public static void main(String[] arguments) {
-    System.exit(execute(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+    System.exit(
+        execute(
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            arguments));
   }
 
   static int execute(PrintWriter out, PrintWriter err, String... arguments) {
-    return new CommandLine(new Relations()).setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Kernel.class, word -> Stream.of(Kernel.values()).filter(kernel -> kernel.word().equals(word)).findFirst()
-            .orElseThrow(() -> new CommandLine.TypeConversionException("use random-walk, graphlet or node-path")))
-        .setParameterExceptionHandler((e, unused) -> fail(err, e.getMessage() + "; see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'", BAD_INPUT))
-        .setExecutionExceptionHandler((e, unused, parsed) -> e instanceof UsageException ? fail(err, String.valueOf(e.getMessage()), BAD_INPUT) : fail(err, e.toString(), BROKEN))
+    return new CommandLine(new Relations())
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(
+            Kernel.class,
+            word ->
+                Stream.of(Kernel.values())
+                    .filter(kernel -> kernel.word().equals(word))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new CommandLine.TypeConversionException(
+                                "use random-walk, graphlet or node-path")))
+        .setParameterExceptionHandler(
+            (e, unused) ->
+                fail(
+                    err,
+                    e.getMessage()
+                        + "; see '"
+                        + e.getCommandLine().getCommandSpec().qualifiedName()
+                        + " --help'",
+                    BAD_INPUT))
+        .setExecutionExceptionHandler(
+            (e, unused, parsed) ->
+                e instanceof UsageException
+                    ? fail(err, String.valueOf(e.getMessage()), BAD_INPUT)
+                    : fail(err, e.toString(), BROKEN))
         .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
   }
 

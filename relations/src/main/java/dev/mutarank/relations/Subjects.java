@@ -1,17 +1,18 @@
 package dev.mutarank.relations;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.function.IntToDoubleFunction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** The options that choose a jar's functions, and the prediction of their relations. */
 final class Subjects {
@@ -21,18 +22,30 @@ final class Subjects {
   @Parameters(paramLabel = "JAR", description = "A jar, or a folder of class files.")
   Path path;
 
-  @Option(names = "--function", paramLabel = "TEXT", description = "Only the functions whose name has this in it.")
+  @Option(
+      names = "--function",
+      paramLabel = "TEXT",
+      description = "Only the functions whose name has this in it.")
   private String part = "";
 
-  @Option(names = "--kernel", paramLabel = "NAME", description = "random-walk (default), graphlet or node-path.")
+  @Option(
+      names = "--kernel",
+      paramLabel = "NAME",
+      description = "random-walk (default), graphlet or node-path.")
   private Kernel kernel = Kernel.RANDOM_WALK;
 
-  /** Each chosen function, with the relations that it is likely to keep. One that is too large to judge gets none. */
+  /**
+   * Each chosen function, with the relations that it is likely to keep. One that is too large to
+   * judge gets none.
+   */
   Map<NumericFunction, Set<Relation>> predict() {
     Jar jar = new Jar(path);
-    List<NumericFunction> functions = jar.functions().stream().filter(function -> function.name().contains(part)).toList();
+    List<NumericFunction> functions =
+        jar.functions().stream().filter(function -> function.name().contains(part)).toList();
     if (functions.isEmpty()) {
-      throw new UsageException(path + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
+      throw new UsageException(
+          path
+              + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
     }
     List<Example> corpus = Example.corpus();
     List<CodeGraph> graphs = new ArrayList<>(corpus.stream().map(Example::graph).toList());
@@ -50,11 +63,13 @@ final class Subjects {
     for (Relation relation : Relation.values()) {
       Learner learner = new Learner(kernels, corpus, relation);
       IntToDoubleFunction model = learner.fit(learner.rows());
-      rows.forEach((function, row) -> {
-        if (model.applyAsDouble(row) > 0 && !(relation == Relation.INVERTIVE && function.takesWholeNumbers())) {
-          requireNonNull(likely.get(function)).add(relation);
-        }
-      });
+      rows.forEach(
+          (function, row) -> {
+            if (model.applyAsDouble(row) > 0
+                && !(relation == Relation.INVERTIVE && function.takesWholeNumbers())) {
+              requireNonNull(likely.get(function)).add(relation);
+            }
+          });
     }
     return likely;
   }

@@ -1,9 +1,8 @@
 package dev.mutarank.relations;
 
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
-import java.util.List;
-
 import libsvm.svm;
 import libsvm.svm_model;
 import libsvm.svm_node;
@@ -19,7 +18,8 @@ final class Svm {
   private Svm() {}
 
   /** Trains on some rows of the kernel, and gives any row's signed distance from the boundary. */
-  static IntToDoubleFunction fit(double[][] kernel, List<Integer> rows, IntPredicate holds, double cost) {
+  static IntToDoubleFunction fit(
+      double[][] kernel, List<Integer> rows, IntPredicate holds, double cost) {
     long positive = rows.stream().filter(holds::test).count();
     if (positive == 0 || positive == rows.size()) {
       return row -> positive == 0 ? -1 : 1;
@@ -36,7 +36,10 @@ final class Svm {
     // Each side weighs the same, however rare it is.
     settings.nr_weight = 2;
     settings.weight_label = new int[] {1, -1};
-    settings.weight = new double[] {rows.size() / (2.0 * positive), rows.size() / (2.0 * (rows.size() - positive))};
+    settings.weight =
+        new double[] {
+          rows.size() / (2.0 * positive), rows.size() / (2.0 * (rows.size() - positive))
+        };
     svm_model model = svm.svm_train(problem, settings);
     return row -> {
       double[] distance = new double[1];

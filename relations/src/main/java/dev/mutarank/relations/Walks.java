@@ -2,10 +2,13 @@ package dev.mutarank.relations;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The random-walk kernel: the summed likeness of all pairs of equally long walks, over both sorts of edge. */
+/**
+ * The random-walk kernel: the summed likeness of all pairs of equally long walks, over both sorts
+ * of edge.
+ */
 final class Walks {
   private static final int LONGEST = 10;
 
@@ -16,7 +19,11 @@ final class Walks {
   /** The sum for each length from 0 to 10. */
   static double[] sums(CodeGraph one, CodeGraph other) {
     int width = other.labels().size();
-    double[] likeness = one.labels().stream().flatMapToDouble(a -> other.labels().stream().mapToDouble(b -> CodeGraph.likeness(a, b))).toArray();
+    double[] likeness =
+        one.labels().stream()
+            .flatMapToDouble(
+                a -> other.labels().stream().mapToDouble(b -> CodeGraph.likeness(a, b)))
+            .toArray();
     List<Step> steps = new ArrayList<>();
     addSteps(one.flow(), other.flow(), likeness, width, steps);
     addSteps(one.data(), other.data(), likeness, width, steps);
@@ -35,12 +42,22 @@ final class Walks {
     return sums;
   }
 
-  /** Walks of length 0 count every pair of nodes whatever their labels, so {@code shortest} may leave them out. */
+  /**
+   * Walks of length 0 count every pair of nodes whatever their labels, so {@code shortest} may
+   * leave them out.
+   */
   static double kernel(double[] sums, double decay, int shortest) {
-    return IntStream.range(shortest, sums.length).mapToDouble(length -> Math.pow(decay, length) * sums[length]).sum();
+    return IntStream.range(shortest, sums.length)
+        .mapToDouble(length -> Math.pow(decay, length) * sums[length])
+        .sum();
   }
 
-  private static void addSteps(List<List<Integer>> one, List<List<Integer>> other, double[] likeness, int width, List<Step> steps) {
+  private static void addSteps(
+      List<List<Integer>> one,
+      List<List<Integer>> other,
+      double[] likeness,
+      int width,
+      List<Step> steps) {
     for (List<Integer> a : one) {
       for (List<Integer> b : other) {
         int from = a.get(0) * width + b.get(0);

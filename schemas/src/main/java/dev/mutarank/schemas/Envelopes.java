@@ -178,7 +178,8 @@ public final class Envelopes {
     return new ClaimOrder(
         name("labeler", scalar(fields, "labeler")),
         whole(fields, "count", 1, 1, LARGEST_ORDER),
-        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 1, LONGEST_LEASE_SECONDS), scalar(fields, "lane"));
+        whole(fields, "leaseSeconds", DEFAULT_LEASE_SECONDS, 1, LONGEST_LEASE_SECONDS),
+        scalar(fields, "lane"));
   }
 
   public static byte @Nullable [] bytesOrNull(@Nullable ByteBuffer buffer) {

@@ -38,12 +38,44 @@ public record Priority(
         String signature,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean audit,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) float expectedCost,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int duplicates, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unfamiliar) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int duplicates,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unfamiliar) {
   public static final int FORMAT = 1;
 
   /** A familiar item. */
-  public Priority(int format, String id, float score, String predicted, String reason, String bundle, int ranker, long admittedAt, String claimedBy, long claimedUntil, String modelVersion, String signature, boolean audit, float expectedCost, int duplicates) {
-    this(format, id, score, predicted, reason, bundle, ranker, admittedAt, claimedBy, claimedUntil, modelVersion, signature, audit, expectedCost, duplicates, false);
+  public Priority(
+      int format,
+      String id,
+      float score,
+      String predicted,
+      String reason,
+      String bundle,
+      int ranker,
+      long admittedAt,
+      String claimedBy,
+      long claimedUntil,
+      String modelVersion,
+      String signature,
+      boolean audit,
+      float expectedCost,
+      int duplicates) {
+    this(
+        format,
+        id,
+        score,
+        predicted,
+        reason,
+        bundle,
+        ranker,
+        admittedAt,
+        claimedBy,
+        claimedUntil,
+        modelVersion,
+        signature,
+        audit,
+        expectedCost,
+        duplicates,
+        false);
   }
 
   /** An item without the fields that may be left out. */
@@ -98,7 +130,8 @@ public record Priority(
         p.signature,
         p.audit,
         p.expectedCost,
-        p.duplicates, p.unfamiliar);
+        p.duplicates,
+        p.unfamiliar);
   }
 
   public byte[] encode() {
@@ -134,9 +167,12 @@ public record Priority(
         modelVersion,
         signature.equals(other.signature) ? other.signature : signature,
         audit,
-        expectedCost, duplicates, unfamiliar); }
+        expectedCost,
+        duplicates,
+        unfamiliar);
+  }
 
- private Priority with(String labeler, long until, int count) {
+  private Priority with(String labeler, long until, int count) {
     return new Priority(
         format,
         id,
@@ -151,6 +187,8 @@ public record Priority(
         modelVersion,
         signature,
         audit,
-        expectedCost, count, unfamiliar);
+        expectedCost,
+        count,
+        unfamiliar);
   }
 }

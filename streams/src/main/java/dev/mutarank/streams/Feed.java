@@ -1,8 +1,5 @@
 package dev.mutarank.streams;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.Progress;
@@ -16,6 +13,8 @@ import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Sends inputs and labels to a pipeline. */
 public final class Feed {
@@ -28,17 +27,26 @@ public final class Feed {
   }
 
   /** As above, for {@code count} inputs that are handed over one by one. */
-  public static void send(Deployment deployment, Consumer<Consumer<Input>> inputs, long count, List<LabelRecord> labels, Progress progress) {
+  public static void send(
+      Deployment deployment,
+      Consumer<Consumer<Input>> inputs,
+      long count,
+      List<LabelRecord> labels,
+      Progress progress) {
     try (TopicWriter writer = new TopicWriter(deployment)) {
       labels.forEach(
           label -> writer.write(Topic.LABELS, label.getId(), AvroCodec.LABEL.encode(label)));
       AtomicLong sent = new AtomicLong();
- inputs.accept(input -> {
-        writer.write(
-            Topic.INPUTS,
-            input.id(),
-            AvroCodec.INPUT.encode(new InputRecord(input.id(), input.data())));
-        if (sent.incrementAndGet() % 10_000 == 0 || sent.get() == count) { progress.advance("Sending inputs", sent.get(), count); } });
+      inputs.accept(
+          input -> {
+            writer.write(
+                Topic.INPUTS,
+                input.id(),
+                AvroCodec.INPUT.encode(new InputRecord(input.id(), input.data())));
+            if (sent.incrementAndGet() % 10_000 == 0 || sent.get() == count) {
+              progress.advance("Sending inputs", sent.get(), count);
+            }
+          });
       writer.flush();
     }
   }

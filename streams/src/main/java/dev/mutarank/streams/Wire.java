@@ -84,7 +84,8 @@ public final class Wire {
         priority.score(),
         priority.predicted(),
         priority.reason(),
-        priority.expectedCost(), priority.unfamiliar());
+        priority.expectedCost(),
+        priority.unfamiliar());
   }
 
   private static float[] floats(List<Float> values) {

@@ -1,9 +1,6 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.engine.kind.Input;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.mutarank.engine.kind.View;
-
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.files.JsonLines;
@@ -12,8 +9,10 @@ import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.engine.graph.LiveGraph;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.FeatureRecord;
@@ -42,7 +41,7 @@ public final class Items implements AutoCloseable {
 
   private final Bundle bundle;
   private final Viewer viewer;
- private final Pipeline pipeline;
+  private final Pipeline pipeline;
   private final Deployment deployment;
   private Optional<Followed> graph = Optional.empty();
   private boolean loaded;
@@ -75,11 +74,12 @@ public final class Items implements AutoCloseable {
       List<List<Integer>> links,
       int degree,
       int duplicates,
-      @Nullable Opinion opinion, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable View view) {}
+      @Nullable Opinion opinion,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable View view) {}
 
   public Items(Bundle bundle, Pipeline pipeline, Deployment deployment) {
     this.bundle = bundle;
- viewer = new Viewer(bundle);
+    viewer = new Viewer(bundle);
     this.pipeline = pipeline;
     this.deployment = deployment;
   }
@@ -99,7 +99,9 @@ public final class Items implements AutoCloseable {
                                         + (other.label().isEmpty()
                                             ? ""
                                             : " (" + other.label() + ")")))
-                    .collect(Collectors.joining("\n", id + "\n", item.view() == null ? "" : item.view().text())))
+                    .collect(
+                        Collectors.joining(
+                            "\n", id + "\n", item.view() == null ? "" : item.view().text())))
         .orElse(id);
   }
 
@@ -122,9 +124,22 @@ public final class Items implements AutoCloseable {
     Followed followed =
         followed().filter(found -> found.graph().number(place.id()) >= 0).orElse(null);
     if (followed == null) {
-      Optional<View> view = viewer.of(new Input(place.id(), detail.data()),
-          place.audit() ? List.of() : List.of(detail.features().getAnswer(), detail.features().getRival()));
-      return new Item(place.id(), classes, view.isPresent() ? List.of() : cells(detail.data()), List.of(), List.of(), -1, place.duplicates(), opinion, view.orElse(null));
+      Optional<View> view =
+          viewer.of(
+              new Input(place.id(), detail.data()),
+              place.audit()
+                  ? List.of()
+                  : List.of(detail.features().getAnswer(), detail.features().getRival()));
+      return new Item(
+          place.id(),
+          classes,
+          view.isPresent() ? List.of() : cells(detail.data()),
+          List.of(),
+          List.of(),
+          -1,
+          place.duplicates(),
+          opinion,
+          view.orElse(null));
     }
     LiveGraph live = followed.graph();
     int node = live.number(place.id());
@@ -152,7 +167,10 @@ public final class Items implements AutoCloseable {
             .map(other -> new Neighbour(live.ids().get(other), label.apply(other)))
             .toList(),
         linksAmong(shown, live.links()),
-        live.links().sources(node).length, place.duplicates(), opinion, null);
+        live.links().sources(node).length,
+        place.duplicates(),
+        opinion,
+        null);
   }
 
   private Opinion opinion(Priority place, FeatureRecord record) {
@@ -217,6 +235,8 @@ public final class Items implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    try (viewer) { graph.ifPresent(one -> one.log().close()); }
+    try (viewer) {
+      graph.ifPresent(one -> one.log().close());
+    }
   }
 }

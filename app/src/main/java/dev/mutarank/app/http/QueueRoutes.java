@@ -1,7 +1,6 @@
 package dev.mutarank.app.http;
 
 import dev.mutarank.engine.rank.Lane;
-
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.queue.QueueView;
@@ -25,7 +24,12 @@ record QueueRoutes(Pipeline pipeline) {
         "/queue",
         context -> {
           Lane lane = Lane.named(Objects.requireNonNullElse(context.queryParam("lane"), ""));
-          page(context, top -> "false".equals(context.queryParam("collapse")) ? queue.topUncollapsed(top, lane) : queue.top(top, lane));
+          page(
+              context,
+              top ->
+                  "false".equals(context.queryParam("collapse"))
+                      ? queue.topUncollapsed(top, lane)
+                      : queue.top(top, lane));
         });
     config.routes.get("/audits", context -> page(context, queue::audits));
     config.routes.get(
@@ -47,7 +51,8 @@ record QueueRoutes(Pipeline pipeline) {
       context.json(
           new Page(
               pipeline.queue().size(),
-              pipeline.queue().collapsed(), pipeline.queue().unfamiliar(),
+              pipeline.queue().collapsed(),
+              pipeline.queue().unfamiliar(),
               items.apply(Integer.parseInt(top))));
     } else {
       throw new Refusal(

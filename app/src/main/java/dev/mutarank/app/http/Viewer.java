@@ -2,15 +2,18 @@ package dev.mutarank.app.http;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.mutarank.engine.kind.View;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Shows images, texts and sequences. The model is loaded, on the CPU, when the first is asked for. Not thread-safe. */
+/**
+ * Shows images, texts and sequences. The model is loaded, on the CPU, when the first is asked for.
+ * Not thread-safe.
+ */
 final class Viewer implements AutoCloseable {
   private final Bundle bundle;
   private final Compute compute = new Compute("cpu");

@@ -1,16 +1,13 @@
 package dev.mutarank.app.report;
 
 import java.util.DoubleSummaryStatistics;
-
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/**
- * A line chart, as the coordinates that the report's template draws in SVG.
- */
+/** A line chart, as the coordinates that the report's template draws in SVG. */
 record Chart(
     String title,
     String xTitle,
@@ -38,7 +35,10 @@ record Chart(
 
   record Line(String name, String style, String points, List<Dot> dots) {}
 
-  /** Draws shares against shares, up to {@code xMax}, on a y axis from zero that is just high enough. */
+  /**
+   * Draws shares against shares, up to {@code xMax}, on a y axis from zero that is just high
+   * enough.
+   */
   static Chart of(String title, String xTitle, String yTitle, double xMax, List<Series> series) {
     Predicate<Point> shown = point -> point.x() <= xMax + 1e-9;
     double highest =
@@ -48,17 +48,36 @@ record Chart(
             .mapToDouble(Point::y)
             .max()
             .orElse(1);
-    return draw(title, xTitle, yTitle, new Axis(0, xMax, true), new Axis(0, Math.max(1, Math.ceil(highest * 4)) / 4, true), series);
+    return draw(
+        title,
+        xTitle,
+        yTitle,
+        new Axis(0, xMax, true),
+        new Axis(0, Math.max(1, Math.ceil(highest * 4)) / 4, true),
+        series);
   }
 
   /** Draws shares against counts, on a y axis that spans just their range. */
   static Chart zoomed(String title, String xTitle, String yTitle, List<Series> series) {
     List<Point> points = series.stream().flatMap(line -> line.points().stream()).toList();
-    DoubleSummaryStatistics range = points.stream().mapToDouble(point -> 100 * point.y()).summaryStatistics();
+    DoubleSummaryStatistics range =
+        points.stream().mapToDouble(point -> 100 * point.y()).summaryStatistics();
     double low = Math.floor(range.getMin());
     double step = Math.max(1, Math.ceil((range.getMax() - low) / TICKS));
-    return draw(title, xTitle, yTitle, new Axis(0, TICKS * Math.max(1, Math.ceil(points.stream().mapToDouble(Point::x).max().orElseThrow() / TICKS)), false),
-        new Axis(Math.min(low, 100 - TICKS * step) / 100, Math.min(100, low + TICKS * step) / 100, true), series);
+    return draw(
+        title,
+        xTitle,
+        yTitle,
+        new Axis(
+            0,
+            TICKS
+                * Math.max(
+                    1,
+                    Math.ceil(points.stream().mapToDouble(Point::x).max().orElseThrow() / TICKS)),
+            false),
+        new Axis(
+            Math.min(low, 100 - TICKS * step) / 100, Math.min(100, low + TICKS * step) / 100, true),
+        series);
   }
 
   private record Axis(double low, double high, boolean percent) {
@@ -72,7 +91,8 @@ record Chart(
     }
   }
 
-  private static Chart draw(String title, String xTitle, String yTitle, Axis x, Axis y, List<Series> series) {
+  private static Chart draw(
+      String title, String xTitle, String yTitle, Axis x, Axis y, List<Series> series) {
     Predicate<Point> shown = point -> point.x() <= x.high() + 1e-9;
     Function<Point, Dot> place =
         point ->
@@ -98,17 +118,12 @@ record Chart(
                             .map(place)
                             .toList()))
             .toList();
-    return new Chart(
-        title, xTitle, yTitle, ticks(LEFT, RIGHT, x), ticks(BOTTOM, TOP, y), lines);
+    return new Chart(title, xTitle, yTitle, ticks(LEFT, RIGHT, x), ticks(BOTTOM, TOP, y), lines);
   }
 
   private static List<Tick> ticks(double from, double to, Axis axis) {
     return IntStream.rangeClosed(0, TICKS)
-        .mapToObj(
-            i ->
-                new Tick(
-                    number(from + (to - from) * i / TICKS),
-                    axis.label(i)))
+        .mapToObj(i -> new Tick(number(from + (to - from) * i / TICKS), axis.label(i)))
         .toList();
   }
 

@@ -1,10 +1,8 @@
 package dev.mutarank.app.report;
 
-import dev.mutarank.engine.evaluate.CoverageSweep;
-import java.util.function.ToDoubleFunction;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.evaluate.CoverageSweep;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
@@ -13,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -85,15 +84,25 @@ final class Charts {
   }
 
   Chart coverage() {
-    return Chart.of("Coverage by threshold", "Threshold, as a share of the largest output", "Active neurons", 1, List.of(
-        sweep("per step, right answers", "own", CoverageSweep::meanOnRight),
-        sweep("per step, mistakes", "baseline", CoverageSweep::meanOnWrong),
-        sweep("cumulative, right answers", "rival", CoverageSweep::unionOnRight),
-        sweep("cumulative, mistakes", "ideal", CoverageSweep::unionOnWrong)));
+    return Chart.of(
+        "Coverage by threshold",
+        "Threshold, as a share of the largest output",
+        "Active neurons",
+        1,
+        List.of(
+            sweep("per step, right answers", "own", CoverageSweep::meanOnRight),
+            sweep("per step, mistakes", "baseline", CoverageSweep::meanOnWrong),
+            sweep("cumulative, right answers", "rival", CoverageSweep::unionOnRight),
+            sweep("cumulative, mistakes", "ideal", CoverageSweep::unionOnWrong)));
   }
 
   private Chart.Series sweep(String name, String style, ToDoubleFunction<CoverageSweep> share) {
-    return new Chart.Series(name, style, evaluation.coverage().stream().map(one -> new Chart.Point(one.threshold(), share.applyAsDouble(one), 0)).toList());
+    return new Chart.Series(
+        name,
+        style,
+        evaluation.coverage().stream()
+            .map(one -> new Chart.Point(one.threshold(), share.applyAsDouble(one), 0))
+            .toList());
   }
 
   static Chart.Series curve(String name, String style, IntToDoubleFunction atPercent) {

@@ -38,7 +38,8 @@ public final class Report {
     write(evaluation, List.of(), title, folder);
   }
 
-  public static void write(Evaluation evaluation, List<Gallery> galleries, String title, Path folder) {
+  public static void write(
+      Evaluation evaluation, List<Gallery> galleries, String title, Path folder) {
     AtomicFile.write(
         files(folder).get(0),
         out ->
@@ -62,7 +63,8 @@ public final class Report {
     return names;
   }
 
-  private static Map<String, Object> page(Evaluation evaluation, List<Gallery> galleries, String title) {
+  private static Map<String, Object> page(
+      Evaluation evaluation, List<Gallery> galleries, String title) {
     List<List<String>> table = MethodTable.rows(evaluation);
     Charts charts = new Charts(evaluation);
     return Map.ofEntries(
@@ -89,11 +91,24 @@ public final class Report {
                 .map(row -> Map.of("cells", row))
                 .toList()),
         Map.entry("galleries", galleries),
- Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
+        Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
         Map.entry("hasCoverage", !evaluation.coverage().isEmpty()),
         Map.entry("sweepChart", charts.coverage()),
-        Map.entry("sweep", evaluation.coverage().stream().map(one -> Map.of("cells", List.of(String.valueOf(one.threshold()), format("%.1f%%", 100 * one.meanOnRight()),
-            format("%.1f%%", 100 * one.meanOnWrong()), format("%.1f%%", 100 * one.unionOnRight()), format("%.1f%%", 100 * one.unionOnWrong()), format("%.3f", one.apfd())))).toList()),
+        Map.entry(
+            "sweep",
+            evaluation.coverage().stream()
+                .map(
+                    one ->
+                        Map.of(
+                            "cells",
+                            List.of(
+                                String.valueOf(one.threshold()),
+                                format("%.1f%%", 100 * one.meanOnRight()),
+                                format("%.1f%%", 100 * one.meanOnWrong()),
+                                format("%.1f%%", 100 * one.unionOnRight()),
+                                format("%.1f%%", 100 * one.unionOnWrong()),
+                                format("%.3f", one.apfd()))))
+                .toList()),
         Map.entry("halves", halves(evaluation)),
         Map.entry("curves", charts.mistakesFound()),
         Map.entry("reliability", charts.reliability()),

@@ -1,13 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import java.util.HashMap;
-import dev.mutarank.engine.node.NodeRetraining;
-import dev.mutarank.engine.node.NodeSelection;
-import dev.mutarank.engine.kind.Retraining;
-
-import java.util.function.Predicate;
-import dev.mutarank.engine.kind.View;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.graph.Graph;
@@ -15,8 +7,12 @@ import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.kind.Surroundings;
+import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.node.NodeParts;
+import dev.mutarank.engine.node.NodeRetraining;
+import dev.mutarank.engine.node.NodeSelection;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
@@ -26,6 +22,7 @@ import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared model: its mutants, the feature layout and a first ranker. Thread-safe. */
@@ -44,7 +42,7 @@ public final class Bundle implements AutoCloseable {
   private final Set<String> labeledIds;
   private @Nullable Map<String, String> labels;
   private @Nullable Predicate<String> held;
- private final Stored stored;
+  private final Stored stored;
   private final Policy policy;
   private @Nullable List<Labeled> reference;
 
@@ -150,7 +148,8 @@ public final class Bundle implements AutoCloseable {
   }
 
   /** Hands over the selected inputs themselves, unless they are nodes. */
-  public void forEachInput(Selection selection, Consumer<Input> action) { stored.forEachInput(selection, action);
+  public void forEachInput(Selection selection, Consumer<Input> action) {
+    stored.forEachInput(selection, action);
   }
 
   /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
@@ -171,18 +170,28 @@ public final class Bundle implements AutoCloseable {
   /** The graph that the selected inputs are nodes of, if they are. */
   public Optional<Graph> graph(Selection selection) {
     return stored instanceof Stored.Nodes
-        ? Optional.of(NodeSelection.graphOf(NodeParts.read(archive), selection.inputs(), selection.graph(), Progress.SILENT)) : Optional.empty();
+        ? Optional.of(
+            NodeSelection.graphOf(
+                NodeParts.read(archive), selection.inputs(), selection.graph(), Progress.SILENT))
+        : Optional.empty();
   }
 
-  /** What can be trained again in the model's place; {@code features} are those of the selected inputs. */
+  /**
+   * What can be trained again in the model's place; {@code features} are those of the selected
+   * inputs.
+   */
   public Retraining retraining(Selection selection, List<Features> features, Compute compute) {
-    return graph(selection).<Retraining>map(graph -> new NodeRetraining(NodeParts.read(archive), graph, compute))
-        .orElseGet(() -> new HeadRetraining(features, embeddings(stored.kind(compute), selection), compute));
+    return graph(selection)
+        .<Retraining>map(graph -> new NodeRetraining(NodeParts.read(archive), graph, compute))
+        .orElseGet(
+            () ->
+                new HeadRetraining(features, embeddings(stored.kind(compute), selection), compute));
   }
 
   private <T> Map<String, float[]> embeddings(Kind<T> kind, Selection selection) {
     Map<String, float[]> byId = new HashMap<>();
-    stored.forEachInput(selection, input -> byId.put(input.id(), kind.embed(List.of(kind.decode(input))).get(0)));
+    stored.forEachInput(
+        selection, input -> byId.put(input.id(), kind.embed(List.of(kind.decode(input))).get(0)));
     return byId;
   }
 

@@ -1,28 +1,31 @@
 package dev.mutarank.engine.bundle;
 
-import java.util.Collections;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.net.Descent;
-import dev.mutarank.engine.rank.Features;
-import java.util.HashMap;
-import dev.mutarank.engine.net.Layers;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Retraining;
-import dev.mutarank.engine.Seeds;
-import java.util.Set;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.net.Stack;
-import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import dev.mutarank.engine.novelty.Vectors;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Retraining;
+import dev.mutarank.engine.net.Descent;
+import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
 /**
- * Stands in for a model that cannot be trained here: a small network on its probabilities and the input's embedding. The model's own answers on the other inputs take the place of its training data.
+ * Stands in for a model that cannot be trained here: a small network on its probabilities and the
+ * input's embedding. The model's own answers on the other inputs take the place of its training
+ * data.
  */
 final class HeadRetraining implements Retraining {
   private static final int WIDTH = 32;
@@ -40,8 +43,13 @@ final class HeadRetraining implements Retraining {
     this.compute = compute;
     classes = inputs.get(0).probabilities().length;
     for (Features input : inputs) {
-      rows.put(input.id(), Vectors.joined(List.of(Tensor.vector(classes, c -> c == input.answer() ? 1 : 0).data(),
-          Tensor.vector(classes, c -> Math.log(1e-3 + input.probabilities()[c])).data(), requireNonNull(embeddings.get(input.id())))));
+      rows.put(
+          input.id(),
+          Vectors.joined(
+              List.of(
+                  Tensor.vector(classes, c -> c == input.answer() ? 1 : 0).data(),
+                  Tensor.vector(classes, c -> Math.log(1e-3 + input.probabilities()[c])).data(),
+                  requireNonNull(embeddings.get(input.id())))));
       answers.put(input.id(), input.answer());
     }
   }
@@ -55,13 +63,35 @@ final class HeadRetraining implements Retraining {
   public int[] answers(Map<String, Integer> added, List<String> asked, long seed) {
     Set<String> unseen = Set.copyOf(asked);
     SplittableRandom random = Seeds.stream(seed, "retraining");
-    List<String> others = Seeds.sample(rows.keySet().stream().filter(id -> !unseen.contains(id) && !added.containsKey(id)).toList(), MOST_UNLABELED, random);
-    List<Stack.Example> examples = Stream.concat(others.stream(), new TreeSet<>(added.keySet()).stream().flatMap(id -> Collections.nCopies(REPEATS, id).stream()))
-        .map(id -> new Stack.Example(unused -> row(id), requireNonNull(added.getOrDefault(id, answers.get(id))), -1)).toList();
+    List<String> others =
+        Seeds.sample(
+            rows.keySet().stream()
+                .filter(id -> !unseen.contains(id) && !added.containsKey(id))
+                .toList(),
+            MOST_UNLABELED,
+            random);
+    List<Stack.Example> examples =
+        Stream.concat(
+                others.stream(),
+                new TreeSet<>(added.keySet())
+                    .stream().flatMap(id -> Collections.nCopies(REPEATS, id).stream()))
+            .map(
+                id ->
+                    new Stack.Example(
+                        unused -> row(id),
+                        requireNonNull(added.getOrDefault(id, answers.get(id))),
+                        -1))
+            .toList();
     int width = row(asked.get(0)).length;
-    Stack trained = new Stack(new int[] {width}, Stack.scalingOf(examples, width), Layers.dense(1, random, width, WIDTH, classes))
-        .train(examples, DESCENT, random, compute, step -> {});
-    return trained.load(compute).apply(asked.stream().map(this::row).toList()).stream().mapToInt(scores -> Outcome.largest(scores, 0, classes)).toArray();
+    Stack trained =
+        new Stack(
+                new int[] {width},
+                Stack.scalingOf(examples, width),
+                Layers.dense(1, random, width, WIDTH, classes))
+            .train(examples, DESCENT, random, compute, step -> {});
+    return trained.load(compute).apply(asked.stream().map(this::row).toList()).stream()
+        .mapToInt(scores -> Outcome.largest(scores, 0, classes))
+        .toArray();
   }
 
   private float[] row(String id) {

@@ -55,7 +55,11 @@ public final class Preparation {
       Progress progress) {
     Map<String, Prediction> logged =
         LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
-    Kind<?> kind = new Answering<>(Watching.fit(trained.kind(), trained.reference(), trained.seed()), policy.decision(), false);
+    Kind<?> kind =
+        new Answering<>(
+            Watching.fit(trained.kind(), trained.reference(), trained.seed()),
+            policy.decision(),
+            false);
     UnaryOperator<Input> answered =
         input ->
             Optional.ofNullable(logged.get(input.id()))
@@ -117,8 +121,7 @@ public final class Preparation {
           rows.put(
               label,
               new PoolFit.Row(
-                  Evidence.of(input.id(), kind.layout(), outcomes, label.fold()),
-                  label.label()));
+                  Evidence.of(input.id(), kind.layout(), outcomes, label.fold()), label.label()));
         });
     return rows;
   }

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.node.NodeKind;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Input;
@@ -10,9 +8,9 @@ import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
-import dev.mutarank.engine.table.TableKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +36,7 @@ final class Scoring {
 
   private final BadRows badRows;
   private final boolean byPlace;
- private long batchData;
+  private long batchData;
 
   Scoring(
       Kind<?> kind,
@@ -82,7 +80,7 @@ final class Scoring {
     batch.add(logged == null ? input : logged.attachTo(input, featurizer.layout().classes()));
     faults.add(fault);
     batchData += input.data().length();
- if (batch.size() >= kind.batchSize() || batchData >= BATCH_DATA) {
+    if (batch.size() >= kind.batchSize() || batchData >= BATCH_DATA) {
       flush();
       progress.advance(TASK, place, total);
     }
@@ -109,7 +107,7 @@ final class Scoring {
       }
     }
     batch.clear();
- batchData = 0;
+    batchData = 0;
     faults.clear();
   }
 }

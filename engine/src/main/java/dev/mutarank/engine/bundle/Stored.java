@@ -1,24 +1,13 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.table.Related;
-
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import dev.mutarank.engine.deep.DeepKind;
-import dev.mutarank.engine.deep.DeepParts;
-import dev.mutarank.engine.image.ImageMedium;
-import dev.mutarank.engine.deep.Medium;
-import java.util.function.Predicate;
-import dev.mutarank.engine.sequence.SequenceMedium;
-import java.util.Set;
-import dev.mutarank.engine.source.Source;
-import dev.mutarank.engine.text.TextMedium;
-import dev.mutarank.engine.kind.View;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.deep.DeepKind;
+import dev.mutarank.engine.deep.DeepParts;
+import dev.mutarank.engine.deep.Medium;
 import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.image.ImageMedium;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Surroundings;
@@ -26,13 +15,21 @@ import dev.mutarank.engine.node.NodeKind;
 import dev.mutarank.engine.node.NodeParts;
 import dev.mutarank.engine.node.NodeSelection;
 import dev.mutarank.engine.node.NodeSurroundings;
+import dev.mutarank.engine.sequence.SequenceMedium;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.table.Related;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableParts;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.text.TextMedium;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What a bundle needs of each kind of input that it may hold. */
 sealed interface Stored {
@@ -43,7 +40,8 @@ sealed interface Stored {
       case ImageMedium.NAME -> new Deep(archive, ImageMedium::read);
       case TextMedium.NAME -> new Deep(archive, TextMedium::read);
       case SequenceMedium.NAME -> new Deep(archive, SequenceMedium::read);
-      default -> throw new BadInputException(
+      default ->
+          throw new BadInputException(
               "the bundle is for inputs of the kind "
                   + BadInputException.quote(kind)
                   + "; upgrade mutarank");
@@ -58,7 +56,7 @@ sealed interface Stored {
   Predicate<String> holds();
 
   /** Hands over the selected inputs, if they have a content of their own. */
- default void forEachInput(Selection selection, Consumer<Input> action) {}
+  default void forEachInput(Selection selection, Consumer<Input> action) {}
 
   /** Hands the selected inputs to the scoring that {@code start} makes for their kind. */
   void score(
@@ -77,7 +75,8 @@ sealed interface Stored {
     }
 
     @Override
-    public Predicate<String> holds() { return surroundings()::startedWith;
+    public Predicate<String> holds() {
+      return surroundings()::startedWith;
     }
 
     @Override
@@ -105,12 +104,16 @@ sealed interface Stored {
 
     @Override
     public void forEachInput(Selection selection, Consumer<Input> action) {
-      TableFiles.Table table = TableParts.read(archive).columns().open(selection.inputs().orElseThrow(), selection.table(), Progress.SILENT);
-      table.forEach((id, row) -> {
-        if (selection.wanted().test(id)) {
-          action.accept(new Input(id, table.fields(row).toString()));
-        }
-      });
+      TableFiles.Table table =
+          TableParts.read(archive)
+              .columns()
+              .open(selection.inputs().orElseThrow(), selection.table(), Progress.SILENT);
+      table.forEach(
+          (id, row) -> {
+            if (selection.wanted().test(id)) {
+              action.accept(new Input(id, table.fields(row).toString()));
+            }
+          });
     }
 
     @Override
@@ -119,7 +122,8 @@ sealed interface Stored {
     }
 
     @Override
-    public Predicate<String> holds() { return Set.copyOf(TableParts.readIds(archive))::contains;
+    public Predicate<String> holds() {
+      return Set.copyOf(TableParts.readIds(archive))::contains;
     }
 
     @Override
@@ -135,7 +139,7 @@ sealed interface Stored {
       TableKind kind = new TableKind(TableParts.read(archive), List.of(), compute);
       TableFiles.Table table = kind.columns().open(file, selection.table(), progress);
       Scoring scoring = start.apply(Related.read(kind, archive));
- AtomicLong rows = new AtomicLong();
+      AtomicLong rows = new AtomicLong();
       table.file().forEach(row -> rows.incrementAndGet());
       AtomicLong done = new AtomicLong();
       table.forEach(
@@ -151,44 +155,64 @@ sealed interface Stored {
   }
 
   /** Images, texts or sequences. */
-  record Deep(ArchiveReader archive, BiFunction<ArchiveReader, Compute, Medium<?>> medium) implements Stored {
+  record Deep(ArchiveReader archive, BiFunction<ArchiveReader, Compute, Medium<?>> medium)
+      implements Stored {
     @Override
     public Kind<?> kind(Compute compute) {
       return new DeepKind<>(medium.apply(archive, compute), DeepParts.read(archive), compute);
     }
 
-    @Override public Surroundings surroundings() { return Surroundings.NONE; }
-
-    @Override public Predicate<String> holds() { return Set.copyOf(DeepParts.readIds(archive))::contains; }
+    @Override
+    public Surroundings surroundings() {
+      return Surroundings.NONE;
+    }
 
     @Override
-    public void score(Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
+    public Predicate<String> holds() {
+      return Set.copyOf(DeepParts.readIds(archive))::contains;
+    }
+
+    @Override
+    public void score(
+        Selection selection, Compute compute, Function<Kind<?>, Scoring> start, Progress progress) {
       Source source = open(selection);
       Scoring scoring = start.apply(kind(compute));
       source.warnOfLeftOut(progress);
- long total = source.count();
+      long total = source.count();
       AtomicLong done = new AtomicLong();
-      source.forEach(entry -> {
-        long place = done.getAndIncrement();
-        if (selection.wanted().test(entry.id())) {
-          entry.read(Function.identity(), scoring::refuse).ifPresent(input -> scoring.add(input, entry.fault(), place, total));
-        }
-      });
+      source.forEach(
+          entry -> {
+            long place = done.getAndIncrement();
+            if (selection.wanted().test(entry.id())) {
+              entry
+                  .read(Function.identity(), scoring::refuse)
+                  .ifPresent(input -> scoring.add(input, entry.fault(), place, total));
+            }
+          });
       scoring.finish(total);
     }
 
     @Override
     public void forEachInput(Selection selection, Consumer<Input> action) {
-      open(selection).forEach(entry -> {
-        if (selection.wanted().test(entry.id())) {
-          action.accept(new Input(entry.id(), entry.data().get()));
-        }
-      });
+      open(selection)
+          .forEach(
+              entry -> {
+                if (selection.wanted().test(entry.id())) {
+                  action.accept(new Input(entry.id(), entry.data().get()));
+                }
+              });
     }
 
     private Source open(Selection selection) {
       DeepParts.Naming naming = DeepParts.readSettings(archive).naming();
-      return naming.open(selection.inputs().orElseThrow(() -> new BadInputException("name the folder, array or table of inputs with --inputs")), selection.table());
+      return naming.open(
+          selection
+              .inputs()
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "name the folder, array or table of inputs with --inputs")),
+          selection.table());
     }
   }
 }

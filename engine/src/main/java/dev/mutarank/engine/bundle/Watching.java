@@ -1,22 +1,22 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.ArrayList;
-import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.kind.Decision;
-import dev.mutarank.engine.novelty.Detector;
-import java.util.function.Function;
 import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
-import java.util.List;
 import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.kind.Wrapper;
+import dev.mutarank.engine.novelty.Detector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * Gives any kind the Mahalanobis detector of unfamiliar inputs, on the kind's own embedding.
@@ -42,12 +42,22 @@ final class Watching<T> extends Wrapper<T, T> {
 
   /** The kind as it is, if it has its own detector, no embedding or too few labels. */
   static <T> Kind<T> fit(Kind<T> kind, List<Trained.Reference> reference, long seed) {
-    if (reference.size() < Detector.FEWEST_LABELS || kind.layout().groups().contains(Group.STRANGENESS)) {
+    if (reference.size() < Detector.FEWEST_LABELS
+        || kind.layout().groups().contains(Group.STRANGENESS)) {
       return kind;
     }
-    List<Trained.Reference> sample = Seeds.sample(reference, MOST_FITTED, Seeds.stream(seed, "detector"));
-    List<float[]> vectors = Batches.map(sample, kind.batchSize(), batch -> kind.embed(batch.stream().map(label -> kind.decode(label.input())).toList()));
-    return vectors.isEmpty() ? kind : new Watching<>(kind, Detector.fit(vectors, sample.stream().mapToInt(Trained.Reference::label).toArray()));
+    List<Trained.Reference> sample =
+        Seeds.sample(reference, MOST_FITTED, Seeds.stream(seed, "detector"));
+    List<float[]> vectors =
+        Batches.map(
+            sample,
+            kind.batchSize(),
+            batch -> kind.embed(batch.stream().map(label -> kind.decode(label.input())).toList()));
+    return vectors.isEmpty()
+        ? kind
+        : new Watching<>(
+            kind,
+            Detector.fit(vectors, sample.stream().mapToInt(Trained.Reference::label).toArray()));
   }
 
   /** With the bundle's detector, if it has one. */
@@ -55,16 +65,27 @@ final class Watching<T> extends Wrapper<T, T> {
     return archive.has(PART) ? new Watching<>(kind, archive.readJson(PART, Detector.class)) : kind;
   }
 
-  @Override public Layout layout() { return layout; }
+  @Override
+  public Layout layout() {
+    return layout;
+  }
 
-  @Override public T decode(Input input) { return kind.decode(input); }
+  @Override
+  public T decode(Input input) {
+    return kind.decode(input);
+  }
 
-  @Override public List<Outcome> run(Group group, List<T> inputs) { return run(group, inputs, Decision.TOP); }
+  @Override
+  public List<Outcome> run(Group group, List<T> inputs) {
+    return run(group, inputs, Decision.TOP);
+  }
 
   @Override
   public List<Outcome> run(Group group, List<T> inputs, Decision decision) {
     return group.equals(Group.STRANGENESS)
-        ? kind.embed(inputs).stream().map(vector -> Outcome.of(group, new float[] {detector.strangeness(vector)})).toList()
+        ? kind.embed(inputs).stream()
+            .map(vector -> Outcome.of(group, new float[] {detector.strangeness(vector)}))
+            .toList()
         : kind.run(group, inputs, decision);
   }
 

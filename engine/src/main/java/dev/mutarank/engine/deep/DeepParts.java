@@ -1,23 +1,23 @@
 package dev.mutarank.engine.deep;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.source.Content;
 import dev.mutarank.engine.source.FileIds;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.tensor.Safetensors;
+import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
-import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.archive.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.mutarank.engine.tensor.Safetensors;
-import dev.mutarank.engine.source.Source;
 import java.util.stream.Stream;
-import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.tensor.Tensor;
 
 /**
  * What a bundle of images, texts or sequences stores beside its {@link Medium}.
@@ -39,18 +39,27 @@ public record DeepParts(Settings settings, Map<String, Tensor> learned) {
   /**
    * Where an input is found in a user's files.
    *
-   * @param fields the columns of a table, and the fields of a record, that may hold it; the medium's own name is last
+   * @param fields the columns of a table, and the fields of a record, that may hold it; the
+   *     medium's own name is last
    */
   public record Naming(List<String> fields, FileIds fileIds) {
     public Source open(Path path, TableFiles files) {
       return Source.open(path, fields, files).named(fileIds);
     }
 
-    /** @throws BadInputException if the input has none of the fields */
+    /** The first of the fields that the input has. Having none is a {@link BadInputException}. */
     public JsonNode content(Input input) {
       ObjectNode data = Json.object(input.data(), "the input's data");
-      return Stream.concat(fields.stream(), Stream.of(Content.ARRAY.field())).filter(data::hasNonNull).findFirst().map(data::get)
-          .orElseThrow(() -> new BadInputException("the input has no \"" + fields.get(0) + "\"; the bundle is for such inputs alone"));
+      return Stream.concat(fields.stream(), Stream.of(Content.ARRAY.field()))
+          .filter(data::hasNonNull)
+          .findFirst()
+          .map(data::get)
+          .orElseThrow(
+              () ->
+                  new BadInputException(
+                      "the input has no \""
+                          + fields.get(0)
+                          + "\"; the bundle is for such inputs alone"));
     }
   }
 
@@ -59,7 +68,9 @@ public record DeepParts(Settings settings, Map<String, Tensor> learned) {
   }
 
   public static DeepParts read(ArchiveReader archive) {
-    return new DeepParts(readSettings(archive), archive.read(LEARNED, in -> Safetensors.read(in.readAllBytes(), LEARNED)));
+    return new DeepParts(
+        readSettings(archive),
+        archive.read(LEARNED, in -> Safetensors.read(in.readAllBytes(), LEARNED)));
   }
 
   /** The ids of the inputs that the mutants were trained on, where they are the user's own. */

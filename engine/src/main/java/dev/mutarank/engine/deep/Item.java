@@ -1,9 +1,10 @@
 package dev.mutarank.engine.deep;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A decoded input. Several groups need its reading, which is made once.

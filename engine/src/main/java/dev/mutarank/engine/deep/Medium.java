@@ -1,21 +1,21 @@
 package dev.mutarank.engine.deep;
 
-import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.net.Descent;
-import java.util.function.Function;
-import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.View;
+import dev.mutarank.engine.net.Descent;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.tensor.Tensor;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.mutarank.engine.Progress;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.net.Stack;
-import dev.mutarank.engine.tensor.Tensor;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.mutarank.engine.kind.View;
 
 /**
  * What sets images, texts and sequences apart, with the user's model of them if there is one.
@@ -41,7 +41,11 @@ public interface Medium<T> {
   /** The kind's name, and the field of an input's data that holds it. */
   String name();
 
-  /** @throws BadInputException if the field's content is no such input */
+  /**
+ * Reads an input.
+ *
+ * @throws BadInputException if the field's content is no such input
+   */
   T decode(JsonNode content);
 
   long signature(T input);
@@ -67,7 +71,10 @@ public interface Medium<T> {
   /** The input as numbers of a fixed size that owe nothing to the model. */
   float[] sketch(T input);
 
-  /** Gives the sketch during training, perhaps changed at random. It is kept for every label, so it must be small. */
+  /**
+   * Gives the sketch during training, perhaps changed at random. It is kept for every label, so it
+   * must be small.
+   */
   Function<SplittableRandom, float[]> lesson(T input);
 
   Student student(List<Stack.Example> examples, int members, int classes, SplittableRandom random);
@@ -76,7 +83,8 @@ public interface Medium<T> {
   float[] traits(T input, Reading reading);
 
   /** Trains a detector of its own into {@code learned}, if it is to have one. */
-  default void trainDetector(List<Stack.Example> examples, Map<String, Tensor> learned, long seed, Progress progress) {}
+  default void trainDetector(
+      List<Stack.Example> examples, Map<String, Tensor> learned, long seed, Progress progress) {}
 
   /** That detector, which gives each input's {@link Group#STRANGENESS}. */
   default Optional<Function<List<T>, List<float[]>>> detector(Map<String, Tensor> learned) {

@@ -1,14 +1,14 @@
 package dev.mutarank.engine.deep;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.BadInputException;
-import java.nio.file.Files;
+import dev.mutarank.engine.files.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.mutarank.engine.files.TextFile;
+import java.util.Optional;
 
 /** A user's model file, as it is. */
 public record ModelFile(String name, byte[] bytes) {
@@ -18,7 +18,8 @@ public record ModelFile(String name, byte[] bytes) {
     try (InputStream in = TextFile.bytes(file)) {
       byte[] bytes = Files.size(file) > LARGEST ? new byte[0] : in.readNBytes(LARGEST);
       if (Files.size(file) > LARGEST || in.read() >= 0) {
-        throw new BadInputException(file + " is larger than 1 GiB; give its --predictions in place of --model");
+        throw new BadInputException(
+            file + " is larger than 1 GiB; give its --predictions in place of --model");
       }
       return new ModelFile(file.toString(), bytes);
     } catch (IOException e) {
@@ -28,10 +29,16 @@ public record ModelFile(String name, byte[] bytes) {
 
   /** The bundle's part of that name, if it has one. */
   public static Optional<ModelFile> read(ArchiveReader archive, String part) {
-    return Optional.of(part).filter(archive::has).map(name -> new ModelFile("the bundle's " + name, archive.read(name, InputStream::readAllBytes)));
+    return Optional.of(part)
+        .filter(archive::has)
+        .map(
+            name ->
+                new ModelFile(
+                    "the bundle's " + name, archive.read(name, InputStream::readAllBytes)));
   }
 
-  public static void save(Optional<ModelFile> file, ArchiveWriter archive, String part) throws IOException {
+  public static void save(Optional<ModelFile> file, ArchiveWriter archive, String part)
+      throws IOException {
     if (file.isPresent()) {
       archive.add(part, out -> out.write(file.get().bytes));
     }

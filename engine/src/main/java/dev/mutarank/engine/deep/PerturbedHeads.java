@@ -1,18 +1,20 @@
 package dev.mutarank.engine.deep;
 
-import dev.mutarank.engine.tensor.Compute;
+import ai.djl.ndarray.NDArray;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.List;
 import java.util.Map;
-import ai.djl.ndarray.NDArray;
 import java.util.Optional;
-import dev.mutarank.engine.runtime.Scores;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.novelty.Vectors;
 
 /**
- * The model with noise on its last layer's weights. Noise adds its own product with the hidden layer to the logits, so all mutants cost one matrix product, and the weights themselves need not be known.
+ * The model with noise on its last layer's weights. Noise adds its own product with the hidden
+ * layer to the logits, so all mutants cost one matrix product, and the weights themselves need not
+ * be known.
  */
 final class PerturbedHeads {
   private static final String NOISE = "perturbed/noise";
@@ -33,17 +35,34 @@ final class PerturbedHeads {
   }
 
   static void train(Study<?> study, Map<String, Tensor> learned, SplittableRandom random) {
-    List<Medium.Reading> sample = study.examples().stream().limit(SAMPLE).map(Study.Example::reading).toList();
+    List<Medium.Reading> sample =
+        study.examples().stream().limit(SAMPLE).map(Study.Example::reading).toList();
     int width = sample.get(0).embedding().length;
-    double hidden = sample.stream().mapToDouble(one -> Vectors.squaredDistance(one.embedding(), new float[width])).average().orElseThrow();
-    double logits = sample.stream()
-        .mapToDouble(one -> org.apache.commons.math3.stat.StatUtils.populationVariance(Scores.doubles(logs(one, study.settings()))))
-        .average().orElseThrow();
-    learned.put(NOISE, Tensor.gaussian(random, STRENGTH * Math.sqrt(logits / Math.max(1e-12, hidden)), width, MUTANTS * study.settings().classes().size()));
+    double hidden =
+        sample.stream()
+            .mapToDouble(one -> Vectors.squaredDistance(one.embedding(), new float[width]))
+            .average()
+            .orElseThrow();
+    double logits =
+        sample.stream()
+            .mapToDouble(
+                one ->
+                    org.apache.commons.math3.stat.StatUtils.populationVariance(
+                        Scores.doubles(logs(one, study.settings()))))
+            .average()
+            .orElseThrow();
+    learned.put(
+        NOISE,
+        Tensor.gaussian(
+            random,
+            STRENGTH * Math.sqrt(logits / Math.max(1e-12, hidden)),
+            width,
+            MUTANTS * study.settings().classes().size()));
   }
 
   static Optional<PerturbedHeads> load(DeepParts parts, Compute compute) {
-    return Optional.ofNullable(parts.learned().get(NOISE)).map(noise -> new PerturbedHeads(noise, parts.settings(), compute));
+    return Optional.ofNullable(parts.learned().get(NOISE))
+        .map(noise -> new PerturbedHeads(noise, parts.settings(), compute));
   }
 
   Group group() {
@@ -53,9 +72,23 @@ final class PerturbedHeads {
   /** Per input, log-probabilities of shape [mutants, classes]. */
   List<float[]> run(List<Medium.Reading> readings) {
     int classes = settings.classes().size();
-    Tensor hidden = Tensor.stack(readings.stream().map(Medium.Reading::embedding).toList(), readings.get(0).embedding().length);
-    Tensor own = Tensor.stack(readings.stream().map(one -> logs(one, settings)).toList(), 1, classes);
-    return compute.scoped(() -> Tensor.of(compute.upload(hidden).matMul(noise).reshape(readings.size(), MUTANTS, classes).add(compute.upload(own)).logSoftmax(2))).rows();
+    Tensor hidden =
+        Tensor.stack(
+            readings.stream().map(Medium.Reading::embedding).toList(),
+            readings.get(0).embedding().length);
+    Tensor own =
+        Tensor.stack(readings.stream().map(one -> logs(one, settings)).toList(), 1, classes);
+    return compute
+        .scoped(
+            () ->
+                Tensor.of(
+                    compute
+                        .upload(hidden)
+                        .matMul(noise)
+                        .reshape(readings.size(), MUTANTS, classes)
+                        .add(compute.upload(own))
+                        .logSoftmax(2)))
+        .rows();
   }
 
   private static float[] logs(Medium.Reading reading, DeepParts.Settings settings) {

@@ -1,18 +1,21 @@
 package dev.mutarank.engine.deep;
 
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.novelty.Landmarks;
+import dev.mutarank.engine.novelty.Nearest;
+import dev.mutarank.engine.novelty.Surprise;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.novelty.Nearest;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.runtime.Scores;
-import dev.mutarank.engine.novelty.Surprise;
-import dev.mutarank.engine.novelty.Vectors;
 
-/** Places inputs among the labeled ones: their neighbours' votes and, in a model's own hidden layer, their surprise. */
+/**
+ * Places inputs among the labeled ones: their neighbours' votes and, in a model's own hidden layer,
+ * their surprise.
+ */
 public final class Placing {
   /** A wider embedding is folded to this. */
   static final int WIDEST = 384;
@@ -27,24 +30,42 @@ public final class Placing {
   }
 
   /** Without {@code pooled} mutants, votes would go unused. */
-  static <T> Map<Group, DeepRecipe.Runner<T>> groups(Medium<T> medium, Landmarks landmarks, DeepParts.Settings settings, boolean pooled, Compute compute) {
+  static <T> Map<Group, DeepRecipe.Runner<T>> groups(
+      Medium<T> medium,
+      Landmarks landmarks,
+      DeepParts.Settings settings,
+      boolean pooled,
+      Compute compute) {
     Nearest nearest = new Nearest(landmarks, compute);
     Map<Group, DeepRecipe.Runner<T>> groups = new LinkedHashMap<>();
     if (pooled) {
-      groups.put(new Group("similar", Group.Role.CONTEXT, "", 1), items -> nearest.votes(vectors(medium, items), tags(items), settings.classes().size()));
+      groups.put(
+          new Group("similar", Group.Role.CONTEXT, "", 1),
+          items -> nearest.votes(vectors(medium, items), tags(items), settings.classes().size()));
     }
     if (medium.embedsWithModel()) {
       Surprise surprise = new Surprise(landmarks, nearest);
-      groups.put(Group.measures("surprise", Surprise.NAMES), items -> surprise.of(vectors(medium, items),
-          Item.readings(medium, items).stream().map(one -> Scores.logProbabilities(Scores.doubles(one.outputs()), settings.logits()))
-              .mapToInt(logs -> Outcome.largest(logs, 0, logs.length)).toArray(),
-          tags(items)));
+      groups.put(
+          Group.measures("surprise", Surprise.NAMES),
+          items ->
+              surprise.of(
+                  vectors(medium, items),
+                  Item.readings(medium, items).stream()
+                      .map(
+                          one ->
+                              Scores.logProbabilities(
+                                  Scores.doubles(one.outputs()), settings.logits()))
+                      .mapToInt(logs -> Outcome.largest(logs, 0, logs.length))
+                      .toArray(),
+                  tags(items)));
     }
     return groups;
   }
 
   private static <T> List<float[]> vectors(Medium<T> medium, List<Item<T>> items) {
-    return Item.readings(medium, items).stream().map(one -> Vectors.folded(one.embedding(), WIDEST)).toList();
+    return Item.readings(medium, items).stream()
+        .map(one -> Vectors.folded(one.embedding(), WIDEST))
+        .toList();
   }
 
   private static <T> int[] tags(List<Item<T>> items) {

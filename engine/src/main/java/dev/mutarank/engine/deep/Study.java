@@ -1,33 +1,32 @@
 package dev.mutarank.engine.deep;
 
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.files.ClassNames;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import dev.mutarank.engine.kind.Folds;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.kind.Folds;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.kind.Outcome;
-import java.util.function.Predicate;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.runtime.Scores;
-import dev.mutarank.engine.Seeds;
+import java.util.Optional;
 import java.util.Set;
-import dev.mutarank.engine.source.Source;
-import dev.mutarank.engine.net.Stack;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.kind.Trained;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A user's labeled images, texts or sequences, read once.
@@ -38,7 +37,13 @@ import static java.util.Objects.requireNonNull;
  * @param unlabeled a sample of the other inputs
  * @param hasIds whether the ids are the user's own, and not numbers in order
  */
-public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Example> examples, List<Trained.Reference> reference, List<Input> unlabeled, boolean hasIds) {
+public record Study<T>(
+    Medium<T> medium,
+    DeepParts.Settings settings,
+    List<Example> examples,
+    List<Trained.Reference> reference,
+    List<Input> unlabeled,
+    boolean hasIds) {
   public static final int FOLDS = 5;
 
   private static final int MOST_LABELS = 60_000;
@@ -48,7 +53,8 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
   private static final long MOST_KEPT_CHARACTERS = 512L << 20;
 
   /** What is kept of a labeled input. */
-  public record Example(String id, boolean heldOut, long signature, Medium.Reading reading, Stack.Example lesson) {}
+  public record Example(
+      String id, boolean heldOut, long signature, Medium.Reading reading, Stack.Example lesson) {}
 
   /** The user's files. */
   public record Sources(Source data, DeepParts.Naming naming, KnownLabels labels) {}
@@ -59,22 +65,35 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
    * @param classes as given, or empty
    * @param classesOf names the classes of a subject without a model, given its labels
    */
-  public record Terms(String recipe, long seed, List<String> classes, Function<Collection<String>, List<String>> classesOf, Consumer<BadInputException> onBadInput) {}
+  public record Terms(
+      String recipe,
+      long seed,
+      List<String> classes,
+      Function<Collection<String>, List<String>> classesOf,
+      Consumer<BadInputException> onBadInput) {}
 
-  public static <T> Study<T> read(Medium<T> medium, Sources sources, Terms terms, Progress progress) {
- long seed = terms.seed();
+  public static <T> Study<T> read(
+      Medium<T> medium, Sources sources, Terms terms, Progress progress) {
+    long seed = terms.seed();
     KnownLabels labels = sources.labels().atMost(MOST_LABELS, progress);
     Map<String, Integer> provisional = new HashMap<>();
     List<String> seen = ClassNames.sorted(Set.copyOf(labels.byId().values()));
     labels.byId().forEach((id, label) -> provisional.put(id, seen.indexOf(label)));
-    
+
     Intake<T> intake = new Intake<>(medium, sources, terms.onBadInput(), progress);
-    Map<String, Intake.Taken> taken = intake.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
- Map<String, Input> kept = intake.kept();
-    List<double[]> outputs = taken.values().stream().map(one -> Scores.doubles(one.reading().outputs())).toList();
-    List<String> classes = medium.hasModel()
-        ? ClassNames.resolve(terms.classes(), labels.byId().values(), Math.max(2, outputs.get(0).length), labels.path())
-        : terms.classesOf().apply(labels.byId().values());
+    Map<String, Intake.Taken> taken =
+        intake.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
+    Map<String, Input> kept = intake.kept();
+    List<double[]> outputs =
+        taken.values().stream().map(one -> Scores.doubles(one.reading().outputs())).toList();
+    List<String> classes =
+        medium.hasModel()
+            ? ClassNames.resolve(
+                terms.classes(),
+                labels.byId().values(),
+                Math.max(2, outputs.get(0).length),
+                labels.path())
+            : terms.classesOf().apply(labels.byId().values());
     List<Example> examples = new ArrayList<>();
     List<Trained.Reference> reference = new ArrayList<>();
     provisional.keySet().retainAll(taken.keySet());
@@ -83,13 +102,28 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
       int label = classes.indexOf(labels.byId().get(id));
       int fold = examples.size() % FOLDS;
       boolean heldOut = labels.heldOut().contains(id);
-      examples.add(new Example(id, heldOut, one.signature(), one.reading(), new Stack.Example(one.lesson(), label, fold)));
-      Optional.ofNullable(kept.get(id)).ifPresent(input -> reference.add(new Trained.Reference(input, label, fold, heldOut)));
+      examples.add(
+          new Example(
+              id,
+              heldOut,
+              one.signature(),
+              one.reading(),
+              new Stack.Example(one.lesson(), label, fold)));
+      Optional.ofNullable(kept.get(id))
+          .ifPresent(input -> reference.add(new Trained.Reference(input, label, fold, heldOut)));
     }
-    Study<T> study = new Study<>(medium,
-        new DeepParts.Settings(terms.recipe(), classes, medium.hasModel() && Scores.areLogits(outputs), sources.naming()),
-        Seeds.sample(examples, examples.size(), Seeds.stream(seed, "examples")), reference,
-        intake.unlabeled(MOST_UNLABELED, seed), sources.data().hasIds());
+    Study<T> study =
+        new Study<>(
+            medium,
+            new DeepParts.Settings(
+                terms.recipe(),
+                classes,
+                medium.hasModel() && Scores.areLogits(outputs),
+                sources.naming()),
+            Seeds.sample(examples, examples.size(), Seeds.stream(seed, "examples")),
+            reference,
+            intake.unlabeled(MOST_UNLABELED, seed),
+            sources.data().hasIds());
     study.describe(progress);
     return study;
   }
@@ -102,39 +136,71 @@ public record Study<T>(Medium<T> medium, DeepParts.Settings settings, List<Examp
     return medium.decode(settings.naming().content(input));
   }
 
-  /** The model's probabilities for the {@code wanted} labeled inputs, and for the sample of the others. */
+  /**
+   * The model's probabilities for the {@code wanted} labeled inputs, and for the sample of the
+   * others.
+   */
   public Map<String, float[]> probabilities(Predicate<String> wanted) {
     if (!medium.hasModel()) {
       throw new BadInputException("--check needs --model; leave it out");
     }
     Map<String, float[]> outputs = new HashMap<>();
-    examples.stream().filter(one -> wanted.test(one.id())).forEach(one -> outputs.put(one.id(), one.reading().outputs()));
-    unlabeled.stream().filter(input -> wanted.test(input.id())).forEach(input -> outputs.put(input.id(), medium.outputs(List.of(decode(input))).get(0)));
-    outputs.replaceAll((id, raw) -> {
-      float[] logs = Scores.logProbabilities(Scores.doubles(raw), settings.logits());
-      return Tensor.vector(logs.length, c -> Math.exp(logs[c])).data();
-    });
+    examples.stream()
+        .filter(one -> wanted.test(one.id()))
+        .forEach(one -> outputs.put(one.id(), one.reading().outputs()));
+    unlabeled.stream()
+        .filter(input -> wanted.test(input.id()))
+        .forEach(input -> outputs.put(input.id(), medium.outputs(List.of(decode(input))).get(0)));
+    outputs.replaceAll(
+        (id, raw) -> {
+          float[] logs = Scores.logProbabilities(Scores.doubles(raw), settings.logits());
+          return Tensor.vector(logs.length, c -> Math.exp(logs[c])).data();
+        });
     return outputs;
   }
 
-  /** A model's hidden layer flatters the inputs that it trained on, so enough held-out labels serve alone. */
+  /**
+   * A model's hidden layer flatters the inputs that it trained on, so enough held-out labels serve
+   * alone.
+   */
   private static List<String> referenceIds(KnownLabels labels, long seed) {
-    List<String> ids = Seeds.sample(labels.byId().keySet().stream().sorted().toList(), Integer.MAX_VALUE, Seeds.stream(seed, "reference"));
+    List<String> ids =
+        Seeds.sample(
+            labels.byId().keySet().stream().sorted().toList(),
+            Integer.MAX_VALUE,
+            Seeds.stream(seed, "reference"));
     List<String> heldOut = ids.stream().filter(labels.heldOut()::contains).toList();
-    return Stream.concat(heldOut.stream(), heldOut.size() >= ENOUGH_HELD_OUT ? Stream.empty() : ids.stream())
-        .distinct().limit(MOST_REFERENCE).toList();
+    return Stream.concat(
+            heldOut.stream(), heldOut.size() >= ENOUGH_HELD_OUT ? Stream.empty() : ids.stream())
+        .distinct()
+        .limit(MOST_REFERENCE)
+        .toList();
   }
 
   private void describe(Progress progress) {
-    progress.note(String.format(Locale.ROOT, "Read %,d labeled %ss", examples.size(), medium.name()));
-    progress.note("Classes, in the order of the model's outputs (--classes): " + String.join(", ", settings.classes()));
+    progress.note(
+        String.format(Locale.ROOT, "Read %,d labeled %ss", examples.size(), medium.name()));
+    progress.note(
+        "Classes, in the order of the model's outputs (--classes): "
+            + String.join(", ", settings.classes()));
     if (medium.hasModel()) {
-      double right = examples.stream().mapToDouble(one -> {
-        float[] logs = Scores.logProbabilities(Scores.doubles(one.reading().outputs()), settings.logits());
-        return Outcome.largest(logs, 0, logs.length) == one.lesson().label() ? 100 : 0;
-      }).average().orElseThrow();
-      progress.note(String.format(Locale.ROOT, "The model gives %s, and is right on %.1f%% of the labels. If you expect more, check the assumptions above",
-          settings.logits() ? "logits" : "probabilities", right));
+      double right =
+          examples.stream()
+              .mapToDouble(
+                  one -> {
+                    float[] logs =
+                        Scores.logProbabilities(
+                            Scores.doubles(one.reading().outputs()), settings.logits());
+                    return Outcome.largest(logs, 0, logs.length) == one.lesson().label() ? 100 : 0;
+                  })
+              .average()
+              .orElseThrow();
+      progress.note(
+          String.format(
+              Locale.ROOT,
+              "The model gives %s, and is right on %.1f%% of the labels. If you expect more, check the assumptions above",
+              settings.logits() ? "logits" : "probabilities",
+              right));
     }
   }
 }

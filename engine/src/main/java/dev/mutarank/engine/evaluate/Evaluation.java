@@ -34,12 +34,44 @@ public record Evaluation(
     Map<String, String> skipped,
     List<Family> families,
     List<Confusion> confusions,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GoalCurves> goals) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GoalCurves> goals) {
   static final int FORMAT = 1;
 
   /** One without coverage and other goals. */
-  public Evaluation(int format, String bundle, int inputs, int mistakes, double ceiling, int budget, int resamples, String method, String baseline, List<Result> methods, Map<String, String> skipped, List<Family> families, List<Confusion> confusions, List<CostFound> costs) {
-    this(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, List.of(), List.of());
+  public Evaluation(
+      int format,
+      String bundle,
+      int inputs,
+      int mistakes,
+      double ceiling,
+      int budget,
+      int resamples,
+      String method,
+      String baseline,
+      List<Result> methods,
+      Map<String, String> skipped,
+      List<Family> families,
+      List<Confusion> confusions,
+      List<CostFound> costs) {
+    this(
+        format,
+        bundle,
+        inputs,
+        mistakes,
+        ceiling,
+        budget,
+        resamples,
+        method,
+        baseline,
+        methods,
+        skipped,
+        families,
+        confusions,
+        costs,
+        List.of(),
+        List.of());
   }
 
   /** One without costs. */
@@ -112,7 +144,23 @@ public record Evaluation(
   public record Confusion(String truth, String predicted, int count, int found) {}
 
   public Evaluation with(List<GoalCurves> studied) {
-    return new Evaluation(format, bundle, inputs, mistakes, ceiling, budget, resamples, method, baseline, methods, skipped, families, confusions, costs, coverage, studied);
+    return new Evaluation(
+        format,
+        bundle,
+        inputs,
+        mistakes,
+        ceiling,
+        budget,
+        resamples,
+        method,
+        baseline,
+        methods,
+        skipped,
+        families,
+        confusions,
+        costs,
+        coverage,
+        studied);
   }
 
   public Result result(String name) {

@@ -61,7 +61,9 @@ public final class Evaluator {
   /** The confidence score with the best APFD here, which is the hardest to beat. */
   public String bestConfidence() {
     return Methods.all().stream()
-        .filter(method -> method.basis() == Method.Basis.CONFIDENCE && method.appliesTo(featurizer.layout()))
+        .filter(
+            method ->
+                method.basis() == Method.Basis.CONFIDENCE && method.appliesTo(featurizer.layout()))
         .map(Method::name)
         .max(Comparator.comparingDouble(name -> order(name).apfd()))
         .orElseThrow();
@@ -119,10 +121,12 @@ public final class Evaluator {
                 ownOrder,
                 order(baseline),
                 k)
-            : List.of(), CoverageSweep.of(inputs, featurizer), List.of());
- }
+            : List.of(),
+        CoverageSweep.of(inputs, featurizer),
+        List.of());
+  }
 
- private Evaluation.Result result(Method method, Ordering order, Ordering baseline, int budget) {
+  private Evaluation.Result result(Method method, Ordering order, Ordering baseline, int budget) {
     List<Measure> measures = Measure.all(budget, method.givesProbabilities());
     List<double[]> draws =
         bootstrap

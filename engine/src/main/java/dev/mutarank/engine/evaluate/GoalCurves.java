@@ -10,4 +10,9 @@ import java.util.Map;
  * @param runs how many draws or trainings each value averages
  * @param values per selector, one for each budget
  */
-public record GoalCurves(String goal, String measure, int runs, List<Integer> budgets, Map<String, List<Double>> values) {}
+public record GoalCurves(
+    String goal,
+    String measure,
+    int runs,
+    List<Integer> budgets,
+    Map<String, List<Double>> values) {}

@@ -1,21 +1,21 @@
 package dev.mutarank.engine.evaluate;
 
-import java.util.Arrays;
+import dev.mutarank.engine.Parallel;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.select.Candidates;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.mutarank.engine.select.Goal;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
+import dev.mutarank.engine.select.Selector;
+import dev.mutarank.engine.select.Strata;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.kind.Retraining;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.select.Selector;
-import dev.mutarank.engine.select.Strata;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Measures selectors against true labels. */
 public final class GoalStudy {
@@ -25,54 +25,132 @@ public final class GoalStudy {
   /** {@code labels} has one for each candidate. */
   public GoalStudy(Candidates candidates, Map<String, String> labels) {
     this.candidates = candidates;
-    truth = candidates.features().stream().mapToInt(one -> candidates.layout().classes().indexOf(labels.get(one.id()))).toArray();
+    truth =
+        candidates.features().stream()
+            .mapToInt(one -> candidates.layout().classes().indexOf(labels.get(one.id())))
+            .toArray();
   }
 
   /** The share of all mistakes among the picks. */
   public GoalCurves mistakes(List<Selector> selectors, List<Integer> budgets, int draws) {
     double all = (double) IntStream.range(0, truth.length).filter(i -> !isRight(i)).count();
-    return curves(Goal.MISTAKES, "the share of mistakes found", selectors, budgets, draws,
-        (selector, budget) -> meanOver(draws, seed -> selector.pick(candidates, budget, seed).stream().filter(pick -> !isRight(pick.input())).count() / all));
+    return curves(
+        Goal.MISTAKES,
+        "the share of mistakes found",
+        selectors,
+        budgets,
+        draws,
+        (selector, budget) ->
+            meanOver(
+                draws,
+                seed ->
+                    selector.pick(candidates, budget, seed).stream()
+                            .filter(pick -> !isRight(pick.input()))
+                            .count()
+                        / all));
   }
 
   /** The root mean square error of the estimate. */
   public GoalCurves accuracy(List<Selector> selectors, List<Integer> budgets, int draws) {
-    double real = (double) IntStream.range(0, truth.length).filter(this::isRight).count() / truth.length;
-    return curves(Goal.ACCURACY, "the root mean square error of the estimated accuracy", selectors, budgets, draws, (selector, budget) ->
-        Math.sqrt(meanOver(draws, seed -> Math.pow(Strata.estimate(selector.pick(candidates, budget, seed), this::isRight).value() - real, 2))));
+    double real =
+        (double) IntStream.range(0, truth.length).filter(this::isRight).count() / truth.length;
+    return curves(
+        Goal.ACCURACY,
+        "the root mean square error of the estimated accuracy",
+        selectors,
+        budgets,
+        draws,
+        (selector, budget) ->
+            Math.sqrt(
+                meanOver(
+                    draws,
+                    seed ->
+                        Math.pow(
+                            Strata.estimate(selector.pick(candidates, budget, seed), this::isRight)
+                                    .value()
+                                - real,
+                            2))));
   }
 
-  /** Each run picks from a random half of the candidates, and is tested on the other. A budget of 0 adds nothing. */
-  public GoalCurves retraining(List<Selector> selectors, List<Integer> budgets, int runs, Retraining model) {
+  /**
+   * Each run picks from a random half of the candidates, and is tested on the other. A budget of 0
+   * adds nothing.
+   */
+  public GoalCurves retraining(
+      List<Selector> selectors, List<Integer> budgets, int runs, Retraining model) {
     Map<List<Object>, Double> known = new ConcurrentHashMap<>();
-    return curves(Goal.RETRAINING, "the accuracy of " + model.description(), selectors, budgets, runs, (selector, budget) -> meanOver(runs, seed -> {
-      int[] order = Seeds.permutation(truth.length, Seeds.stream(seed, "halves"));
-      int[] pool = IntStream.range(0, truth.length).filter(i -> order[i] % 2 == 0).toArray();
-      List<Integer> picked = budget == 0 ? List.of()
-          : selector.pick(candidates.keep(i -> order[i] % 2 == 0), budget, seed).stream().map(pick -> pool[pick.input()]).sorted().toList();
-      Double accuracy = known.get(List.of(seed, picked));
-      if (accuracy == null) {
-        accuracy = retrained(model, picked, IntStream.range(0, truth.length).filter(i -> order[i] % 2 == 1).toArray(), seed);
-        known.put(List.of(seed, picked), accuracy);
-      }
-      return accuracy;
-    }));
+    return curves(
+        Goal.RETRAINING,
+        "the accuracy of " + model.description(),
+        selectors,
+        budgets,
+        runs,
+        (selector, budget) ->
+            meanOver(
+                runs,
+                seed -> {
+                  int[] order = Seeds.permutation(truth.length, Seeds.stream(seed, "halves"));
+                  int[] pool =
+                      IntStream.range(0, truth.length).filter(i -> order[i] % 2 == 0).toArray();
+                  List<Integer> picked =
+                      budget == 0
+                          ? List.of()
+                          : selector
+                              .pick(candidates.keep(i -> order[i] % 2 == 0), budget, seed)
+                              .stream()
+                              .map(pick -> pool[pick.input()])
+                              .sorted()
+                              .toList();
+                  Double accuracy = known.get(List.of(seed, picked));
+                  if (accuracy == null) {
+                    accuracy =
+                        retrained(
+                            model,
+                            picked,
+                            IntStream.range(0, truth.length)
+                                .filter(i -> order[i] % 2 == 1)
+                                .toArray(),
+                            seed);
+                    known.put(List.of(seed, picked), accuracy);
+                  }
+                  return accuracy;
+                }));
   }
 
   private double retrained(Retraining model, List<Integer> picked, int[] tested, int seed) {
-    int[] answers = model.answers(picked.stream().filter(i -> truth[i] >= 0).collect(Collectors.toMap(this::id, i -> truth[i])),
-        Arrays.stream(tested).mapToObj(this::id).toList(), seed);
-    return (double) IntStream.range(0, tested.length).filter(i -> answers[i] == truth[tested[i]]).count() / tested.length;
+    int[] answers =
+        model.answers(
+            picked.stream()
+                .filter(i -> truth[i] >= 0)
+                .collect(Collectors.toMap(this::id, i -> truth[i])),
+            Arrays.stream(tested).mapToObj(this::id).toList(),
+            seed);
+    return (double)
+            IntStream.range(0, tested.length).filter(i -> answers[i] == truth[tested[i]]).count()
+        / tested.length;
   }
 
-  private static GoalCurves curves(Goal goal, String measure, List<Selector> selectors, List<Integer> budgets, int runs, ToDoubleBiFunction<Selector, Integer> value) {
+  private static GoalCurves curves(
+      Goal goal,
+      String measure,
+      List<Selector> selectors,
+      List<Integer> budgets,
+      int runs,
+      ToDoubleBiFunction<Selector, Integer> value) {
     Map<String, List<Double>> values = new LinkedHashMap<>();
-    selectors.forEach(selector -> values.put(selector.name(), budgets.stream().map(budget -> value.applyAsDouble(selector, budget)).toList()));
+    selectors.forEach(
+        selector ->
+            values.put(
+                selector.name(),
+                budgets.stream().map(budget -> value.applyAsDouble(selector, budget)).toList()));
     return new GoalCurves(goal.word(), measure, runs, budgets, values);
   }
 
   private static double meanOver(int seeds, IntToDoubleFunction value) {
-    return Parallel.map(IntStream.range(0, seeds).boxed().toList(), value::applyAsDouble).stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+    return Parallel.map(IntStream.range(0, seeds).boxed().toList(), value::applyAsDouble).stream()
+        .mapToDouble(Double::doubleValue)
+        .average()
+        .orElseThrow();
   }
 
   private boolean isRight(int input) {

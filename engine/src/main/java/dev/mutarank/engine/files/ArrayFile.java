@@ -1,18 +1,18 @@
 package dev.mutarank.engine.files;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.ObjIntConsumer;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /** A NumPy or IDX file, gzipped or not, whose first axis counts inputs. */
 public final class ArrayFile {
@@ -29,7 +29,8 @@ public final class ArrayFile {
   /** Empty if the file is something else, or cannot be read. */
   public static Optional<ArrayFile> find(Path path) {
     if (String.valueOf(path.getFileName()).endsWith(".npz")) {
-      throw new BadInputException(path + " may hold several arrays; unzip it, and name one of its .npy files");
+      throw new BadInputException(
+          path + " may hold several arrays; unzip it, and name one of its .npy files");
     }
     try (InputStream in = new BufferedInputStream(TextFile.bytes(path))) {
       in.mark(8);
@@ -60,7 +61,8 @@ public final class ArrayFile {
       for (int index = 0; index < count(); index++) {
         if (header.fortran()) {
           for (int at = 0; at < numbers.length; at += header.width()) {
-            System.arraycopy(whole, at * count() + index * header.width(), numbers, at, header.width());
+            System.arraycopy(
+                whole, at * count() + index * header.width(), numbers, at, header.width());
           }
         } else {
           in.readFully(numbers);
@@ -75,24 +77,33 @@ public final class ArrayFile {
   /** Its entries as labels by number: each is a class, or a row with a one at its class. */
   Map<String, String> labels() {
     if (header.shape().length > 2) {
-      throw new BadInputException(path + " has more than one number per entry, so it holds no labels; name the file of labels");
+      throw new BadInputException(
+          path
+              + " has more than one number per entry, so it holds no labels; name the file of labels");
     }
     Map<String, String> labels = new LinkedHashMap<>();
-    forEach((entry, index) -> {
-      float[] values = NumberArray.of(entry).values().data();
-      double label = values.length == 1 ? values[0]
-          : IntStream.range(0, values.length).reduce(0, (best, c) -> values[c] > values[best] ? c : best);
-      labels.put(String.valueOf(index), Numbers.wholeForm(String.valueOf(label)));
-    });
+    forEach(
+        (entry, index) -> {
+          float[] values = NumberArray.of(entry).values().data();
+          double label =
+              values.length == 1
+                  ? values[0]
+                  : IntStream.range(0, values.length)
+                      .reduce(0, (best, c) -> values[c] > values[best] ? c : best);
+          labels.put(String.valueOf(index), Numbers.wholeForm(String.valueOf(label)));
+        });
     return labels;
   }
 
   private ArrayFile checked() {
     if (header.shape().length == 0 || header.item().bytes() > NumberArray.LARGEST) {
-      throw new BadInputException("%s has the shape %s; its first axis must count inputs of at most 64 MiB each".formatted(path, Arrays.toString(header.shape())));
+      throw new BadInputException(
+          "%s has the shape %s; its first axis must count inputs of at most 64 MiB each"
+              .formatted(path, Arrays.toString(header.shape())));
     }
     if (header.fortran() && header.bytes() > LARGEST_FORTRAN) {
-      throw new BadInputException(path + " is over 1 GiB and in Fortran order; save numpy.ascontiguousarray of it");
+      throw new BadInputException(
+          path + " is over 1 GiB and in Fortran order; save numpy.ascontiguousarray of it");
     }
     return this;
   }

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  */
 record CsvDialect(char separator, long firstLine, boolean hasHeader) {
   static final int LONGEST_CELL = 128_000_000;
- static final int MOST_COLUMNS = 1_000_000;
+  static final int MOST_COLUMNS = 1_000_000;
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|', ' ');
   private static final int SAMPLE_ROWS = 40;
 
@@ -63,13 +63,21 @@ record CsvDialect(char separator, long firstLine, boolean hasHeader) {
   }
 
   static CsvReader<CsvRecord> read(Path file, char separator) throws IOException {
-    return CsvReader.builder().maxBufferSize(LONGEST_CELL)
+    return CsvReader.builder()
+        .maxBufferSize(LONGEST_CELL)
         .fieldSeparator(separator)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .allowUnclosedQuote(false)
         .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
-        .build(CsvRecordHandler.of(cells -> cells.maxFields(MOST_COLUMNS).maxFieldSize(LONGEST_CELL).maxRecordSize(LONGEST_CELL)), TextFile.open(file));
+        .build(
+            CsvRecordHandler.of(
+                cells ->
+                    cells
+                        .maxFields(MOST_COLUMNS)
+                        .maxFieldSize(LONGEST_CELL)
+                        .maxRecordSize(LONGEST_CELL)),
+            TextFile.open(file));
   }
 
   /** A cell without the blanks around it, no-break spaces included. */

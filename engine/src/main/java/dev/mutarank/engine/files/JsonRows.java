@@ -1,9 +1,8 @@
 package dev.mutarank.engine.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -25,7 +24,13 @@ record JsonRows(Path path, List<String> header) implements RowSource {
   private static final int PEEK = 256;
   private static final Pattern START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]");
   private static final ObjectReader READER =
-      JsonMapper.builder(JsonFactory.builder().streamReadConstraints(StreamReadConstraints.builder().maxStringLength(CsvDialect.LONGEST_CELL).build()).build())
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(CsvDialect.LONGEST_CELL)
+                          .build())
+                  .build())
           .enable(com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build()
           .readerFor(JsonNode.class);
@@ -69,7 +74,11 @@ record JsonRows(Path path, List<String> header) implements RowSource {
     } catch (JsonProcessingException e) {
       String near = e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr();
       throw new BadInputException(
-          path + " is not valid JSON" + near + ", or has a value past 128 million characters; write one whole object a line", e);
+          path
+              + " is not valid JSON"
+              + near
+              + ", or has a value past 128 million characters; write one whole object a line",
+          e);
     }
   }
 }

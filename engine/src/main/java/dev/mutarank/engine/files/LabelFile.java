@@ -27,7 +27,9 @@ public record LabelFile(Path path, Map<String, String> byId) {
 
   /** As above, with the user's own column names. Without an id column, ids count from 0. */
   public static LabelFile read(Path path, TableFiles names) {
-    return ArrayFile.find(path).map(array -> new LabelFile(path, array.labels())).orElseGet(() -> readTable(path, names));
+    return ArrayFile.find(path)
+        .map(array -> new LabelFile(path, array.labels()))
+        .orElseGet(() -> readTable(path, names));
   }
 
   private static LabelFile readTable(Path path, TableFiles names) {

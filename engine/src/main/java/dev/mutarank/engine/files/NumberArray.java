@@ -1,27 +1,26 @@
 package dev.mutarank.engine.files;
 
+import ai.djl.util.Float16Utils;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-
 import dev.mutarank.engine.BadInputException;
-import java.util.Base64;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.io.EOFException;
+import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.tensor.Tensor;
-
-import ai.djl.util.Float16Utils;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Base64;
 
 /**
  * One input's numbers.
  *
- * @param white the largest value of their type, if that is one of 8 or 16 bits without a sign; else 1
+ * @param white the largest value of their type, if that is one of 8 or 16 bits without a sign; else
+ *     1
  */
 public record NumberArray(Tensor values, float white) {
   /** The most bytes of numbers that one input may have. */
@@ -29,7 +28,7 @@ public record NumberArray(Tensor values, float white) {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
- public static boolean isOne(byte[] bytes) {
+  public static boolean isOne(byte[] bytes) {
     return ArrayHeader.isNumpy(bytes);
   }
 
@@ -62,27 +61,34 @@ public record NumberArray(Tensor values, float white) {
       if (header.bytes() > in.available()) {
         throw new EOFException();
       }
-      ByteBuffer numbers = ByteBuffer.wrap(in.readAllBytes())
-          .order(header.type().startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+      ByteBuffer numbers =
+          ByteBuffer.wrap(in.readAllBytes())
+              .order(
+                  header.type().startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
       float[] values = new float[(int) header.bytes() / header.width()];
       String type = header.type().substring(1);
       for (int i = 0; i < values.length; i++) {
         values[header.fortran() ? rowMajor(i, header.shape()) : i] = next(numbers, type);
       }
-      return finite(new Tensor(header.shape(), values), type.equals("u1") ? 255 : type.equals("u2") ? 65_535 : 1);
+      return finite(
+          new Tensor(header.shape(), values),
+          type.equals("u1") ? 255 : type.equals("u2") ? 65_535 : 1);
     } catch (IOException e) {
       throw new BadInputException("the array is cut short; save it again with numpy.save", e);
     }
   }
 
-  
-
   /** Decodes base64, with or without the prefix of a data URL. */
   public static byte[] base64(String text) {
     try {
-      return Base64.getDecoder().decode(text.substring(text.startsWith("data:") ? text.indexOf(',') + 1 : 0).replace("\n", "").replace("\r", ""));
+      return Base64.getDecoder()
+          .decode(
+              text.substring(text.startsWith("data:") ? text.indexOf(',') + 1 : 0)
+                  .replace("\n", "")
+                  .replace("\r", ""));
     } catch (IllegalArgumentException e) {
-      throw new BadInputException("the content is not base64; send the file's bytes, encoded so", e);
+      throw new BadInputException(
+          "the content is not base64; send the file's bytes, encoded so", e);
     }
   }
 
@@ -90,7 +96,8 @@ public record NumberArray(Tensor values, float white) {
     try {
       return JSON.readTree(json);
     } catch (JsonProcessingException e) {
-      throw new BadInputException("the list is not valid JSON; write numbers in brackets, with commas between", e);
+      throw new BadInputException(
+          "the list is not valid JSON; write numbers in brackets, with commas between", e);
     }
   }
 
@@ -124,7 +131,8 @@ public record NumberArray(Tensor values, float white) {
     } else if (axis < shape.size() && node.isArray() && node.size() == shape.getInt(axis)) {
       node.forEach(child -> flatten(child, shape, axis + 1, values));
     } else {
-      throw new BadInputException("the lists differ in length, or hold something other than numbers; correct them");
+      throw new BadInputException(
+          "the lists differ in length, or hold something other than numbers; correct them");
     }
   }
 

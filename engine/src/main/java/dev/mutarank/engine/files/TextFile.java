@@ -1,7 +1,5 @@
 package dev.mutarank.engine.files;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
@@ -17,6 +15,7 @@ import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
@@ -85,12 +84,12 @@ public final class TextFile {
     return sample[at] == 0 && sample[at + 2] == 0 && sample[1 - at] != 0 && sample[3 - at] != 0;
   }
 
-
   /** A whole text, whatever bytes it holds; empty if it has more than {@code limit} of them. */
   public static Optional<String> read(Path file, int limit) throws IOException {
     try (InputStream in = bytes(file)) {
       byte[] bytes = in.readNBytes(limit + 1);
-      return bytes.length > limit ? Optional.empty()
+      return bytes.length > limit
+          ? Optional.empty()
           : Optional.of(new String(bytes, charset(file, bytes)).replaceFirst("^\\uFEFF", ""));
     }
   }

@@ -1,19 +1,14 @@
 package dev.mutarank.engine.gnn;
 
-import dev.mutarank.engine.tensor.Adam;
-
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.index.NDIndex;
-import ai.djl.pytorch.engine.PtNDArray;
-import ai.djl.pytorch.jni.JniUtils;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.tensor.Adam;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -21,7 +16,7 @@ import java.util.function.UnaryOperator;
 
 /** Trains a stack of networks on the receptive field of the labeled nodes. */
 public final class Training {
-  
+
   private static final int MASK_SHIFTS = 1 << 16;
 
   private final Schedule schedule;
@@ -56,7 +51,7 @@ public final class Training {
     int widest = architecture.layers().stream().mapToInt(Layer::outputs).max().orElseThrow();
     dropoutMasks =
         masks(Math.multiplyExact(plan.inputNodes().length, start.members() * widest) + MASK_SHIFTS);
-    
+
     // One pass outside the epochs' scopes builds the hops' matrices, so that all epochs share them.
     pass.logits(pass.projectFeatures(allFeatures), hops, hidden -> hidden);
     adam = new Adam(pass.weights().values());
@@ -101,7 +96,10 @@ public final class Training {
   }
 
   private NDArray loss() {
-    return pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout).logSoftmax(2).mul(lossWeights).sum();
+    return pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout)
+        .logSoftmax(2)
+        .mul(lossWeights)
+        .sum();
   }
 
   private UnaryOperator<NDArray> droppedFeatures() {

@@ -1,37 +1,37 @@
 package dev.mutarank.engine.image;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.Parallel;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.ArrayList;
-import dev.mutarank.engine.Batches;
-import dev.mutarank.engine.runtime.Classifier;
-import java.util.Collections;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.net.Descent;
-import dev.mutarank.engine.runtime.Batch;
-import dev.mutarank.engine.picture.Figures;
-import java.util.function.Function;
-import dev.mutarank.engine.picture.Geometry;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.net.Layers;
-import java.util.List;
-import java.util.Map;
 import dev.mutarank.engine.deep.Medium;
 import dev.mutarank.engine.deep.ModelFile;
 import dev.mutarank.engine.files.NumberArray;
-import java.util.Optional;
-import dev.mutarank.engine.Parallel;
+import dev.mutarank.engine.kind.Signature;
+import dev.mutarank.engine.kind.View;
+import dev.mutarank.engine.net.Descent;
+import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.picture.Figures;
+import dev.mutarank.engine.picture.Geometry;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.picture.PictureCodec;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.kind.Signature;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.runtime.Batch;
+import dev.mutarank.engine.runtime.Classifier;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.kind.View;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /** Images: PNG or JPEG files, or arrays. */
 public final class ImageMedium implements Medium<Picture> {
@@ -52,48 +52,74 @@ public final class ImageMedium implements Medium<Picture> {
   private final boolean wantsVae;
   private final Compute compute;
 
-  private ImageMedium(ImageFormat format, Optional<ModelFile> file, Optional<Classifier> model, boolean wantsVae, Compute compute) {
+  private ImageMedium(
+      ImageFormat format,
+      Optional<ModelFile> file,
+      Optional<Classifier> model,
+      boolean wantsVae,
+      Compute compute) {
     this.format = format;
     this.file = file;
     this.model = model;
     this.wantsVae = wantsVae;
     this.compute = compute;
     sketches = Sketches.of(format);
-    Picture black = new Picture(format.channels(), format.height(), format.width(), new float[values()]);
+    Picture black =
+        new Picture(format.channels(), format.height(), format.width(), new float[values()]);
     embeds = read(List.of(black)).get(0).embedding().length > 0;
   }
 
-  /** For {@code prepare}. {@code first} is one of the images; with {@code vae}, that detector replaces the usual one. */
-  public static ImageMedium of(Optional<ModelFile> file, ImageFormat.Wishes wishes, JsonNode first, boolean vae, Compute compute, Progress progress) {
+  /**
+   * For {@code prepare}. {@code first} is one of the images; with {@code vae}, that detector
+   * replaces the usual one.
+   */
+  public static ImageMedium of(
+      Optional<ModelFile> file,
+      ImageFormat.Wishes wishes,
+      JsonNode first,
+      boolean vae,
+      Compute compute,
+      Progress progress) {
     Optional<Classifier> model = open(file, compute);
     Picture sample = picture(first, new int[0]);
-    ImageFormat format = ImageFormat.of(model.map(Classifier::inputShape).orElse(new int[0]), wishes,
-        model.isPresent() ? sample : Geometry.within(sample, UNSIZED_SIDE));
+    ImageFormat format =
+        ImageFormat.of(
+            model.map(Classifier::inputShape).orElse(new int[0]),
+            wishes,
+            model.isPresent() ? sample : Geometry.within(sample, UNSIZED_SIDE));
     model.ifPresent(any -> progress.note(format.describe()));
     ImageMedium medium = new ImageMedium(format, file, model, vae, compute);
     if (model.isPresent() && !medium.embeds) {
-      progress.note("The model's last hidden layer cannot be seen, so there are no mutant heads or surprise scores; docs/images.md says how to show it");
+      progress.note(
+          "The model's last hidden layer cannot be seen, so there are no mutant heads or surprise scores; docs/images.md says how to show it");
     }
     return medium;
   }
 
   public static ImageMedium read(ArchiveReader archive, Compute compute) {
     Optional<ModelFile> file = ModelFile.read(archive, MODEL);
-    return new ImageMedium(archive.readJson(FORMAT, ImageFormat.class), file, open(file, compute), false, compute);
+    return new ImageMedium(
+        archive.readJson(FORMAT, ImageFormat.class), file, open(file, compute), false, compute);
   }
 
-  /** @throws BadInputException if the content is no image at all */
+  /** Refuses content that is no image at all. */
   public static void check(JsonNode content) {
     picture(content, new int[0]);
   }
 
-  public Sketches sketches() { return sketches; }
+  public Sketches sketches() {
+    return sketches;
+  }
 
-  @Override public String name() { return NAME; }
+  @Override
+  public String name() {
+    return NAME;
+  }
 
   @Override
   public Picture decode(JsonNode content) {
-    return format.fit(picture(content, new int[] {format.channels(), format.height(), format.width()}));
+    return format.fit(
+        picture(content, new int[] {format.channels(), format.height(), format.width()}));
   }
 
   /** Duplicates have the same pixels, to 8 bits, at the model's size. */
@@ -106,17 +132,34 @@ public final class ImageMedium implements Medium<Picture> {
     return new Signature().add(hash).value();
   }
 
-  @Override public int batchSize() { return Math.max(1, Math.min(512, BATCH_VALUES / values())); }
+  @Override
+  public int batchSize() {
+    return Math.max(1, Math.min(512, BATCH_VALUES / values()));
+  }
 
-  @Override public boolean hasModel() { return model.isPresent(); }
+  @Override
+  public boolean hasModel() {
+    return model.isPresent();
+  }
 
-  @Override public boolean embedsWithModel() { return embeds; }
+  @Override
+  public boolean embedsWithModel() {
+    return embeds;
+  }
 
   @Override
   public List<Reading> read(List<Picture> pictures) {
     float[] none = new float[0];
-    return model.map(one -> Parallel.map(Batches.of(pictures, Math.max(1, CALL_VALUES / values())), batch -> one.run(new Batch.Numbers(format.batch(batch))))
-            .stream().flatMap(List::stream).map(answer -> new Reading(answer.outputs(), answer.hidden(), none)).toList())
+    return model
+        .map(
+            one ->
+                Parallel.map(
+                        Batches.of(pictures, Math.max(1, CALL_VALUES / values())),
+                        batch -> one.run(new Batch.Numbers(format.batch(batch))))
+                    .stream()
+                    .flatMap(List::stream)
+                    .map(answer -> new Reading(answer.outputs(), answer.hidden(), none))
+                    .toList())
         .orElseGet(() -> Collections.nCopies(pictures.size(), new Reading(none, none, none)));
   }
 
@@ -134,25 +177,41 @@ public final class ImageMedium implements Medium<Picture> {
         change(Transform.ROTATION, -0.2, 0), change(Transform.ROTATION, 0.2, 0));
   }
 
-  @Override public float[] sketch(Picture picture) { return sketches.sketch(picture); }
-
-  @Override public Function<SplittableRandom, float[]> lesson(Picture picture) { return sketches.lesson(picture); }
+  @Override
+  public float[] sketch(Picture picture) {
+    return sketches.sketch(picture);
+  }
 
   @Override
-  public Student student(List<Stack.Example> examples, int members, int classes, SplittableRandom random) {
-    return new Student("pixels",
-        new Stack(sketches.shape(), Stack.scalingOf(examples, format.channels()), Layers.convolutional(members, random, sketches.shape(), 4, new int[] {16, 32}, 96, classes)),
+  public Function<SplittableRandom, float[]> lesson(Picture picture) {
+    return sketches.lesson(picture);
+  }
+
+  @Override
+  public Student student(
+      List<Stack.Example> examples, int members, int classes, SplittableRandom random) {
+    return new Student(
+        "pixels",
+        new Stack(
+            sketches.shape(),
+            Stack.scalingOf(examples, format.channels()),
+            Layers.convolutional(
+                members, random, sketches.shape(), 4, new int[] {16, 32}, 96, classes)),
         Descent.of(examples.size(), 30, 64, 60, 5_000, 0.004f, 1f / examples.size()));
   }
 
   /** A hidden layer drops what its classes do not need, so a thumbnail goes with it. */
   @Override
   public float[] traits(Picture picture, Reading reading) {
-    return Vectors.joined(List.of(Vectors.folded(reading.embedding(), 192), Geometry.resize(picture, THUMBNAIL, THUMBNAIL).pixels()));
+    return Vectors.joined(
+        List.of(
+            Vectors.folded(reading.embedding(), 192),
+            Geometry.resize(picture, THUMBNAIL, THUMBNAIL).pixels()));
   }
 
   @Override
-  public void trainDetector(List<Stack.Example> examples, Map<String, Tensor> learned, long seed, Progress progress) {
+  public void trainDetector(
+      List<Stack.Example> examples, Map<String, Tensor> learned, long seed, Progress progress) {
     if (wantsVae) {
       Vae.train(examples, learned, Seeds.stream(seed, "vae"), compute, progress);
     }
@@ -160,14 +219,26 @@ public final class ImageMedium implements Medium<Picture> {
 
   @Override
   public Optional<Function<List<Picture>, List<float[]>>> detector(Map<String, Tensor> learned) {
-    return Vae.load(learned, compute).map(vae -> pictures -> vae.strangeness(pictures.stream().map(this::sketch).toList()));
+    return Vae.load(learned, compute)
+        .map(vae -> pictures -> vae.strangeness(pictures.stream().map(this::sketch).toList()));
   }
 
   @Override
   public View view(Picture picture, Map<Integer, String> classes) {
     List<View.Figure> figures = new ArrayList<>(List.of(Figures.of("The image", picture)));
-    model.map(one -> new ActivationMaps(one, format, picture)).ifPresent(maps -> classes.forEach((c, name) ->
-        maps.of(c).forEach((method, heat) -> figures.add(Figures.of(method + " for " + name, Figures.overlay(picture, heat))))));
+    model
+        .map(one -> new ActivationMaps(one, format, picture))
+        .ifPresent(
+            maps ->
+                classes.forEach(
+                    (c, name) ->
+                        maps.of(c)
+                            .forEach(
+                                (method, heat) ->
+                                    figures.add(
+                                        Figures.of(
+                                            method + " for " + name,
+                                            Figures.overlay(picture, heat))))));
     return new View("", figures);
   }
 
@@ -194,6 +265,8 @@ public final class ImageMedium implements Medium<Picture> {
       return Picture.of(NumberArray.of(content), flat);
     }
     byte[] bytes = NumberArray.base64(content.asText());
-    return NumberArray.isOne(bytes) ? Picture.of(NumberArray.of(bytes), flat) : PictureCodec.decode(bytes);
+    return NumberArray.isOne(bytes)
+        ? Picture.of(NumberArray.of(bytes), flat)
+        : PictureCodec.decode(bytes);
   }
 }

@@ -2,10 +2,8 @@ package dev.mutarank.engine.kind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.JsonLines;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -37,7 +35,7 @@ public final class Answering<T> extends Wrapper<Answering.Item<T>, T> {
    */
   public Answering(Kind<T> kind, Decision decision, boolean needsAnswer) {
     super(kind, Item::input);
- this.kind = kind;
+    this.kind = kind;
     this.decision = decision;
     this.needsAnswer = needsAnswer;
   }

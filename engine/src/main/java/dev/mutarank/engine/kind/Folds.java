@@ -1,9 +1,8 @@
 package dev.mutarank.engine.kind;
 
-import dev.mutarank.engine.Progress;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import java.util.Comparator;
 import java.util.List;
@@ -15,11 +14,15 @@ public final class Folds {
 
   private Folds() {}
 
-  /** Whether mutants can learn from so many labels of so many classes. If not, the user is warned. */
+  /**
+   * Whether mutants can learn from so many labels of so many classes. If not, the user is warned.
+   */
   public static boolean areEnough(int labels, long classes, Progress progress) {
     boolean enough = labels >= FEWEST_LABELS && classes >= 2;
     if (!enough) {
-      progress.warn("falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d".formatted(FEWEST_LABELS, labels, classes));
+      progress.warn(
+          "falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d"
+              .formatted(FEWEST_LABELS, labels, classes));
     }
     return enough;
   }

@@ -63,7 +63,9 @@ public record Group(
     return role == Role.MUTANTS || role == Role.CROSS_FITTED || role == Role.RELATIONS;
   }
 
-  /** Whether one of its mutants is killed by giving that vote, where the model gave {@code answer}. */
+  /**
+   * Whether one of its mutants is killed by giving that vote, where the model gave {@code answer}.
+   */
   public boolean kills(int vote, int answer) {
     return role == Role.RELATIONS ? vote == 1 : vote != answer;
   }

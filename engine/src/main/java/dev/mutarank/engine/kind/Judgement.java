@@ -1,8 +1,7 @@
 package dev.mutarank.engine.kind;
 
-import dev.mutarank.engine.Batches;
-
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Progress;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -53,17 +53,20 @@ public interface Kind<T> {
     return 1024;
   }
 
-  /** Vectors of one width, by which unfamiliar inputs are told; none if the kind has no such thing. */
+  /**
+   * Vectors of one width, by which unfamiliar inputs are told; none if the kind has no such thing.
+   */
   default List<float[]> embed(List<T> inputs) {
     return List.of();
   }
 
-  /** The input for a person, with what speaks for each of {@code classes} where the kind can show that. */
+  /**
+   * The input for a person, with what speaks for each of {@code classes} where the kind can show
+   * that.
+   */
   default View view(Input input, List<Integer> classes) {
     return View.NONE;
   }
-
-  
 
   /** Takes the next changes of its {@link Surroundings}, if it has any. */
   default void follow(List<Surroundings.Logged> changes) {}

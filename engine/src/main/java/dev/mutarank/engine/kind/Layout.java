@@ -23,7 +23,9 @@ public record Layout(List<String> classes, List<Group> groups) {
 
   /** Whether one of its groups gives the feature of that name. */
   public boolean measures(String feature) {
-    return groups.stream().anyMatch(group -> group.role() == Group.Role.MEASURES && group.subjects().contains(feature));
+    return groups.stream()
+        .anyMatch(
+            group -> group.role() == Group.Role.MEASURES && group.subjects().contains(feature));
   }
 
   public int mutants() {

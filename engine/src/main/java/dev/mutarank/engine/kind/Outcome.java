@@ -14,7 +14,12 @@ public record Outcome(String group, int[] votes, float[] values) {
   public static Outcome of(Group group, float[] scores) {
     int classes = scores.length / group.size();
     int[] votes = new int[group.hasMutants() ? group.size() : 0];
-    Arrays.setAll(votes, mutant -> group.role() == Group.Role.RELATIONS ? (scores[mutant] > 0 ? 1 : 0) : largest(scores, mutant * classes, classes));
+    Arrays.setAll(
+        votes,
+        mutant ->
+            group.role() == Group.Role.RELATIONS
+                ? (scores[mutant] > 0 ? 1 : 0)
+                : largest(scores, mutant * classes, classes));
     return new Outcome(
         group.name(), votes, group.role() == Group.Role.MUTANTS ? new float[0] : scores);
   }

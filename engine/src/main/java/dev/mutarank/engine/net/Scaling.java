@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 public record Scaling(float[] centre, float[] factor) {
   private static final int SAMPLE = 5_000;
 
-  /** A channel that hardly varies is not blown up: this share of the mean spread is added to each. */
+  /**
+   * A channel that hardly varies is not blown up: this share of the mean spread is added to each.
+   */
   private static final double FLOOR = 0.05;
 
   /** Leaves an input as it is. */
@@ -27,7 +29,10 @@ public record Scaling(float[] centre, float[] factor) {
         squares[at / run] += (double) values[at] * values[at] / ((double) taken * run);
       }
     }
-    double[] spreads = IntStream.range(0, channels).mapToDouble(c -> Math.sqrt(Math.max(0, squares[c] - sums[c] * sums[c]))).toArray();
+    double[] spreads =
+        IntStream.range(0, channels)
+            .mapToDouble(c -> Math.sqrt(Math.max(0, squares[c] - sums[c] * sums[c])))
+            .toArray();
     double floor = FLOOR * Arrays.stream(spreads).average().orElseThrow();
     Scaling scaling = new Scaling(new float[channels], new float[channels]);
     for (int c = 0; c < channels; c++) {

@@ -1,18 +1,19 @@
 package dev.mutarank.engine.net;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import ai.djl.ndarray.NDArray;
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import ai.djl.ndarray.NDArray;
-import java.util.Optional;
-import java.util.SplittableRandom;
-import dev.mutarank.engine.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Trained {@link Layers} that classify.
@@ -37,10 +38,17 @@ public record Stack(int[] shape, Scaling scaling, Map<String, Tensor> weights) {
   /** Reads what {@link #putInto} stored under {@code name}. */
   public static Optional<Stack> from(Map<String, Tensor> stored, String name) {
     Map<String, Tensor> own = Tensor.under(name + "/", stored);
-    return Optional.ofNullable(own.remove("shape")).map(shape -> new Stack(
-        IntStream.range(0, shape.data().length).map(axis -> (int) shape.data()[axis]).toArray(),
-        new Scaling(requireNonNull(own.remove("centre")).data(), requireNonNull(own.remove("factor")).data()),
-        own));
+    return Optional.ofNullable(own.remove("shape"))
+        .map(
+            shape ->
+                new Stack(
+                    IntStream.range(0, shape.data().length)
+                        .map(axis -> (int) shape.data()[axis])
+                        .toArray(),
+                    new Scaling(
+                        requireNonNull(own.remove("centre")).data(),
+                        requireNonNull(own.remove("factor")).data()),
+                    own));
   }
 
   public static Scaling scalingOf(List<Example> examples, int channels) {
@@ -59,12 +67,24 @@ public record Stack(int[] shape, Scaling scaling, Map<String, Tensor> weights) {
   }
 
   /** Trains every member on the log loss. */
-  public Stack train(List<Example> examples, Descent descent, SplittableRandom random, Compute compute, IntConsumer afterStep) {
-    Descent.Loss loss = (current, picked) -> {
-      List<Example> batch = Arrays.stream(picked).mapToObj(examples::get).toList();
-      return logLoss(Layers.logits(current, upload(batch.stream().map(one -> one.input().apply(random)).toList(), compute)), batch, compute);
-    };
-    return new Stack(shape, scaling, descent.run(weights, examples.size(), loss, random, compute, afterStep));
+  public Stack train(
+      List<Example> examples,
+      Descent descent,
+      SplittableRandom random,
+      Compute compute,
+      IntConsumer afterStep) {
+    Descent.Loss loss =
+        (current, picked) -> {
+          List<Example> batch = Arrays.stream(picked).mapToObj(examples::get).toList();
+          return logLoss(
+              Layers.logits(
+                  current,
+                  upload(batch.stream().map(one -> one.input().apply(random)).toList(), compute)),
+              batch,
+              compute);
+        };
+    return new Stack(
+        shape, scaling, descent.run(weights, examples.size(), loss, random, compute, afterStep));
   }
 
   /** Each member's mean log loss on the examples that it may learn, summed over the members. */
@@ -75,7 +95,8 @@ public record Stack(int[] shape, Scaling scaling, Map<String, Tensor> weights) {
     for (int member = 0; member < members; member++) {
       for (int row = 0; row < batch.size(); row++) {
         Example example = batch.get(row);
-        targets.data()[(member * batch.size() + row) * classes + example.label()] = example.hiddenFrom() == member ? 0 : -1f / batch.size();
+        targets.data()[(member * batch.size() + row) * classes + example.label()] =
+            example.hiddenFrom() == member ? 0 : -1f / batch.size();
       }
     }
     return logits.logSoftmax(2).mul(compute.upload(targets)).sum();
@@ -84,8 +105,18 @@ public record Stack(int[] shape, Scaling scaling, Map<String, Tensor> weights) {
   /** Gives each input's log-probabilities, of shape [members, classes]. */
   public Function<List<float[]>, List<float[]>> load(Compute compute) {
     Map<String, NDArray> uploaded = Layers.upload(weights, compute);
-    return inputs -> Batches.map(inputs, BATCH, batch -> compute.scoped(
-        () -> Tensor.of(Layers.logits(uploaded, upload(batch, compute)).logSoftmax(2).swapAxes(0, 1)).rows()));
+    return inputs ->
+        Batches.map(
+            inputs,
+            BATCH,
+            batch ->
+                compute.scoped(
+                    () ->
+                        Tensor.of(
+                                Layers.logits(uploaded, upload(batch, compute))
+                                    .logSoftmax(2)
+                                    .swapAxes(0, 1))
+                            .rows()));
   }
 
   /** Scales a batch and uploads it into the current scope. */

@@ -1,12 +1,11 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.kind.Folds;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Layer;
 import dev.mutarank.engine.gnn.Schedule;
+import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import java.util.function.BiFunction;
  * on purpose: copies of it would share its blind spots.
  */
 final class DefaultNodeRecipe implements NodeRecipe {
-  
+
   private static final int FOLDS = 5;
   private static final int WIDTH = 32;
   private static final int EPOCHS = 40;

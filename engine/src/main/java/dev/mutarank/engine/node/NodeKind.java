@@ -1,7 +1,5 @@
 package dev.mutarank.engine.node;
 
-import dev.mutarank.engine.novelty.Vectors;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -22,6 +20,7 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.kind.Surroundings;
+import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
@@ -42,7 +41,7 @@ public final class NodeKind implements Kind<Integer> {
 
   private static final int EMBEDDING = 96;
 
- private final NodeParts parts;
+  private final NodeParts parts;
   private final LiveGraph graph;
   private final List<FeatureRow> scaled;
   private final List<Inference> inferences = new ArrayList<>();
@@ -160,7 +159,9 @@ public final class NodeKind implements Kind<Integer> {
   @Override
   public List<float[]> embed(List<Integer> nodes) {
     int width = parts.settings().scaling().scale().length;
-    return nodes.stream().map(node -> Vectors.folded(scaled.get(node).dense(width), EMBEDDING)).toList();
+    return nodes.stream()
+        .map(node -> Vectors.folded(scaled.get(node).dense(width), EMBEDDING))
+        .toList();
   }
 
   @Override
@@ -261,8 +262,9 @@ public final class NodeKind implements Kind<Integer> {
                     .flatMap(node -> structure.of(graph.ids().get(node), graph::number).stream())
                     .toList();
             return model
-                    .predictRewired(mutants)
-                    .reshape(batch.length, structure.count(), settings.classes().size()).rows();
+                .predictRewired(mutants)
+                .reshape(batch.length, structure.count(), settings.classes().size())
+                .rows();
           });
     }
     float[] factors =
@@ -286,6 +288,4 @@ public final class NodeKind implements Kind<Integer> {
                 .mapToObj(node -> labels.votes(graph.ids().get(node), scaled.get(node)))
                 .toList());
   }
-
-  
 }

@@ -1,20 +1,20 @@
 package dev.mutarank.engine.node;
 
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.gnn.Architecture;
-import java.util.Collection;
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.gnn.Examples;
-import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.gnn.Layer;
-import java.util.List;
-import java.util.Map;
 import dev.mutarank.engine.gnn.Network;
+import dev.mutarank.engine.gnn.Schedule;
+import dev.mutarank.engine.gnn.Training;
+import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Retraining;
-import dev.mutarank.engine.gnn.Schedule;
-import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
-import dev.mutarank.engine.gnn.Training;
 import java.util.TreeMap;
 
 /** The model's own layers, trained afresh on the bundle's labels and the added ones. */
@@ -33,7 +33,10 @@ public final class NodeRetraining implements Retraining {
     this.compute = compute;
     labels = parts.settings().labels();
     Architecture own = parts.model().architecture();
-    architecture = parts.model().isBlank() ? Architecture.of(own.inputs(), Layer.Gcn.of(WIDTH), Layer.Gcn.of(own.classes())) : own.trainable();
+    architecture =
+        parts.model().isBlank()
+            ? Architecture.of(own.inputs(), Layer.Gcn.of(WIDTH), Layer.Gcn.of(own.classes()))
+            : own.trainable();
   }
 
   @Override
@@ -47,12 +50,28 @@ public final class NodeRetraining implements Retraining {
     all.putAll(added);
     all.keySet().removeIf(id -> graph.nodes().number(id) < 0);
     SplittableRandom random = Seeds.stream(seed, "retraining");
-    Network trained = Training.run(Network.random(architecture, 1, random), graph.edges(), graph.nodes().features(),
-        Examples.all(numbers(all.keySet()), all.values().stream().mapToInt(Integer::intValue).toArray()), SCHEDULE, random, compute, () -> {}).get(0);
+    Network trained =
+        Training.run(
+                Network.random(architecture, 1, random),
+                graph.edges(),
+                graph.nodes().features(),
+                Examples.all(
+                    numbers(all.keySet()),
+                    all.values().stream().mapToInt(Integer::intValue).toArray()),
+                SCHEDULE,
+                random,
+                compute,
+                () -> {})
+            .get(0);
     // A cache would outlive this one use.
     try (Compute uncached = new Compute(compute.deviceName(), 0)) {
-      return GraphView.asGiven(graph).inference(trained, uncached).predict(numbers(asked)).rows().stream()
-          .mapToInt(scores -> Outcome.largest(scores, 0, scores.length)).toArray();
+      return GraphView.asGiven(graph)
+          .inference(trained, uncached)
+          .predict(numbers(asked))
+          .rows()
+          .stream()
+          .mapToInt(scores -> Outcome.largest(scores, 0, scores.length))
+          .toArray();
     }
   }
 

@@ -22,7 +22,7 @@ public record NodeSelection(NodeKind kind, List<Input> inputs) {
   public static NodeSelection of(
       NodeParts parts, Optional<Path> path, GraphFiles files, Compute compute, Progress progress) {
     Graph graph = graphOf(parts, path, files, progress);
- NodeKind kind = new NodeKind(parts, graph, compute);
+    NodeKind kind = new NodeKind(parts, graph, compute);
     return new NodeSelection(
         kind,
         path.filter(list -> !Files.isDirectory(list))
@@ -31,8 +31,10 @@ public record NodeSelection(NodeKind kind, List<Input> inputs) {
   }
 
   /** The graph that {@link #of} runs on. */
-  public static Graph graphOf(NodeParts parts, Optional<Path> path, GraphFiles files, Progress progress) {
-    return path.filter(Files::isDirectory).map(folder -> files.read(folder, parts.graph().nodes().featureNames(), progress))
+  public static Graph graphOf(
+      NodeParts parts, Optional<Path> path, GraphFiles files, Progress progress) {
+    return path.filter(Files::isDirectory)
+        .map(folder -> files.read(folder, parts.graph().nodes().featureNames(), progress))
         .orElseGet(() -> files.rewire(parts.graph(), progress));
   }
 

@@ -1,12 +1,12 @@
 package dev.mutarank.engine.novelty;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.mutarank.engine.net.Scaling;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.net.Scaling;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /**
@@ -25,14 +25,27 @@ public record Detector(Scaling scaling, Mahalanobis mahalanobis, double limit) {
   /** The limit comes from a quarter of the vectors, which the distances are not fitted on. */
   public static Detector fit(List<float[]> vectors, int[] labels) {
     Scaling scaling = Scaling.fit(vectors.size(), vectors::get, vectors.get(0).length);
-    Map<Boolean, List<Integer>> heldBack = IntStream.range(0, vectors.size()).boxed().collect(Collectors.partitioningBy(i -> i % ONE_HELD_BACK_IN == 0));
+    Map<Boolean, List<Integer>> heldBack =
+        IntStream.range(0, vectors.size())
+            .boxed()
+            .collect(Collectors.partitioningBy(i -> i % ONE_HELD_BACK_IN == 0));
     List<Integer> fitted = requireNonNull(heldBack.get(false));
-    Detector unlimited = new Detector(scaling,
-        Mahalanobis.fit(fitted.stream().map(vectors::get).map(scaling::apply).toList(), fitted.stream().mapToInt(i -> labels[i]).toArray(),
-            RIDGE + (double) vectors.get(0).length / fitted.size()),
-        1);
-    return new Detector(scaling, unlimited.mahalanobis,
-        limitOf(requireNonNull(heldBack.get(true)).stream().map(vectors::get).mapToDouble(unlimited::strangeness).toArray()));
+    Detector unlimited =
+        new Detector(
+            scaling,
+            Mahalanobis.fit(
+                fitted.stream().map(vectors::get).map(scaling::apply).toList(),
+                fitted.stream().mapToInt(i -> labels[i]).toArray(),
+                RIDGE + (double) vectors.get(0).length / fitted.size()),
+            1);
+    return new Detector(
+        scaling,
+        unlimited.mahalanobis,
+        limitOf(
+            requireNonNull(heldBack.get(true)).stream()
+                .map(vectors::get)
+                .mapToDouble(unlimited::strangeness)
+                .toArray()));
   }
 
   /** The limit for any detector that gave these scores to familiar inputs. */

@@ -1,11 +1,12 @@
 package dev.mutarank.engine.novelty;
 
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.mutarank.engine.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 
 /**
  * A fixed sample of labeled embeddings, among which an input is placed.
@@ -23,7 +24,8 @@ public record Landmarks(List<float[]> vectors, int[] labels, int[] tags) {
   /** Reads what {@link #putInto} stored. */
   public static Optional<Landmarks> from(Map<String, Tensor> stored) {
     Map<String, Tensor> own = Tensor.under("landmarks/", stored);
-    return Optional.ofNullable(own.get("vectors")).map(vectors -> new Landmarks(vectors.rows(), whole(own, "labels"), whole(own, "tags")));
+    return Optional.ofNullable(own.get("vectors"))
+        .map(vectors -> new Landmarks(vectors.rows(), whole(own, "labels"), whole(own, "tags")));
   }
 
   public void putInto(Map<String, Tensor> stored) {

@@ -13,9 +13,13 @@ public record Mahalanobis(Whitening whitening, List<float[]> means) {
   /** {@code ridge} is as for {@link Whitening#fit}. */
   public static Mahalanobis fit(List<float[]> vectors, int[] labels, double ridge) {
     Collection<List<float[]>> classes = Vectors.byClass(vectors, labels).values();
-    Whitening whitening = Whitening.fit(
-        classes.stream().flatMap(members -> Vectors.residuals(members).stream()).toList(), vectors.size() - classes.size(), ridge);
-    return new Mahalanobis(whitening, classes.stream().map(Vectors::mean).map(whitening::apply).toList());
+    Whitening whitening =
+        Whitening.fit(
+            classes.stream().flatMap(members -> Vectors.residuals(members).stream()).toList(),
+            vectors.size() - classes.size(),
+            ridge);
+    return new Mahalanobis(
+        whitening, classes.stream().map(Vectors::mean).map(whitening::apply).toList());
   }
 
   /** The distances to the classes, nearest first. */

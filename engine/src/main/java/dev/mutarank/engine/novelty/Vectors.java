@@ -1,18 +1,21 @@
 package dev.mutarank.engine.novelty;
 
-import java.util.ArrayList;
+import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
-import dev.mutarank.engine.tensor.Tensor;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Arithmetic on embeddings. */
 public final class Vectors {
   private Vectors() {}
 
-  /** The vector itself if it is at most {@code width} wide; else its values summed into that many places with fixed random signs, which keeps distances nearly as they were. */
+  /**
+   * The vector itself if it is at most {@code width} wide; else its values summed into that many
+   * places with fixed random signs, which keeps distances nearly as they were.
+   */
   public static float[] folded(float[] vector, int width) {
     if (vector.length <= width) {
       return vector;
@@ -38,7 +41,8 @@ public final class Vectors {
 
   /** The vector at a length of one, unless it is zero. */
   public static float[] unit(float[] vector) {
-    double length = Math.max(Float.MIN_NORMAL, Math.sqrt(squaredDistance(vector, new float[vector.length])));
+    double length =
+        Math.max(Float.MIN_NORMAL, Math.sqrt(squaredDistance(vector, new float[vector.length])));
     return Tensor.vector(vector.length, i -> vector[i] / length).data();
   }
 
@@ -63,13 +67,20 @@ public final class Vectors {
 
   static List<double[]> residuals(List<float[]> vectors) {
     float[] mean = mean(vectors);
-    return vectors.stream().map(vector -> IntStream.range(0, mean.length).mapToDouble(i -> vector[i] - mean[i]).toArray()).toList();
+    return vectors.stream()
+        .map(
+            vector ->
+                IntStream.range(0, mean.length).mapToDouble(i -> vector[i] - mean[i]).toArray())
+        .toList();
   }
 
   /** The vectors of each class that has any. */
   static SortedMap<Integer, List<float[]>> byClass(List<float[]> vectors, int[] labels) {
     SortedMap<Integer, List<float[]>> classes = new TreeMap<>();
-    IntStream.range(0, vectors.size()).forEach(i -> classes.computeIfAbsent(labels[i], label -> new ArrayList<>()).add(vectors.get(i)));
+    IntStream.range(0, vectors.size())
+        .forEach(
+            i ->
+                classes.computeIfAbsent(labels[i], label -> new ArrayList<>()).add(vectors.get(i)));
     return classes;
   }
 }

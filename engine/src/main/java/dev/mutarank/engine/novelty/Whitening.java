@@ -1,10 +1,9 @@
 package dev.mutarank.engine.novelty;
 
-import java.util.Arrays;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
-
+import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.CholeskyDecomposition;
 
@@ -32,16 +31,23 @@ public record Whitening(float[] lower) {
         }
       }
     }
-    double added = ridge * IntStream.range(0, width).mapToDouble(a -> covariance[a][a]).average().orElseThrow();
+    double added =
+        ridge
+            * IntStream.range(0, width).mapToDouble(a -> covariance[a][a]).average().orElseThrow();
     for (int a = 0; a < width; a++) {
       covariance[a][a] += added > 1e-20 ? added : 1;
       for (int b = 0; b < a; b++) {
         covariance[b][a] = covariance[a][b];
       }
     }
-    double[][] factor = new CholeskyDecomposition(new Array2DRowRealMatrix(covariance, false), 1e-9, 0).getL().getData();
+    double[][] factor =
+        new CholeskyDecomposition(new Array2DRowRealMatrix(covariance, false), 1e-9, 0)
+            .getL()
+            .getData();
     FloatArrayList lower = new FloatArrayList();
-    IntStream.range(0, width).forEach(a -> Arrays.stream(factor[a], 0, a + 1).forEach(value -> lower.add((float) value)));
+    IntStream.range(0, width)
+        .forEach(
+            a -> Arrays.stream(factor[a], 0, a + 1).forEach(value -> lower.add((float) value)));
     return new Whitening(lower.toFloatArray());
   }
 

@@ -1,14 +1,17 @@
 package dev.mutarank.engine.picture;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.NumberArray;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
-import dev.mutarank.engine.files.NumberArray;
-import dev.mutarank.engine.tensor.Tensor;
 
-/** Pixels by channel, row and column. Black is 0 and white is 1, unless an array was given otherwise. */
+/**
+ * Pixels by channel, row and column. Black is 0 and white is 1, unless an array was given
+ * otherwise.
+ */
 public record Picture(int channels, int height, int width, float[] pixels) {
   private static final float[] LUMA = {0.299f, 0.587f, 0.114f};
 
@@ -16,24 +19,36 @@ public record Picture(int channels, int height, int width, float[] pixels) {
   private static final float LARGEST_SHARE = 16;
 
   /**
-   * Reads an array of rows and columns, with its channels first, last or absent. One with a single axis takes the shape {@code flat}, or is square.
+   * Reads an array of rows and columns, with its channels first, last or absent. One with a single
+   * axis takes the shape {@code flat}, or is square.
    *
    * @throws BadInputException if it has no such shape
    */
   public static Picture of(NumberArray array, int[] flat) {
     Tensor values = array.values();
     int side = (int) Math.sqrt(values.data().length);
-    int[] shape = values.shape().length != 1 ? values.shape()
-        : Tensor.size(flat) == values.data().length ? flat : side * side == values.data().length ? new int[] {side, side} : values.shape();
+    int[] shape =
+        values.shape().length != 1
+            ? values.shape()
+            : Tensor.size(flat) == values.data().length
+                ? flat
+                : side * side == values.data().length ? new int[] {side, side} : values.shape();
     Picture raw;
     if (shape.length == 2) {
       raw = new Picture(1, shape[0], shape[1], values.data());
     } else if (shape.length == 3 && shape[2] <= 4 && shape[2] <= shape[0]) {
-      raw = new Picture(shape[2], shape[0], shape[1], values.reshape(shape[0] * shape[1], shape[2]).transpose().data());
+      raw =
+          new Picture(
+              shape[2],
+              shape[0],
+              shape[1],
+              values.reshape(shape[0] * shape[1], shape[2]).transpose().data());
     } else if (shape.length == 3 && shape[0] <= 4) {
       raw = new Picture(shape[0], shape[1], shape[2], values.data());
     } else {
-      throw new BadInputException("an array of the shape %s is no image; give rows and columns, with 1 to 4 channels first or last".formatted(Arrays.toString(shape)));
+      throw new BadInputException(
+          "an array of the shape %s is no image; give rows and columns, with 1 to 4 channels first or last"
+              .formatted(Arrays.toString(shape)));
     }
     float white = array.white() > 1 ? array.white() : raw.holdsBytes() ? 255 : 1;
     return raw.map(value -> value / white).opaque();
@@ -59,8 +74,12 @@ public record Picture(int channels, int height, int width, float[] pixels) {
     }
     float[] changed = new float[wanted * area()];
     for (int i = 0; i < changed.length; i++) {
-      changed[i] = channels == 1 ? pixels[i % area()]
-          : LUMA[0] * pixels[i] + LUMA[1] * pixels[area() + i] + LUMA[2] * pixels[2 * area() + i];
+      changed[i] =
+          channels == 1
+              ? pixels[i % area()]
+              : LUMA[0] * pixels[i]
+                  + LUMA[1] * pixels[area() + i]
+                  + LUMA[2] * pixels[2 * area() + i];
     }
     return new Picture(wanted, height, width, changed);
   }
@@ -68,7 +87,9 @@ public record Picture(int channels, int height, int width, float[] pixels) {
   /** The same picture with its lowest value at 0 and its highest at 1. */
   public Picture stretched() {
     DoubleSummaryStatistics range = range();
-    return map(value -> (value - range.getMin()) / Math.max(Float.MIN_NORMAL, range.getMax() - range.getMin()));
+    return map(
+        value ->
+            (value - range.getMin()) / Math.max(Float.MIN_NORMAL, range.getMax() - range.getMin()));
   }
 
   public DoubleSummaryStatistics range() {

@@ -1,26 +1,25 @@
 package dev.mutarank.engine.picture;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import com.drew.imaging.ImageMetadataReader;
+import com.drew.imaging.ImageProcessingException;
+import com.drew.metadata.exif.ExifDirectoryBase;
+import com.drew.metadata.exif.ExifIFD0Directory;
 import dev.mutarank.engine.BadInputException;
+import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.ComponentColorModel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
-
-import com.drew.imaging.ImageMetadataReader;
-import com.drew.imaging.ImageProcessingException;
-import com.drew.metadata.exif.ExifDirectoryBase;
-import com.drew.metadata.exif.ExifIFD0Directory;
-import java.awt.image.BufferedImage;
-import java.awt.image.ColorModel;
-import java.awt.image.ComponentColorModel;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
@@ -49,7 +48,8 @@ public final class PictureCodec {
     try (ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(file))) {
       Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
       if (!readers.hasNext()) {
-        throw new BadInputException("the file is no image that can be read; save it as PNG or JPEG");
+        throw new BadInputException(
+            "the file is no image that can be read; save it as PNG or JPEG");
       }
       ImageReader reader = readers.next();
       try {
@@ -68,12 +68,16 @@ public final class PictureCodec {
 
   /** {@code format} is "png" or "jpeg". */
   public static byte[] encode(Picture picture, String format) {
-    BufferedImage image = new BufferedImage(picture.width(), picture.height(),
-        picture.channels() == 1 ? BufferedImage.TYPE_BYTE_GRAY : BufferedImage.TYPE_INT_RGB);
+    BufferedImage image =
+        new BufferedImage(
+            picture.width(),
+            picture.height(),
+            picture.channels() == 1 ? BufferedImage.TYPE_BYTE_GRAY : BufferedImage.TYPE_INT_RGB);
     int[] samples = new int[picture.area()];
     for (int channel = 0; channel < picture.channels(); channel++) {
       int start = channel * samples.length;
-      Arrays.setAll(samples, i -> Math.max(0, Math.min(255, Math.round(255 * picture.pixels()[start + i]))));
+      Arrays.setAll(
+          samples, i -> Math.max(0, Math.min(255, Math.round(255 * picture.pixels()[start + i]))));
       image.getRaster().setSamples(0, 0, picture.width(), picture.height(), channel, samples);
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -85,13 +89,19 @@ public final class PictureCodec {
     return bytes.toByteArray();
   }
 
-  /** The size is checked before any pixel is unpacked. The JPEG reader only warns of a missing end. */
+  /**
+   * The size is checked before any pixel is unpacked. The JPEG reader only warns of a missing end.
+   */
   private static BufferedImage read(ImageReader reader) throws IOException {
     int width = reader.getWidth(0);
     int height = reader.getHeight(0);
     if ((long) width * height > MOST_PIXELS || Math.max(width, height) > Character.MAX_VALUE) {
-      throw new BadInputException(String.format(Locale.ROOT,
-          "the image has %,d by %,d pixels, and the limit is 64 million, with 65,535 a side; shrink it", width, height));
+      throw new BadInputException(
+          String.format(
+              Locale.ROOT,
+              "the image has %,d by %,d pixels, and the limit is 64 million, with 65,535 a side; shrink it",
+              width,
+              height));
     }
     List<String> warnings = new ArrayList<>();
     reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
@@ -109,7 +119,8 @@ public final class PictureCodec {
   private static Picture pixels(BufferedImage image) {
     ColorModel colours = image.getColorModel();
     if (colours.getComponentSize(0) > Short.SIZE) {
-      throw new BadInputException("the image has more than 16 bits a channel; save it as PNG, or as a NumPy array");
+      throw new BadInputException(
+          "the image has more than 16 bits a channel; save it as PNG, or as a NumPy array");
     }
     int width = image.getWidth();
     int height = image.getHeight();
@@ -121,9 +132,13 @@ public final class PictureCodec {
       int highest = stored ? (1 << colours.getComponentSize(channel)) - 1 : 255;
       int shift = stored ? 0 : channel == 3 ? 24 : 16 - 8 * channel;
       for (int y = 0; y < height; y++) {
-        int[] samples = stored ? image.getRaster().getSamples(0, y, width, 1, channel, row) : image.getRGB(0, y, width, 1, row, 0, width);
+        int[] samples =
+            stored
+                ? image.getRaster().getSamples(0, y, width, 1, channel, row)
+                : image.getRGB(0, y, width, 1, row, 0, width);
         for (int x = 0; x < width; x++) {
-          pixels[(channel * height + y) * width + x] = (float) ((samples[x] >> shift) & highest) / highest;
+          pixels[(channel * height + y) * width + x] =
+              (float) ((samples[x] >> shift) & highest) / highest;
         }
       }
     }
@@ -132,7 +147,9 @@ public final class PictureCodec {
 
   private static int orientation(byte[] file) {
     try {
-      return Optional.ofNullable(ImageMetadataReader.readMetadata(new ByteArrayInputStream(file)).getFirstDirectoryOfType(ExifIFD0Directory.class))
+      return Optional.ofNullable(
+              ImageMetadataReader.readMetadata(new ByteArrayInputStream(file))
+                  .getFirstDirectoryOfType(ExifIFD0Directory.class))
           .map(exif -> exif.getInteger(ExifDirectoryBase.TAG_ORIENTATION))
           .orElse(1);
     } catch (ImageProcessingException | IOException e) {

@@ -54,7 +54,8 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
                   case CONTEXT ->
                       IntStream.range(0, group.size())
                           .mapToObj(signal -> group.name() + "." + signal);
-                  case MODEL, MUTANTS, ATTRIBUTES, FLAG, MEASURES, RELATIONS -> Stream.<String>empty();
+                  case MODEL, MUTANTS, ATTRIBUTES, FLAG, MEASURES, RELATIONS ->
+                      Stream.<String>empty();
                 })
         .toList();
   }

@@ -1,8 +1,5 @@
 package dev.mutarank.engine.rank;
 
-import java.util.EnumSet;
-import java.util.Set;
-
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
@@ -10,8 +7,10 @@ import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +30,8 @@ public final class Featurizer {
   public static final String INPUT = "input.";
 
   /** The roles whose values are features themselves. */
-  private static final Set<Group.Role> AS_THEY_ARE = EnumSet.of(Group.Role.ATTRIBUTES, Group.Role.FLAG, Group.Role.MEASURES, Group.Role.RELATIONS);
+  private static final Set<Group.Role> AS_THEY_ARE =
+      EnumSet.of(Group.Role.ATTRIBUTES, Group.Role.FLAG, Group.Role.MEASURES, Group.Role.RELATIONS);
 
   private final Layout layout;
   private final Pool pool;
@@ -48,28 +48,29 @@ public final class Featurizer {
   /** The named features of any bundle with this layout. */
   public static List<String> namesOf(Layout layout) {
     return Stream.of(
-                Stream.of(
-                    "pooled",
-                    "pooled.rival",
-                    "model.answer",
-                    "model.confidence",
-                    "model.margin",
-                    "spread"),
-                layout.families().stream().map(family -> "kills." + family),
-                Evidence.signalNames(layout).stream().map(signal -> "lead." + signal),
-                layout.groups().stream()
-                    .flatMap(
-                        group ->
-                            switch (group.role()) {
-                              case ATTRIBUTES ->
-                                  group.subjects().stream().map(subject -> INPUT + subject);
-                              case RELATIONS -> IntStream.range(0, group.size()).mapToObj(Violations::feature);
- case MEASURES -> group.subjects().stream();
- case FLAG -> Stream.of("flag." + group.name());
-                              default -> Stream.<String>empty();
-                            }))
-            .flatMap(part -> part)
-            .toList();
+            Stream.of(
+                "pooled",
+                "pooled.rival",
+                "model.answer",
+                "model.confidence",
+                "model.margin",
+                "spread"),
+            layout.families().stream().map(family -> "kills." + family),
+            Evidence.signalNames(layout).stream().map(signal -> "lead." + signal),
+            layout.groups().stream()
+                .flatMap(
+                    group ->
+                        switch (group.role()) {
+                          case ATTRIBUTES ->
+                              group.subjects().stream().map(subject -> INPUT + subject);
+                          case RELATIONS ->
+                              IntStream.range(0, group.size()).mapToObj(Violations::feature);
+                          case MEASURES -> group.subjects().stream();
+                          case FLAG -> Stream.of("flag." + group.name());
+                          default -> Stream.<String>empty();
+                        }))
+        .flatMap(part -> part)
+        .toList();
   }
 
   public Layout layout() {
@@ -136,8 +137,10 @@ public final class Featurizer {
     for (int i = 0; i < values.length; i++) {
       String name = names.get(i);
       boolean fromPool = Stream.of("pooled", "spread", "lead.").anyMatch(name::startsWith);
-      boolean own = name.equals("kills." + family) || (family.equals(Violations.FAMILY) && name.startsWith(Violations.FAMILY + "."));
- if (own || (fromPool && family.equals(Group.MODEL_FAMILY))) {
+      boolean own =
+          name.equals("kills." + family)
+              || (family.equals(Violations.FAMILY) && name.startsWith(Violations.FAMILY + "."));
+      if (own || (fromPool && family.equals(Group.MODEL_FAMILY))) {
         values[i] = i == POOLED ? (float) features.doubt() : 0;
       }
     }

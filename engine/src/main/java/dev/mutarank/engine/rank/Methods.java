@@ -14,7 +14,7 @@ public final class Methods {
 
   public static final String RELATIONS = "relations";
 
- private static final List<Method> ALL =
+  private static final List<Method> ALL =
       Stream.concat(
               builtIn().stream(),
               ServiceLoader.load(MethodProvider.class).stream()
@@ -43,7 +43,8 @@ public final class Methods {
   private static List<Method> builtIn() {
     return List.of(
         new BoostedPool(true),
-        new BoostedPool(false), new ViolationsFirst(),
+        new BoostedPool(false),
+        new ViolationsFirst(),
         new Formula(
             CONFIDENCE,
             "one minus the model's probability of its answer",

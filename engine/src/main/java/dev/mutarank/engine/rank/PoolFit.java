@@ -220,7 +220,8 @@ public final class PoolFit {
                 switch (group.role()) {
                   case CROSS_FITTED -> DoubleStream.of(MUTANTS_PRIOR / stacks);
                   case CONTEXT -> DoubleStream.generate(() -> CONTEXT_PRIOR).limit(group.size());
-                  case MODEL, MUTANTS, ATTRIBUTES, FLAG, MEASURES, RELATIONS -> DoubleStream.empty();
+                  case MODEL, MUTANTS, ATTRIBUTES, FLAG, MEASURES, RELATIONS ->
+                      DoubleStream.empty();
                 })
         .toArray();
   }

@@ -1,12 +1,11 @@
 package dev.mutarank.engine.rank;
 
-import java.util.function.IntToDoubleFunction;
-
 import dev.mutarank.engine.files.CsvOutput;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -16,7 +15,13 @@ import java.util.stream.IntStream;
  * @param expectedCost 0 unless mistakes have costs
  * @param unfamiliar whether it is in that {@link Lane}
  */
-public record Ranked(String id, float score, String predicted, String reason, float expectedCost, boolean unfamiliar) {
+public record Ranked(
+    String id,
+    float score,
+    String predicted,
+    String reason,
+    float expectedCost,
+    boolean unfamiliar) {
   /** Highest expected cost or score first; equal scores by id, as text. */
   public static final Comparator<Ranked> ORDER =
       (a, b) -> compare(a.worth(), a.id, b.worth(), b.id);
@@ -47,15 +52,28 @@ public record Ranked(String id, float score, String predicted, String reason, fl
 
   /** Writes a queue that is already in order as {@code ranked.csv}. */
   public static void write(List<Ranked> queue, Path file) {
-    write(queue, queue.stream().anyMatch(line -> line.expectedCost > 0) ? "expected_cost" : "", place -> queue.get(place).expectedCost, file);
+    write(
+        queue,
+        queue.stream().anyMatch(line -> line.expectedCost > 0) ? "expected_cost" : "",
+        place -> queue.get(place).expectedCost,
+        file);
   }
 
   /** As above, with a last column of that name, unless it is empty. */
-  public static void write(List<Ranked> queue, String column, IntToDoubleFunction value, Path file) {
+  public static void write(
+      List<Ranked> queue, String column, IntToDoubleFunction value, Path file) {
     List<String> header = List.of("rank", "id", "score", "predicted", "reason", column);
     int columns = header.size() - (column.isEmpty() ? 1 : 0);
-    CsvOutput.write(file, header.subList(0, columns),
-        IntStream.range(0, queue.size()).mapToObj(place -> queue.get(place).cells(place + 1, (float) value.applyAsDouble(place)).subList(0, columns)));
+    CsvOutput.write(
+        file,
+        header.subList(0, columns),
+        IntStream.range(0, queue.size())
+            .mapToObj(
+                place ->
+                    queue
+                        .get(place)
+                        .cells(place + 1, (float) value.applyAsDouble(place))
+                        .subList(0, columns)));
   }
 
   /** The score keeps every digit, so that scores which look equal are. */

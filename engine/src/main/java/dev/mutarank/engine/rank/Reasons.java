@@ -24,7 +24,7 @@ public final class Reasons {
   private final int strangeness;
 
   private final Violations violations;
- private final Costs costs;
+  private final Costs costs;
 
   public Reasons(Layout layout) {
     this(layout, Costs.NONE);
@@ -32,8 +32,8 @@ public final class Reasons {
 
   public Reasons(Layout layout, Costs costs) {
     this.costs = costs;
- violations = new Violations(layout);
- strangeness = Featurizer.namesOf(layout).indexOf(Group.STRANGENESS.name());
+    violations = new Violations(layout);
+    strangeness = Featurizer.namesOf(layout).indexOf(Group.STRANGENESS.name());
     Group last = layout.groups().get(layout.groups().size() - 1);
     flagged = last.role() == Group.Role.FLAG ? last.subjects() : List.of();
     classes = layout.classes();
@@ -43,7 +43,9 @@ public final class Reasons {
         .forEach(family -> inputFamilies.put(family, layout.bitsOf(family)));
     int bit = 0;
     for (Group group : layout.groups().stream().filter(Group::hasMutants).toList()) {
-      for (int mutant = 0; group.role() == Group.Role.MUTANTS && mutant < group.subjects().size(); mutant++) {
+      for (int mutant = 0;
+          group.role() == Group.Role.MUTANTS && mutant < group.subjects().size();
+          mutant++) {
         nudges
             .computeIfAbsent(group.subjects().get(mutant), name -> new BitSet())
             .set(bit + mutant);
@@ -60,7 +62,8 @@ public final class Reasons {
         score,
         classes.get(features.answer()),
         reason(features),
-        costs.expected(features, score), isUnfamiliar(features));
+        costs.expected(features, score),
+        isUnfamiliar(features));
   }
 
   private boolean isUnfamiliar(Features features) {
@@ -69,7 +72,7 @@ public final class Reasons {
 
   private String reason(Features features) {
     StringJoiner reason = new StringJoiner("; ");
- violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
+    violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
     if (features.rivalVotes() > 0) {
       reason.add(
           features.rivalVotes()
@@ -104,8 +107,10 @@ public final class Reasons {
       reason.add(
           flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
     }
-    if (isUnfamiliar(features)) { reason.add("it is unlike the labeled inputs"); }
- if (!Features.allEqual(features.probabilities())) {
+    if (isUnfamiliar(features)) {
+      reason.add("it is unlike the labeled inputs");
+    }
+    if (!Features.allEqual(features.probabilities())) {
       reason.add(
           "the model is "
               + Math.round(100 * features.probabilities()[features.answer()])

@@ -1,19 +1,23 @@
 package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.kind.Group;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.kind.Layout;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Finds the declared relations that an input breaks. */
 public final class Violations {
   public static final String FAMILY = "relation";
 
- private final List<String> relations;
+  private final List<String> relations;
   private final int first;
 
   public Violations(Layout layout) {
-    relations = layout.groups().stream().filter(group -> group.role() == Group.Role.RELATIONS).flatMap(group -> group.subjects().stream()).toList();
+    relations =
+        layout.groups().stream()
+            .filter(group -> group.role() == Group.Role.RELATIONS)
+            .flatMap(group -> group.subjects().stream())
+            .toList();
     first = Featurizer.namesOf(layout).indexOf(feature(0));
   }
 
@@ -27,11 +31,19 @@ public final class Violations {
   }
 
   public List<String> broken(Features features) {
-    return relations.isEmpty() ? relations : IntStream.range(0, relations.size()).filter(i -> features.values()[first + i] > 0).mapToObj(relations::get).toList();
+    return relations.isEmpty()
+        ? relations
+        : IntStream.range(0, relations.size())
+            .filter(i -> features.values()[first + i] > 0)
+            .mapToObj(relations::get)
+            .toList();
   }
 
   /** How far a probability moved the wrong way under the worst of them. */
   double worst(Features features) {
-    return IntStream.range(0, relations.size()).mapToDouble(i -> features.values()[first + i]).max().orElse(0);
+    return IntStream.range(0, relations.size())
+        .mapToDouble(i -> features.values()[first + i])
+        .max()
+        .orElse(0);
   }
 }

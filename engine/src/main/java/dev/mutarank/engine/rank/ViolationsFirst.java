@@ -1,19 +1,34 @@
 package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Layout;
 import java.util.List;
-import dev.mutarank.engine.Progress;
 
-/** Needs no labels: the inputs that break a relation, worst first, and then the others by confidence. */
+/**
+ * Needs no labels: the inputs that break a relation, worst first, and then the others by
+ * confidence.
+ */
 final class ViolationsFirst implements Method {
-  @Override public String name() { return Methods.RELATIONS; }
+  @Override
+  public String name() {
+    return Methods.RELATIONS;
+  }
 
-  @Override public String description() { return "broken relations first, then the model's confidence"; }
+  @Override
+  public String description() {
+    return "broken relations first, then the model's confidence";
+  }
 
-  @Override public boolean givesProbabilities() { return false; }
+  @Override
+  public boolean givesProbabilities() {
+    return false;
+  }
 
-  @Override public boolean appliesTo(Layout layout) { return !new Violations(layout).relations().isEmpty(); }
+  @Override
+  public boolean appliesTo(Layout layout) {
+    return !new Violations(layout).relations().isEmpty();
+  }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
@@ -26,6 +41,9 @@ final class ViolationsFirst implements Method {
   @Override
   public Scorer load(byte[] parameters, Featurizer featurizer) {
     Violations violations = new Violations(featurizer.layout());
-    return features -> violations.worst(features) > 0 ? (1 + violations.worst(features)) / 2 : features.doubt() / 2;
+    return features ->
+        violations.worst(features) > 0
+            ? (1 + violations.worst(features)) / 2
+            : features.doubt() / 2;
   }
 }

@@ -8,16 +8,25 @@ public sealed interface Batch {
 
   /** Numbers whose first axis counts inputs. */
   record Numbers(Tensor values) implements Batch {
-    @Override public int size() { return values.shape()[0]; }
+    @Override
+    public int size() {
+      return values.shape()[0];
+    }
   }
 
   /** One text as word pieces. */
   record Tokens(long[] ids) implements Batch {
-    @Override public int size() { return 1; }
+    @Override
+    public int size() {
+      return 1;
+    }
   }
 
   /** One text as it is. */
   record Text(String text) implements Batch {
-    @Override public int size() { return 1; }
+    @Override
+    public int size() {
+      return 1;
+    }
   }
 }

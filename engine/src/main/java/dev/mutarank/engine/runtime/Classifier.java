@@ -2,9 +2,9 @@ package dev.mutarank.engine.runtime;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.List;
 import java.util.Optional;
-import dev.mutarank.engine.tensor.Tensor;
 
 /** A user's network, as ONNX or TorchScript. Several threads may run it at once. */
 public sealed interface Classifier permits OnnxClassifier, ScriptClassifier {
@@ -20,8 +20,14 @@ public sealed interface Classifier permits OnnxClassifier, ScriptClassifier {
   static Classifier open(byte[] bytes, String file, Compute compute) {
     return ScriptClassifier.isOne(bytes)
         ? new ScriptClassifier(bytes, file, compute)
-        : new OnnxClassifier(Ort.parse(bytes, file).orElseThrow(() -> new BadInputException(
-            file + " is cut short, or is neither ONNX nor TorchScript; save it with torch.onnx.export or torch.jit.save, or give its --predictions in place of --model")), compute);
+        : new OnnxClassifier(
+            Ort.parse(bytes, file)
+                .orElseThrow(
+                    () ->
+                        new BadInputException(
+                            file
+                                + " is cut short, or is neither ONNX nor TorchScript; save it with torch.onnx.export or torch.jit.save, or give its --predictions in place of --model")),
+            compute);
   }
 
   List<Answer> run(Batch given);
@@ -32,7 +38,10 @@ public sealed interface Classifier permits OnnxClassifier, ScriptClassifier {
   /** Whether it reads texts as they are. */
   boolean readsText();
 
-  /** For one input, the last convolution's maps, of shape [maps, height, width], if they can be seen. */
+  /**
+   * For one input, the last convolution's maps, of shape [maps, height, width], if they can be
+   * seen.
+   */
   Optional<Tensor> maps(Tensor input);
 
   /** The gradient of a class's output with respect to those maps, if it has gradients. */

@@ -3,7 +3,10 @@ package dev.mutarank.engine.runtime;
 import java.util.Arrays;
 import java.util.List;
 
-/** Turns a model's raw outputs into log-probabilities. One output is about the second of two classes. */
+/**
+ * Turns a model's raw outputs into log-probabilities. One output is about the second of two
+ * classes.
+ */
 public final class Scores {
   private static final double SMALLEST = 1e-30;
 
@@ -13,7 +16,10 @@ public final class Scores {
   public static boolean areLogits(List<double[]> outputs) {
     return outputs.stream()
         .filter(row -> Arrays.stream(row).allMatch(Double::isFinite))
-        .anyMatch(row -> Arrays.stream(row).anyMatch(value -> value < -1e-4 || value > 1.001) || (row.length > 1 && Math.abs(Arrays.stream(row).sum() - 1) > 0.02));
+        .anyMatch(
+            row ->
+                Arrays.stream(row).anyMatch(value -> value < -1e-4 || value > 1.001)
+                    || (row.length > 1 && Math.abs(Arrays.stream(row).sum() - 1) > 0.02));
   }
 
   public static float[] logProbabilities(double[] outputs, boolean logits) {
@@ -57,5 +63,4 @@ public final class Scores {
     }
     return logs;
   }
-
 }

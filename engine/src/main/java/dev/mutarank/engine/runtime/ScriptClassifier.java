@@ -1,27 +1,28 @@
 package dev.mutarank.engine.runtime;
 
-import dev.mutarank.engine.tensor.Adam;
-import dev.mutarank.engine.BadInputException;
-import java.io.ByteArrayInputStream;
-import dev.mutarank.engine.tensor.Compute;
-import ai.djl.ndarray.types.DataType;
-import java.io.IOException;
-import java.util.List;
+import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
-import java.util.Optional;
+import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
-import java.nio.charset.StandardCharsets;
-import dev.mutarank.engine.tensor.Tensor;
-
-import ai.djl.engine.EngineException;
 import ai.djl.pytorch.engine.PtNDManager;
 import ai.djl.pytorch.engine.PtSymbolBlock;
 import ai.djl.pytorch.jni.IValueUtils;
 import ai.djl.pytorch.jni.JniUtils;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.Adam;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * A TorchScript module. Nothing inside it can be seen unless it helps: it may return its hidden layer as a second output, or have the methods {@code features} and {@code head}, which also give gradients.
+ * A TorchScript module. Nothing inside it can be seen unless it helps: it may return its hidden
+ * layer as a second output, or have the methods {@code features} and {@code head}, which also give
+ * gradients.
  */
 final class ScriptClassifier implements Classifier {
   private final Compute compute;
@@ -31,9 +32,17 @@ final class ScriptClassifier implements Classifier {
   ScriptClassifier(byte[] bytes, String file, Compute compute) {
     this.compute = compute;
     try {
-      module = compute.own(JniUtils.loadModule((PtNDManager) compute.manager(), new ByteArrayInputStream(bytes), true, false));
+      module =
+          compute.own(
+              JniUtils.loadModule(
+                  (PtNDManager) compute.manager(), new ByteArrayInputStream(bytes), true, false));
     } catch (IOException | EngineException e) {
-      throw new BadInputException(file + " does not load as TorchScript (" + lastLine(e) + "); save it again with torch.jit.save, or export ONNX", e);
+      throw new BadInputException(
+          file
+              + " does not load as TorchScript ("
+              + lastLine(e)
+              + "); save it again with torch.jit.save, or export ONNX",
+          e);
     }
     JniUtils.enableInferenceMode(module);
     split = List.of(JniUtils.getMethodNames(module)).containsAll(List.of("features", "head"));
@@ -41,45 +50,75 @@ final class ScriptClassifier implements Classifier {
 
   /** torch.save writes a zip file too, but one without constants. */
   static boolean isOne(byte[] bytes) {
-    return bytes.length > 2 && bytes[0] == 'P' && bytes[1] == 'K' && new String(bytes, StandardCharsets.ISO_8859_1).contains("/constants.pkl");
+    return bytes.length > 2
+        && bytes[0] == 'P'
+        && bytes[1] == 'K'
+        && new String(bytes, StandardCharsets.ISO_8859_1).contains("/constants.pkl");
   }
 
   @Override
   public List<Answer> run(Batch given) {
-    return compute.scoped(() -> {
-      NDList inputs = upload(given);
-      NDList outputs = call("forward", inputs, false);
-      Optional<NDArray> hidden = outputs.size() > 1 ? Optional.of(outputs.get(1))
-          : split ? Optional.of(call("features", inputs, false).head()) : Optional.empty();
-      return Answers.of(given.size(), floats(outputs.head()), hidden.map(ScriptClassifier::floats));
-    });
+    return compute.scoped(
+        () -> {
+          NDList inputs = upload(given);
+          NDList outputs = call("forward", inputs, false);
+          Optional<NDArray> hidden =
+              outputs.size() > 1
+                  ? Optional.of(outputs.get(1))
+                  : split ? Optional.of(call("features", inputs, false).head()) : Optional.empty();
+          return Answers.of(
+              given.size(), floats(outputs.head()), hidden.map(ScriptClassifier::floats));
+        });
   }
 
-  @Override public int[] inputShape() { return new int[0]; }
+  @Override
+  public int[] inputShape() {
+    return new int[0];
+  }
 
-  @Override public boolean readsText() { return false; }
+  @Override
+  public boolean readsText() {
+    return false;
+  }
 
   @Override
   public Optional<Tensor> maps(Tensor input) {
     return split
-        ? Optional.of(compute.scoped(() -> floats(call("features", new NDList(compute.upload(input)), false).head())))
-            .filter(maps -> maps.shape().length == 4).map(Tensor::first)
+        ? Optional.of(
+                compute.scoped(
+                    () ->
+                        floats(call("features", new NDList(compute.upload(input)), false).head())))
+            .filter(maps -> maps.shape().length == 4)
+            .map(Tensor::first)
         : Optional.empty();
   }
 
   @Override
   public Optional<Tensor> gradient(Tensor input, int output) {
-    return maps(input).map(maps -> compute.scoped(() -> {
-      NDArray leaf = compute.upload(Tensor.stack(List.of(maps.data()), maps.shape()));
-      leaf.setRequiresGradient(true);
-      Adam.differentiate(() -> {
-        NDArray scores = call("head", new NDList(leaf), true).head().reshape(-1);
-        int size = (int) scores.size();
-        // A lone output is the second class's logit.
-        return scores.mul(compute.upload(Tensor.vector(size, i -> size == 1 ? 2 * output - 1 : i == output ? 1 : 0))).sum();
-      });
-      return Tensor.of(leaf.getGradient()).first();
-    }));
+    return maps(input)
+        .map(
+            maps ->
+                compute.scoped(
+                    () -> {
+                      NDArray leaf =
+                          compute.upload(Tensor.stack(List.of(maps.data()), maps.shape()));
+                      leaf.setRequiresGradient(true);
+                      Adam.differentiate(
+                          () -> {
+                            NDArray scores =
+                                call("head", new NDList(leaf), true).head().reshape(-1);
+                            int size = (int) scores.size();
+                            // A lone output is the second class's logit.
+                            return scores
+                                .mul(
+                                    compute.upload(
+                                        Tensor.vector(
+                                            size,
+                                            i -> size == 1 ? 2 * output - 1 : i == output ? 1 : 0)))
+                                .sum();
+                          });
+                      return Tensor.of(leaf.getGradient()).first();
+                    }));
   }
 
   private NDList upload(Batch given) {
@@ -98,7 +137,10 @@ final class ScriptClassifier implements Classifier {
     try {
       return IValueUtils.forward(module, new NDList(inputs).addAll(new NDList(name)), recorded);
     } catch (EngineException e) {
-      throw new BadInputException("the TorchScript model fails on an input of the shape %s (%s); check --image-size, and the inputs' kind".formatted(inputs.head().getShape(), lastLine(e)), e);
+      throw new BadInputException(
+          "the TorchScript model fails on an input of the shape %s (%s); check --image-size, and the inputs' kind"
+              .formatted(inputs.head().getShape(), lastLine(e)),
+          e);
     }
   }
 
@@ -107,6 +149,10 @@ final class ScriptClassifier implements Classifier {
   }
 
   private static String lastLine(Exception e) {
-    return String.valueOf(e.getMessage()).lines().takeWhile(line -> !line.startsWith("Exception raised")).filter(line -> !line.isBlank()).reduce("", (earlier, later) -> later);
+    return String.valueOf(e.getMessage())
+        .lines()
+        .takeWhile(line -> !line.startsWith("Exception raised"))
+        .filter(line -> !line.isBlank())
+        .reduce("", (earlier, later) -> later);
   }
 }

@@ -1,17 +1,17 @@
 package dev.mutarank.engine.select;
 
+import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Scorer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.graph.Graph;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import dev.mutarank.engine.kind.Layout;
 import java.util.List;
 import java.util.Optional;
-import dev.mutarank.engine.rank.Scorer;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * The inputs to choose from, in the order of their ids.
@@ -19,10 +19,16 @@ import dev.mutarank.engine.rank.Scorer;
  * @param scores each one's chance of being a mistake, by the bundle's ranker
  * @param graph the graph that they are nodes of, if they are
  */
-public record Candidates(List<Features> features, double[] scores, Layout layout, Optional<Graph> graph) {
-  public static Candidates of(Collection<Features> inputs, Scorer scorer, Layout layout, Optional<Graph> graph) {
+public record Candidates(
+    List<Features> features, double[] scores, Layout layout, Optional<Graph> graph) {
+  public static Candidates of(
+      Collection<Features> inputs, Scorer scorer, Layout layout, Optional<Graph> graph) {
     List<Features> sorted = inputs.stream().sorted(Comparator.comparing(Features::id)).toList();
-    return new Candidates(sorted, sorted.stream().mapToDouble(one -> (float) scorer.score(one)).toArray(), layout, graph);
+    return new Candidates(
+        sorted,
+        sorted.stream().mapToDouble(one -> (float) scorer.score(one)).toArray(),
+        layout,
+        graph);
   }
 
   public int size() {
@@ -32,12 +38,19 @@ public record Candidates(List<Features> features, double[] scores, Layout layout
   /** The same with only some of the inputs. */
   public Candidates keep(IntPredicate kept) {
     int[] places = IntStream.range(0, size()).filter(kept).toArray();
-    return new Candidates(Arrays.stream(places).mapToObj(features::get).toList(), Arrays.stream(places).mapToDouble(i -> scores[i]).toArray(), layout, graph);
+    return new Candidates(
+        Arrays.stream(places).mapToObj(features::get).toList(),
+        Arrays.stream(places).mapToDouble(i -> scores[i]).toArray(),
+        layout,
+        graph);
   }
 
   /** The inputs' places, highest value first; equal ones by id. */
   public List<Integer> by(IntToDoubleFunction value) {
     double[] values = IntStream.range(0, size()).mapToDouble(value).toArray();
-    return IntStream.range(0, size()).boxed().sorted(Comparator.comparingDouble(i -> -values[i])).toList();
+    return IntStream.range(0, size())
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -values[i]))
+        .toList();
   }
 }

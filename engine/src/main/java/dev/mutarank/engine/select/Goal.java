@@ -4,7 +4,9 @@ import java.util.Locale;
 
 /** What labels are spent on. */
 public enum Goal {
-  MISTAKES, ACCURACY, RETRAINING;
+  MISTAKES,
+  ACCURACY,
+  RETRAINING;
 
   public String word() {
     return name().toLowerCase(Locale.ROOT);

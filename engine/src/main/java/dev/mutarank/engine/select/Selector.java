@@ -1,8 +1,8 @@
 package dev.mutarank.engine.select;
 
 import dev.mutarank.engine.BadInputException;
-import java.util.List;
 import dev.mutarank.engine.Seeds;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 
@@ -12,7 +12,10 @@ import java.util.SplittableRandom;
  * @param name the value of {@code --method}
  */
 public record Selector(String name, Set<Goal> goals, Rule rule) {
-  /** Picks {@code budget} different inputs, which is at least one and at most all. It throws {@link BadInputException} where it does not apply. */
+  /**
+   * Picks {@code budget} different inputs, which is at least one and at most all. It throws {@link
+   * BadInputException} where it does not apply.
+   */
   @FunctionalInterface
   public interface Rule {
     List<Pick> pick(Candidates candidates, int budget, SplittableRandom random);
@@ -25,6 +28,8 @@ public record Selector(String name, Set<Goal> goals, Rule rule) {
 
   /** A budget past the number of candidates takes them all. */
   public List<Pick> pick(Candidates candidates, int budget, long seed) {
-    return candidates.size() == 0 ? List.of() : rule.pick(candidates, Math.min(budget, candidates.size()), Seeds.stream(seed, "select"));
+    return candidates.size() == 0
+        ? List.of()
+        : rule.pick(candidates, Math.min(budget, candidates.size()), Seeds.stream(seed, "select"));
   }
 }

@@ -1,30 +1,46 @@
 package dev.mutarank.engine.select;
 
-import java.util.Arrays;
 import dev.mutarank.engine.BadInputException;
-import java.util.stream.Collectors;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.rank.Methods;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import dev.mutarank.engine.rank.Methods;
-import dev.mutarank.engine.Seeds;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one registry of selectors. */
 public final class Selectors {
-  public static final Selector RANDOM = new Selector("random", EnumSet.allOf(Goal.class),
-      (candidates, budget, random) -> Pick.head(Arrays.stream(Seeds.permutation(candidates.size(), random)).boxed().toList(), budget));
+  public static final Selector RANDOM =
+      new Selector(
+          "random",
+          EnumSet.allOf(Goal.class),
+          (candidates, budget, random) ->
+              Pick.head(
+                  Arrays.stream(Seeds.permutation(candidates.size(), random)).boxed().toList(),
+                  budget));
 
-  private static final Selector LIKELIEST = new Selector("likeliest", Set.of(Goal.MISTAKES, Goal.RETRAINING),
-      (candidates, budget, random) -> Pick.head(candidates.by(i -> candidates.scores()[i]), budget));
+  private static final Selector LIKELIEST =
+      new Selector(
+          "likeliest",
+          Set.of(Goal.MISTAKES, Goal.RETRAINING),
+          (candidates, budget, random) ->
+              Pick.head(candidates.by(i -> candidates.scores()[i]), budget));
 
-  private static final Selector STRATIFIED = new Selector("stratified", Set.of(Goal.ACCURACY), Strata::pick);
+  private static final Selector STRATIFIED =
+      new Selector("stratified", Set.of(Goal.ACCURACY), Strata::pick);
 
-  private static final Selector SPREAD = new Selector("spread", Set.of(Goal.RETRAINING), Spread::pick);
+  private static final Selector SPREAD =
+      new Selector("spread", Set.of(Goal.RETRAINING), Spread::pick);
 
-  private static final List<Selector> ALL = Stream.concat(Stream.of(LIKELIEST, STRATIFIED, SPREAD, RANDOM),
-      ServiceLoader.load(Selector.Provider.class).stream().flatMap(provider -> provider.get().selectors().stream())).toList();
+  private static final List<Selector> ALL =
+      Stream.concat(
+              Stream.of(LIKELIEST, STRATIFIED, SPREAD, RANDOM),
+              ServiceLoader.load(Selector.Provider.class).stream()
+                  .flatMap(provider -> provider.get().selectors().stream()))
+          .toList();
 
   private Selectors() {}
 
@@ -42,8 +58,20 @@ public final class Selectors {
   }
 
   public static Selector named(String name, Goal goal) {
-    return name.equals(Methods.DEFAULT) ? defaultFor(goal) : forGoal(goal).stream().filter(selector -> selector.name().equals(name)).findFirst()
-        .orElseThrow(() -> new BadInputException("there is no method %s for the goal %s; use one of %s"
-            .formatted(BadInputException.quote(name), goal.word(), forGoal(goal).stream().map(Selector::name).collect(Collectors.joining(", ")))));
+    return name.equals(Methods.DEFAULT)
+        ? defaultFor(goal)
+        : forGoal(goal).stream()
+            .filter(selector -> selector.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "there is no method %s for the goal %s; use one of %s"
+                            .formatted(
+                                BadInputException.quote(name),
+                                goal.word(),
+                                forGoal(goal).stream()
+                                    .map(Selector::name)
+                                    .collect(Collectors.joining(", ")))));
   }
 }

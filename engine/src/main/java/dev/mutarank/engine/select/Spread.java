@@ -7,14 +7,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** Sampling for retraining: likely mistakes, drawn by their scores and spread over the confusions, since the very top of a queue repeats one lesson. */
+/**
+ * Sampling for retraining: likely mistakes, drawn by their scores and spread over the confusions,
+ * since the very top of a queue repeats one lesson.
+ */
 final class Spread {
   private Spread() {}
 
   /** A systematic draw along the inputs, lined up by rival, answer and score. */
   static List<Pick> pick(Candidates candidates, int budget, SplittableRandom random) {
-    List<Integer> line = candidates.by(i -> candidates.scores()[i]).stream()
-        .sorted(Comparator.comparing((Integer i) -> candidates.features().get(i).rival()).thenComparing(i -> candidates.features().get(i).answer())).toList();
+    List<Integer> line =
+        candidates.by(i -> candidates.scores()[i]).stream()
+            .sorted(
+                Comparator.comparing((Integer i) -> candidates.features().get(i).rival())
+                    .thenComparing(i -> candidates.features().get(i).answer()))
+            .toList();
     double step = Arrays.stream(candidates.scores()).sum() / budget;
     double next = step * random.nextDouble();
     double passed = 0;
@@ -26,6 +33,7 @@ final class Spread {
         next += step;
       }
     }
-    return Pick.head(candidates.by(i -> candidates.scores()[i] + (picked.contains(i) ? 2 : 0)), budget);
+    return Pick.head(
+        candidates.by(i -> candidates.scores()[i] + (picked.contains(i) ? 2 : 0)), budget);
   }
 }

@@ -1,14 +1,15 @@
 package dev.mutarank.engine.sequence;
 
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
 import java.util.List;
-import dev.mutarank.engine.runtime.Scores;
 import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.novelty.Vectors;
 
 /**
- * Neuron coverage of one sequence: a hidden node is active at a step if its output's magnitude is above a threshold.
+ * Neuron coverage of one sequence: a hidden node is active at a step if its output's magnitude is
+ * above a threshold.
  *
  * @param perStep the share of nodes that are active at each step
  * @param union the share that are active at any
@@ -48,12 +49,20 @@ public record Coverage(float[] perStep, float union) {
   }
 
   static List<String> names() {
-    return Stream.concat(Stream.of(MEAN, UNION), SWEEP.stream().flatMap(threshold -> Stream.of(at(MEAN, threshold), at(UNION, threshold)))).toList();
+    return Stream.concat(
+            Stream.of(MEAN, UNION),
+            SWEEP.stream()
+                .flatMap(threshold -> Stream.of(at(MEAN, threshold), at(UNION, threshold))))
+        .toList();
   }
 
   /** The features, in the order of {@link #names}. */
   static float[] measure(List<Tensor> layers, float own) {
-    return Vectors.joined(Stream.concat(Stream.of(own), SWEEP.stream()).map(threshold -> of(layers, threshold)).map(one -> new float[] {one.mean(), one.union}).toList());
+    return Vectors.joined(
+        Stream.concat(Stream.of(own), SWEEP.stream())
+            .map(threshold -> of(layers, threshold))
+            .map(one -> new float[] {one.mean(), one.union})
+            .toList());
   }
 
   float mean() {

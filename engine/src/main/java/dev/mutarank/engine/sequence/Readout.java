@@ -1,8 +1,8 @@
 package dev.mutarank.engine.sequence;
 
-import java.util.List;
-import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.List;
 
 /** What a recurrent classifier's head reads. */
 public enum Readout {
@@ -13,14 +13,22 @@ public enum Readout {
   MEAN,
   MAX;
 
-  /** {@code steps} are the top layer's outputs, of which the last {@code backward} values run backward. */
+  /**
+   * {@code steps} are the top layer's outputs, of which the last {@code backward} values run
+   * backward.
+   */
   float[] of(List<float[]> steps, int backward) {
     float[] last = steps.get(steps.size() - 1);
     return switch (this) {
       case LAST -> last;
-      case FINAL -> Tensor.vector(last.length, i -> i < last.length - backward ? last[i] : steps.get(0)[i]).data();
+      case FINAL ->
+          Tensor.vector(last.length, i -> i < last.length - backward ? last[i] : steps.get(0)[i])
+              .data();
       case MEAN -> Vectors.mean(steps);
-      case MAX -> Tensor.vector(last.length, i -> steps.stream().mapToDouble(step -> step[i]).max().orElseThrow()).data();
+      case MAX ->
+          Tensor.vector(
+                  last.length, i -> steps.stream().mapToDouble(step -> step[i]).max().orElseThrow())
+              .data();
     };
   }
 }

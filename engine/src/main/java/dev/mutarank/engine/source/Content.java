@@ -1,19 +1,19 @@
 package dev.mutarank.engine.source;
 
-import dev.mutarank.engine.BadInputException;
-import java.util.Base64;
-import java.nio.charset.CharacterCodingException;
-import dev.mutarank.engine.picture.Geometry;
-import java.io.IOException;
-import java.io.InputStream;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.TextFile;
+import dev.mutarank.engine.picture.Geometry;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.picture.PictureCodec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Locale;
 import java.util.function.Predicate;
-import dev.mutarank.engine.files.TextFile;
+import java.util.regex.Pattern;
 
 /** What a file of a folder holds. Its lower-case name is the field of an input's data. */
 public enum Content {
@@ -43,7 +43,8 @@ public enum Content {
   }
 
   public static BadInputException textTooLong() {
-    return new BadInputException("the text is longer than 800,000 bytes, which is the limit; shorten or split it");
+    return new BadInputException(
+        "the text is longer than 800,000 bytes, which is the limit; shorten or split it");
   }
 
   Predicate<String> names() {
@@ -53,7 +54,9 @@ public enum Content {
   /** The file as an input's data. */
   String data(Path file) {
     try {
-      return this == TEXT ? json(text(file)) : data(this == IMAGE ? shrunk(bytes(file)) : bytes(file));
+      return this == TEXT
+          ? json(text(file))
+          : data(this == IMAGE ? shrunk(bytes(file)) : bytes(file));
     } catch (CharacterCodingException e) {
       throw new BadInputException("the text is damaged; save it as UTF-8", e);
     } catch (IOException e) {
@@ -77,7 +80,8 @@ public enum Content {
     try (InputStream in = TextFile.bytes(file)) {
       byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
       if (bytes.length > LARGEST_FILE) {
-        throw new BadInputException("the file is larger than 64 MiB, which is the limit; shrink it");
+        throw new BadInputException(
+            "the file is larger than 64 MiB, which is the limit; shrink it");
       }
       return bytes;
     }

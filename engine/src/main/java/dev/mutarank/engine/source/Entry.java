@@ -1,10 +1,10 @@
 package dev.mutarank.engine.source;
 
 import dev.mutarank.engine.BadInputException;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import dev.mutarank.engine.kind.Input;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -14,7 +14,10 @@ import java.util.function.Supplier;
  * @param fault turns a problem into an error that says where the input stands
  */
 public record Entry(String id, Supplier<String> data, Function<String, BadInputException> fault) {
-  /** What {@code take} makes of the input; empty where a fault in reading or taking it went to {@code onFault}. */
+  /**
+   * What {@code take} makes of the input; empty where a fault in reading or taking it went to
+   * {@code onFault}.
+   */
   public <T> Optional<T> read(Function<Input, T> take, Consumer<BadInputException> onFault) {
     try {
       return Optional.of(take.apply(new Input(id, data.get())));

@@ -13,6 +13,8 @@ public enum FileIds {
 
   String of(String path) {
     String kept = this == NAME || this == STEM ? path.substring(path.lastIndexOf('/') + 1) : path;
-    return this == PATH || this == NAME ? kept : kept.replaceFirst("(?<=[^/])\\.[^./]+(\\.gz)?$", "");
+    return this == PATH || this == NAME
+        ? kept
+        : kept.replaceFirst("(?<=[^/])\\.[^./]+(\\.gz)?$", "");
   }
 }

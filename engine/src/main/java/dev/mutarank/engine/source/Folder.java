@@ -1,27 +1,27 @@
 package dev.mutarank.engine.source;
 
-import java.util.stream.Collectors;
-import dev.mutarank.engine.Progress;
+import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
-import java.util.Comparator;
-import java.util.function.Consumer;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.Numbers;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mutarank.engine.files.Numbers;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A folder with one file per input, at any depth.
@@ -29,31 +29,56 @@ import static java.util.Objects.requireNonNull;
  * @param paths of its files below the root, sorted
  * @param leftOut its files that are neither inputs nor tables
  */
-public record Folder(Path root, Content content, List<String> paths, List<String> leftOut, FileIds ids) implements Source {
-  private static final Pattern SIDE_FILE = Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|parquet|bundle)(\\.gz)?");
+public record Folder(
+    Path root, Content content, List<String> paths, List<String> leftOut, FileIds ids)
+    implements Source {
+  private static final Pattern SIDE_FILE =
+      Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|parquet|bundle)(\\.gz)?");
 
   private static final Pattern GRAPH_FILE = Pattern.compile("(nodes|edges)\\.[ct]sv(\\.gz)?");
 
   /**
-   * The folder's commonest of the {@code wanted} sorts of file; empty if it has none, or is a graph. An image outvotes its caption. Where only texts are wanted, a file of no known sort is one.
+   * The folder's commonest of the {@code wanted} sorts of file; empty if it has none, or is a
+   * graph. An image outvotes its caption. Where only texts are wanted, a file of no known sort is
+   * one.
    */
   static Optional<Folder> find(Path root, Set<Content> wanted) {
     List<String> listed = list(root);
     List<String> all = listed.stream().filter(SIDE_FILE.asMatchPredicate().negate()).toList();
-    return wanted.stream().sorted()
-        .map(content -> {
-          Map<Boolean, List<String>> taken = all.stream().collect(Collectors.partitioningBy(
-              wanted.equals(Set.of(Content.TEXT)) ? Content.IMAGE.names().or(Content.ARRAY.names()).negate() : content.names()));
-          return new Folder(root, content, requireNonNull(taken.get(true)), requireNonNull(taken.get(false)), FileIds.PATH);
-        })
-        .max(Comparator.comparing(folder -> folder.paths.size() * (folder.content == Content.TEXT ? 1 : 2)))
-        .filter(folder -> !folder.paths.isEmpty() && listed.stream().noneMatch(GRAPH_FILE.asMatchPredicate()));
+    return wanted.stream()
+        .sorted()
+        .map(
+            content -> {
+              Map<Boolean, List<String>> taken =
+                  all.stream()
+                      .collect(
+                          Collectors.partitioningBy(
+                              wanted.equals(Set.of(Content.TEXT))
+                                  ? Content.IMAGE.names().or(Content.ARRAY.names()).negate()
+                                  : content.names()));
+              return new Folder(
+                  root,
+                  content,
+                  requireNonNull(taken.get(true)),
+                  requireNonNull(taken.get(false)),
+                  FileIds.PATH);
+            })
+        .max(
+            Comparator.comparing(
+                folder -> folder.paths.size() * (folder.content == Content.TEXT ? 1 : 2)))
+        .filter(
+            folder ->
+                !folder.paths.isEmpty()
+                    && listed.stream().noneMatch(GRAPH_FILE.asMatchPredicate()));
   }
 
   @Override
   public void warnOfLeftOut(Progress progress) {
     if (!leftOut.isEmpty()) {
-      progress.warn("passing over %d files of %s that are no %s, such as %s".formatted(leftOut.size(), root, content.field(), BadInputException.quote(leftOut.get(0))));
+      progress.warn(
+          "passing over %d files of %s that are no %s, such as %s"
+              .formatted(
+                  leftOut.size(), root, content.field(), BadInputException.quote(leftOut.get(0))));
     }
   }
 
@@ -65,26 +90,36 @@ public record Folder(Path root, Content content, List<String> paths, List<String
   @Override
   public FileIds idsLike(Set<String> known) {
     return Stream.of(FileIds.values())
-        .max(Comparator.comparing(style -> paths.stream().map(style::of).filter(known::contains).count()))
+        .max(
+            Comparator.comparing(
+                style -> paths.stream().map(style::of).filter(known::contains).count()))
         .orElseThrow();
   }
 
   /** Each file's label is the name of its first folder. */
   public Map<String, String> labels() {
     Map<String, String> labels = new LinkedHashMap<>();
-    paths.stream().filter(path -> path.contains("/"))
-        .forEach(path -> labels.put(ids.of(path), Numbers.wholeForm(path.substring(0, path.indexOf('/')))));
+    paths.stream()
+        .filter(path -> path.contains("/"))
+        .forEach(
+            path ->
+                labels.put(ids.of(path), Numbers.wholeForm(path.substring(0, path.indexOf('/')))));
     if (Set.copyOf(labels.values()).size() < 2) {
-      throw new BadInputException(root + " has no folder per class; give --labels, a file of id,label");
+      throw new BadInputException(
+          root + " has no folder per class; give --labels, a file of id,label");
     }
     return labels;
   }
 
   @Override
   public long count() {
-    return paths.size(); }
+    return paths.size();
+  }
 
-@Override public boolean hasIds() { return true; }
+  @Override
+  public boolean hasIds() {
+    return true;
+  }
 
   @Override
   public void forEach(Consumer<Entry> action) {
@@ -92,20 +127,28 @@ public record Folder(Path root, Content content, List<String> paths, List<String
     for (String path : paths) {
       String other = seen.put(ids.of(path), path);
       if (other != null) {
-        throw new BadInputException("%s and %s in %s would share an id; rename one, or prepare and send with --file-ids path".formatted(other, path, root));
+        throw new BadInputException(
+            "%s and %s in %s would share an id; rename one, or prepare and send with --file-ids path"
+                .formatted(other, path, root));
       }
       Path file = root.resolve(path);
-      action.accept(new Entry(ids.of(path), () -> content.data(file), problem -> new BadInputException(file + ": " + problem)));
+      action.accept(
+          new Entry(
+              ids.of(path),
+              () -> content.data(file),
+              problem -> new BadInputException(file + ": " + problem)));
     }
   }
 
   /** Leaves out what file managers and notebooks put beside a user's files. */
   private static List<String> list(Path root) {
     try (Stream<Path> files = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-      return files.filter(Files::isRegularFile)
+      return files
+          .filter(Files::isRegularFile)
           .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
           .filter(path -> !("/" + path).contains("/.") && !path.contains("__MACOSX/"))
-          .sorted().toList();
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw BadInputException.cannot("read", root, e);
     } catch (UncheckedIOException e) {

@@ -1,19 +1,18 @@
 package dev.mutarank.engine.source;
 
-import java.util.EnumSet;
-import dev.mutarank.engine.Progress;
-
-import dev.mutarank.engine.files.ArrayFile;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.mutarank.engine.BadInputException;
-import java.util.function.Consumer;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.ArrayFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.Prediction;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.mutarank.engine.kind.Prediction;
 import java.util.Set;
-import dev.mutarank.engine.files.TableFiles;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Where a user keeps images, texts or sequences. */
 public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
@@ -28,26 +27,46 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
   }
 
   private static Optional<Source> find(Path path, Set<Content> wanted) {
-    return Files.isDirectory(path) ? Folder.find(path, wanted).map(Source.class::cast) : ArrayFile.find(path).map(array -> new Stacked(path, array));
+    return Files.isDirectory(path)
+        ? Folder.find(path, wanted).map(Source.class::cast)
+        : ArrayFile.find(path).map(array -> new Stacked(path, array));
   }
 
-  /** A folder, an array, or a table with one of {@code columns}, of which the last names the kind. */
+  /**
+   * A folder, an array, or a table with one of {@code columns}, of which the last names the kind.
+   */
   static Source open(Path path, List<String> columns, TableFiles files) {
     String kind = columns.get(columns.size() - 1);
-    Set<Content> wanted = kind.equals(Content.TEXT.field()) ? Set.of(Content.TEXT) : kind.equals(Content.IMAGE.field()) ? Set.of(Content.IMAGE, Content.ARRAY) : Set.of(Content.ARRAY);
-    return find(path, wanted).orElseGet(() -> {
-      if (Files.isDirectory(path)) {
-        throw new BadInputException(path + " holds no " + kind + " files; check the path");
-      }
-      TableFiles.Table table = files.open(path, columns);
-      return new Cells(table, kind, table.file().column(columns).orElseThrow(
-          () -> new BadInputException("%s has no column %s; add it, or give a folder or an array".formatted(path, BadInputException.quote(columns.get(0))))));
-    });
+    Set<Content> wanted =
+        kind.equals(Content.TEXT.field())
+            ? Set.of(Content.TEXT)
+            : kind.equals(Content.IMAGE.field())
+                ? Set.of(Content.IMAGE, Content.ARRAY)
+                : Set.of(Content.ARRAY);
+    return find(path, wanted)
+        .orElseGet(
+            () -> {
+              if (Files.isDirectory(path)) {
+                throw new BadInputException(path + " holds no " + kind + " files; check the path");
+              }
+              TableFiles.Table table = files.open(path, columns);
+              return new Cells(
+                  table,
+                  kind,
+                  table
+                      .file()
+                      .column(columns)
+                      .orElseThrow(
+                          () ->
+                              new BadInputException(
+                                  "%s has no column %s; add it, or give a folder or an array"
+                                      .formatted(path, BadInputException.quote(columns.get(0))))));
+            });
   }
 
   long count();
 
- default void warnOfLeftOut(Progress progress) {}
+  default void warnOfLeftOut(Progress progress) {}
 
   /** Whether its ids are the user's own, and not numbers in order. */
   boolean hasIds();
@@ -66,38 +85,67 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
 
   /** An array whose first axis counts inputs. */
   record Stacked(Path path, ArrayFile array) implements Source {
-    @Override public long count() { return array.count(); }
+    @Override
+    public long count() {
+      return array.count();
+    }
 
-@Override public boolean hasIds() { return false; }
+    @Override
+    public boolean hasIds() {
+      return false;
+    }
 
     @Override
     public void forEach(Consumer<Entry> action) {
-      array.forEach((bytes, index) -> action.accept(new Entry(String.valueOf(index), () -> Content.ARRAY.data(bytes),
-          problem -> new BadInputException(path + ", entry " + index + ": " + problem))));
+      array.forEach(
+          (bytes, index) ->
+              action.accept(
+                  new Entry(
+                      String.valueOf(index),
+                      () -> Content.ARRAY.data(bytes),
+                      problem ->
+                          new BadInputException(path + ", entry " + index + ": " + problem))));
     }
   }
 
   /** One column of a table, whose cells become {@code field}. */
   record Cells(TableFiles.Table table, String field, int column) implements Source {
- private static final int LONGEST_CELL = 16_000_000;
+    private static final int LONGEST_CELL = 16_000_000;
 
     @Override
     public long count() {
       AtomicLong rows = new AtomicLong();
       table.file().forEach(row -> rows.incrementAndGet());
-      return rows.get(); }
+      return rows.get();
+    }
 
-@Override public boolean hasIds() { return table.id().isPresent(); }
+    @Override
+    public boolean hasIds() {
+      return table.id().isPresent();
+    }
 
     @Override
     public void forEach(Consumer<Entry> action) {
-      table.forEach((id, row) -> action.accept(new Entry(id,
-          () -> table.fields(row).retain(Prediction.FIELD).put(field, bounded(row.value(column))).toString(), row::fault)));
+      table.forEach(
+          (id, row) ->
+              action.accept(
+                  new Entry(
+                      id,
+                      () ->
+                          table
+                              .fields(row)
+                              .retain(Prediction.FIELD)
+                              .put(field, bounded(row.value(column)))
+                              .toString(),
+                      row::fault)));
     }
 
     private String bounded(String cell) {
       if (cell.length() > LONGEST_CELL) {
-        throw field.equals(Content.TEXT.field()) ? Content.textTooLong() : new BadInputException("the cell has more than 16 million characters; make it smaller");
+        throw field.equals(Content.TEXT.field())
+            ? Content.textTooLong()
+            : new BadInputException(
+                "the cell has more than 16 million characters; make it smaller");
       }
       return cell;
     }

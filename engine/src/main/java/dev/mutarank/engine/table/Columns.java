@@ -1,7 +1,5 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.novelty.Vectors;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,7 @@ import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Signature;
+import dev.mutarank.engine.novelty.Vectors;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -161,7 +160,6 @@ public record Columns(List<Column> all, int required) {
     return key.isEmpty() ? name : key.toString();
   }
 
-
   /** Numbers in units of their spread, then categories, each hashed to a place and a sign. */
   float[] embed(TableRow row) {
     float[] numbers = new float[size()];
@@ -171,11 +169,17 @@ public record Columns(List<Column> all, int required) {
       Column column = get(i);
       double value = row.values()[i];
       if (column.type() == Column.Type.NUMBER) {
-        numbers[count++] = Double.isNaN(value) ? 0 : (float) ((value - column.typical()) / (column.spread() > 0 ? column.spread() : 1));
+        numbers[count++] =
+            Double.isNaN(value)
+                ? 0
+                : (float)
+                    ((value - column.typical()) / (column.spread() > 0 ? column.spread() : 1));
       } else if (column.type() == Column.Type.CATEGORY) {
-        Vectors.addAt(categories, ((long) i << Integer.SIZE) + (Double.isNaN(value) ? -1 : (long) value), 1);
+        Vectors.addAt(
+            categories, ((long) i << Integer.SIZE) + (Double.isNaN(value) ? -1 : (long) value), 1);
       }
     }
-    return Vectors.joined(List.of(Vectors.folded(Arrays.copyOf(numbers, count), NUMBER_PLACES), categories));
+    return Vectors.joined(
+        List.of(Vectors.folded(Arrays.copyOf(numbers, count), NUMBER_PLACES), categories));
   }
 }

@@ -1,10 +1,9 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.kind.Folds;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Xgboost;
@@ -24,7 +23,6 @@ import java.util.stream.IntStream;
 final class DefaultTableRecipe implements TableRecipe {
   static final int FOLDS = 5;
 
-  
   private static final Map<String, Object> DEEP =
       Map.of(
           "max_depth",

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.runtime.Ort;
-
 import ai.onnx.proto.OnnxMl.AttributeProto;
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
@@ -10,6 +8,7 @@ import ai.onnx.proto.OnnxMl.OperatorSetIdProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
 import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.runtime.Ort;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +17,6 @@ import java.util.stream.Stream;
  * trouble.
  */
 final class OnnxGraph {
-  
 
   private static final String CONTRIB = "com.microsoft";
 

@@ -1,24 +1,23 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.runtime.Ort;
-
-import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.TensorShapeProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.runtime.Ort;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A user's ONNX classifier, as its file holds it. */
 public record OnnxModel(byte[] bytes) implements TableModel {
   static OnnxModel read(Path file, byte[] bytes) {
-    if (Ort.parse(bytes, file.toString()).isPresent()) { return new OnnxModel(bytes); }
+    if (Ort.parse(bytes, file.toString()).isPresent()) {
+      return new OnnxModel(bytes);
+    }
     throw new BadInputException(
         file
             + " is cut short, or is no ONNX or XGBoost model; save it as one of those, or give its --predictions in place of --model");
@@ -34,8 +33,7 @@ public record OnnxModel(byte[] bytes) implements TableModel {
 
   @Override
   public List<Port> ports() {
-    return Ort.inputs(proto().getGraph()).stream().map(OnnxModel::port)
-        .toList();
+    return Ort.inputs(proto().getGraph()).stream().map(OnnxModel::port).toList();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.runtime.Ort;
-
 import static java.util.Objects.requireNonNull;
 
 import ai.onnxruntime.NodeInfo;
@@ -9,10 +7,10 @@ import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
-import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.TensorInfo;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.runtime.Ort;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -34,8 +32,7 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
   /** A row may need a number per training row. */
   private static final int DEAR_BATCH = 16;
 
-  private final OrtEnvironment environment =
-      Ort.environment();
+  private final OrtEnvironment environment = Ort.environment();
   private final Map<String, TensorInfo> inputs = new HashMap<>();
   private final List<TableModel.Port> ports;
   private final Columns columns;

@@ -1,7 +1,6 @@
 package dev.mutarank.engine.table;
 
 import dev.mutarank.engine.runtime.Scores;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -14,7 +13,6 @@ import java.util.stream.IntStream;
  * @param logits whether its outputs need a softmax, or with one output a sigmoid
  */
 public record Predictor(TableModel.Runner runner, Columns columns, boolean logits) {
-  
 
   /** A row on whose gaps the model gives no numbers is run again with typical values there. */
   public List<float[]> of(List<TableRow> rows) {
@@ -40,8 +38,6 @@ public record Predictor(TableModel.Runner runner, Columns columns, boolean logit
               .iterator();
       Arrays.stream(failed).forEach(row -> outputs.set(row, again.next()));
     }
-    return outputs.stream()
-        .map(output -> Scores.logProbabilities(output, logits))
-        .toList();
+    return outputs.stream().map(output -> Scores.logProbabilities(output, logits)).toList();
   }
 }

@@ -2,22 +2,22 @@ package dev.mutarank.engine.table;
 
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.mutarank.engine.kind.Decision;
-import java.util.function.Function;
 import dev.mutarank.engine.kind.Group;
-import java.io.IOException;
 import dev.mutarank.engine.kind.Input;
-import java.util.Iterator;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
-import java.util.List;
-import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Trained;
-import dev.mutarank.engine.rank.Violations;
 import dev.mutarank.engine.kind.Wrapper;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Violations;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
 
 /** A table's kind with the user's relations as one more family of mutants. */
 public final class Related extends Wrapper<TableRow, TableRow> {
@@ -32,26 +32,48 @@ public final class Related extends Wrapper<TableRow, TableRow> {
     this.kind = kind;
     this.relations = relations;
     List<Group> groups = new ArrayList<>(kind.layout().groups());
-    groups.add(1, new Group("relations", Group.Role.RELATIONS, Violations.FAMILY, relations.size(), relations.stream().map(Relation::text).toList()));
+    groups.add(
+        1,
+        new Group(
+            "relations",
+            Group.Role.RELATIONS,
+            Violations.FAMILY,
+            relations.size(),
+            relations.stream().map(Relation::text).toList()));
     layout = new Layout(kind.layout().classes(), List.copyOf(groups));
   }
 
   /** Where too few labels leave only the model's confidence, violations go first. */
   public static Trained addTo(Trained table, List<Relation> relations) {
-    return new Trained(new Related((TableKind) table.kind(), relations), table.reference(), table.recipe(),
-        table.method().equals(Methods.CONFIDENCE) ? Methods.RELATIONS : table.method(), table.seed());
+    return new Trained(
+        new Related((TableKind) table.kind(), relations),
+        table.reference(),
+        table.recipe(),
+        table.method().equals(Methods.CONFIDENCE) ? Methods.RELATIONS : table.method(),
+        table.seed());
   }
 
   /** With the bundle's relations, if it has any. */
   public static Kind<TableRow> read(TableKind kind, ArchiveReader archive) {
-    return archive.has(PART) ? new Related(kind, List.of(archive.readJson(PART, Relation[].class))) : kind;
+    return archive.has(PART)
+        ? new Related(kind, List.of(archive.readJson(PART, Relation[].class)))
+        : kind;
   }
 
-  @Override public Layout layout() { return layout; }
+  @Override
+  public Layout layout() {
+    return layout;
+  }
 
-  @Override public TableRow decode(Input input) { return kind.decode(input); }
+  @Override
+  public TableRow decode(Input input) {
+    return kind.decode(input);
+  }
 
-  @Override public List<Outcome> run(Group group, List<TableRow> rows) { return run(group, rows, Decision.TOP); }
+  @Override
+  public List<Outcome> run(Group group, List<TableRow> rows) {
+    return run(group, rows, Decision.TOP);
+  }
 
   @Override
   public List<Outcome> run(Group group, List<TableRow> rows, Decision decision) {
@@ -62,11 +84,13 @@ public final class Related extends Wrapper<TableRow, TableRow> {
     float[][] violations = new float[rows.size()][relations.size()];
     for (int r = 0; r < relations.size(); r++) {
       Relation relation = relations.get(r);
-      List<List<TableRow>> copies = rows.stream().map(row -> relation.followUps(row, kind.columns())).toList();
+      List<List<TableRow>> copies =
+          rows.stream().map(row -> relation.followUps(row, kind.columns())).toList();
       Iterator<float[]> after = answers(copies.stream().flatMap(List::stream).toList()).iterator();
       for (int row = 0; row < rows.size(); row++) {
         for (int left = copies.get(row).size(); left > 0; left--) {
-          violations[row][r] = Math.max(violations[row][r], relation.violation(before.get(row), after.next()));
+          violations[row][r] =
+              Math.max(violations[row][r], relation.violation(before.get(row), after.next()));
         }
       }
     }

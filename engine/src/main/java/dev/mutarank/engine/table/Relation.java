@@ -1,10 +1,10 @@
 package dev.mutarank.engine.table;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -15,15 +15,32 @@ import java.util.stream.Stream;
  * @param direction 1 where it may only rise, -1 where it may only fall, and 0 where it must stay
  * @param tolerance how far it may move the wrong way
  */
-public record Relation(String text, Change change, List<Integer> columns, int watched, int direction, double tolerance) {
+public record Relation(
+    String text,
+    Change change,
+    List<Integer> columns,
+    int watched,
+    int direction,
+    double tolerance) {
   /** In units of a column's spread. A fault may lie at any distance. */
   private static final double[] STEPS = {0.1, 0.25, 0.5, 1, 2};
 
   private static final int MOST_CATEGORIES = 8;
 
-  /** How the copies are made. The last six are from Kanewala et al., and treat their columns as one list, in which an empty or zero cell is absent. */
+  /**
+   * How the copies are made. The last six are from Kanewala et al., and treat their columns as one
+   * list, in which an empty or zero cell is absent.
+   */
   public enum Change {
-    RAISING(0), LOWERING(0), SWAPPING(0), PERMUTATIVE(0), ADDITIVE(1), MULTIPLICATIVE(1), INVERTIVE(-1), INCLUSIVE(1), EXCLUSIVE(-1);
+    RAISING(0),
+    LOWERING(0),
+    SWAPPING(0),
+    PERMUTATIVE(0),
+    ADDITIVE(1),
+    MULTIPLICATIVE(1),
+    INVERTIVE(-1),
+    INCLUSIVE(1),
+    EXCLUSIVE(-1);
 
     final int direction;
 
@@ -38,30 +55,75 @@ public record Relation(String text, Change change, List<Integer> columns, int wa
     Column column = all.get(first);
     double value = row.values()[first];
     List<Integer> present = columns.stream().filter(i -> Math.abs(row.values()[i]) > 0).toList();
-    Stream<TableRow> copies = switch (change) {
-      case RAISING -> Arrays.stream(STEPS).mapToObj(step -> row.with(first, Math.min(Math.max(value, column.highest()), value + stride(column, step))));
-      case LOWERING -> Arrays.stream(STEPS).mapToObj(step -> row.with(first, Math.max(Math.min(value, column.lowest()), value - stride(column, step))));
-      case SWAPPING -> others(column, value).mapToObj(other -> row.with(first, other));
-      case PERMUTATIVE -> IntStream.of(1, columns.size() - 1).distinct()
-          .mapToObj(shift -> changed(row, columns, i -> row.values()[columns.get((columns.indexOf(i) + shift) % columns.size())]));
-      case ADDITIVE -> DoubleStream.of(0.1, 1).mapToObj(step -> changed(row, columns, i -> row.values()[i] + stride(column, step)));
-      case MULTIPLICATIVE -> DoubleStream.of(1.1, 2).mapToObj(factor -> changed(row, columns, i -> row.values()[i] * factor));
-      case INVERTIVE -> Stream.of(changed(row, present, i -> 1 / row.values()[i]));
-      case INCLUSIVE -> columns.stream().filter(i -> !present.contains(i)).limit(1).map(i -> row.with(i, Math.max(1, all.get(i).typical())));
-      case EXCLUSIVE -> present.stream().skip(Math.max(0, present.size() - 1)).map(i -> row.with(i, 0));
-    };
-    return appliesTo(row) ? copies.filter(copy -> !Arrays.equals(copy.values(), row.values())).toList() : List.of();
+    Stream<TableRow> copies =
+        switch (change) {
+          case RAISING ->
+              Arrays.stream(STEPS)
+                  .mapToObj(
+                      step ->
+                          row.with(
+                              first,
+                              Math.min(
+                                  Math.max(value, column.highest()),
+                                  value + stride(column, step))));
+          case LOWERING ->
+              Arrays.stream(STEPS)
+                  .mapToObj(
+                      step ->
+                          row.with(
+                              first,
+                              Math.max(
+                                  Math.min(value, column.lowest()), value - stride(column, step))));
+          case SWAPPING -> others(column, value).mapToObj(other -> row.with(first, other));
+          case PERMUTATIVE ->
+              IntStream.of(1, columns.size() - 1)
+                  .distinct()
+                  .mapToObj(
+                      shift ->
+                          changed(
+                              row,
+                              columns,
+                              i ->
+                                  row.values()[
+                                      columns.get((columns.indexOf(i) + shift) % columns.size())]));
+          case ADDITIVE ->
+              DoubleStream.of(0.1, 1)
+                  .mapToObj(
+                      step -> changed(row, columns, i -> row.values()[i] + stride(column, step)));
+          case MULTIPLICATIVE ->
+              DoubleStream.of(1.1, 2)
+                  .mapToObj(factor -> changed(row, columns, i -> row.values()[i] * factor));
+          case INVERTIVE -> Stream.of(changed(row, present, i -> 1 / row.values()[i]));
+          case INCLUSIVE ->
+              columns.stream()
+                  .filter(i -> !present.contains(i))
+                  .limit(1)
+                  .map(i -> row.with(i, Math.max(1, all.get(i).typical())));
+          case EXCLUSIVE ->
+              present.stream().skip(Math.max(0, present.size() - 1)).map(i -> row.with(i, 0));
+        };
+    return appliesTo(row)
+        ? copies.filter(copy -> !Arrays.equals(copy.values(), row.values())).toList()
+        : List.of();
   }
 
-  /** How far the probability moved the wrong way, or 0 within the tolerance. Both are logarithms. */
+  /**
+   * How far the probability moved the wrong way, or 0 within the tolerance. Both are logarithms.
+   */
   float violation(float[] before, float[] after) {
-    double worst = IntStream.range(0, before.length).filter(c -> watched < 0 || c == watched)
-        .mapToDouble(c -> Math.exp(after[c]) - Math.exp(before[c]))
-        .map(rise -> direction == 0 ? Math.abs(rise) : -direction * rise).max().orElseThrow();
+    double worst =
+        IntStream.range(0, before.length)
+            .filter(c -> watched < 0 || c == watched)
+            .mapToDouble(c -> Math.exp(after[c]) - Math.exp(before[c]))
+            .map(rise -> direction == 0 ? Math.abs(rise) : -direction * rise)
+            .max()
+            .orElseThrow();
     return worst > tolerance ? (float) worst : 0;
   }
 
-  /** Multiplying raises only what is not negative, and inverting lowers only what is at least one. */
+  /**
+   * Multiplying raises only what is not negative, and inverting lowers only what is at least one.
+   */
   private boolean appliesTo(TableRow row) {
     DoubleStream values = columns.stream().mapToDouble(i -> row.values()[i]);
     return switch (change) {
@@ -79,7 +141,8 @@ public record Relation(String text, Change change, List<Integer> columns, int wa
   private static DoubleStream others(Column column, double value) {
     int count = column.categories().size();
     return column.type() == Column.Type.CATEGORY
-        ? IntStream.range(0, Math.min(count, MOST_CATEGORIES)).mapToDouble(i -> (i + (Double.isNaN(value) ? 0 : value + 1)) % count)
+        ? IntStream.range(0, Math.min(count, MOST_CATEGORIES))
+            .mapToDouble(i -> (i + (Double.isNaN(value) ? 0 : value + 1)) % count)
         : DoubleStream.of(column.lowest(), column.typical(), column.highest()).distinct();
   }
 

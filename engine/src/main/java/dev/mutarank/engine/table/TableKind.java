@@ -1,7 +1,5 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.novelty.Vectors;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Progress;
@@ -16,8 +14,8 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -103,8 +101,7 @@ public final class TableKind implements Kind<TableRow> {
   /** Turns each mutant's scores for all rows into each row's scores of all mutants. */
   public static List<float[]> perRow(List<List<float[]>> byMutant) {
     return IntStream.range(0, byMutant.get(0).size())
-        .mapToObj(
-            row -> Vectors.joined(byMutant.stream().map(mutant -> mutant.get(row)).toList()))
+        .mapToObj(row -> Vectors.joined(byMutant.stream().map(mutant -> mutant.get(row)).toList()))
         .toList();
   }
 

@@ -1,9 +1,5 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.files.LabelFile;
-
-import dev.mutarank.engine.runtime.Scores;
-
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -13,9 +9,11 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -54,7 +52,12 @@ public record TableSubject(
   private static final int FEWEST_TO_TELL = 30;
 
   /** Where a subject's rows and labels are; without a file of labels they are in the table. */
-  public record Sources(Path data, Optional<Path> labels, Optional<Path> heldOut, TableFiles files, boolean mayLackLabels) {
+  public record Sources(
+      Path data,
+      Optional<Path> labels,
+      Optional<Path> heldOut,
+      TableFiles files,
+      boolean mayLackLabels) {
     public Sources(Path data, Optional<Path> labels, Optional<Path> heldOut, TableFiles files) {
       this(data, labels, heldOut, files, false);
     }
@@ -83,8 +86,16 @@ public record TableSubject(
         .filter(name -> table.file().column(List.of(name)).isEmpty())
         .forEach(
             name -> progress.warn(sources.data() + " has no column " + quote(name) + " to ignore"));
-    boolean unlabeled = sources.mayLackLabels() && sources.labels().isEmpty() && table.label().isEmpty();
-    KnownLabels labels = KnownLabels.of(unlabeled ? new LabelFile(sources.data(), Map.of()) : LabelFile.read(sources.labels().orElse(sources.data()), sources.files()), sources.heldOut(), sources.files()).atMost(MOST_LABELS, progress);
+    boolean unlabeled =
+        sources.mayLackLabels() && sources.labels().isEmpty() && table.label().isEmpty();
+    KnownLabels labels =
+        KnownLabels.of(
+                unlabeled
+                    ? new LabelFile(sources.data(), Map.of())
+                    : LabelFile.read(sources.labels().orElse(sources.data()), sources.files()),
+                sources.heldOut(),
+                sources.files())
+            .atMost(MOST_LABELS, progress);
     Columns columns = columns(table, model, labels, sources.data(), progress);
     Map<String, Input> rows = rows(table, columns, labels);
     labels.byId().keySet().stream()
@@ -108,9 +119,7 @@ public record TableSubject(
             .map(one -> classes(one, Math.max(2, outputs.get(0).length), given, labels))
             .orElseGet(() -> classesOf.apply(labels.byId().values()));
     boolean logits =
-        model
-            .filter(one -> one instanceof XgboostModel || Scores.areLogits(outputs))
-            .isPresent();
+        model.filter(one -> one instanceof XgboostModel || Scores.areLogits(outputs)).isPresent();
     progress.note(
         String.format(
             Locale.ROOT,

@@ -1,7 +1,6 @@
 package dev.mutarank.engine.table;
 
 import dev.mutarank.engine.runtime.Scores;
-
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,9 +19,7 @@ public record TreeStack(String name, List<Forest> members, double floor) {
       List<double[]> sums = members.get(member).sums(features);
       for (int row = 0; row < sums.size(); row++) {
         float[] logs =
-            floor == 0
-                ? Scores.logSoftmax(sums.get(row))
-                : Scores.logShares(sums.get(row), floor);
+            floor == 0 ? Scores.logSoftmax(sums.get(row)) : Scores.logShares(sums.get(row), floor);
         System.arraycopy(logs, 0, scores.get(row), member * classes, classes);
       }
     }

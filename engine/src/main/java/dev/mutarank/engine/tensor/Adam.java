@@ -1,13 +1,12 @@
 package dev.mutarank.engine.tensor;
 
-import java.util.Collection;
-import java.util.List;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
-import java.util.function.Supplier;
-
 import ai.djl.pytorch.engine.PtNDArray;
 import ai.djl.pytorch.jni.JniUtils;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Adam's state for some weights, which it changes in place. It lives in the scope that made it. */
 public final class Adam {
@@ -21,12 +20,15 @@ public final class Adam {
 
   public Adam(Collection<NDArray> weights) {
     this.weights = List.copyOf(weights);
-    moments = weights.stream().map(weight -> new NDList(weight.zerosLike(), weight.zerosLike())).toList();
+    moments =
+        weights.stream().map(weight -> new NDList(weight.zerosLike(), weight.zerosLike())).toList();
     weights.forEach(weight -> weight.setRequiresGradient(true));
   }
 
   /**
-   * Adds the gradients of a loss to the arrays that ask for them. DJL's GradientCollector allows one per JVM, but PyTorch records per thread. The loss must multiply by arrays, never by Java numbers: DJL frees those before the backward pass reads them.
+   * Adds the gradients of a loss to the arrays that ask for them. DJL's GradientCollector allows
+   * one per JVM, but PyTorch records per thread. The loss must multiply by arrays, never by Java
+   * numbers: DJL frees those before the backward pass reads them.
    */
   public static void differentiate(Supplier<NDArray> loss) {
     JniUtils.setGradMode(true);
@@ -42,11 +44,25 @@ public final class Adam {
   public void step(Supplier<NDArray> loss, float rate, float weightDecay) {
     differentiate(loss);
     steps++;
-    float corrected = (float) (rate * Math.sqrt(1 - Math.pow(BETA2, steps)) / (1 - Math.pow(BETA1, steps)));
+    float corrected =
+        (float) (rate * Math.sqrt(1 - Math.pow(BETA2, steps)) / (1 - Math.pow(BETA1, steps)));
     for (int i = 0; i < weights.size(); i++) {
       NDArray weight = weights.get(i);
-      weight.getNDArrayInternal().adamUpdate(new NDList(weight, weight.getGradient()).addAll(moments.get(i)), new NDList(weight),
-          rate, corrected, weightDecay, 1, -1, BETA1, BETA2, EPSILON, false, false);
+      weight
+          .getNDArrayInternal()
+          .adamUpdate(
+              new NDList(weight, weight.getGradient()).addAll(moments.get(i)),
+              new NDList(weight),
+              rate,
+              corrected,
+              weightDecay,
+              1,
+              -1,
+              BETA1,
+              BETA2,
+              EPSILON,
+              false,
+              false);
     }
   }
 }

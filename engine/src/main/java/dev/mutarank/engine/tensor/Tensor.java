@@ -1,14 +1,13 @@
 package dev.mutarank.engine.tensor;
 
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
+import ai.djl.ndarray.NDArray;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-
-import ai.djl.ndarray.NDArray;
-import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Floats on the Java heap, in row-major order. */
 public record Tensor(int[] shape, float[] data) {
@@ -50,7 +49,6 @@ public record Tensor(int[] shape, float[] data) {
     return Arrays.copyOfRange(data, index * width, (index + 1) * width);
   }
 
-
   public static Tensor zeros(int... shape) {
     return new Tensor(shape, new float[Math.toIntExact(size(shape))]);
   }
@@ -77,18 +75,20 @@ public record Tensor(int[] shape, float[] data) {
   public static Tensor stack(List<float[]> rows, int... shape) {
     Tensor all = zeros(IntStream.concat(IntStream.of(rows.size()), Arrays.stream(shape)).toArray());
     int width = Math.toIntExact(size(shape));
-    IntStream.range(0, rows.size()).forEach(row -> System.arraycopy(rows.get(row), 0, all.data, row * width, width));
+    IntStream.range(0, rows.size())
+        .forEach(row -> System.arraycopy(rows.get(row), 0, all.data, row * width, width));
     return all;
   }
 
   /** The tensors whose names start with {@code prefix}, by the rest of their names. */
   public static Map<String, Tensor> under(String prefix, Map<String, Tensor> named) {
     Map<String, Tensor> found = new TreeMap<>();
-    named.forEach((name, tensor) -> {
-      if (name.startsWith(prefix)) {
-        found.put(name.substring(prefix.length()), tensor);
-      }
-    });
+    named.forEach(
+        (name, tensor) -> {
+          if (name.startsWith(prefix)) {
+            found.put(name.substring(prefix.length()), tensor);
+          }
+        });
     return found;
   }
 

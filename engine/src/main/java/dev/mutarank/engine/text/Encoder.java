@@ -1,21 +1,22 @@
 package dev.mutarank.engine.text;
 
-import java.util.Arrays;
-import dev.mutarank.engine.tensor.Compute;
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.kind.Signature;
+import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.runtime.Batch;
+import dev.mutarank.engine.runtime.OnnxRunner;
+import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import dev.mutarank.engine.deep.ModelFile;
-import dev.mutarank.engine.runtime.OnnxRunner;
-import dev.mutarank.engine.kind.Signature;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import dev.mutarank.engine.novelty.Vectors;
-import static java.util.Objects.requireNonNull;
 
 /** The sentence encoder all-MiniLM-L6-v2. Thread-safe. */
 public final class Encoder {
@@ -31,12 +32,14 @@ public final class Encoder {
   private static final long END = 102;
   private static final int CACHED = 1 << 16;
 
-  /** The latest chunks' embeddings, about 100 MB of them: {@code prepare} reads a text twice, and boilerplate repeats. */
+  /**
+   * The latest chunks' embeddings, about 100 MB of them: {@code prepare} reads a text twice, and
+   * boilerplate repeats.
+   */
   private static final Map<Long, float[]> CACHE = new LinkedHashMap<>();
 
   private final Tokenizer tokenizer;
   private final OnnxRunner network;
-  
 
   Encoder(Compute compute) {
     tokenizer = new Tokenizer(resource("all-minilm-l6-v2-q-tokenizer.json"), 0, compute);
@@ -51,18 +54,29 @@ public final class Encoder {
 
   /** The mean of all its chunks' embeddings, at a length of one. */
   float[] embedWhole(String text) {
-    return Vectors.unit(Vectors.mean(chunks(tokenizer.split(text)).stream().map(this::embed).toList()));
+    return Vectors.unit(
+        Vectors.mean(chunks(tokenizer.split(text)).stream().map(this::embed).toList()));
   }
 
   /** Chunks of nearly equal length that the encoder reads whole. */
   static List<long[]> chunks(long[] pieces) {
     int count = Math.max(1, (pieces.length + CHUNK - 1) / CHUNK);
     int taken = Math.min(count, MOST_CHUNKS);
-    return LongStream.range(0, taken).map(i -> i * count / taken)
-        .mapToObj(chunk -> Arrays.copyOfRange(pieces, (int) (chunk * pieces.length / count), (int) ((chunk + 1) * pieces.length / count))).toList();
+    return LongStream.range(0, taken)
+        .map(i -> i * count / taken)
+        .mapToObj(
+            chunk ->
+                Arrays.copyOfRange(
+                    pieces,
+                    (int) (chunk * pieces.length / count),
+                    (int) ((chunk + 1) * pieces.length / count)))
+        .toList();
   }
 
-  /** One chunk a call: the model scales its 8-bit numbers per call, so a batch would change each result. */
+  /**
+   * One chunk a call: the model scales its 8-bit numbers per call, so a batch would change each
+   * result.
+   */
   private float[] embed(long[] pieces) {
     Signature key = new Signature();
     Arrays.stream(pieces).forEach(key::add);
@@ -72,8 +86,18 @@ public final class Encoder {
         return known;
       }
     }
-    long[] marked = Stream.of(LongStream.of(START), Arrays.stream(pieces), LongStream.of(END)).flatMapToLong(part -> part).toArray();
-    float[] embedding = Vectors.unit(Vectors.mean(network.run(new Batch.Tokens(marked), List.of("last_hidden_state")).get(0).first().rows()));
+    long[] marked =
+        Stream.of(LongStream.of(START), Arrays.stream(pieces), LongStream.of(END))
+            .flatMapToLong(part -> part)
+            .toArray();
+    float[] embedding =
+        Vectors.unit(
+            Vectors.mean(
+                network
+                    .run(new Batch.Tokens(marked), List.of("last_hidden_state"))
+                    .get(0)
+                    .first()
+                    .rows()));
     synchronized (CACHE) {
       CACHE.put(key.value(), embedding);
       if (CACHE.size() > CACHED) {

@@ -1,22 +1,25 @@
 package dev.mutarank.engine.text;
 
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.ints.Int2DoubleOpenHashMap;
-
-import java.util.stream.IntStream;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.novelty.Vectors;
+import java.util.stream.IntStream;
 
-/** Which words and pairs of words a text has, hashed to a fixed width. They keep the rare telling word that an average of embeddings loses. */
+/**
+ * Which words and pairs of words a text has, hashed to a fixed width. They keep the rare telling
+ * word that an average of embeddings loses.
+ */
 record Words(int[] places, float[] weights) {
   static final int WIDTH = 1 << 14;
 
   /** Scripts without spaces count each character as a word. */
-  private static final Pattern WORD = Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}]|[\\p{L}\\p{M}\\p{N}&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}]]+|\\S");
+  private static final Pattern WORD =
+      Pattern.compile(
+          "[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}]|[\\p{L}\\p{M}\\p{N}&&[^\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}]]+|\\S");
 
   private static final float PAIR_WEIGHT = 0.5f;
 
@@ -31,7 +34,11 @@ record Words(int[] places, float[] weights) {
       before = hash;
     }
     float[] dense = new float[WIDTH];
-    counts.int2DoubleEntrySet().forEach(one -> Vectors.addAt(dense, one.getIntKey(), 1 + (float) Math.log(one.getDoubleValue())));
+    counts
+        .int2DoubleEntrySet()
+        .forEach(
+            one ->
+                Vectors.addAt(dense, one.getIntKey(), 1 + (float) Math.log(one.getDoubleValue())));
     pairs.intStream().forEach(pair -> Vectors.addAt(dense, pair, PAIR_WEIGHT));
     float[] unit = Vectors.unit(dense);
     int[] places = IntStream.range(0, WIDTH).filter(place -> unit[place] != 0).toArray();

@@ -1,25 +1,27 @@
 package dev.mutarank.engine.text;
 
-import java.util.Arrays;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.fixtures.DeepFiles;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.constraints.IntRange;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.mutarank.engine.deep.ModelFile;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.mutarank.engine.novelty.Vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.fixtures.DeepFiles;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class TextTest {
   @Property(tries = 100, seed = "4")
-  void chunksDropNothingUpToTheLimit(@ForAll @IntRange(max = Encoder.CHUNK * Encoder.MOST_CHUNKS) int length) {
+  void chunksDropNothingUpToTheLimit(
+      @ForAll @IntRange(max = Encoder.CHUNK * Encoder.MOST_CHUNKS) int length) {
     long[] pieces = LongStream.range(0, length).toArray();
     List<long[]> chunks = Encoder.chunks(pieces);
     assertThat(chunks).allMatch(chunk -> chunk.length <= Encoder.CHUNK);
@@ -38,9 +40,14 @@ class TextTest {
     try (Compute compute = new Compute("cpu")) {
       Encoder encoder = new Encoder(compute);
       float[] dog = encoder.embedWhole("The dog barks");
-      assertThat(Vectors.squaredDistance(dog, encoder.embedWhole("A puppy is howling"))).isLessThan(0.7 * Vectors.squaredDistance(dog, encoder.embedWhole("Interest rates rose")));
+      assertThat(Vectors.squaredDistance(dog, encoder.embedWhole("A puppy is howling")))
+          .isLessThan(
+              0.7 * Vectors.squaredDistance(dog, encoder.embedWhole("Interest rates rose")));
       String start = "word ".repeat(600);
-      assertThat(Vectors.squaredDistance(encoder.embedWhole(start + "dog"), encoder.embedWhole(start + "tax"))).isPositive();
+      assertThat(
+              Vectors.squaredDistance(
+                  encoder.embedWhole(start + "dog"), encoder.embedWhole(start + "tax")))
+          .isPositive();
     }
   }
 
@@ -48,8 +55,13 @@ class TextTest {
   @ValueSource(strings = {"bag.onnx", "bag.pt"})
   void aModelReadsItsOwnTokenizersPieces(String name) {
     try (Compute compute = new Compute("cpu")) {
-      TextMedium medium = new TextMedium(Optional.of(ModelFile.read(DeepFiles.path(name))), Optional.of(ModelFile.read(DeepFiles.path("tokenizer.json"))), compute);
-      assertThat(medium.outputs(List.of("good film indeed")).get(0)).containsExactly(DeepFiles.floats(DeepFiles.expected("good film indeed")), within(1e-5f));
+      TextMedium medium =
+          new TextMedium(
+              Optional.of(ModelFile.read(DeepFiles.path(name))),
+              Optional.of(ModelFile.read(DeepFiles.path("tokenizer.json"))),
+              compute);
+      assertThat(medium.outputs(List.of("good film indeed")).get(0))
+          .containsExactly(DeepFiles.floats(DeepFiles.expected("good film indeed")), within(1e-5f));
     }
   }
 }

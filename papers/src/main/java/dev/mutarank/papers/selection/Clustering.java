@@ -1,31 +1,37 @@
 package dev.mutarank.papers.selection;
 
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.engine.select.Candidates;
+import dev.mutarank.engine.select.Pick;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.mutarank.engine.Batches;
-import dev.mutarank.engine.select.Candidates;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mutarank.engine.select.Pick;
-import dev.mutarank.engine.runtime.Scores;
-import dev.mutarank.engine.Seeds;
 import java.util.SplittableRandom;
-import java.util.function.ToDoubleBiFunction;
 import java.util.TreeMap;
-
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.math4.legacy.ml.clustering.Clusterable;
 import org.apache.commons.math4.legacy.ml.clustering.KMeansPlusPlusClusterer;
 import org.apache.commons.math4.legacy.ml.clustering.MiniBatchKMeansClusterer;
 import org.apache.commons.math4.legacy.ml.distance.EuclideanDistance;
 
-/** Clusters the model's probabilities, one cluster per label. The most central member stands for each, weighted by the cluster's size. */
+/**
+ * Clusters the model's probabilities, one cluster per label. The most central member stands for
+ * each, weighted by the cluster's size.
+ */
 enum Clustering {
-  K_MEANS, K_MEANS_PLUS_PLUS, MINIBATCH_K_MEANS, GMM, HIERARCHICAL;
+  K_MEANS,
+  K_MEANS_PLUS_PLUS,
+  MINIBATCH_K_MEANS,
+  GMM,
+  HIERARCHICAL;
 
   /** More inputs than this, or than twice the budget, are sampled first. */
   private static final int MOST_POINTS = 5_000;
@@ -38,7 +44,10 @@ enum Clustering {
 
   /** One input's probabilities. */
   record Point(int input, double[] at) implements Clusterable {
-    @Override public double[] getPoint() { return at; }
+    @Override
+    public double[] getPoint() {
+      return at;
+    }
 
     double squaredDistance(double[] other) {
       double sum = 0;
@@ -49,7 +58,9 @@ enum Clustering {
     }
 
     static double[] mean(List<Point> points) {
-      return IntStream.range(0, points.get(0).at.length).mapToDouble(i -> points.stream().mapToDouble(point -> point.at[i]).sum() / points.size()).toArray();
+      return IntStream.range(0, points.get(0).at.length)
+          .mapToDouble(i -> points.stream().mapToDouble(point -> point.at[i]).sum() / points.size())
+          .toArray();
     }
   }
 
@@ -58,8 +69,17 @@ enum Clustering {
   }
 
   List<Pick> pick(Candidates candidates, int budget, SplittableRandom random) {
-    List<Point> points = Arrays.stream(Seeds.permutation(candidates.size(), random)).limit(Math.max(MOST_POINTS, 2L * budget))
-        .mapToObj(i -> new Point(i, Arrays.stream(Scores.doubles(candidates.features().get(i).probabilities())).map(p -> p + JITTER * random.nextDouble()).toArray())).toList();
+    List<Point> points =
+        Arrays.stream(Seeds.permutation(candidates.size(), random))
+            .limit(Math.max(MOST_POINTS, 2L * budget))
+            .mapToObj(
+                i ->
+                    new Point(
+                        i,
+                        Arrays.stream(Scores.doubles(candidates.features().get(i).probabilities()))
+                            .map(p -> p + JITTER * random.nextDouble())
+                            .toArray()))
+            .toList();
     List<List<Point>> clusters = new ArrayList<>(cluster(points, budget, random));
     clusters.removeIf(List::isEmpty);
     while (clusters.size() < budget) {
@@ -67,34 +87,62 @@ enum Clustering {
       List<Point> largest = clusters.remove(clusters.size() - 1);
       clusters.addAll(Batches.of(largest, (largest.size() + 1) / 2));
     }
-    return clusters.stream().map(members -> {
-      double[] centre = Point.mean(members);
-      return new Pick(Collections.min(members, Comparator.comparingDouble(point -> point.squaredDistance(centre))).input(), (double) members.size() / points.size());
-    }).toList();
+    return clusters.stream()
+        .map(
+            members -> {
+              double[] centre = Point.mean(members);
+              return new Pick(
+                  Collections.min(
+                          members,
+                          Comparator.comparingDouble(point -> point.squaredDistance(centre)))
+                      .input(),
+                  (double) members.size() / points.size());
+            })
+        .toList();
   }
 
   /** The points come in random order. */
-  private Collection<List<Point>> cluster(List<Point> points, int count, SplittableRandom random) {
-    KMeansPlusPlusClusterer.EmptyClusterStrategy refill = KMeansPlusPlusClusterer.EmptyClusterStrategy.FARTHEST_POINT;
+  private List<List<Point>> cluster(List<Point> points, int count, SplittableRandom random) {
+    KMeansPlusPlusClusterer.EmptyClusterStrategy refill =
+        KMeansPlusPlusClusterer.EmptyClusterStrategy.FARTHEST_POINT;
+    int batch = Math.min(points.size(), Math.max(BATCH, 3 * count));
     return switch (this) {
       case K_MEANS -> lloyd(points, count);
-      case K_MEANS_PLUS_PLUS -> members(new KMeansPlusPlusClusterer<>(count, ROUNDS, new EuclideanDistance(), random::nextLong, refill), points);
-      case MINIBATCH_K_MEANS -> members(new MiniBatchKMeansClusterer<>(count, ROUNDS, Math.max(BATCH, 3 * count), 1, 3 * Math.max(BATCH, count), 5, new EuclideanDistance(), random::nextLong, refill), points);
+      case K_MEANS_PLUS_PLUS ->
+          members(
+              new KMeansPlusPlusClusterer<>(
+                  count, ROUNDS, new EuclideanDistance(), random::nextLong, refill),
+              points);
+      case MINIBATCH_K_MEANS ->
+          members(
+              new MiniBatchKMeansClusterer<>(
+                  count,
+                  ROUNDS,
+                  batch,
+                  1,
+                  batch,
+                  5,
+                  new EuclideanDistance(),
+                  random::nextLong,
+                  refill),
+              points);
       case GMM -> Mixture.fit(points, lloyd(points, count));
       case HIERARCHICAL -> Ward.merge(points, count);
     };
   }
 
-  private static List<List<Point>> members(KMeansPlusPlusClusterer<Point> clusterer, List<Point> points) {
+  private static List<List<Point>> members(
+      KMeansPlusPlusClusterer<Point> clusterer, List<Point> points) {
     return clusterer.cluster(points).stream().map(cluster -> cluster.getPoints()).toList();
   }
 
   /** From random centres, which the library does not offer. */
-  private static Collection<List<Point>> lloyd(List<Point> points, int count) {
-    Collection<List<Point>> clusters = points.stream().limit(count).map(List::of).toList();
+  private static List<List<Point>> lloyd(List<Point> points, int count) {
+    List<List<Point>> clusters = points.stream().limit(count).map(List::of).toList();
     for (int round = 0; round < ROUNDS; round++) {
       List<double[]> centres = clusters.stream().map(Point::mean).toList();
-      List<List<Point>> next = assign(points, centres.size(), (point, c) -> -point.squaredDistance(centres.get(c)));
+      List<List<Point>> next =
+          assign(points, centres.size(), (point, c) -> -point.squaredDistance(centres.get(c)));
       if (next.equals(clusters)) {
         break;
       }
@@ -104,7 +152,8 @@ enum Clustering {
   }
 
   /** Each point goes to the cluster that it fits best. Empty clusters are dropped. */
-  static List<List<Point>> assign(List<Point> points, int count, ToDoubleBiFunction<Point, Integer> fit) {
+  static List<List<Point>> assign(
+      List<Point> points, int count, ToDoubleBiFunction<Point, Integer> fit) {
     Map<Integer, List<Point>> clusters = new TreeMap<>();
     for (Point point : points) {
       int best = 0;

@@ -1,14 +1,14 @@
 package dev.mutarank.papers.selection;
 
+import dev.mutarank.engine.runtime.Scores;
+import dev.mutarank.papers.selection.Clustering.Point;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import dev.mutarank.engine.runtime.Scores;
-
-import dev.mutarank.papers.selection.Clustering.Point;
 
 /**
- * A Gaussian mixture with diagonal covariances, by expectation-maximization. Probabilities sum to one, so the full covariances of Commons Math's own fit would have no inverse.
+ * A Gaussian mixture with diagonal covariances, by expectation-maximization. Probabilities sum to
+ * one, so the full covariances of Commons Math's own fit would have no inverse.
  */
 final class Mixture {
   private static final int ROUNDS = 10;
@@ -28,7 +28,8 @@ final class Mixture {
         }
       }
       Arrays.setAll(variance, i -> LEAST_VARIANCE + Math.max(0, variance[i] - mean[i] * mean[i]));
-      return new Component(Math.log(total) - Arrays.stream(variance).map(Math::log).sum() / 2, mean, variance);
+      return new Component(
+          Math.log(total) - Arrays.stream(variance).map(Math::log).sum() / 2, mean, variance);
     }
 
     double logDensity(Point point) {
@@ -42,7 +43,12 @@ final class Mixture {
 
   /** Starts from the given clusters, and puts each point in its likeliest component. */
   static List<List<Point>> fit(List<Point> points, Collection<List<Point>> start) {
-    List<Component> components = start.stream().map(members -> Component.of(members, members.stream().mapToDouble(point -> 1).toArray())).toList();
+    List<Component> components =
+        start.stream()
+            .map(
+                members ->
+                    Component.of(members, members.stream().mapToDouble(point -> 1).toArray()))
+            .toList();
     for (int round = 0; round < ROUNDS; round++) {
       components = refit(points, components);
     }

@@ -1,8 +1,7 @@
 package dev.mutarank.streams.queue;
 
-import dev.mutarank.engine.rank.Lane;
-
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
@@ -116,14 +115,16 @@ public final class Desk implements AutoCloseable {
   private void claimInto(List<Priority> held, Envelopes.ClaimOrder order)
       throws InterruptedException {
     Lane lane = Lane.named(order.lane());
- long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
     Set<String> tried = new HashSet<>();
     long before = ordered.getAndAdd(order.count());
     long audits = (before + order.count()) / ITEMS_PER_AUDIT - before / ITEMS_PER_AUDIT;
     while (held.size() < order.count() && System.nanoTime() < deadline) {
       long now = System.currentTimeMillis();
       List<Priority> candidates =
-          queue.free(lane, order.count() - held.size(),
+          queue.free(
+              lane,
+              order.count() - held.size(),
               (int) Math.max(0, audits - held.stream().filter(Priority::audit).count()),
               now,
               id -> !tried.contains(id) && proposed.putIfAbsent(id, now) == null);

@@ -1,10 +1,9 @@
 package dev.mutarank.streams.queue;
 
-import dev.mutarank.engine.rank.Lane;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Priority;
@@ -27,6 +26,7 @@ public final class QueueView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(QueueView.class);
 
   private final ScoreBoard<Priority> shown = new ScoreBoard<>(Priority::id, QueueView::worth);
+
   /** The unfamiliar lane has its own board, since its few items may lie anywhere in the other. */
   private final ScoreBoard<Priority> unfamiliar = new ScoreBoard<>(Priority::id, QueueView::worth);
 
@@ -74,7 +74,9 @@ public final class QueueView implements TopicReader.Listener {
 
   /** The head of one lane, with every duplicate in its own place. */
   public synchronized List<Priority> topUncollapsed(int count, Lane lane) {
-    return Stream.concat(shownIn(lane).limit(count), duplicates.hidden().stream().filter(item -> lane.holds(item.unfamiliar())))
+    return Stream.concat(
+            shownIn(lane).limit(count),
+            duplicates.hidden().stream().filter(item -> lane.holds(item.unfamiliar())))
         .sorted((a, b) -> Ranked.compare(worth(a), a.id(), worth(b), b.id()))
         .limit(count)
         .toList();
@@ -94,7 +96,8 @@ public final class QueueView implements TopicReader.Listener {
    * The first {@code count} of those that nobody holds at the time {@code now} and that {@code
    * take} accepts. Up to {@code auditsFirst} of them are the oldest audit items.
    */
-  synchronized List<Priority> free(Lane lane, int count, int auditsFirst, long now, Predicate<String> take) {
+  synchronized List<Priority> free(
+      Lane lane, int count, int auditsFirst, long now, Predicate<String> take) {
     Predicate<Priority> free = item -> item.claimedUntil() <= now && take.test(item.id());
     List<Priority> items =
         new ArrayList<>(audits.stream().filter(free).limit(Math.min(count, auditsFirst)).toList());
@@ -144,7 +147,8 @@ public final class QueueView implements TopicReader.Listener {
     } else {
       unfamiliar.remove(id);
     }
-    if (item == null) { duplicates.remove(id);
+    if (item == null) {
+      duplicates.remove(id);
     } else {
       duplicates.put(item);
       if (item.audit()) {

@@ -37,8 +37,12 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     topology.ranker().refresh(rankers::get);
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
-    meters = new Meters(topology.metrics(), context.taskId().partition(), topology.bundle().featurizer().layout());
- Partition partition =
+    meters =
+        new Meters(
+            topology.metrics(),
+            context.taskId().partition(),
+            topology.bundle().featurizer().layout());
+    Partition partition =
         new Partition(topology, context.taskId().partition(), ledger, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);

@@ -211,7 +211,7 @@ final class Lifecycle {
     partition.meters().time(entry, fresh, partition.now());
     if (fresh) {
       auditor.admit(features, version, entry);
- partition.meters().countViolations(features);
+      partition.meters().countViolations(features);
     }
     return new ScoredRecord(
         Wire.toRecord(features, predicted, entry),

@@ -1,9 +1,8 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Violations;
-
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputState;
 import io.micrometer.core.instrument.Counter;
@@ -31,14 +30,14 @@ final class Meters {
   private final io.micrometer.core.instrument.Timer queued;
   private final AtomicLong waiting = new AtomicLong();
   private final Violations violations;
- private final Gauge backlog;
+  private final Gauge backlog;
   private long waitingSoFar;
 
   Meters(MeterRegistry metrics, int partition, Layout layout) {
- violations = new Violations(layout);
+    violations = new Violations(layout);
     this.metrics = metrics;
     violations.relations().forEach(this::violationsOf);
- mutants = stage("mutants");
+    mutants = stage("mutants");
     queued = stage("queued");
     Stream.of("admitted", "scored", "labeled").forEach(this::counter);
     Arrays.stream(DeadLetterCause.values())

@@ -199,7 +199,9 @@ final class PendingQueue {
                 ? ""
                 : HexFormat.of().toHexDigits(scored.getSignature()),
             scored.getAudit(),
-            line.expectedCost(), 0, line.unfamiliar());
+            line.expectedCost(),
+            0,
+            line.unfamiliar());
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 

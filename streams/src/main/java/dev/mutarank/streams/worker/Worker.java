@@ -38,6 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final int BATCH_SIZE = 1024;
+
   /** A megabyte of long texts takes about half a minute, and the group waits five for a poll. */
   private static final int BATCH_DATA = 1 << 20;
 
@@ -63,9 +64,14 @@ public final class Worker implements AutoCloseable {
     consumer =
         deployment.consumer(
             Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
-                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE, ConsumerConfig.FETCH_MAX_BYTES_CONFIG, BATCH_DATA));
+                ConsumerConfig.GROUP_ID_CONFIG,
+                deployment.workerGroup(),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+                instance,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                BATCH_SIZE,
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                BATCH_DATA));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     batchSizes = metrics.summary("mutarank.worker.batch.size");
     batchTimes = metrics.timer("mutarank.worker.batch");
@@ -99,7 +105,10 @@ public final class Worker implements AutoCloseable {
     List<TaskRecord> tasks = new ArrayList<>();
     read(consumer.poll(IDLE_POLL), tasks, batchStarts);
     long deadline = System.nanoTime() + LINGER.toNanos();
-    while (!tasks.isEmpty() && tasks.size() < BATCH_SIZE && dataIn(tasks) < BATCH_DATA && System.nanoTime() < deadline) {
+    while (!tasks.isEmpty()
+        && tasks.size() < BATCH_SIZE
+        && dataIn(tasks) < BATCH_DATA
+        && System.nanoTime() < deadline) {
       read(
           consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))),
           tasks,

@@ -1,0 +1,51 @@
+package dev.mutarank.engine.bundle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StoredDeepBundlesTest {
+  /** The text encoder computes in 8 bits, which processors round differently. */
+  @ParameterizedTest
+  @CsvSource({
+    "image, ../deep/bars.npy, 0.001",
+    "sequence, ../deep/bars.npy, 0.001",
+    "text, texts.csv, 0.05"
+  })
+  void formatThreeGivesTheScoresThatItGaveWhenItWasWritten(
+      String kind, String inputs, float tolerance) {
+    Path stored = Path.of("src/test/resources/stored");
+    Map<String, Float> expected = new HashMap<>();
+    CsvFile.open(stored.resolve("format-3-" + kind + ".csv"), List.of("id"))
+        .forEach(row -> expected.put(row.text(0), row.number(1)));
+    try (Bundle bundle = Bundle.open(stored.resolve("format-3-" + kind + ".bundle"));
+        Compute compute = new Compute("cpu")) {
+      List<Features> features =
+          bundle.features(
+              new Selection(
+                  Optional.of(stored.resolve(inputs)),
+                  GraphFiles.AS_THEY_ARE,
+                  expected::containsKey),
+              compute,
+              Progress.SILENT);
+      assertThat(bundle.ranker().rank(features, bundle.featurizer()))
+          .isNotEmpty()
+          .hasSize(expected.size())
+          .allSatisfy(
+              line ->
+                  assertThat(line.score()).isCloseTo(expected.get(line.id()), within(tolerance)));
+    }
+  }
+}

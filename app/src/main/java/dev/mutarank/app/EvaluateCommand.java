@@ -116,10 +116,7 @@ final class EvaluateCommand implements Runnable {
               + known
               + " labels that the bundle was prepared with, since its mutants trained on them");
     }
-    if (bundle.hasViews() && features.stream().map(Features::id).anyMatch(bundle::holds)) {
-      terminal.warn(
-          "some of these ids are those of inputs that the mutants trained on; if they are the same inputs, the figures flatter the mutants");
-    }
+    BundleOptions.warnOfTrainingIds(bundle, features, terminal);
     long unmatched = truth.size() - known - features.size();
     if (unmatched > 0) {
       terminal.warn(

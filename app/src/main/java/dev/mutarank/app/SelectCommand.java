@@ -1,5 +1,7 @@
 package dev.mutarank.app;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.files.LabelFile;
@@ -87,7 +89,8 @@ final class SelectCommand implements Runnable {
       List<Features> features = new ArrayList<>();
       options.forEach(bundle, id -> true, terminal, features::add);
       Candidates candidates = options.candidates(bundle, features);
-      if (budget > candidates.size()) {
+      BundleOptions.warnOfTrainingIds(bundle, features, terminal);
+ if (budget > candidates.size()) {
         terminal.warn("there are only " + candidates.size() + " inputs, so all are chosen");
       }
       Reasons reasons = new Reasons(candidates.layout(), bundle.costs());
@@ -100,7 +103,7 @@ final class SelectCommand implements Runnable {
               ? Pick.head(candidates.by(i -> line.apply(i).worth()), budget)
               : selector.pick(candidates, budget, seed);
       if (labels != null) {
-        estimate(picks, line, labels, terminal);
+        estimate(picks, line, candidates.layout().classes(), labels, terminal);
       }
       write(picks, line, terminal);
     }
@@ -123,7 +126,7 @@ final class SelectCommand implements Runnable {
     }
   }
 
-  private void estimate(List<Pick> picks, IntFunction<Ranked> line, Path file, Terminal terminal) {
+  private void estimate(List<Pick> picks, IntFunction<Ranked> line, List<String> classes, Path file, Terminal terminal) {
     Map<String, String> truth = LabelFile.read(file, options.tableFiles()).byId();
     List<String> missing =
         picks.stream()
@@ -134,6 +137,14 @@ final class SelectCommand implements Runnable {
       throw new BadInputException(
           "%s lacks %d of the picks, such as %s; label them all, and keep the inputs, --budget and --seed as they were"
               .formatted(file, missing.size(), BadInputException.quote(missing.get(0))));
+    }
+    List<String> unknown = picks.stream().map(pick -> requireNonNull(truth.get(line.apply(pick.input()).id()))).filter(label -> !classes.contains(label)).toList();
+    if (!unknown.isEmpty()) {
+      String problem = "%d labels of %s, such as %s, are none of the model's classes (%s)".formatted(unknown.size(), file, BadInputException.quote(unknown.get(0)), String.join(", ", classes));
+      if (unknown.size() == picks.size()) {
+        throw new BadInputException(problem + "; spell them as the model does");
+      }
+      terminal.warn(problem + "; they count as its mistakes");
     }
     Strata.Accuracy accuracy =
         Strata.estimate(

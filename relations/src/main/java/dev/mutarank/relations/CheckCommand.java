@@ -1,5 +1,7 @@
 package dev.mutarank.relations;
 
+import java.util.ArrayList;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -43,12 +45,11 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    int broken = 0;
+    List<Checker.Finding> all = new ArrayList<>();
     try (Checker checker =
         new Checker(Stream.concat(Stream.of(subjects.path), classpath.stream()).toList(), seed)) {
-      for (Map.Entry<NumericFunction, Set<Relation>> subject : subjects.predict().entrySet()) {
-        Map<Relation, Checker.Finding> findings = checker.check(subject.getKey());
-        findings.keySet().retainAll(named.isEmpty() ? subject.getValue() : named);
+      for (Map.Entry<NumericFunction, Set<Relation>> subject : (named.isEmpty() ? subjects.predict() : subjects.with(named)).entrySet()) {
+        Map<Relation, Checker.Finding> findings = checker.check(subject.getKey(), subject.getValue());
         print(
             subject.getKey().name()
                 + (findings.isEmpty()
@@ -57,18 +58,14 @@ final class CheckCommand implements Callable<Integer> {
         findings.forEach(
             (relation, finding) ->
                 print("  " + relation.word() + ": " + describe(relation, finding)));
-        broken +=
-            (int)
-                findings.values().stream().filter(Checker.Finding.Broken.class::isInstance).count();
+        all.addAll(findings.values());
       }
     }
-    print(
-        broken == 0
-            ? "No relation was broken."
-            : "Broken relations: "
-                + broken
-                + ". Each is a fault, or a relation that the function was never meant to keep.");
-    return broken == 0 ? 0 : Relations.BROKEN;
+    long broken = all.stream().filter(Checker.Finding.Broken.class::isInstance).count();
+    long held = all.stream().filter(Checker.Finding.Held.class::isInstance).count();
+    print(held + " held, " + broken + " broke, and " + (all.size() - held - broken) + " could not be tested."
+        + (broken == 0 ? "" : " A break is a fault, or a relation that the function was never meant to keep."));
+    return broken == 0 && held > 0 ? 0 : Relations.BROKEN;
   }
 
   private void print(String line) {

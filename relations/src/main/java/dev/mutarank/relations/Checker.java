@@ -1,5 +1,7 @@
 package dev.mutarank.relations;
 
+import java.util.Set;
+
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -50,26 +52,34 @@ final class Checker implements AutoCloseable {
   }
 
   /** A function that never returns is left on a thread that does not keep the program alive. */
-  Map<Relation, Finding> check(NumericFunction function) throws InterruptedException {
-    FutureTask<Map<Relation, Finding>> work =
-        new FutureTask<>(() -> each(relation -> test(function, relation)));
+  Finding check(NumericFunction function, Relation relation) throws InterruptedException {
+    FutureTask<Finding> work = new FutureTask<>(() -> test(function, relation));
     Thread thread = new Thread(work, "relations-check");
     thread.setDaemon(true);
+    Thread onExit = new Thread(() -> {
+      System.err.println("error: the program was ended while " + Relations.printable(function.name()) + " ran; leave it out with --function");
+      Runtime.getRuntime().halt(Relations.BROKEN);
+    });
+    Runtime.getRuntime().addShutdownHook(onExit);
     thread.start();
     try {
       return work.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
     } catch (TimeoutException e) {
       work.cancel(true);
-      return each(
-          relation -> new Finding.Untested("it did not finish in " + PATIENCE_SECONDS + " s"));
+      return new Finding.Untested("it did not finish in " + PATIENCE_SECONDS + " s");
     } catch (ExecutionException e) {
-      return each(
-          relation ->
-              new Finding.Untested(
-                  "it cannot be loaded ("
-                      + e.getCause()
-                      + "); add what it needs with --classpath"));
+      return new Finding.Untested("it cannot be loaded (" + e.getCause() + "); add what it needs with --classpath");
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onExit);
     }
+  }
+
+  Map<Relation, Finding> check(NumericFunction function, Set<Relation> relations) throws InterruptedException {
+    Map<Relation, Finding> findings = new EnumMap<>(Relation.class);
+    for (Relation relation : relations) {
+      findings.put(relation, check(function, relation));
+    }
+    return findings;
   }
 
   /** Short arrays of small numbers come first, so that a counterexample is easy to read. */
@@ -80,6 +90,7 @@ final class Checker implements AutoCloseable {
     Random random = new Random(seed);
     String cause = "it gives no finite number";
     int runs = 0;
+ double largestResult = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
       int length = 2 + trial * 11 / TRIALS;
       int largest = trial % 2 == 0 ? 9 : 100;
@@ -91,29 +102,27 @@ final class Checker implements AutoCloseable {
               .limit(function.arrays())
               .toList();
       List<double[]> followUp = relation.followUp(input, random, element);
+      double before = Double.NaN;
+      double after = Double.NaN;
       try {
-        double before = function.call(loader, input);
-        double after = function.call(loader, followUp);
-        if (Double.isFinite(before) && Double.isFinite(after)) {
-          runs++;
-          if (!relation.holds(before, after, function.usesFloats() ? 1e-4 : 1e-9)) {
-            return new Finding.Broken(input, before, followUp, after);
-          }
-        }
+        before = function.call(loader, input);
+        after = function.call(loader, followUp);
       } catch (ReflectiveOperationException e) {
-        cause =
-            "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+        cause = "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+      }
+      // Any other change may lead out of a function's domain, but a shuffle must not.
+      if (Double.isFinite(before) && (Double.isFinite(after) || relation == Relation.PERMUTATIVE)) {
+        largestResult = Math.max(largestResult, Math.abs(before));
+        runs++;
+        if (!Double.isFinite(after) || !relation.holds(before, after, function.usesFloats() ? 1e-4 : 1e-9, largestResult > 0 ? Math.min(1, largestResult) : 1e-3)) {
+          return new Finding.Broken(input, before, followUp, after);
+        }
       }
     }
     return runs < FEWEST_RUNS ? new Finding.Untested(cause) : new Finding.Held(runs);
   }
 
-  private static Map<Relation, Finding> each(Function<Relation, Finding> finding) {
-    Map<Relation, Finding> findings = new EnumMap<>(Relation.class);
-    EnumSet.allOf(Relation.class)
-        .forEach(relation -> findings.put(relation, finding.apply(relation)));
-    return findings;
-  }
+  
 
   private static URL url(Path path) {
     try {

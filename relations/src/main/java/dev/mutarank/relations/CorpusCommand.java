@@ -1,5 +1,7 @@
 package dev.mutarank.relations;
 
+import java.util.EnumSet;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +47,7 @@ final class CorpusCommand implements Callable<Integer> {
           if (graph.labels().contains("element")
               && graph.labels().size() <= MOST_NODES
               && !corpus.containsKey(graph)) {
-            Map<Relation, Boolean> holds = labels(checker.check(function));
+            Map<Relation, Boolean> holds = labels(checker.check(function, EnumSet.allOf(Relation.class)));
             if (holds.size() >= Relation.values().length - 1) {
               corpus.put(
                   graph,

@@ -27,7 +27,7 @@ final class CrossValidateCommand implements Runnable {
     List<List<double[][]>> kernels =
         Stream.of(Kernel.values()).map(kernel -> kernel.matrices(graphs, graphs.size())).toList();
     out.println(
-        "| Relation | Holds / does not | Random walk | Graphlet | Node/path | Random walk's balanced success | Random walk, relatives apart |\n|---|--:|--:|--:|--:|--:|--:|");
+        "| Relation | Holds / does not | Slice | Random walk | Graphlet | Node/path | Slice's balanced success | Slice, relatives apart |\n|---|--:|--:|--:|--:|--:|--:|--:|");
     for (Relation relation : Relation.values()) {
       List<Learner> learners =
           kernels.stream().map(kernel -> new Learner(kernel, corpus, relation)).toList();

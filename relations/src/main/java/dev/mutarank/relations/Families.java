@@ -21,13 +21,12 @@ final class Families {
               "skew|kurt",
               "median|percentile|quantile|mode",
               "cov|corr",
-              "var|std|stdev|dev|dispersion",
+              "var|std|deviation|dispersion",
               "log",
               "entropy|divergence|information",
-              "hash",
-              "dist|diff|error|mse",
+              "hash", "dist|diff|error|mse|loss|^ss[rt]",
               "cos|angle",
-              "dot|inner|combination|scalar",
+              "dot|inner|combination|scalar|vectorproduct",
               "norm|length|magnitude|rms|rootmean|sq",
               "max|min",
               "mean|av[eg]",
@@ -41,7 +40,7 @@ final class Families {
   static String of(NumericFunction function) {
     String owner = function.code().owner().name;
     String method = function.code().method().name.toLowerCase(Locale.ROOT);
-    return Stream.of(method, owner.substring(owner.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT))
+    return Stream.of(method, owner.substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1).toLowerCase(Locale.ROOT))
         .flatMap(name -> MEANINGS.stream().filter(meaning -> meaning.matcher(name).find()))
         .map(Pattern::pattern)
         .findFirst()

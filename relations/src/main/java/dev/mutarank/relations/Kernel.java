@@ -9,8 +9,7 @@ import java.util.stream.Stream;
 
 /** The ways to compare two functions. */
 enum Kernel {
-  RANDOM_WALK,
-  GRAPHLET,
+  SLICE, RANDOM_WALK, GRAPHLET,
   NODE_PATH;
 
   private static final double[] DECAYS = {0.1, 0.5, 0.9};
@@ -25,6 +24,11 @@ enum Kernel {
    */
   List<double[][]> matrices(List<CodeGraph> graphs, int known) {
     return switch (this) {
+      case SLICE -> {
+        double[][] chains = normalized(graphs.stream().map(ResultSlice::chains).toList(), known, (one, other) -> new double[] {one.kernel(other)}).get(0);
+        yield RANDOM_WALK.matrices(graphs, known).stream().map(walks -> IntStream.range(0, walks.length)
+            .mapToObj(row -> IntStream.range(0, known).mapToDouble(column -> (walks[row][column] + chains[row][column]) / 2).toArray()).toArray(double[][]::new)).toList();
+      }
       case RANDOM_WALK ->
           normalized(
               graphs,

@@ -63,9 +63,9 @@ enum Relation {
         .toList();
   }
 
-  /** {@code tolerance} is relative, and allows for rounding. */
-  boolean holds(double before, double after, double tolerance) {
-    double slack = tolerance * Math.max(1, Math.max(Math.abs(before), Math.abs(after)));
+  /** {@code tolerance} is relative, and allows for rounding. A result near zero is taken to be as large as {@code floor}. */
+  boolean holds(double before, double after, double tolerance, double floor) {
+    double slack = tolerance * Math.max(floor, Math.max(Math.abs(before), Math.abs(after)));
     return (direction < 0 || after >= before - slack) && (direction > 0 || after <= before + slack);
   }
 }

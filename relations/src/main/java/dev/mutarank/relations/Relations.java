@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:A relation is broken, or an unexpected failure.",
+      "1:A relation is broken, none could be tested, or an unexpected failure.",
       "2:A bad argument or file."
     },
     subcommands = {
@@ -57,7 +57,7 @@ public final class Relations {
                     .orElseThrow(
                         () ->
                             new CommandLine.TypeConversionException(
-                                "use random-walk, graphlet or node-path")))
+                                "use slice, random-walk, graphlet or node-path")))
         .setParameterExceptionHandler(
             (e, unused) ->
                 fail(

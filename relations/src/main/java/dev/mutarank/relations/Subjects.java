@@ -1,5 +1,7 @@
 package dev.mutarank.relations;
 
+import java.util.stream.Collectors;
+
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -31,22 +33,28 @@ final class Subjects {
   @Option(
       names = "--kernel",
       paramLabel = "NAME",
-      description = "random-walk (default), graphlet or node-path.")
-  private Kernel kernel = Kernel.RANDOM_WALK;
+      description = "slice (default), random-walk, graphlet or node-path.")
+  private Kernel kernel = Kernel.SLICE;
 
-  /**
-   * Each chosen function, with the relations that it is likely to keep. One that is too large to
+  /** Each chosen function, with the same relations. */
+  Map<NumericFunction, Set<Relation>> with(Set<Relation> relations) {
+    return chosen(new Jar(path)).stream().collect(Collectors.toMap(function -> function, function -> relations, (first, same) -> first, LinkedHashMap::new));
+  }
+
+  private List<NumericFunction> chosen(Jar jar) {
+    List<NumericFunction> functions = jar.functions().stream().filter(function -> function.name().contains(part)).toList();
+    if (functions.isEmpty()) {
+      throw new UsageException(path + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
+    }
+    return functions;
+  }
+
+  /** Each chosen function, with the relations that it is likely to keep. One that is too large to
    * judge gets none.
    */
   Map<NumericFunction, Set<Relation>> predict() {
     Jar jar = new Jar(path);
-    List<NumericFunction> functions =
-        jar.functions().stream().filter(function -> function.name().contains(part)).toList();
-    if (functions.isEmpty()) {
-      throw new UsageException(
-          path
-              + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
-    }
+    List<NumericFunction> functions = chosen(jar);
     List<Example> corpus = Example.corpus();
     List<CodeGraph> graphs = new ArrayList<>(corpus.stream().map(Example::graph).toList());
     Map<NumericFunction, Integer> rows = new HashMap<>();

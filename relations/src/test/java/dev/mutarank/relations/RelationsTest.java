@@ -1,5 +1,8 @@
 package dev.mutarank.relations;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -88,10 +91,10 @@ class RelationsTest {
   void aSumKeepsAllSixAndAFunctionThatThrowsIsNotTested() throws Exception {
     List<NumericFunction> functions = new Jar(classes).functions();
     try (Checker checker = new Checker(List.of(classes), 0)) {
-      assertThat(checker.check(functions.get(2)).values())
+      assertThat(checker.check(functions.get(2), EnumSet.allOf(Relation.class)).values())
           .hasSize(6)
           .containsOnly(new Checker.Finding.Held(Checker.TRIALS));
-      assertThat(checker.check(functions.get(0)))
+      assertThat(checker.check(functions.get(0), Set.of(Relation.ADDITIVE)))
           .containsEntry(
               Relation.ADDITIVE,
               new Checker.Finding.Untested("it throws ArrayIndexOutOfBoundsException"));

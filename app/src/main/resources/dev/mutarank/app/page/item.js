@@ -21,9 +21,19 @@ export function describe(item) {
 /** A text, or a picture with smaller ones that explain the model. @param {any} shown */
 function view(shown) {
   const figures = shown.figures.map(({ caption, png }) =>
-    html("figure", {}, html("img", { src: `data:image/png;base64,${png}`, alt: caption }), html("figcaption", {}, caption)),
+    html(
+      "figure",
+      {},
+      html("img", { src: `data:image/png;base64,${png}`, alt: caption }),
+      html("figcaption", {}, caption),
+    ),
   );
-  return html("div", { class: "figures" }, shown.text && html("div", { class: "scroll text", tabindex: 0 }, shown.text), ...figures);
+  return html(
+    "div",
+    { class: "figures" },
+    shown.text && html("div", { class: "scroll text", tabindex: 0 }, shown.text),
+    ...figures,
+  );
 }
 
 /** @param {any} item */

@@ -93,7 +93,11 @@ async function open(id) {
 }
 
 async function claim() {
-  const { items } = await call("claims", { labeler: labeler(), leaseSeconds: LEASE_SECONDS, lane: byId("lane").value });
+  const { items } = await call("claims", {
+    labeler: labeler(),
+    leaseSeconds: LEASE_SECONDS,
+    lane: byId("lane").value,
+  });
   await (items.length ? open(items[0].id) : show(undefined));
 }
 

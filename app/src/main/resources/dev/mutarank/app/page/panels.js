@@ -6,7 +6,7 @@ import { byId, html, labels, note, percent, svg, tail } from "./dom.js";
 export function showQueue(page, mine) {
   byId("pending").textContent = `${page.pending.toLocaleString()} pending`;
   byId("lane").lastElementChild.textContent = `Unfamiliar (${page.unfamiliar.toLocaleString()})`;
- const rows = page.items.map((item) =>
+  const rows = page.items.map((item) =>
     html(
       "tr",
       { class: item.id === mine ? "mine" : item.claimedUntil > Date.now() ? "taken" : "" },

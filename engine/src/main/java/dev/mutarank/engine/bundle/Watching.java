@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.kind.Extended;
+
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveReader;
@@ -23,21 +25,17 @@ import java.util.function.Function;
  *
  * @param <T> a decoded input
  */
-final class Watching<T> extends Wrapper<T, T> {
+final class Watching<T> extends Extended<T> {
   private static final String PART = "detector.json";
   private static final int MOST_FITTED = 10_000;
 
-  private final Kind<T> kind;
+  
   private final Detector detector;
-  private final Layout layout;
+  
 
   private Watching(Kind<T> kind, Detector detector) {
-    super(kind, Function.identity());
-    this.kind = kind;
-    this.detector = detector;
-    List<Group> groups = new ArrayList<>(kind.layout().groups());
-    groups.add(1, Group.STRANGENESS);
-    layout = new Layout(kind.layout().classes(), List.copyOf(groups));
+    super(kind, Group.STRANGENESS);
+ this.detector = detector;
   }
 
   /** The kind as it is, if it has its own detector, no embedding or too few labels. */
@@ -66,31 +64,11 @@ final class Watching<T> extends Wrapper<T, T> {
   }
 
   @Override
-  public Layout layout() {
-    return layout;
+  protected List<float[]> measure(List<T> inputs) {
+    return embed(inputs).stream().map(vector -> new float[] {detector.strangeness(vector)}).toList();
   }
 
-  @Override
-  public T decode(Input input) {
-    return kind.decode(input);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<T> inputs) {
-    return run(group, inputs, Decision.TOP);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<T> inputs, Decision decision) {
-    return group.equals(Group.STRANGENESS)
-        ? kind.embed(inputs).stream()
-            .map(vector -> Outcome.of(group, new float[] {detector.strangeness(vector)}))
-            .toList()
-        : kind.run(group, inputs, decision);
-  }
-
-  @Override
-  public void save(ArchiveWriter archive) throws IOException {
+  @Override public void save(ArchiveWriter archive) throws IOException {
     archive.addJson(PART, detector);
     super.save(archive);
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import dev.mutarank.engine.kind.Extended;
+
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.kind.Decision;
@@ -20,27 +22,17 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A table's kind with the user's relations as one more family of mutants. */
-public final class Related extends Wrapper<TableRow, TableRow> {
+public final class Related extends Extended<TableRow> {
   private static final String PART = "table/relations.json";
 
   private final TableKind kind;
   private final List<Relation> relations;
-  private final Layout layout;
+  
 
   private Related(TableKind kind, List<Relation> relations) {
-    super(kind, Function.identity());
-    this.kind = kind;
-    this.relations = relations;
-    List<Group> groups = new ArrayList<>(kind.layout().groups());
-    groups.add(
-        1,
-        new Group(
-            "relations",
-            Group.Role.RELATIONS,
-            Violations.FAMILY,
-            relations.size(),
-            relations.stream().map(Relation::text).toList()));
-    layout = new Layout(kind.layout().classes(), List.copyOf(groups));
+    super(kind, new Group("relations", Group.Role.RELATIONS, Violations.FAMILY, relations.size(), relations.stream().map(Relation::text).toList()));
+ this.kind = kind;
+ this.relations = relations;
   }
 
   /** Where too few labels leave only the model's confidence, violations go first. */
@@ -61,26 +53,8 @@ public final class Related extends Wrapper<TableRow, TableRow> {
   }
 
   @Override
-  public Layout layout() {
-    return layout;
-  }
-
-  @Override
-  public TableRow decode(Input input) {
-    return kind.decode(input);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<TableRow> rows) {
-    return run(group, rows, Decision.TOP);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<TableRow> rows, Decision decision) {
-    if (group.role() != Group.Role.RELATIONS) {
-      return kind.run(group, rows, decision);
-    }
-    List<float[]> before = answers(rows);
+ protected List<float[]> measure(List<TableRow> rows) {
+ List<float[]> before = answers(rows);
     float[][] violations = new float[rows.size()][relations.size()];
     for (int r = 0; r < relations.size(); r++) {
       Relation relation = relations.get(r);
@@ -94,7 +68,7 @@ public final class Related extends Wrapper<TableRow, TableRow> {
         }
       }
     }
-    return Arrays.stream(violations).map(sizes -> Outcome.of(group, sizes)).toList();
+    return List.of(violations);
   }
 
   @Override
@@ -104,6 +78,6 @@ public final class Related extends Wrapper<TableRow, TableRow> {
   }
 
   private List<float[]> answers(List<TableRow> rows) {
-    return kind.run(layout.groups().get(0), rows).stream().map(Outcome::values).toList();
+    return kind.run(layout().groups().get(0), rows).stream().map(Outcome::values).toList();
   }
 }

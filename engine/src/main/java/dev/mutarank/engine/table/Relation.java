@@ -89,7 +89,7 @@ public record Relation(
           case ADDITIVE ->
               DoubleStream.of(0.1, 1)
                   .mapToObj(
-                      step -> changed(row, columns, i -> row.values()[i] + stride(column, step)));
+                      step -> changed(row, columns, i -> row.values()[i] + constant(all, step)));
           case MULTIPLICATIVE ->
               DoubleStream.of(1.1, 2)
                   .mapToObj(factor -> changed(row, columns, i -> row.values()[i] * factor));
@@ -131,6 +131,12 @@ public record Relation(
       case INVERTIVE -> values.noneMatch(value -> value < 1 && value != 0);
       default -> true;
     };
+  }
+
+  /** One constant for all columns: small for the narrowest, and whole if any of them is. */
+  private double constant(Columns all, double spreads) {
+    double least = columns.stream().mapToDouble(i -> stride(all.get(i), spreads)).min().orElseThrow();
+    return columns.stream().anyMatch(i -> all.get(i).whole()) ? Math.ceil(least) : least;
   }
 
   private static double stride(Column column, double spreads) {

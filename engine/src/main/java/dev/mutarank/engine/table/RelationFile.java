@@ -53,7 +53,7 @@ public final class RelationFile {
     List<String> lines = lines(file);
     Map<String, Relation> relations = new LinkedHashMap<>();
     for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i).replaceAll("[\\s\\p{Z}]+", " ").strip();
+      String line = lines.get(i).replaceAll("[\\s\\p{Z}]+", " ").replaceFirst(" #( .*)?$", "").strip();
       try {
         if (!line.isEmpty() && !line.startsWith("#")) {
           relations.put(line, new RelationFile(columns, classes).parse(line));
@@ -111,19 +111,16 @@ public final class RelationFile {
     Relation relation =
         new Relation(
             line,
-            change == Relation.Change.SWAPPING && named.size() > 1
-                ? Relation.Change.PERMUTATIVE
-                : change,
+            change,
             named,
             words.groupCount() > 2 ? classOf(words.group(words.groupCount())) : -1,
             monotone ? (words.group(3).equalsIgnoreCase("lowers") ? 1 : -1) : change.direction,
             tolerance);
-    if ((monotone && named.size() > 1)
-        || (change == Relation.Change.PERMUTATIVE && named.size() < 2)) {
-      throw new BadInputException(
-          monotone
-              ? "name one column a line, or use 'additive over'"
-              : "name two or more columns to permute");
+    if ((monotone || change == Relation.Change.SWAPPING) && named.size() > 1) {
+      throw new BadInputException("name one column a line; for several together, use 'additive over' or 'permutative over'");
+    }
+    if (change == Relation.Change.PERMUTATIVE && named.size() < 2) {
+      throw new BadInputException("name two or more columns to permute");
     }
     named.forEach(column -> checkType(columns.get(column), relation.change()));
     return relation;

@@ -49,7 +49,7 @@ class RelationTest {
         "Raising *Net Income* never lowers the score of *approve*.|2 4 1 0|1",
         "lowering b never raises approve|2 3 0 0|-1",
         "swapping sex changes nothing|2 4 0 1|0",
-        "swapping a and b changes nothing|4 2 0 0|0",
+        "permutative over a and b # a comment|4 2 0 0|0",
         "permutative over a, b, net income|4 0 2 0|0",
         "additive over a, b for approve|3 5 0 0|1",
         "multiplicative over a,b for approve|2.2 4.4 0 0|1",
@@ -84,8 +84,7 @@ class RelationTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {
-        "be fair|is no relation",
+      value = {"be fair|is no relation", "swapping a and b changes nothing|one column a line",
         "raising age never lowers approve|no column 'age'",
         "raising a never lowers yes|no class 'yes'",
         "raising sex never lowers approve|holds no numbers"

@@ -116,9 +116,14 @@ final class BundleOptions {
 
   /** Another file may reuse an id, so such inputs cannot simply be left out. */
   static void warnOfTrainingIds(Bundle opened, List<Features> features, Progress progress) {
-    long known = opened.labels().isEmpty() ? features.stream().map(Features::id).filter(opened::holds).count() : 0;
+    long known =
+        opened.labels().isEmpty()
+            ? features.stream().map(Features::id).filter(opened::holds).count()
+            : 0;
     if (known > 0) {
-      progress.warn(known + " of these ids were labeled for 'prepare'; if they are the same inputs, leave them out, since the mutants trained on them");
+      progress.warn(
+          known
+              + " of these ids were labeled for 'prepare'; if they are the same inputs, leave them out, since the mutants trained on them");
     }
   }
 

@@ -39,7 +39,7 @@ final class EvaluateCommand implements Runnable {
       required = true,
       paramLabel = "FILE",
       description =
-          "True labels that 'prepare' was not given, as id,label. Take them at random, not from the queue's head.")
+          "True labels that 'prepare' was not given, as id,label, or a folder with one folder per class. Take them at random, not from the queue's head.")
   private Path labels;
 
   @Option(
@@ -72,8 +72,11 @@ final class EvaluateCommand implements Runnable {
     if (report != null) {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
-    Map<String, String> truth = LabelFile.read(labels, options.tableFiles()).byId();
     try (Bundle bundle = options.open()) {
+      Map<String, String> truth =
+          bundle
+              .labelsIn(labels)
+              .orElseGet(() -> LabelFile.read(labels, options.tableFiles()).byId());
       List<Features> features = new ArrayList<>();
       options.forEach(
           bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);

@@ -90,7 +90,7 @@ final class SelectCommand implements Runnable {
       options.forEach(bundle, id -> true, terminal, features::add);
       Candidates candidates = options.candidates(bundle, features);
       BundleOptions.warnOfTrainingIds(bundle, features, terminal);
- if (budget > candidates.size()) {
+      if (budget > candidates.size()) {
         terminal.warn("there are only " + candidates.size() + " inputs, so all are chosen");
       }
       Reasons reasons = new Reasons(candidates.layout(), bundle.costs());
@@ -126,7 +126,12 @@ final class SelectCommand implements Runnable {
     }
   }
 
-  private void estimate(List<Pick> picks, IntFunction<Ranked> line, List<String> classes, Path file, Terminal terminal) {
+  private void estimate(
+      List<Pick> picks,
+      IntFunction<Ranked> line,
+      List<String> classes,
+      Path file,
+      Terminal terminal) {
     Map<String, String> truth = LabelFile.read(file, options.tableFiles()).byId();
     List<String> missing =
         picks.stream()
@@ -138,9 +143,19 @@ final class SelectCommand implements Runnable {
           "%s lacks %d of the picks, such as %s; label them all, and keep the inputs, --budget and --seed as they were"
               .formatted(file, missing.size(), BadInputException.quote(missing.get(0))));
     }
-    List<String> unknown = picks.stream().map(pick -> requireNonNull(truth.get(line.apply(pick.input()).id()))).filter(label -> !classes.contains(label)).toList();
+    List<String> unknown =
+        picks.stream()
+            .map(pick -> requireNonNull(truth.get(line.apply(pick.input()).id())))
+            .filter(label -> !classes.contains(label))
+            .toList();
     if (!unknown.isEmpty()) {
-      String problem = "%d labels of %s, such as %s, are none of the model's classes (%s)".formatted(unknown.size(), file, BadInputException.quote(unknown.get(0)), String.join(", ", classes));
+      String problem =
+          "%d labels of %s, such as %s, are none of the model's classes (%s)"
+              .formatted(
+                  unknown.size(),
+                  file,
+                  BadInputException.quote(unknown.get(0)),
+                  String.join(", ", classes));
       if (unknown.size() == picks.size()) {
         throw new BadInputException(problem + "; spell them as the model does");
       }

@@ -109,7 +109,9 @@ class DeepKindsTest {
                     "--labels",
                     truth,
                     "--report",
-                    folder),
+                    folder,
+                    "--goals",
+                    "mistakes"),
                 Stream.of(more))
             .toArray());
     return new ObjectMapper()
@@ -151,6 +153,23 @@ class DeepKindsTest {
     assertThat(evaluate(recurrent, DeepFiles.path("bars.npy"), DeepFiles.path("bars-labels.npy")))
         .containsKeys("coverage", "coverage-union");
     assertThat(Files.readString(folder.resolve("report.html"))).contains("Coverage by threshold");
+  }
+
+  @Test
+  void classFoldersAreLabelsAndStrayFilesAreNamed(@TempDir Path sorted) throws IOException {
+    for (int i = 150; i < 180; i++) {
+      Files.copy(
+          images.resolve(i + ".png"),
+          Files.createDirectories(sorted.resolve("" + i % 3)).resolve(i + ".png"));
+      Files.writeString(sorted.resolve(i % 3 + "/" + i + ".txt"), "a caption");
+    }
+    Path few = folder.resolve("few.bundle");
+    assertThat(
+            Cli.ok("prepare", "--model", DeepFiles.path("cnn.onnx"), "--data", sorted, "--out", few)
+                .err())
+        .contains("Read 30 labeled images", "passing over 30 files");
+    assertThat(Cli.ok("evaluate", "--bundle", few, "--inputs", sorted, "--labels", sorted).err())
+        .contains("30 of these ids were labeled");
   }
 
   @Test

@@ -1,9 +1,8 @@
 package dev.mutarank.relations;
 
-import java.util.ArrayList;
-
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +47,10 @@ final class CheckCommand implements Callable<Integer> {
     List<Checker.Finding> all = new ArrayList<>();
     try (Checker checker =
         new Checker(Stream.concat(Stream.of(subjects.path), classpath.stream()).toList(), seed)) {
-      for (Map.Entry<NumericFunction, Set<Relation>> subject : (named.isEmpty() ? subjects.predict() : subjects.with(named)).entrySet()) {
-        Map<Relation, Checker.Finding> findings = checker.check(subject.getKey(), subject.getValue());
+      for (Map.Entry<NumericFunction, Set<Relation>> subject :
+          (named.isEmpty() ? subjects.predict() : subjects.with(named)).entrySet()) {
+        Map<Relation, Checker.Finding> findings =
+            checker.check(subject.getKey(), subject.getValue());
         print(
             subject.getKey().name()
                 + (findings.isEmpty()
@@ -63,8 +64,16 @@ final class CheckCommand implements Callable<Integer> {
     }
     long broken = all.stream().filter(Checker.Finding.Broken.class::isInstance).count();
     long held = all.stream().filter(Checker.Finding.Held.class::isInstance).count();
-    print(held + " held, " + broken + " broke, and " + (all.size() - held - broken) + " could not be tested."
-        + (broken == 0 ? "" : " A break is a fault, or a relation that the function was never meant to keep."));
+    print(
+        held
+            + " held, "
+            + broken
+            + " broke, and "
+            + (all.size() - held - broken)
+            + " could not be tested."
+            + (broken == 0
+                ? ""
+                : " A break is a fault, or a relation that the function was never meant to keep."));
     return broken == 0 && held > 0 ? 0 : Relations.BROKEN;
   }
 

@@ -1,24 +1,21 @@
 package dev.mutarank.relations;
 
-import java.util.Set;
-
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.DoubleSupplier;
-import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -56,10 +53,15 @@ final class Checker implements AutoCloseable {
     FutureTask<Finding> work = new FutureTask<>(() -> test(function, relation));
     Thread thread = new Thread(work, "relations-check");
     thread.setDaemon(true);
-    Thread onExit = new Thread(() -> {
-      System.err.println("error: the program was ended while " + Relations.printable(function.name()) + " ran; leave it out with --function");
-      Runtime.getRuntime().halt(Relations.BROKEN);
-    });
+    Thread onExit =
+        new Thread(
+            () -> {
+              System.err.println(
+                  "error: the program was ended while "
+                      + Relations.printable(function.name())
+                      + " ran; leave it out with --function");
+              Runtime.getRuntime().halt(Relations.BROKEN);
+            });
     Runtime.getRuntime().addShutdownHook(onExit);
     thread.start();
     try {
@@ -68,13 +70,15 @@ final class Checker implements AutoCloseable {
       work.cancel(true);
       return new Finding.Untested("it did not finish in " + PATIENCE_SECONDS + " s");
     } catch (ExecutionException e) {
-      return new Finding.Untested("it cannot be loaded (" + e.getCause() + "); add what it needs with --classpath");
+      return new Finding.Untested(
+          "it cannot be loaded (" + e.getCause() + "); add what it needs with --classpath");
     } finally {
       Runtime.getRuntime().removeShutdownHook(onExit);
     }
   }
 
-  Map<Relation, Finding> check(NumericFunction function, Set<Relation> relations) throws InterruptedException {
+  Map<Relation, Finding> check(NumericFunction function, Set<Relation> relations)
+      throws InterruptedException {
     Map<Relation, Finding> findings = new EnumMap<>(Relation.class);
     for (Relation relation : relations) {
       findings.put(relation, check(function, relation));
@@ -90,7 +94,7 @@ final class Checker implements AutoCloseable {
     Random random = new Random(seed);
     String cause = "it gives no finite number";
     int runs = 0;
- double largestResult = 0;
+    double largestResult = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
       int length = 2 + trial * 11 / TRIALS;
       int largest = trial % 2 == 0 ? 9 : 100;
@@ -108,21 +112,25 @@ final class Checker implements AutoCloseable {
         before = function.call(loader, input);
         after = function.call(loader, followUp);
       } catch (ReflectiveOperationException e) {
-        cause = "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+        cause =
+            "it throws " + Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
       }
       // Any other change may lead out of a function's domain, but a shuffle must not.
       if (Double.isFinite(before) && (Double.isFinite(after) || relation == Relation.PERMUTATIVE)) {
         largestResult = Math.max(largestResult, Math.abs(before));
         runs++;
-        if (!Double.isFinite(after) || !relation.holds(before, after, function.usesFloats() ? 1e-4 : 1e-9, largestResult > 0 ? Math.min(1, largestResult) : 1e-3)) {
+        if (!Double.isFinite(after)
+            || !relation.holds(
+                before,
+                after,
+                function.usesFloats() ? 1e-4 : 1e-9,
+                largestResult > 0 ? Math.min(1, largestResult) : 1e-3)) {
           return new Finding.Broken(input, before, followUp, after);
         }
       }
     }
     return runs < FEWEST_RUNS ? new Finding.Untested(cause) : new Finding.Held(runs);
   }
-
-  
 
   private static URL url(Path path) {
     try {

@@ -1,11 +1,10 @@
 package dev.mutarank.relations;
 
-import java.util.EnumSet;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,8 @@ final class CorpusCommand implements Callable<Integer> {
           if (graph.labels().contains("element")
               && graph.labels().size() <= MOST_NODES
               && !corpus.containsKey(graph)) {
-            Map<Relation, Boolean> holds = labels(checker.check(function, EnumSet.allOf(Relation.class)));
+            Map<Relation, Boolean> holds =
+                labels(checker.check(function, EnumSet.allOf(Relation.class)));
             if (holds.size() >= Relation.values().length - 1) {
               corpus.put(
                   graph,

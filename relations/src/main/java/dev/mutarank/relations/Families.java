@@ -24,7 +24,8 @@ final class Families {
               "var|std|deviation|dispersion",
               "log",
               "entropy|divergence|information",
-              "hash", "dist|diff|error|mse|loss|^ss[rt]",
+              "hash",
+              "dist|diff|error|mse|loss|^ss[rt]",
               "cos|angle",
               "dot|inner|combination|scalar|vectorproduct",
               "norm|length|magnitude|rms|rootmean|sq",
@@ -40,7 +41,11 @@ final class Families {
   static String of(NumericFunction function) {
     String owner = function.code().owner().name;
     String method = function.code().method().name.toLowerCase(Locale.ROOT);
-    return Stream.of(method, owner.substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1).toLowerCase(Locale.ROOT))
+    return Stream.of(
+            method,
+            owner
+                .substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1)
+                .toLowerCase(Locale.ROOT))
         .flatMap(name -> MEANINGS.stream().filter(meaning -> meaning.matcher(name).find()))
         .map(Pattern::pattern)
         .findFirst()

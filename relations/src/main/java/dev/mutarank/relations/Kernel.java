@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 
 /** The ways to compare two functions. */
 enum Kernel {
-  SLICE, RANDOM_WALK, GRAPHLET,
+  SLICE,
+  RANDOM_WALK,
+  GRAPHLET,
   NODE_PATH;
 
   private static final double[] DECAYS = {0.1, 0.5, 0.9};
@@ -25,9 +27,16 @@ enum Kernel {
   List<double[][]> matrices(List<CodeGraph> graphs, int known) {
     return switch (this) {
       case SLICE -> {
-        double[][] chains = normalized(graphs.stream().map(ResultSlice::chains).toList(), known, (one, other) -> new double[] {one.kernel(other)}).get(0);
-        yield RANDOM_WALK.matrices(graphs, known).stream().map(walks -> IntStream.range(0, walks.length)
-            .mapToObj(row -> IntStream.range(0, known).mapToDouble(column -> (walks[row][column] + chains[row][column]) / 2).toArray()).toArray(double[][]::new)).toList();
+        double[][] chains =
+            normalized(
+                    graphs.stream().map(ResultSlice::chains).toList(),
+                    known,
+                    (one, other) -> new double[] {one.kernel(other)})
+                .get(0);
+        yield Stream.concat(
+                Stream.<double[][]>of(chains),
+                RANDOM_WALK.matrices(graphs, known).stream().map(walks -> mean(walks, chains)))
+            .toList();
       }
       case RANDOM_WALK ->
           normalized(
@@ -48,6 +57,16 @@ enum Kernel {
               known,
               (one, other) -> new double[] {one.kernel(other)});
     };
+  }
+
+  private static double[][] mean(double[][] one, double[][] other) {
+    return IntStream.range(0, one.length)
+        .mapToObj(
+            row ->
+                IntStream.range(0, one[row].length)
+                    .mapToDouble(column -> (one[row][column] + other[row][column]) / 2)
+                    .toArray())
+        .toArray(double[][]::new);
   }
 
   private static <T> List<double[][]> normalized(

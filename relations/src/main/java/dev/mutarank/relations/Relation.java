@@ -63,7 +63,10 @@ enum Relation {
         .toList();
   }
 
-  /** {@code tolerance} is relative, and allows for rounding. A result near zero is taken to be as large as {@code floor}. */
+  /**
+   * {@code tolerance} is relative, and allows for rounding. A result near zero is taken to be as
+   * large as {@code floor}.
+   */
   boolean holds(double before, double after, double tolerance, double floor) {
     double slack = tolerance * Math.max(floor, Math.max(Math.abs(before), Math.abs(after)));
     return (direction < 0 || after >= before - slack) && (direction > 0 || after <= before + slack);

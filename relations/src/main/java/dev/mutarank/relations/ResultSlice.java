@@ -1,15 +1,16 @@
 package dev.mutarank.relations;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The operations that a function's result is computed from, without its guards, loop counters and variables. Relations depend on these, while most of a graph is the libraries' habits.
+ * The operations that a function's result is computed from, without its guards, loop counters and
+ * variables. Relations depend on these, while most of a graph is the libraries' habits.
  */
 final class ResultSlice {
   private static final int LONGEST = 3;
@@ -29,13 +30,21 @@ final class ResultSlice {
   /** Which chains of up to three operations the slice has. */
   static NodePaths chains(CodeGraph graph) {
     ResultSlice slice = new ResultSlice(graph);
-    return new NodePaths(slice.operands.keySet().stream().flatMap(node -> slice.chainsTo(node, LONGEST)).distinct().collect(Collectors.toMap(chain -> chain, chain -> 1L)));
+    return new NodePaths(
+        slice.operands.keySet().stream()
+            .flatMap(node -> slice.chainsTo(node, LONGEST))
+            .distinct()
+            .collect(Collectors.toMap(chain -> chain, chain -> 1L)));
   }
 
   private Stream<String> chainsTo(int node, int length) {
     String label = graph.labels().get(node);
-    return Stream.concat(Stream.of(label), operands.getOrDefault(node, Set.of()).stream().filter(any -> length > 1)
-        .flatMap(operand -> chainsTo(operand, length - 1)).map(chain -> chain + " " + label));
+    return Stream.concat(
+        Stream.of(label),
+        operands.getOrDefault(node, Set.of()).stream()
+            .filter(any -> length > 1)
+            .flatMap(operand -> chainsTo(operand, length - 1))
+            .map(chain -> chain + " " + label));
   }
 
   private void include(int node) {
@@ -52,7 +61,9 @@ final class ResultSlice {
 
   private void collect(int node, Set<Integer> found) {
     for (List<Integer> edge : graph.data()) {
-      if (edge.get(1) == node && found.add(edge.get(0)) && MOVES.contains(graph.labels().get(edge.get(0)))) {
+      if (edge.get(1) == node
+          && found.add(edge.get(0))
+          && MOVES.contains(graph.labels().get(edge.get(0)))) {
         collect(edge.get(0), found);
       }
     }

@@ -1,7 +1,5 @@
 package dev.mutarank.relations;
 
-import java.util.stream.Collectors;
-
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,18 +37,28 @@ final class Subjects {
 
   /** Each chosen function, with the same relations. */
   Map<NumericFunction, Set<Relation>> with(Set<Relation> relations) {
-    return chosen(new Jar(path)).stream().collect(Collectors.toMap(function -> function, function -> relations, (first, same) -> first, LinkedHashMap::new));
+    return chosen(new Jar(path)).stream()
+        .collect(
+            Collectors.toMap(
+                function -> function,
+                function -> relations,
+                (first, same) -> first,
+                LinkedHashMap::new));
   }
 
   private List<NumericFunction> chosen(Jar jar) {
-    List<NumericFunction> functions = jar.functions().stream().filter(function -> function.name().contains(part)).toList();
+    List<NumericFunction> functions =
+        jar.functions().stream().filter(function -> function.name().contains(part)).toList();
     if (functions.isEmpty()) {
-      throw new UsageException(path + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
+      throw new UsageException(
+          path
+              + " has no such function; it must be public, and take one or two arrays of double, float, int or long to one number");
     }
     return functions;
   }
 
-  /** Each chosen function, with the relations that it is likely to keep. One that is too large to
+  /**
+   * Each chosen function, with the relations that it is likely to keep. One that is too large to
    * judge gets none.
    */
   Map<NumericFunction, Set<Relation>> predict() {

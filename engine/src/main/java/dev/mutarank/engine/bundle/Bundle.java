@@ -2,6 +2,8 @@ package dev.mutarank.engine.bundle;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.deep.DeepParts;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
@@ -18,7 +20,9 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.source.Folder;
 import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -145,6 +149,19 @@ public final class Bundle implements AutoCloseable {
   /** Whether its kind shows inputs as a {@link View}, and not by their fields. */
   public boolean hasViews() {
     return stored instanceof Stored.Deep;
+  }
+
+  /**
+   * The labels that a folder's folders give its files, under this bundle's ids; empty for any other
+   * path or kind.
+   */
+  public Optional<Map<String, String>> labelsIn(Path folder) {
+    return hasViews()
+            && Files.isDirectory(folder)
+            && DeepParts.readSettings(archive).naming().open(folder, TableFiles.AS_THEY_ARE)
+                instanceof Folder files
+        ? Optional.of(files.labels())
+        : Optional.empty();
   }
 
   /** Hands over the selected inputs themselves, unless they are nodes. */

@@ -1,24 +1,16 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.kind.Extended;
-
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.kind.Extended;
 import dev.mutarank.engine.kind.Group;
-import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Layout;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Trained;
-import dev.mutarank.engine.kind.Wrapper;
 import dev.mutarank.engine.novelty.Detector;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Gives any kind the Mahalanobis detector of unfamiliar inputs, on the kind's own embedding.
@@ -29,13 +21,11 @@ final class Watching<T> extends Extended<T> {
   private static final String PART = "detector.json";
   private static final int MOST_FITTED = 10_000;
 
-  
   private final Detector detector;
-  
 
   private Watching(Kind<T> kind, Detector detector) {
     super(kind, Group.STRANGENESS);
- this.detector = detector;
+    this.detector = detector;
   }
 
   /** The kind as it is, if it has its own detector, no embedding or too few labels. */
@@ -65,10 +55,13 @@ final class Watching<T> extends Extended<T> {
 
   @Override
   protected List<float[]> measure(List<T> inputs) {
-    return embed(inputs).stream().map(vector -> new float[] {detector.strangeness(vector)}).toList();
+    return embed(inputs).stream()
+        .map(vector -> new float[] {detector.strangeness(vector)})
+        .toList();
   }
 
-  @Override public void save(ArchiveWriter archive) throws IOException {
+  @Override
+  public void save(ArchiveWriter archive) throws IOException {
     archive.addJson(PART, detector);
     super.save(archive);
   }

@@ -42,9 +42,9 @@ public interface Medium<T> {
   String name();
 
   /**
- * Reads an input.
- *
- * @throws BadInputException if the field's content is no such input
+   * Reads an input.
+   *
+   * @throws BadInputException if the field's content is no such input
    */
   T decode(JsonNode content);
 

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.kind;
 
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Another kind with one more group, which follows the model's.
@@ -26,14 +26,25 @@ public abstract class Extended<T> extends Wrapper<T, T> {
   /** The added group's values for each input. */
   protected abstract List<float[]> measure(List<T> inputs);
 
-  @Override public Layout layout() { return layout; }
+  @Override
+  public Layout layout() {
+    return layout;
+  }
 
-  @Override public T decode(Input input) { return kind.decode(input); }
+  @Override
+  public T decode(Input input) {
+    return kind.decode(input);
+  }
 
-  @Override public List<Outcome> run(Group group, List<T> inputs) { return run(group, inputs, Decision.TOP); }
+  @Override
+  public List<Outcome> run(Group group, List<T> inputs) {
+    return run(group, inputs, Decision.TOP);
+  }
 
   @Override
   public List<Outcome> run(Group group, List<T> inputs, Decision decision) {
-    return group.equals(added) ? measure(inputs).stream().map(values -> Outcome.of(group, values)).toList() : kind.run(group, inputs, decision);
+    return group.equals(added)
+        ? measure(inputs).stream().map(values -> Outcome.of(group, values)).toList()
+        : kind.run(group, inputs, decision);
   }
 }

@@ -160,8 +160,15 @@ public final class NodeKind implements Kind<Integer> {
   public List<float[]> embed(List<Integer> nodes) {
     int width = parts.settings().scaling().scale().length;
     return nodes.stream()
-        .map(node -> Vectors.folded(scaled.get(node).dense(width), EMBEDDING))
+        .map(node -> width <= EMBEDDING ? scaled.get(node).dense(width) : folded(scaled.get(node)))
         .toList();
+  }
+
+  private static float[] folded(FeatureRow row) {
+    float[] folded = new float[EMBEDDING];
+    IntStream.range(0, row.columns().length)
+        .forEach(i -> Vectors.addAt(folded, row.columns()[i], row.values()[i]));
+    return folded;
   }
 
   @Override

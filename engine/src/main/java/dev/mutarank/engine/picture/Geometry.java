@@ -109,7 +109,7 @@ public final class Geometry {
         float right = (float) (x - (int) x);
         float below = (float) (y - (int) y);
         int corner = ((int) y) * old.width() + (int) x;
- int next = right > 0 ? 1 : 0;
+        int next = right > 0 ? 1 : 0;
         int under = below > 0 ? old.width() : 0;
         for (int channel = 0; channel < old.channels(); channel++) {
           int at = channel * old.area() + corner;

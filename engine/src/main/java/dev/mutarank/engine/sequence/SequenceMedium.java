@@ -15,7 +15,6 @@ import dev.mutarank.engine.net.Descent;
 import dev.mutarank.engine.net.Layers;
 import dev.mutarank.engine.net.Stack;
 import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.picture.Figures;
 import dev.mutarank.engine.picture.Geometry;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.runtime.Scores;
@@ -25,13 +24,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Sequences of numbers, of vectors or of tokens. A decoded one has the shape [steps, values]. */
 public final class SequenceMedium implements Medium<Tensor> {
@@ -248,34 +247,20 @@ public final class SequenceMedium implements Medium<Tensor> {
 
   @Override
   public View view(Tensor sequence, Map<Integer, String> classes) {
-    int steps = sequence.shape()[0];
-    Picture values = new Picture(1, steps, settings.width(), sequence.data());
-    DoubleSummaryStatistics range = values.range();
-    String span = String.format(Locale.ROOT, "%.3g to %.3g", range.getMin(), range.getMax());
-    List<View.Figure> figures =
-        new ArrayList<>(
-            List.of(
-                settings.width() <= Figures.MOST_LINES
-                    ? Figures.of(
-                        steps + " steps from left to right, with values from " + span,
-                        Figures.plot(sequence.transpose().rows(), range.getMin(), range.getMax()))
-                    : Figures.of(
-                        steps + " steps from top to bottom; black to white is " + span,
-                        values.stretched())));
-    model
-        .filter(any -> !classes.isEmpty())
-        .map(
-            one ->
-                one.run(List.of(sequence), pass -> Coverage.of(pass.layers(), settings.threshold()))
-                    .get(0))
-        .ifPresent(
-            coverage ->
-                figures.add(
-                    Figures.of(
-                        "Active neurons per step, from 0 to 100%%; %d%% on average"
-                            .formatted(Math.round(100 * coverage.mean())),
-                        Figures.plot(List.of(coverage.perStep()), 0, 1))));
-    return new View("", figures);
+    Optional<Coverage> coverage =
+        model
+            .filter(any -> !classes.isEmpty())
+            .map(
+                one ->
+                    one.run(
+                            List.of(sequence),
+                            pass -> Coverage.of(pass.layers(), settings.threshold()))
+                        .get(0));
+    return new View(
+        "",
+        Stream.concat(
+                Stream.of(SequenceFigures.of(sequence)), coverage.map(SequenceFigures::of).stream())
+            .toList());
   }
 
   @Override

@@ -1,25 +1,17 @@
 package dev.mutarank.engine.table;
 
-import dev.mutarank.engine.kind.Extended;
-
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.kind.Extended;
 import dev.mutarank.engine.kind.Group;
-import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Trained;
-import dev.mutarank.engine.kind.Wrapper;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Violations;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 
 /** A table's kind with the user's relations as one more family of mutants. */
 public final class Related extends Extended<TableRow> {
@@ -27,12 +19,18 @@ public final class Related extends Extended<TableRow> {
 
   private final TableKind kind;
   private final List<Relation> relations;
-  
 
   private Related(TableKind kind, List<Relation> relations) {
-    super(kind, new Group("relations", Group.Role.RELATIONS, Violations.FAMILY, relations.size(), relations.stream().map(Relation::text).toList()));
- this.kind = kind;
- this.relations = relations;
+    super(
+        kind,
+        new Group(
+            "relations",
+            Group.Role.RELATIONS,
+            Violations.FAMILY,
+            relations.size(),
+            relations.stream().map(Relation::text).toList()));
+    this.kind = kind;
+    this.relations = relations;
   }
 
   /** Where too few labels leave only the model's confidence, violations go first. */
@@ -53,8 +51,8 @@ public final class Related extends Extended<TableRow> {
   }
 
   @Override
- protected List<float[]> measure(List<TableRow> rows) {
- List<float[]> before = answers(rows);
+  protected List<float[]> measure(List<TableRow> rows) {
+    List<float[]> before = answers(rows);
     float[][] violations = new float[rows.size()][relations.size()];
     for (int r = 0; r < relations.size(); r++) {
       Relation relation = relations.get(r);

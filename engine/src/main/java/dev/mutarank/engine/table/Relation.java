@@ -135,7 +135,8 @@ public record Relation(
 
   /** One constant for all columns: small for the narrowest, and whole if any of them is. */
   private double constant(Columns all, double spreads) {
-    double least = columns.stream().mapToDouble(i -> stride(all.get(i), spreads)).min().orElseThrow();
+    double least =
+        columns.stream().mapToDouble(i -> stride(all.get(i), spreads)).min().orElseThrow();
     return columns.stream().anyMatch(i -> all.get(i).whole()) ? Math.ceil(least) : least;
   }
 

@@ -53,7 +53,8 @@ public final class RelationFile {
     List<String> lines = lines(file);
     Map<String, Relation> relations = new LinkedHashMap<>();
     for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i).replaceAll("[\\s\\p{Z}]+", " ").replaceFirst(" #( .*)?$", "").strip();
+      String line =
+          lines.get(i).replaceAll("[\\s\\p{Z}]+", " ").replaceFirst(" #( .*)?$", "").strip();
       try {
         if (!line.isEmpty() && !line.startsWith("#")) {
           relations.put(line, new RelationFile(columns, classes).parse(line));
@@ -117,7 +118,8 @@ public final class RelationFile {
             monotone ? (words.group(3).equalsIgnoreCase("lowers") ? 1 : -1) : change.direction,
             tolerance);
     if ((monotone || change == Relation.Change.SWAPPING) && named.size() > 1) {
-      throw new BadInputException("name one column a line; for several together, use 'additive over' or 'permutative over'");
+      throw new BadInputException(
+          "name one column a line; for several together, use 'additive over' or 'permutative over'");
     }
     if (change == Relation.Change.PERMUTATIVE && named.size() < 2) {
       throw new BadInputException("name two or more columns to permute");

@@ -84,7 +84,9 @@ class RelationTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"be fair|is no relation", "swapping a and b changes nothing|one column a line",
+      value = {
+        "be fair|is no relation",
+        "swapping a and b changes nothing|one column a line",
         "raising age never lowers approve|no column 'age'",
         "raising a never lowers yes|no class 'yes'",
         "raising sex never lowers approve|holds no numbers"

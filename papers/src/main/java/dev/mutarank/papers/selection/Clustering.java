@@ -7,7 +7,6 @@ import dev.mutarank.engine.select.Candidates;
 import dev.mutarank.engine.select.Pick;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

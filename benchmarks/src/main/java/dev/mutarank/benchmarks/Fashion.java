@@ -1,7 +1,7 @@
 package dev.mutarank.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.deep.Medium;
 import dev.mutarank.engine.files.ArrayFile;
 import dev.mutarank.engine.files.ClassNames;
@@ -16,6 +16,7 @@ import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,9 +55,14 @@ final class Fashion {
         labels.byId().keySet().stream()
             .filter(id -> Integer.parseInt(id) >= TRAINED_ON)
             .collect(Collectors.toSet());
+    Path images = folder.resolve("train-images-idx3-ubyte.gz");
+    List<byte[]> first = new ArrayList<>();
+    ArrayFile.find(images)
+        .orElseThrow()
+        .forEach((entry, index) -> first.addAll(index == 0 ? List.of(entry) : List.of()));
     return DeepTrial.prepare(
-        medium.apply(new ObjectMapper().valueToTree(new int[SIDE][SIDE])),
-        folder.resolve("train-images-idx3-ubyte.gz"),
+        medium.apply(new TextNode(Base64.getEncoder().encodeToString(first.get(0)))),
+        images,
         new KnownLabels(labels.path(), labels.byId(), heldOut),
         recipe,
         Map.of(),

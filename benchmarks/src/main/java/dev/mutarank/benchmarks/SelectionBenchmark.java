@@ -49,9 +49,11 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "selection",
-    description = "Compare every selector for each goal on Cora and CiteSeer. About 15 minutes.")
+    description = "Compare every selector for each goal on Cora and CiteSeer. About 5 minutes.")
 final class SelectionBenchmark implements Callable<Integer> {
   private static final int DRAWS = 50;
+  private static final int MANY_DRAWS = 2_000;
+  private static final List<Integer> SAMPLES = List.of(20, 50, 100);
   private static final int SEEDS = 5;
   private static final int FIRST_LABELS = 100;
 
@@ -78,6 +80,7 @@ final class SelectionBenchmark implements Callable<Integer> {
   public Integer call() throws IOException {
     Map<Goal, Map<String, GoalCurves>> found = new EnumMap<>(Goal.class);
     goals.forEach(goal -> found.put(goal, new LinkedHashMap<>()));
+    Map<String, GoalCurves> closely = new LinkedHashMap<>();
     for (String dataset : QualityBenchmark.DATASETS) {
       try (Compute compute = new Compute("cpu")) {
         Path home = places.graph(dataset);
@@ -99,6 +102,16 @@ final class SelectionBenchmark implements Callable<Integer> {
             goals.equals(List.of(Goal.RETRAINING))
                 ? Optional.empty()
                 : Optional.of(study(prepare(subject, compute), test, compute));
+        if (goals.contains(Goal.ACCURACY)) {
+          closely.put(
+              dataset,
+              onTestNodes
+                  .orElseThrow()
+                  .accuracy(
+                      List.of(Selectors.defaultFor(Goal.ACCURACY), Selectors.RANDOM),
+                      SAMPLES,
+                      MANY_DRAWS));
+        }
         found.forEach(
             (goal, byData) ->
                 byData.put(
@@ -112,15 +125,16 @@ final class SelectionBenchmark implements Callable<Integer> {
                                   List.of(test.size() / 10, test.size() * 3 / 10),
                                   1);
                       case ACCURACY ->
-                          onTestNodes
-                              .orElseThrow()
-                              .accuracy(selectors(goal), List.of(20, 50, 100), DRAWS);
+                          onTestNodes.orElseThrow().accuracy(selectors(goal), SAMPLES, DRAWS);
                       case RETRAINING -> retraining(subject, blind ? Map.of() : test, compute);
                     }));
       }
     }
     for (Goal goal : goals) {
       places.publish("select-" + goal.word(), table(requireNonNull(found.get(goal))).toString());
+    }
+    if (!closely.isEmpty()) {
+      places.publish("select-accuracy-closely", table(closely).toString());
     }
     return 0;
   }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "texts",
     description =
-        "Rank the SpamAssassin corpus from logged predictions: whole messages, and subject lines with 300 labels. About 15 minutes.")
+        "Rank the SpamAssassin corpus from logged predictions: whole messages, and subject lines with 300 labels. About 20 minutes.")
 final class TextsBenchmark implements Callable<Integer> {
   private static final int FEWEST_WORDS = 200;
   private static final int LONGEST = 8_000;

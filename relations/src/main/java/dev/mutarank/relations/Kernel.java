@@ -33,9 +33,17 @@ enum Kernel {
                     known,
                     (one, other) -> new double[] {one.kernel(other)})
                 .get(0);
-        yield Stream.concat(
-                Stream.<double[][]>of(chains),
-                RANDOM_WALK.matrices(graphs, known).stream().map(walks -> mean(walks, chains)))
+        yield RANDOM_WALK.matrices(graphs, known).stream()
+            .map(
+                walks ->
+                    IntStream.range(0, walks.length)
+                        .mapToObj(
+                            row ->
+                                IntStream.range(0, known)
+                                    .mapToDouble(
+                                        column -> (walks[row][column] + chains[row][column]) / 2)
+                                    .toArray())
+                        .toArray(double[][]::new))
             .toList();
       }
       case RANDOM_WALK ->
@@ -57,16 +65,6 @@ enum Kernel {
               known,
               (one, other) -> new double[] {one.kernel(other)});
     };
-  }
-
-  private static double[][] mean(double[][] one, double[][] other) {
-    return IntStream.range(0, one.length)
-        .mapToObj(
-            row ->
-                IntStream.range(0, one[row].length)
-                    .mapToDouble(column -> (one[row][column] + other[row][column]) / 2)
-                    .toArray())
-        .toArray(double[][]::new);
   }
 
   private static <T> List<double[][]> normalized(

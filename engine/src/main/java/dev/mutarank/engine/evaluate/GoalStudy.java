@@ -19,6 +19,8 @@ import java.util.stream.IntStream;
 
 /** Measures selectors against true labels. */
 public final class GoalStudy {
+  private static final int MOST_IN_POOL = 2_000;
+
   private final Candidates candidates;
   private final int[] truth;
 
@@ -50,10 +52,12 @@ public final class GoalStudy {
                         / all));
   }
 
-  /** The root mean square error of the estimate. */
+  /**
+   * The root mean square error of the estimate. Each draw has its own pool, or a method that draws
+   * nothing at random would be judged on one result.
+   */
   public GoalCurves accuracy(List<Selector> selectors, List<Integer> budgets, int draws) {
-    double real =
-        (double) IntStream.range(0, truth.length).filter(this::isRight).count() / truth.length;
+
     return curves(
         Goal.ACCURACY,
         "the root mean square error of the estimated accuracy",
@@ -61,15 +65,7 @@ public final class GoalStudy {
         budgets,
         draws,
         (selector, budget) ->
-            Math.sqrt(
-                meanOver(
-                    draws,
-                    seed ->
-                        Math.pow(
-                            Strata.estimate(selector.pick(candidates, budget, seed), this::isRight)
-                                    .value()
-                                - real,
-                            2))));
+            Math.sqrt(meanOver(draws, seed -> Math.pow(error(selector, budget, seed), 2))));
   }
 
   /**
@@ -115,6 +111,17 @@ public final class GoalStudy {
                   }
                   return accuracy;
                 }));
+  }
+
+  private double error(Selector selector, int budget, int seed) {
+    int size = Math.min(Math.max(MOST_IN_POOL, 2 * budget), (2 * truth.length + 2) / 3);
+    int[] order = Seeds.permutation(truth.length, Seeds.stream(seed, "pool"));
+    int[] pool = IntStream.range(0, truth.length).filter(i -> order[i] < size).toArray();
+    return Strata.estimate(
+                selector.pick(candidates.keep(i -> order[i] < size), budget, seed),
+                i -> isRight(pool[i]))
+            .value()
+        - (double) Arrays.stream(pool).filter(this::isRight).count() / pool.length;
   }
 
   private double retrained(Retraining model, List<Integer> picked, int[] tested, int seed) {

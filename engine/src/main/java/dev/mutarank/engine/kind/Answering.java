@@ -95,6 +95,11 @@ public final class Answering<T> extends Wrapper<Answering.Item<T>, T> {
     }
   }
 
+  @Override
+  public long signature(Item<T> item) {
+    return kind.signature(item.input());
+  }
+
   /** A log answers where the other kind has no model. */
   @Override
   public boolean hasModel() {

@@ -35,7 +35,10 @@ public record Folder(
   private static final Pattern SIDE_FILE =
       Pattern.compile("(?is).*\\.(csv|tsv|jsonl?|parquet|bundle)(\\.gz)?");
 
-  private static final Pattern GRAPH_FILE = Pattern.compile("(nodes|edges)\\.[ct]sv(\\.gz)?");
+  private static final List<String> GRAPH_FILES =
+      Stream.of("nodes.csv", "nodes.tsv", "edges.csv", "edges.tsv")
+          .flatMap(name -> Stream.of(name, name + ".gz"))
+          .toList();
 
   /**
    * The folder's commonest of the {@code wanted} sorts of file; empty if it has none, or is a
@@ -43,8 +46,10 @@ public record Folder(
    * one.
    */
   static Optional<Folder> find(Path root, Set<Content> wanted) {
-    List<String> listed = list(root);
-    List<String> all = listed.stream().filter(SIDE_FILE.asMatchPredicate().negate()).toList();
+    if (GRAPH_FILES.stream().map(root::resolve).anyMatch(Files::exists)) {
+      return Optional.empty();
+    }
+    List<String> all = list(root).stream().filter(SIDE_FILE.asMatchPredicate().negate()).toList();
     return wanted.stream()
         .sorted()
         .map(
@@ -66,10 +71,7 @@ public record Folder(
         .max(
             Comparator.comparing(
                 folder -> folder.paths.size() * (folder.content == Content.TEXT ? 1 : 2)))
-        .filter(
-            folder ->
-                !folder.paths.isEmpty()
-                    && listed.stream().noneMatch(GRAPH_FILE.asMatchPredicate()));
+        .filter(folder -> !folder.paths.isEmpty());
   }
 
   @Override

@@ -41,7 +41,7 @@ async function serve(name, ...more) {
 }
 
 before(async () => {
-  run(join(ROOT, "docker/assemble"), [join(WORK, "image")]);
+  run(join(ROOT, "release/assemble"), [join(WORK, "image")]);
   run(MUTARANK, [
     "prepare",
     "--model",

@@ -2,7 +2,7 @@
 FROM eclipse-temurin:17-jdk AS build
 WORKDIR /source
 COPY . .
-RUN docker/assemble /opt/mutarank
+RUN release/assemble /opt/mutarank
 
 FROM eclipse-temurin:17-jre
 RUN apt-get update \

@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options for images, texts and sequences, and the steps from them to a {@link Study}. */
+/**
+ * The options for images, texts and sequences, and the steps from them to a {@link Medium} and its
+ * inputs.
+ */
 final class DeepOptions {
   enum KindName {
     TABLE,
@@ -120,9 +123,14 @@ final class DeepOptions {
     return found;
   }
 
-  /** Reads the labeled inputs. */
-  Study<?> study(
-      KindName which, Given files, Study.Terms terms, Compute compute, Progress progress) {
+  /** A model with its inputs, none of which has been run yet. */
+  record Opened(Medium<?> medium, Study.Sources sources) {
+    Opened with(KnownLabels labels) {
+      return new Opened(medium, new Study.Sources(sources.data(), sources.naming(), labels));
+    }
+  }
+
+  Opened open(KindName which, Given files, Compute compute, Progress progress) {
     String name = Choices.word(which.name());
     List<String> fields =
         Stream.concat(Stream.ofNullable(textColumn), Stream.of(name)).distinct().toList();
@@ -146,7 +154,7 @@ final class DeepOptions {
     progress.note("The inputs are " + name + "s (--kind)");
     Medium<?> medium =
         medium(which, files.model().map(DeepOptions::modelFile), source, naming, compute, progress);
-    return Study.read(medium, new Study.Sources(source, naming, labels), terms, progress);
+    return new Opened(medium, new Study.Sources(source, naming, labels));
   }
 
   private Medium<?> medium(

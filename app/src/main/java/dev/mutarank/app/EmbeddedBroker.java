@@ -57,6 +57,10 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("auto.create.topics.enable", "false"),
             Map.entry("group.initial.rebalance.delay.ms", "0"),
             Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)),
+            // Kafka's own topics and its check of retention are sized for large clusters.
+            Map.entry("log.retention.check.interval.ms", "30000"),
+            Map.entry("offsets.topic.segment.bytes", String.valueOf(8 << 20)),
+            Map.entry("transaction.state.log.segment.bytes", String.valueOf(8 << 20)),
             Map.entry("offsets.topic.replication.factor", "1"),
             Map.entry("offsets.topic.num.partitions", "1"),
             Map.entry("transaction.state.log.replication.factor", "1"),

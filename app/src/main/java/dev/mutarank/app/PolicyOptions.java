@@ -1,5 +1,6 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.rank.Costs;
@@ -26,9 +27,22 @@ final class PolicyOptions {
           "Order by expected cost: CLASS=COST,... for missing each class, or a file of label,predicted,cost.")
   private @Nullable String costs;
 
+  @Option(
+      names = "--first-pass",
+      paramLabel = "SHARE",
+      converter = Choices.Share.class,
+      description =
+          "Run mutants only on about this share of inputs, those that the model is least sure of; 1 runs all. Default: as prepared, or 1.")
+  private @Nullable Double firstPass;
+
   Policy over(Policy stored, List<String> classes) {
+    if (firstPass != null && firstPass == 0) {
+      throw new BadInputException(
+          "--first-pass is 0, which runs no mutants; use --method confidence for that");
+    }
     return new Policy(
         threshold == null ? stored.decision() : Decision.parse(threshold, classes),
-        costs == null ? stored.costs() : Costs.parse(costs, classes));
+        costs == null ? stored.costs() : Costs.parse(costs, classes),
+        firstPass == null ? stored.firstPass() : firstPass % 1);
   }
 }

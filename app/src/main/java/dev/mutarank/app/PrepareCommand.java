@@ -1,5 +1,6 @@
 package dev.mutarank.app;
 
+import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,6 +22,11 @@ final class PrepareCommand implements Runnable {
       description = "The bundle file to write.")
   private Path out;
 
+  @Option(
+      names = "--dry-run",
+      description = "Read the files, try small parts of them, and estimate the time and memory.")
+  private boolean dryRun;
+
   @Mixin private TableOptions table;
   @Mixin private PolicyOptions policy;
   @Mixin private GraphOptions graph;
@@ -31,7 +37,24 @@ final class PrepareCommand implements Runnable {
     Terminal terminal = new Terminal(spec);
     SubjectOptions.Shared shared = new SubjectOptions.Shared(graph, table, policy, device);
     Outputs.check(out, subject.sources(shared).toArray(Path[]::new));
-    subject.prepare(shared, true, out, terminal);
-    terminal.print("Wrote %s", out);
+    try (Compute compute = device.open()) {
+      Preparing preparing = new Preparing(subject, shared, compute, terminal);
+      if (dryRun) {
+        report(preparing.estimate(), terminal);
+      } else {
+        preparing.write(true, out);
+        terminal.print("Wrote %s", out);
+      }
+    }
+  }
+
+  private static void report(DryRun.Forecast forecast, Terminal terminal) {
+    terminal.print("Preparing should take %s of memory. Nothing was written.", forecast.inWords());
+    if (forecast.heapBytes() > Runtime.getRuntime().maxMemory()) {
+      terminal.warn(
+          "the heap may be too small for that; allow more with JAVA_OPTS=-Xmx"
+              + forecast.heapGibibytes()
+              + "g");
+    }
   }
 }

@@ -49,7 +49,9 @@ final class ScanCommand implements Callable<Integer> {
     try (ScratchFolder scratch = new ScratchFolder()) {
       Path file = scratch.path().resolve("scan.bundle");
       // Two tables may both number their rows from 0.
-      subject.prepare(shared, isGraph, file, terminal);
+      try (Compute compute = device.open()) {
+        new Preparing(subject, shared, compute, terminal).write(isGraph, file);
+      }
       try (Bundle bundle = Bundle.open(file);
           Compute compute = device.open()) {
         output.write(

@@ -63,7 +63,7 @@ final class Service implements AutoCloseable {
               + port
               + "; change --port or --broker-port");
     }
-    StateFolder state = own(StateFolder.open(settings.stateFolder()));
+    StateFolder state = own(StateFolder.open(settings.stateFolder(), port));
     own(Logs.toFile(settings.stateFolder()));
     deployment =
         settings.brokerPort().isEmpty()

@@ -11,7 +11,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 
 /** A process's state folder, locked so that no other process uses it. */
 final class StateFolder implements Closeable {
@@ -23,7 +22,7 @@ final class StateFolder implements Closeable {
     this.instance = instance;
   }
 
-  static StateFolder open(Path folder) {
+  static StateFolder open(Path folder, int port) {
     try {
       Files.createDirectories(folder);
       FileChannel lockFile =
@@ -36,7 +35,7 @@ final class StateFolder implements Closeable {
       }
       Path name = folder.resolve("instance");
       if (!Files.exists(name)) {
-        AtomicFile.write(name, out -> out.write(UUID.randomUUID().toString().getBytes(UTF_8)));
+        AtomicFile.write(name, out -> out.write(Place.name(folder, port).getBytes(UTF_8)));
       }
       return new StateFolder(lockFile, Files.readString(name).strip());
     } catch (FileAlreadyExistsException e) {

@@ -2,6 +2,7 @@ package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.BadInputException;
 import java.util.Locale;
+import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -23,14 +24,26 @@ import picocli.CommandLine.ScopeType;
       TextsBenchmark.class,
       SequencesBenchmark.class,
       RowsBenchmark.class,
-      RerankBenchmark.class
+      RerankBenchmark.class,
+      StreamBenchmark.class,
+      ScaleBenchmark.class,
+      FaultsBenchmark.class,
+      OverloadBenchmark.class,
+      FirstPassBenchmark.class,
+      SoakBenchmark.class
     })
 public final class Benchmarks {
   private Benchmarks() {}
 
   public static void main(String[] arguments) {
     Locale.setDefault(Locale.ROOT);
-    java.util.logging.LogManager.getLogManager().reset();
+    LogManager.getLogManager().reset();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+
     System.exit(
         new CommandLine(new Benchmarks())
             .setExecutionExceptionHandler(

@@ -1,16 +1,16 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Challenge;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.Role;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.ranker.RankerTopic;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -29,40 +29,42 @@ final class RerankBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Path adult = places.table("adult");
-    Path work = Files.createTempDirectory("mutarank-rerank");
-    try {
-      RowsBenchmark.prepare(
-          adult,
-          adult.resolve("train.csv.gz"),
-          adult.resolve("train-labels.csv"),
-          work.resolve("adult.bundle"));
-      try (Bundle bundle = Bundle.open(work.resolve("adult.bundle"))) {
-        Ranker learned = learned(bundle);
-        try (RowStream stream = new RowStream(bundle, adult.resolve("test.csv.gz"), work)) {
-          System.err.printf("Filled the queue in %.0f s%n", stream.pass(pending));
-          MarkdownTable table =
-              new MarkdownTable(
-                  "Roles",
-                  "Pending",
-                  "Seconds to re-rank",
-                  "New rows meanwhile",
-                  "Their p50, s",
-                  "Their p99, s");
-          table.row(
-              new Rerank(pending)
-                  .measure("Topology, worker and trainer", stream, bundle.id(), learned));
-          try (Pipeline api = stream.start(EnumSet.of(Role.API))) {
-            System.err.printf("The api role holds %,d%n", api.queue().size());
-            table.row(new Rerank(pending).measure("With `api` too", stream, bundle.id(), learned));
-          }
-          places.publish("rerank", table.toString());
-        }
+    try (Scratch scratch = Scratch.create();
+        EmbeddedBroker broker = EmbeddedBroker.start(scratch.path("broker"), 0)) {
+      Workload workload = Workload.adult(places, scratch.folder());
+      Deployment deployment = new Deployment(broker.address(), "rows", Map.of());
+      try (Bundle bundle = Bundle.open(workload.bundle());
+          LocalStream roles = new LocalStream(deployment, bundle, scratch.folder())) {
+        roles.start(Role.TOPOLOGY, Role.WORKER, Role.TRAINER);
+        places.publish("rerank", measure(deployment, bundle, workload, roles));
       }
-    } finally {
-      org.apache.kafka.common.utils.Utils.delete(work.toFile());
     }
     return 0;
+  }
+
+  private String measure(Deployment deployment, Bundle bundle, Workload workload, LocalStream roles)
+      throws InterruptedException {
+    Ranker learned = learned(bundle);
+    try (Sender sender = new Sender(deployment, workload.inputs());
+        RankerTopic rankers = new RankerTopic(deployment, bundle.id())) {
+      System.err.printf("Filled the queue at %,.0f rows a second%n", sender.burst(pending));
+      MarkdownTable table =
+          new MarkdownTable(
+              "Roles",
+              "Pending",
+              "Seconds to re-rank",
+              "New rows meanwhile",
+              "Their p50, s",
+              "Their p99, s");
+      table.row(
+          new Rerank(pending)
+              .measure("Topology, worker and trainer", deployment, sender, rankers, learned));
+      System.err.printf("The api role holds %,d%n", roles.start(Role.API).queue().size());
+      table.row(
+          new Rerank(pending).measure("With `api` too", deployment, sender, rankers, learned));
+      roles.check();
+      return table.toString();
+    }
   }
 
   /** A ranker of the size that the trainer promotes. */

@@ -1,62 +1,42 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.CsvOutput;
-import dev.mutarank.engine.graph.GraphFiles;
-import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "rows",
     description =
-        "Times prepare, rank and the stream on Adult's XGBoost model, and the commands at ten times the rows.")
+        "Times prepare and rank on Adult's XGBoost model, and again at ten times the rows.")
 final class RowsBenchmark implements Callable<Integer> {
-  private static final int WARM_UP = 200_000;
-  private static final int STREAMED = 200_000;
+
+  private static final int RANKED = 200_000;
   private static final int TIMES = 10;
 
   @Mixin private Places places;
 
-  @Option(
-      names = "--stream-only",
-      description = "Leave out the commands at ten times the rows, and publish nothing.")
-  private boolean streamOnly;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     Path adult = places.table("adult");
-    Path work = Files.createTempDirectory("mutarank-rows");
-    try {
+    try (Scratch scratch = Scratch.create()) {
+      Path work = scratch.folder();
       TimedCommand.run("--version");
       Path bundle = work.resolve("adult.bundle");
       TimedCommand prepare =
           prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
-      String stream = stream(bundle, adult.resolve("test.csv.gz"), work);
-      System.out.println(stream);
-      if (!streamOnly) {
-        places.publish("row-stream", stream);
-        places.publish("row-commands", commands(adult, prepare, bundle, work));
-      }
-    } finally {
-      org.apache.kafka.common.utils.Utils.delete(work.toFile());
+      places.publish("row-commands", commands(adult, prepare, bundle, work));
     }
     return 0;
   }
 
-  static TimedCommand prepare(Path adult, Path data, Path labels, Path out)
+  private static TimedCommand prepare(Path adult, Path data, Path labels, Path out)
       throws IOException, InterruptedException {
     return TimedCommand.run(
         "prepare",
@@ -68,36 +48,6 @@ final class RowsBenchmark implements Callable<Integer> {
         labels,
         "--out",
         out);
-  }
-
-  private static String stream(Path file, Path rows, Path work) throws InterruptedException {
-    MarkdownTable table = new MarkdownTable("Path", "Rows a second");
-    try (Bundle bundle = Bundle.open(file)) {
-      table.row("The engine alone, on one thread", "%,.0f".formatted(engineRate(bundle, rows)));
-      try (RowStream stream = new RowStream(bundle, rows, work)) {
-        stream.pass(WARM_UP);
-        table.row("Topic to topic", "%,.0f".formatted(STREAMED / stream.pass(STREAMED)));
-      }
-    }
-    return table.toString();
-  }
-
-  private static double engineRate(Bundle bundle, Path rows) {
-    double best = 0;
-    try (Compute compute = new Compute("cpu")) {
-      for (int round = 0; round < 3; round++) {
-        long start = System.nanoTime();
-        int count =
-            bundle
-                .features(
-                    new Selection(Optional.of(rows), GraphFiles.AS_THEY_ARE, id -> true),
-                    compute,
-                    Progress.SILENT)
-                .size();
-        best = Math.max(best, count * 1e9 / (System.nanoTime() - start));
-      }
-    }
-    return best;
   }
 
   private static String commands(Path adult, TimedCommand prepare, Path bundle, Path work)
@@ -117,7 +67,7 @@ final class RowsBenchmark implements Callable<Integer> {
             work.resolve("labels.csv"),
             work.resolve("large.bundle")));
     List<TimedCommand> ranks = new ArrayList<>();
-    for (int rows : List.of(STREAMED, TIMES * STREAMED)) {
+    for (int rows : List.of(RANKED, TIMES * RANKED)) {
       repeat(adult.resolve("test.csv.gz"), rows, work.resolve("test.csv"));
       ranks.add(
           TimedCommand.runWith(
@@ -130,7 +80,7 @@ final class RowsBenchmark implements Callable<Integer> {
               "--out",
               work.resolve("ranked.csv")));
     }
-    row(table, "`rank`, in a 1 GiB heap", STREAMED, ranks.get(0), ranks.get(1));
+    row(table, "`rank`, in a 1 GiB heap", RANKED, ranks.get(0), ranks.get(1));
     return table.toString();
   }
 

@@ -7,7 +7,6 @@ import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.papers.TableChange;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,8 +67,8 @@ final class TablesBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path work = Files.createTempDirectory("mutarank-tables");
-    try {
+    try (Scratch scratch = Scratch.create()) {
+      Path work = scratch.folder();
       if (parts.contains("natural")) {
         places.publish("tables", natural());
       }
@@ -79,8 +78,6 @@ final class TablesBenchmark implements Callable<Integer> {
       if (parts.contains("altered")) {
         places.publish("tables-altered", altered(work));
       }
-    } finally {
-      org.apache.kafka.common.utils.Utils.delete(work.toFile());
     }
     return 0;
   }

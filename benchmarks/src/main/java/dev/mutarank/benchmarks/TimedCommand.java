@@ -2,13 +2,9 @@ package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -17,7 +13,6 @@ import java.util.stream.Stream;
  * @param peakBytes the most resident memory, where the system tells it; otherwise 0
  */
 record TimedCommand(double seconds, long peakBytes) {
-  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
   /** The JVM sizes itself as on a machine with 2 cores and 4 GiB. */
   private static final String SMALL_MACHINE = "-XX:ActiveProcessorCount=2 -XX:MaxRAM=4g";
@@ -28,10 +23,7 @@ record TimedCommand(double seconds, long peakBytes) {
 
   static TimedCommand runWith(String jvmOptions, Object... arguments)
       throws IOException, InterruptedException {
-    List<String> command =
-        Stream.concat(Stream.of(Places.ROOT.resolve("mutarank")), Stream.of(arguments))
-            .map(String::valueOf)
-            .toList();
+    List<String> command = words(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     builder
         .environment()
@@ -40,7 +32,7 @@ record TimedCommand(double seconds, long peakBytes) {
     Process process = builder.start();
     long peak = 0;
     while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
-      peak = Math.max(peak, peakOf(process));
+      peak = Math.max(peak, Memory.peak(process.pid()));
     }
     if (process.exitValue() != 0) {
       throw new BadInputException(
@@ -49,13 +41,9 @@ record TimedCommand(double seconds, long peakBytes) {
     return new TimedCommand((System.nanoTime() - start) / 1e9, peak);
   }
 
-  private static long peakOf(Process process) {
-    try {
-      Matcher peak =
-          PEAK.matcher(Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status")));
-      return peak.find() ? 1024 * Long.parseLong(peak.group(1)) : 0;
-    } catch (IOException e) {
-      return 0;
-    }
+  static List<String> words(Object... arguments) {
+    return Stream.concat(Stream.of(Places.ROOT.resolve("mutarank")), Stream.of(arguments))
+        .map(String::valueOf)
+        .toList();
   }
 }

@@ -42,6 +42,9 @@ public final class BadInputException extends RuntimeException {
       why = "no such file or folder; check the path";
     } else if (cause instanceof AccessDeniedException) {
       why = "permission denied; check its owner and mode";
+    } else if (String.valueOf(cause.getMessage())
+        .matches("(?i).*(no space left|not enough space|quota exceeded).*")) {
+      why = "the disk is full; free some space, or name a place on another disk";
     } else if (Files.isDirectory(file)) {
       why = "it is a folder; name a file";
     } else if (cause instanceof EOFException || cause instanceof ZipException) {

@@ -29,12 +29,18 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.message.BinaryMessageDecoder;
-import org.apache.avro.message.BinaryMessageEncoder;
 import org.apache.avro.message.MissingSchemaException;
+import org.apache.avro.specific.SpecificDatumReader;
+import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +60,9 @@ public final class AvroCodec<T extends SpecificRecordBase> {
             ClassSecurityValidator.getGlobal(),
             type -> type.getPackageName().equals(InputRecord.class.getPackageName())));
   }
+
+  /** Avro's own message coders take a lock for every byte. */
+  private static final ThreadLocal<BinaryEncoder> BUFFERS = new ThreadLocal<>();
 
   private static final List<Schema> STORED = storedSchemas();
 
@@ -83,8 +92,10 @@ public final class AvroCodec<T extends SpecificRecordBase> {
 
   private final @Nullable Function<byte[], T> upgrade;
   private final String name;
-  private final long fingerprint;
-  private final BinaryMessageEncoder<T> encoder;
+
+  private final byte[] header;
+  private final SpecificDatumWriter<T> writer;
+  private final SpecificDatumReader<T> reader;
   private final BinaryMessageDecoder<T> decoder;
 
   private AvroCodec(T example) {
@@ -96,11 +107,19 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     this.upgrade = upgrade;
     Schema schema = example.getSchema();
     name = schema.getName();
-    fingerprint = org.apache.avro.SchemaNormalization.parsingFingerprint64(schema);
+    long fingerprint = SchemaNormalization.parsingFingerprint64(schema);
     // The generated coders are about twice as fast as either generic way.
     example.getSpecificData().setCustomCoders(true);
     example.getSpecificData().setFastReaderEnabled(false);
-    encoder = new BinaryMessageEncoder<>(example.getSpecificData(), schema);
+    header =
+        ByteBuffer.allocate(2 + Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .put((byte) 0xC3)
+            .put((byte) 1)
+            .putLong(fingerprint)
+            .array();
+    writer = new SpecificDatumWriter<>(schema, example.getSpecificData());
+    reader = new SpecificDatumReader<>(schema, schema, example.getSpecificData());
     decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
     STORED.stream()
         .filter(stored -> stored.getFullName().equals(schema.getFullName()))
@@ -122,15 +141,20 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   /** Whether the bytes say that they are a record of this very schema. */
   public boolean wrote(byte @Nullable [] bytes) {
     return bytes != null
-        && bytes.length >= 2 + Long.BYTES
-        && isAvro(bytes)
-        && ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(2) == fingerprint;
+        && bytes.length >= header.length
+        && Arrays.equals(bytes, 0, header.length, header, 0, header.length);
   }
 
   public byte[] encode(T record) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream(128);
+    ByteArrayOutputStream out = new ByteArrayOutputStream(0);
+    BinaryEncoder buffer = EncoderFactory.get().binaryEncoder(out, BUFFERS.get());
+    // Until it is flushed, the buffer holds a part of this record.
+    BUFFERS.set(null);
     try {
-      encoder.encode(record, out);
+      buffer.writeFixed(header);
+      writer.write(record, buffer);
+      buffer.flush();
+      BUFFERS.set(buffer);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -147,7 +171,12 @@ public final class AvroCodec<T extends SpecificRecordBase> {
       throw new BadRecordException("the value is null; send an Avro " + name);
     }
     try {
-      return decoder.decode(bytes);
+      return wrote(bytes)
+          ? reader.read(
+              null,
+              DecoderFactory.get()
+                  .binaryDecoder(bytes, header.length, bytes.length - header.length, null))
+          : decoder.decode(bytes);
     } catch (MissingSchemaException e) {
       if (upgrade != null) {
         return upgrade.apply(bytes);

@@ -190,6 +190,7 @@ public final class Pipeline implements AutoCloseable {
             deadlines,
             metrics,
             graph);
+    ProcessId.seed(deployment, instance);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
     streams.setUncaughtExceptionHandler(
         cause -> {

@@ -59,6 +59,7 @@ public final class Bundle implements AutoCloseable {
     Policy own =
         archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
     policy = change.apply(own, description.layout().classes());
+    policy.check(description.layout());
     // Another threshold gives other answers, whose verdicts must not mix with these.
     id =
         archive.id()
@@ -241,7 +242,11 @@ public final class Bundle implements AutoCloseable {
   }
 
   private Kind<?> answering(Kind<?> kind) {
-    return new Answering<>(Watching.read(kind, archive), policy.decision(), true);
+    Kind<?> full =
+        new Answering<>(new Shrinking<>(Watching.read(kind, archive)), policy.decision(), true);
+    return policy.firstPass() == 0
+        ? full
+        : new FirstPass<>(full, FirstPass.leastDoubt(reference(), policy.firstPass()));
   }
 
   @Override

@@ -53,13 +53,15 @@ public final class Preparation {
       ReferenceMode mode,
       Path out,
       Progress progress) {
+    progress.note("Running mutants on " + trained.kind().device());
     Map<String, Prediction> logged =
         LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
     Kind<?> kind =
         new Answering<>(
-            Watching.fit(trained.kind(), trained.reference(), trained.seed()),
+            new Shrinking<>(Watching.fit(trained.kind(), trained.reference(), trained.seed())),
             policy.decision(),
             false);
+    policy.check(kind.layout());
     UnaryOperator<Input> answered =
         input ->
             Optional.ofNullable(logged.get(input.id()))

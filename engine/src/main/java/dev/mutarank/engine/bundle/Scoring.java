@@ -49,6 +49,7 @@ final class Scoring {
     this.selection = selection;
     this.action = action;
     this.progress = progress;
+    progress.note("Running mutants on " + kind.device());
     badRows = new BadRows(selection.skipBadRows(), progress);
     Optional<PredictionFile> file =
         selection.predictions().map(path -> PredictionFile.open(path, selection.table()));

@@ -46,7 +46,7 @@ public record Study<T>(
     boolean hasIds) {
   public static final int FOLDS = 5;
 
-  private static final int MOST_LABELS = 60_000;
+  public static final int MOST_LABELS = 60_000;
   private static final int MOST_REFERENCE = 10_000;
   private static final int ENOUGH_HELD_OUT = 500;
   private static final int MOST_UNLABELED = 500;

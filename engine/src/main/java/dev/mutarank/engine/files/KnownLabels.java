@@ -43,8 +43,13 @@ public record KnownLabels(Path path, Map<String, String> byId, Set<String> heldO
     }
     progress.note(
         String.format(Locale.ROOT, "Using a random %,d of the %,d labels", limit, byId.size()));
+    return part(limit, 0);
+  }
+
+  /** A random {@code limit} of them. */
+  public KnownLabels part(int limit, long seed) {
     Map<String, String> some = new LinkedHashMap<>();
-    Seeds.sample(List.copyOf(byId.keySet()), limit, Seeds.stream(0, "labels"))
+    Seeds.sample(List.copyOf(byId.keySet()), limit, Seeds.stream(seed, "labels"))
         .forEach(id -> some.put(id, byId.get(id)));
     return new KnownLabels(path, some, heldOut);
   }

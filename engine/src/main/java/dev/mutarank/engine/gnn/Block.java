@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  * @param sourceRows how many rows the hop reads
  * @param self per target, the source row of the same node
  * @param loops per target, how many self loops its node has
+ * @param unread per target, how many of its edges the {@link Fanout} left out
  * @param firstEdge per target, where its edges start; one more entry marks the end
  * @param source per edge, its source row; self loops are not listed
  * @param sourceDegree per edge, how many edges other than self loops enter its source
@@ -20,6 +21,7 @@ record Block(
     int sourceRows,
     int[] self,
     int[] loops,
+    int[] unread,
     int[] firstEdge,
     int[] source,
     int[] sourceDegree,

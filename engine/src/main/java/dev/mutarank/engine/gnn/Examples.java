@@ -2,6 +2,7 @@ package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -15,6 +16,12 @@ public record Examples(int[] nodes, int[] classes, int[] folds) {
   /** Every member sees every label. */
   public static Examples all(int[] nodes, int[] classes) {
     return new Examples(nodes, classes, IntStream.range(0, nodes.length).map(i -> -1).toArray());
+  }
+
+  /** Those at the given places. */
+  Examples at(int[] places) {
+    UnaryOperator<int[]> pick = all -> Arrays.stream(places).map(i -> all[i]).toArray();
+    return new Examples(pick.apply(nodes), pick.apply(classes), pick.apply(folds));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.mutarank.engine.gnn;
 
 import ai.djl.ndarray.NDArray;
+import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
@@ -9,8 +10,9 @@ import dev.mutarank.engine.tensor.SparseMatrix;
 import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -24,6 +26,9 @@ public final class Inference {
   /** Numbers that one pass may hold per state; larger requests are split. */
   private static final long PASS_LIMIT = 16L << 20;
 
+  /** Past this many numbers per state, a stack runs one member at a time. */
+  private static final long STACK_LIMIT = 64L << 20;
+
   private static final int FIRST_CHUNK = 128;
 
   /** Structure mutants per parallel job. */
@@ -35,9 +40,8 @@ public final class Inference {
   private final Compute compute;
   private @Nullable ForwardPass pass;
   private @Nullable List<NDArray> cachedProjections;
-  private @Nullable Tensor wholeGraph;
-  private long workOnParts;
-  private long wholeGraphBytes;
+  private final WholeAnswers answers;
+  private final Map<List<Float>, WholeAnswers> scaledAnswers = new HashMap<>();
   private long projectionBytes;
 
   /** After features change, the projections are cached again only once that has paid for itself. */
@@ -48,6 +52,8 @@ public final class Inference {
     this.edges = edges;
     this.features = features;
     this.compute = compute;
+    answers =
+        new WholeAnswers(edges, network.architecture(), network.members(), compute, this::run);
   }
 
   /**
@@ -55,29 +61,13 @@ public final class Inference {
    * whole graph would, the whole graph is computed and kept, if the cache has room.
    */
   public Tensor predict(int[] nodes) {
-    if (wholeGraph == null) {
-      Plan plan = Plan.of(edges, network.architecture(), nodes);
-      workOnParts += plan.size();
-      long answers = (long) edges.nodes() * network.members() * network.architecture().classes();
-      boolean wholeIsCheaper =
-          2 * workOnParts
-              >= (edges.count() + edges.nodes()) * network.architecture().hops() + edges.nodes();
-      if (!wholeIsCheaper || !compute.reserveCache(answers * Float.BYTES)) {
-        return run(plan, rows -> rows);
-      }
-      wholeGraphBytes = answers * Float.BYTES;
-      wholeGraph = run(Plan.whole(edges, network.architecture()), rows -> rows);
-    }
-    return join(Arrays.stream(nodes).mapToObj(wholeGraph::row).toList(), nodes.length);
+    return answers.of(nodes);
   }
 
   /** Drops the cached answers. */
   public void edgesChanged() {
-    if (wholeGraph != null) {
-      compute.releaseCache(wholeGraphBytes);
-    }
-    wholeGraph = null;
-    workOnParts = 0;
+    answers.forget();
+    scaledAnswers.values().forEach(WholeAnswers::forget);
   }
 
   /** Drops the cached projections too. A new node is such a change. */
@@ -93,38 +83,51 @@ public final class Inference {
 
   /** Each mutant's answer for its own node, recomputing only what its added edges change. */
   public Tensor predictRewired(List<Rewiring> mutants) {
+    return predictRewired(mutants, 0);
+  }
+
+  /** As above, reading at most {@code neighbourCap} neighbours of any node; with 0, all. */
+  public Tensor predictRewired(List<Rewiring> mutants, int neighbourCap) {
     cacheProjections();
     List<List<Rewiring>> slices =
         IntStream.iterate(0, start -> start < mutants.size(), start -> start + SLICE)
             .mapToObj(start -> mutants.subList(start, Math.min(mutants.size(), start + SLICE)))
             .toList();
     return join(
-        Parallel.map(slices, this::runInChunks).stream().flatMap(List::stream).toList(),
+        Parallel.map(slices, slice -> runInChunks(slice, Fanout.cappedAt(neighbourCap))).stream()
+            .flatMap(List::stream)
+            .toList(),
         mutants.size());
   }
 
   /** How many rows and edges one such mutant adds to a pass, on average. */
   public double costOfEach(List<Rewiring> mutants) {
+    return costOfEach(mutants, 0);
+  }
+
+  /** As above, under a cap on neighbours. */
+  public double costOfEach(List<Rewiring> mutants, int neighbourCap) {
+    Fanout fanout = Fanout.cappedAt(neighbourCap);
     Architecture architecture = network.architecture();
     return mutants.stream()
         .mapToLong(
             mutant -> {
               // Asked twice, it shares all but its own rows.
-              return Plan.of(edges, architecture, List.of(mutant, mutant)).size()
-                  - Plan.of(edges, architecture, List.of(mutant)).size();
+              return Plan.of(edges, architecture, List.of(mutant, mutant), fanout).size()
+                  - Plan.of(edges, architecture, List.of(mutant), fanout).size();
             })
         .average()
         .orElse(0);
   }
 
   /** Sizes each chunk by what the last one cost, since one hub can make a mutant dear. */
-  private List<float[]> runInChunks(List<Rewiring> mutants) {
+  private List<float[]> runInChunks(List<Rewiring> mutants, Fanout fanout) {
     List<float[]> parts = new ArrayList<>();
     int chunk = FIRST_CHUNK;
     for (int start = 0; start < mutants.size(); ) {
       int end = Math.min(mutants.size(), start + chunk);
-      Plan plan = Plan.of(edges, network.architecture(), mutants.subList(start, end));
-      parts.add(run(plan, rows -> rows).data());
+      Plan plan = Plan.of(edges, network.architecture(), mutants.subList(start, end), fanout);
+      parts.add(run(plan).data());
       chunk = (int) Math.max(1, Math.min(SLICE, (end - start) * PASS_LIMIT / cost(plan)));
       start = end;
     }
@@ -137,24 +140,73 @@ public final class Inference {
    */
   public Tensor predictScaled(int[] nodes, float[] factors) {
     cacheProjections();
-    Plan plan = Plan.of(edges, network.architecture(), nodes);
-    int classes = network.architecture().classes();
-    int chunk = (int) Math.max(1, PASS_LIMIT / cost(plan));
-    float[] answers = new float[nodes.length * factors.length * classes];
-    for (int start = 0; start < factors.length; start += chunk) {
-      float[] some = Arrays.copyOfRange(factors, start, Math.min(factors.length, start + chunk));
-      Tensor part =
-          run(plan, rows -> rows.mul(compute.upload(new Tensor(new int[] {some.length, 1}, some))));
-      for (int node = 0; node < nodes.length; node++) {
-        System.arraycopy(
-            part.row(node),
-            0,
-            answers,
-            (node * factors.length + start) * classes,
-            some.length * classes);
+    return scaledAnswers
+        .computeIfAbsent(
+            new FloatArrayList(factors),
+            key ->
+                new WholeAnswers(
+                    edges,
+                    network.architecture(),
+                    factors.length,
+                    compute,
+                    plan -> runScaled(plan, key)))
+        .of(nodes);
+  }
+
+  private Tensor runScaled(Plan plan, List<Float> factors) {
+    return sideBySide(
+        Batches.of(factors, (int) Math.max(1, PASS_LIMIT / cost(plan))).stream()
+            .map(some -> Tensor.vector(some.size(), some::get).reshape(some.size(), 1))
+            .map(some -> run(plan, rows -> rows.mul(compute.upload(some))))
+            .toList());
+  }
+
+  private Tensor run(Plan plan) {
+    Architecture architecture = network.architecture();
+    if (network.members() == 1
+        || (long) plan.inputNodes().length * network.members() * architecture.widest()
+            <= STACK_LIMIT) {
+      return run(plan, rows -> rows);
+    }
+    return compute.scoped(
+        () -> {
+          UnaryOperator<NDArray> matrix =
+              FeatureMatrix.of(features, plan.inputNodes(), architecture.inputs()).upload(compute);
+          return sideBySide(
+              IntStream.range(0, network.members())
+                  .mapToObj(member -> runAlone(network.member(member), matrix, plan))
+                  .toList());
+        });
+  }
+
+  private Tensor runAlone(Network member, UnaryOperator<NDArray> matrix, Plan plan) {
+    return compute.scoped(
+        () -> {
+          ForwardPass weights = new ForwardPass(member, compute);
+          return answers(weights, weights.projectFeatures(matrix), plan);
+        });
+  }
+
+  private Tensor answers(ForwardPass weights, List<NDArray> projections, Plan plan) {
+    return Tensor.of(
+        weights.logits(projections, Hop.of(plan, compute), hidden -> hidden).logSoftmax(2));
+  }
+
+  /** Joins answers of the same nodes along their members. */
+  private static Tensor sideBySide(List<Tensor> parts) {
+    int nodes = parts.get(0).shape()[0];
+    Tensor all =
+        Tensor.zeros(
+            nodes, parts.stream().mapToInt(part -> part.shape()[1]).sum(), parts.get(0).shape()[2]);
+    int filled = 0;
+    for (int node = 0; node < nodes; node++) {
+      for (Tensor part : parts) {
+        int width = part.data().length / nodes;
+        System.arraycopy(part.data(), node * width, all.data(), filled, width);
+        filled += width;
       }
     }
-    return new Tensor(new int[] {nodes.length, factors.length, classes}, answers);
+    return all;
   }
 
   private long cost(Plan plan) {
@@ -167,8 +219,7 @@ public final class Inference {
         () -> {
           List<NDArray> projections =
               projections(plan.inputNodes()).stream().map(changeProjection).toList();
-          return Tensor.of(
-              weights.logits(projections, Hop.of(plan, compute), hidden -> hidden).logSoftmax(2));
+          return answers(weights, projections, plan);
         });
   }
 

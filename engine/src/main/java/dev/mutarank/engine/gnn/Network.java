@@ -64,4 +64,28 @@ public record Network(Architecture architecture, int members, Map<String, Tensor
         && weights.values().stream()
             .allMatch(weight -> Arrays.equals(weight.data(), new float[weight.data().length]));
   }
+
+  /** One member, as a stack of one. */
+  Network member(int index) {
+    Map<String, Tensor> own = new HashMap<>();
+    architecture
+        .weightShapes(1)
+        .forEach(
+            (name, shape) -> {
+              // Only weights that multiply a state have their inputs before their members.
+              int blocks = WeightNames.isMatrix(name) ? shape[0] : 1;
+              Tensor slice = Tensor.zeros(shape);
+              int width = slice.data().length / blocks;
+              for (int block = 0; block < blocks; block++) {
+                System.arraycopy(
+                    requireNonNull(weights.get(name)).data(),
+                    (block * members + index) * width,
+                    slice.data(),
+                    block * width,
+                    width);
+              }
+              own.put(name, slice);
+            });
+    return new Network(architecture, 1, own);
+  }
 }

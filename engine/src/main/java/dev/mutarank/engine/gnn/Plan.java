@@ -1,7 +1,6 @@
 package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.graph.Edges;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,12 +14,12 @@ record Plan(int[] inputNodes, List<Block> blocks) {
 
   /** The plan for {@code nodes} in the graph as it is: the union of their receptive fields. */
   static Plan of(Edges edges, Architecture architecture, int[] nodes) {
-    return of(edges, architecture, Arrays.stream(nodes).mapToObj(Rewiring::none).toList());
+    return of(edges, architecture, Rewiring.none(nodes), Fanout.ALL);
   }
 
   /** The plan for each mutant's node in that mutant's graph. */
-  static Plan of(Edges edges, Architecture architecture, List<Rewiring> mutants) {
-    return new Planner(edges, architecture, mutants).plan();
+  static Plan of(Edges edges, Architecture architecture, List<Rewiring> mutants, Fanout fanout) {
+    return new Planner(edges, architecture, mutants, fanout).plan();
   }
 
   /** The plan for every node, in order. */

@@ -17,6 +17,7 @@ final class Planner {
   private final Edges edges;
   private final List<Rewiring> mutants;
   private final int hops;
+  private final Fanout fanout;
 
   /** Added edges change degrees. Where layers read those, the change spreads one hop sooner. */
   private final int headStart;
@@ -34,7 +35,8 @@ final class Planner {
 
   private int searches;
 
-  Planner(Edges edges, Architecture architecture, List<Rewiring> mutants) {
+  Planner(Edges edges, Architecture architecture, List<Rewiring> mutants, Fanout fanout) {
+    this.fanout = fanout;
     this.edges = edges;
     this.mutants = mutants;
     this.hops = architecture.hops();
@@ -63,6 +65,7 @@ final class Planner {
     int[] self = new int[count];
     int[] loops = new int[count];
     int[] firstEdge = new int[count + 1];
+    int[] unread = new int[count];
     // Unchanged rows go first, so that a pass over a whole graph keeps its row order.
     for (int row = 0; row < count; row++) {
       if (targets.owners.getInt(row) == UNCHANGED) {
@@ -75,7 +78,9 @@ final class Planner {
       int node = targets.nodes.getInt(row);
       self[row] = sources.rowOf(mutant, node);
       loops[row] = edges.loops(node);
-      list.add(mutant, edges.sources(node));
+      int[] read = fanout.of(edges.sources(node));
+      unread[row] = edges.sources(node).length - read.length;
+      list.add(mutant, read);
       if (mutant != UNCHANGED) {
         list.add(mutant, mutants.get(mutant).addedSources(node));
       }
@@ -85,6 +90,7 @@ final class Planner {
         sources.nodes.size(),
         self,
         loops,
+        unread,
         firstEdge,
         list.rows.toIntArray(),
         list.degrees.toIntArray(),

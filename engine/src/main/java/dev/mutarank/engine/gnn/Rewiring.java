@@ -2,6 +2,7 @@ package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.graph.Edges;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A structure mutant: the graph with {@code node} joined both ways to each of {@code endpoints}.
@@ -17,8 +18,9 @@ public record Rewiring(int node, int[] endpoints) {
     }
   }
 
-  static Rewiring none(int node) {
-    return new Rewiring(node, NONE);
+  /** The nodes in the graph as it is. */
+  static List<Rewiring> none(int[] nodes) {
+    return Arrays.stream(nodes).mapToObj(node -> new Rewiring(node, NONE)).toList();
   }
 
   /** The whole mutated graph, which the tuned path never builds. */

@@ -3,7 +3,7 @@ package dev.mutarank.engine.gnn;
 import java.util.List;
 
 /**
- * How to train: full-batch Adam on the log loss.
+ * How to train: Adam on the log loss, one step an epoch.
  *
  * @param epochs the epochs after which the weights are kept, ascending; the last ends the run
  * @param dropout the share of hidden values dropped in each epoch

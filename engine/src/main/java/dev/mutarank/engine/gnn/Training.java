@@ -12,10 +12,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Trains a stack of networks on the receptive field of the labeled nodes. */
+/**
+ * Trains a stack of networks on the receptive field of the labeled nodes, or where that is large,
+ * on another part of it in each epoch.
+ */
 public final class Training {
+
+  /** An epoch reads no more nodes than this. */
+  public static final int MOST_NODES = Subgraphs.MOST_ROWS;
 
   private static final int MASK_SHIFTS = 1 << 16;
 
@@ -23,12 +31,16 @@ public final class Training {
   private final SplittableRandom random;
   private final Compute compute;
   private final ForwardPass pass;
-  private final List<Hop> hops;
-  private final FeatureMatrix features;
-  private final UnaryOperator<NDArray> allFeatures;
-  private final NDArray lossWeights;
+  private final Supplier<Lesson> lessons;
   private final NDArray dropoutMasks;
   private final Adam adam;
+
+  /** What an epoch learns from, on the device. */
+  private record Lesson(
+      List<Hop> hops,
+      FeatureMatrix features,
+      UnaryOperator<NDArray> allFeatures,
+      NDArray lossWeights) {}
 
   private Training(
       Network start,
@@ -44,16 +56,29 @@ public final class Training {
     Architecture architecture = start.architecture();
     Plan plan = Plan.of(edges, architecture, examples.nodes());
     pass = new ForwardPass(start, compute);
-    hops = Hop.of(plan, compute);
-    features = FeatureMatrix.of(rows, plan.inputNodes(), architecture.inputs());
-    allFeatures = features.upload(compute);
-    lossWeights = compute.upload(examples.lossWeights(start.members(), architecture.classes()));
+    Function<Subgraphs.Draw, Lesson> upload =
+        draw -> {
+          FeatureMatrix features =
+              FeatureMatrix.of(rows, draw.plan().inputNodes(), architecture.inputs());
+          return new Lesson(
+              Hop.of(draw.plan(), compute),
+              features,
+              features.upload(compute),
+              compute.upload(draw.examples().lossWeights(start.members(), architecture.classes())));
+        };
+    if (Subgraphs.areNeededFor(plan)) {
+      Subgraphs subgraphs = new Subgraphs(edges, architecture, examples, random.split());
+      lessons = () -> upload.apply(subgraphs.next());
+    } else {
+      Lesson whole = upload.apply(new Subgraphs.Draw(examples, plan));
+      // One pass outside the epochs' scopes builds the hops' matrices, so that all epochs share
+      // them.
+      pass.logits(pass.projectFeatures(whole.allFeatures()), whole.hops(), hidden -> hidden);
+      lessons = () -> whole;
+    }
     int widest = architecture.layers().stream().mapToInt(Layer::outputs).max().orElseThrow();
-    dropoutMasks =
-        masks(Math.multiplyExact(plan.inputNodes().length, start.members() * widest) + MASK_SHIFTS);
-
-    // One pass outside the epochs' scopes builds the hops' matrices, so that all epochs share them.
-    pass.logits(pass.projectFeatures(allFeatures), hops, hidden -> hidden);
+    int mostRows = Math.min(plan.inputNodes().length, Subgraphs.MOST_ROWS);
+    dropoutMasks = masks(Math.multiplyExact(mostRows, start.members() * widest) + MASK_SHIFTS);
     adam = new Adam(pass.weights().values());
   }
 
@@ -90,22 +115,23 @@ public final class Training {
   private void step(int epoch) {
     compute.scoped(
         () -> {
-          adam.step(this::loss, schedule.rate(), schedule.weightDecay());
+          Lesson lesson = lessons.get();
+          adam.step(() -> loss(lesson), schedule.rate(), schedule.weightDecay());
           return epoch;
         });
   }
 
-  private NDArray loss() {
-    return pass.logits(pass.projectFeatures(droppedFeatures()), hops, this::dropout)
+  private NDArray loss(Lesson lesson) {
+    return pass.logits(pass.projectFeatures(droppedFeatures(lesson)), lesson.hops(), this::dropout)
         .logSoftmax(2)
-        .mul(lossWeights)
+        .mul(lesson.lossWeights())
         .sum();
   }
 
-  private UnaryOperator<NDArray> droppedFeatures() {
+  private UnaryOperator<NDArray> droppedFeatures(Lesson lesson) {
     return schedule.inputDropout() == 0
-        ? allFeatures
-        : features.upload(compute, () -> mask(schedule.inputDropout()));
+        ? lesson.allFeatures()
+        : lesson.features().upload(compute, () -> mask(schedule.inputDropout()));
   }
 
   /** Takes a random window of one long mask: seeded, the same on any device, and nearly free. */

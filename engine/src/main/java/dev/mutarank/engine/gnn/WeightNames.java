@@ -28,4 +28,8 @@ final class WeightNames {
   static String scale(int layer) {
     return layer + ".scale";
   }
+
+  static boolean isMatrix(String name) {
+    return name.contains(".projection") || name.contains(".late");
+  }
 }

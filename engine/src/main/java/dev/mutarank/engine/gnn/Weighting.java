@@ -17,14 +17,15 @@ enum Weighting {
   SparseMatrix matrix(Block block, Compute compute) {
     SparseMatrix.Builder matrix = new SparseMatrix.Builder(block.size());
     for (int target = 0; target < block.targetRows(); target++) {
-      int degree = block.degree(target);
+      int degree = block.degree(target) + block.unread()[target];
+      float standsFor = (float) degree / Math.max(1, block.degree(target));
       int loops = block.loops()[target];
       float scale = targetScale(degree, loops);
       for (int edge = block.firstEdge()[target]; edge < block.firstEdge()[target + 1]; edge++) {
         matrix.add(
             target,
             block.source()[edge],
-            scale * sourceScale(block.sourceDegree()[edge], block.sourceLoops()[edge]));
+            standsFor * scale * sourceScale(block.sourceDegree()[edge], block.sourceLoops()[edge]));
       }
       if (loopWeight(loops) > 0) {
         matrix.add(

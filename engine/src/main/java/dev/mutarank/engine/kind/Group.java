@@ -69,4 +69,13 @@ public record Group(
   public boolean kills(int vote, int answer) {
     return role == Role.RELATIONS ? vote == 1 : vote != answer;
   }
+
+  /** How many values its outcome holds. */
+  int valueCount(int classes) {
+    return switch (role) {
+      case MUTANTS -> 0;
+      case ATTRIBUTES, FLAG, MEASURES, RELATIONS -> size;
+      case MODEL, CROSS_FITTED, CONTEXT -> size * classes;
+    };
+  }
 }

@@ -57,13 +57,7 @@ public record Layout(List<String> classes, List<Group> groups) {
 
   private boolean hasSizes(Outcome outcome, Group group) {
     int votes = outcome.votes().length;
-    int values =
-        switch (group.role()) {
-          case MUTANTS -> 0;
-          case ATTRIBUTES, FLAG, MEASURES, RELATIONS -> group.size();
-          case MODEL, CROSS_FITTED, CONTEXT -> group.size() * classes.size();
-        };
-    return outcome.values().length == values
+    return outcome.values().length == group.valueCount(classes.size())
         && (group.role() == Group.Role.MODEL
             ? votes <= 1
             : votes == (group.hasMutants() ? group.size() : 0));

@@ -40,6 +40,21 @@ public record Outcome(String group, int[] votes, float[] values) {
   }
 
   /**
+   * Stands in for a group that a first pass spared: every vote is the model's answer, and every
+   * value is 0, which no log-probabilities can be.
+   */
+  public static Outcome notRun(Group group, Outcome model) {
+    int[] votes = new int[group.hasMutants() ? group.size() : 0];
+    Arrays.fill(votes, model.answer());
+    return new Outcome(group.name(), votes, new float[group.valueCount(model.values.length)]);
+  }
+
+  /** The answer, if this is the model's outcome. */
+  public int answer() {
+    return votes.length > 0 ? votes[0] : largest(values, 0, values.length);
+  }
+
+  /**
    * The place of the largest of {@code count} scores from {@code start}; the first among equals.
    */
   public static int largest(float[] scores, int start, int count) {

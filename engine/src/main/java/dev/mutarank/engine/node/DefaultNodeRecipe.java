@@ -32,6 +32,11 @@ final class DefaultNodeRecipe implements NodeRecipe {
   private static final double DEAREST_STRUCTURE_MUTANT = 50_000;
   private static final int COST_SAMPLE = 16;
 
+  /** With more edges than this, hubs would make up most of what structure mutants cost. */
+  private static final long EXACT_UP_TO = 500_000;
+
+  private static final int NEIGHBOUR_CAP = 32;
+
   /** With fewer features than this, dropping half of them hides too much. */
   private static final int FEATURES_FOR_DROPOUT = 50;
 
@@ -43,11 +48,12 @@ final class DefaultNodeRecipe implements NodeRecipe {
   @Override
   public MutantPlan plan(NodeSubject subject, Compute compute, Progress progress) {
     boolean logged = subject.model().isBlank();
-    int structure = logged ? 0 : structureMutants(subject, compute, progress);
+    int cap = subject.graph().edges().count() > EXACT_UP_TO ? NEIGHBOUR_CAP : 0;
+    int structure = logged ? 0 : structureMutants(subject, cap, compute, progress);
     List<Float> offsets = logged ? List.of() : FEATURE_OFFSETS;
     int labeledClasses = Set.copyOf(subject.labels().values()).size();
     if (!Folds.areEnough(subject.labels().size(), labeledClasses, progress)) {
-      return new MutantPlan(structure, offsets, List.of(), Methods.CONFIDENCE);
+      return new MutantPlan(structure, offsets, List.of(), Methods.CONFIDENCE, cap);
     }
     int inputs = subject.model().architecture().inputs();
     int classes = subject.classes().size();
@@ -77,14 +83,15 @@ final class DefaultNodeRecipe implements NodeRecipe {
           new MutantPlan.Stack(
               "one-way-sage", sage, FOLDS, schedule, MutantPlan.Diet.ONE_WAY_FOLDS));
     }
-    return new MutantPlan(structure, offsets, stacks, Methods.DEFAULT);
+    return new MutantPlan(structure, offsets, stacks, Methods.DEFAULT, cap);
   }
 
   /**
    * Fewer where a deep model or a dense graph makes each one dear, and none where each is like a
    * pass over a large graph.
    */
-  private static int structureMutants(NodeSubject subject, Compute compute, Progress progress) {
+  private static int structureMutants(
+      NodeSubject subject, int cap, Compute compute, Progress progress) {
     int nodes = subject.graph().nodes().count();
     int[] sample = Seeds.stream(0, "cost").ints(COST_SAMPLE, 0, nodes).toArray();
     StructureMutants draws =
@@ -95,7 +102,8 @@ final class DefaultNodeRecipe implements NodeRecipe {
             .costOfEach(
                 Arrays.stream(sample)
                     .mapToObj(node -> draws.of(String.valueOf(node), Integer::parseInt).get(1))
-                    .toList());
+                    .toList(),
+                cap);
     if (cost > DEAREST_STRUCTURE_MUTANT) {
       progress.note(
           "Leaving out structure mutants: in this model and graph, one added edge changes too much to recompute for every node");

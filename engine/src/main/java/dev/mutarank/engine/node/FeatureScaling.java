@@ -47,20 +47,23 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
 
   FeatureRow apply(FeatureRow row) {
     int[] columns =
-        IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense))
-            .sorted()
-            .distinct()
-            .toArray();
-    double[] scaled =
-        Arrays.stream(columns)
-            .mapToDouble(column -> ((double) row.value(column) - shift[column]) * scale[column])
-            .toArray();
+        Arrays.equals(row.columns(), dense)
+            ? dense
+            : IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense))
+                .sorted()
+                .distinct()
+                .toArray();
+    double[] scaled = new double[columns.length];
+    Arrays.setAll(
+        scaled, i -> ((double) row.value(columns[i]) - shift[columns[i]]) * scale[columns[i]]);
     double length =
-        Math.sqrt(
-            IntStream.range(0, columns.length)
-                .filter(i -> !isDense(columns[i]))
-                .mapToDouble(i -> scaled[i] * scaled[i])
-                .sum());
+        columns.length == dense.length
+            ? 0
+            : Math.sqrt(
+                IntStream.range(0, columns.length)
+                    .filter(i -> !isDense(columns[i]))
+                    .mapToDouble(i -> scaled[i] * scaled[i])
+                    .sum());
     float[] values = new float[columns.length];
     for (int i = 0; i < columns.length; i++) {
       values[i] =

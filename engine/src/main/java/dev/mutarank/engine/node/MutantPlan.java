@@ -11,9 +11,19 @@ import java.util.stream.IntStream;
  * @param structureMutants how many times each node is joined to 1 to 4 others
  * @param featureOffsets each α of a mutant with the features {@code X + αX}
  * @param method the bundle's first ranker
+ * @param neighbourCap the most neighbours of a node that structure mutants read; with 0, all
  */
 public record MutantPlan(
-    int structureMutants, List<Float> featureOffsets, List<Stack> stacks, String method) {
+    int structureMutants,
+    List<Float> featureOffsets,
+    List<Stack> stacks,
+    String method,
+    int neighbourCap) {
+  /** With exact structure mutants. */
+  public MutantPlan(
+      int structureMutants, List<Float> featureOffsets, List<Stack> stacks, String method) {
+    this(structureMutants, featureOffsets, stacks, method, 0);
+  }
 
   /** What a stack of model mutants trains and runs on. */
   public enum Diet {

@@ -269,7 +269,7 @@ public final class NodeKind implements Kind<Integer> {
                     .flatMap(node -> structure.of(graph.ids().get(node), graph::number).stream())
                     .toList();
             return model
-                .predictRewired(mutants)
+                .predictRewired(mutants, settings.neighbourCap())
                 .reshape(batch.length, structure.count(), settings.classes().size())
                 .rows();
           });

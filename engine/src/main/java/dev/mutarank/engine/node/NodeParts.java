@@ -1,5 +1,7 @@
 package dev.mutarank.engine.node;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.gnn.Architecture;
@@ -29,6 +31,7 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
    * @param voters the reference nodes that vote on nodes with similar features
    * @param kill the rule for model mutants, if it is not plain disagreement; then the first stack
    *     is the model's own runs
+   * @param neighbourCap as in {@link MutantPlan}; bundles before format 3 have none
    */
   record Settings(
       long seed,
@@ -40,7 +43,8 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
       List<StackName> stacks,
       FeatureScaling scaling,
       List<String> voters,
-      List<StatisticalKill> kill) {}
+      List<StatisticalKill> kill,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) int neighbourCap) {}
 
   record StackName(String name, MutantPlan.Diet diet) {}
 
@@ -70,7 +74,8 @@ public record NodeParts(Graph graph, Settings settings, Network model, List<Netw
             s.stacks,
             s.scaling,
             s.voters,
-            s.kill),
+            s.kill,
+            s.neighbourCap),
         other,
         stacks);
   }

@@ -29,6 +29,9 @@ public final class NodePreparation {
   private static final int ENDPOINTS = 1024;
   private static final int VOTERS = 4096;
 
+  /** Mutants train on all labels, and the pool and the ranker on this many. */
+  private static final int MOST_REFERENCE = 50_000;
+
   private final NodeSubject subject;
   private final MutantPlan plan;
   private final long seed;
@@ -57,7 +60,15 @@ public final class NodePreparation {
             .orElse(once);
     NodePreparation preparation = new NodePreparation(subject, plan, seed);
     NodeKind kind = new NodeKind(preparation.parts(kill, compute, progress), compute);
-    return new Trained(kind, preparation.reference, recipe.name(), plan.method(), seed);
+    List<Trained.Reference> all = preparation.reference;
+    return new Trained(
+        kind,
+        all.size() <= MOST_REFERENCE
+            ? all
+            : Seeds.sample(all, MOST_REFERENCE, Seeds.stream(seed, "reference")),
+        recipe.name(),
+        plan.method(),
+        seed);
   }
 
   /**
@@ -128,7 +139,8 @@ public final class NodePreparation {
             names,
             scaling,
             sample(subject.labels().keySet(), VOTERS, "voters"),
-            kill.stream().toList());
+            kill.stream().toList(),
+            plan.neighbourCap());
     return new NodeParts(graph, settings, subject.model(), networks);
   }
 

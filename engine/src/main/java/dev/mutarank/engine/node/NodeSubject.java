@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.PygModel;
+import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.graph.Nodes;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
@@ -21,9 +24,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A user's graph model with its graph and labels, checked against each other.
@@ -37,6 +42,7 @@ public record NodeSubject(
     List<String> classes,
     Map<String, Integer> labels,
     Set<String> heldOut) {
+  private static final int FEWEST_LABELS_OF_A_PART = 300;
 
   /** Reads all files. {@code classes} may be empty, to infer them from the labels. */
   public static NodeSubject read(
@@ -116,6 +122,54 @@ public record NodeSubject(
     Map<String, Integer> numbered = new TreeMap<>();
     all.forEach((id, label) -> numbered.put(id, names.indexOf(label)));
     return new NodeSubject(model.apply(names), graph, names, numbered, known.heldOut());
+  }
+
+  /**
+   * A smaller graph to try the work on. Its nodes keep their features, labels and degrees, but not
+   * their neighbours.
+   */
+  public NodeSubject part(int size) {
+    Nodes all = graph.nodes();
+    if (size >= all.count()) {
+      return this;
+    }
+    SplittableRandom random = Seeds.stream(0, "part");
+    int labeled =
+        (int) Math.max(FEWEST_LABELS_OF_A_PART, (long) labels.size() * size / all.count());
+    List<String> ids =
+        Stream.concat(
+                Seeds.sample(List.copyOf(labels.keySet()), labeled, random).stream(),
+                Seeds.sample(all.ids(), 2 * size, random).stream()
+                    .filter(id -> !labels.containsKey(id)))
+            .limit(size)
+            .toList();
+    Edges edges =
+        Edges.collect(
+            ids.size(),
+            visitor -> {
+              for (int node = 0; node < ids.size(); node++) {
+                for (int source : graph.edges().sources(all.number(ids.get(node)))) {
+                  // Each pair is met from both of its ends.
+                  if (random.nextBoolean()) {
+                    visitor.edge(source % ids.size(), node);
+                    visitor.edge(node, source % ids.size());
+                  }
+                }
+              }
+            });
+    Map<String, Integer> kept = new TreeMap<>();
+    ids.stream().filter(labels::containsKey).forEach(id -> kept.put(id, labels.get(id)));
+    return new NodeSubject(
+        model,
+        new Graph(
+            new Nodes(
+                ids,
+                all.featureNames(),
+                ids.stream().map(id -> all.features().get(all.number(id))).toList()),
+            edges),
+        classes,
+        kept,
+        heldOut);
   }
 
   /** On how many of the labels the model is wrong. */

@@ -20,7 +20,22 @@ final class SimilarLabels {
   /** Per column, the voters that have it, with their values at unit length. */
   private final Int2ObjectMap<Postings> byColumn = new Int2ObjectOpenHashMap<>();
 
-  private record Postings(IntArrayList members, FloatArrayList values) {}
+  private record Postings(IntArrayList members, FloatArrayList values) {
+    void addTo(float[] sums, float factor) {
+      int[] places = members.elements();
+      float[] weights = values.elements();
+      if (members.size() == sums.length) {
+        // Without the lookup, the compiler takes several voters at once.
+        for (int i = 0; i < sums.length; i++) {
+          sums[i] += factor * weights[i];
+        }
+      } else {
+        for (int i = 0; i < members.size(); i++) {
+          sums[places[i]] += factor * weights[i];
+        }
+      }
+    }
+  }
 
   /** Takes each voter's features and class. */
   SimilarLabels(List<FeatureRow> voters, int[] labels, int classes) {
@@ -73,9 +88,8 @@ final class SimilarLabels {
     float length = length(row);
     for (int i = 0; i < row.columns().length; i++) {
       Postings postings = byColumn.get(row.columns()[i]);
-      float value = row.values()[i] / length;
-      for (int j = 0; postings != null && j < postings.members().size(); j++) {
-        cosines[postings.members().getInt(j)] += value * postings.values().getFloat(j);
+      if (postings != null) {
+        postings.addTo(cosines, row.values()[i] / length);
       }
     }
     return cosines;

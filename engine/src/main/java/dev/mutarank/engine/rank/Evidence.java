@@ -61,10 +61,18 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   }
 
   int answer() {
-    Outcome model = outcomes.get(0);
-    return model.votes().length > 0
-        ? model.votes()[0]
-        : Outcome.largest(model.values(), 0, layout.classes().size());
+    return outcomes.get(0).answer();
+  }
+
+  /** Whether a first pass spared it the mutants. */
+  boolean isSpared() {
+    for (int index = 0; index < outcomes.size(); index++) {
+      if (layout.groups().get(index).role() == Group.Role.CROSS_FITTED) {
+        float[] values = outcomes.get(index).values();
+        return values[0] == 0 && Features.allEqual(values);
+      }
+    }
+    return false;
   }
 
   /** False for a reference input of which no prediction was logged. */

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * @param kills per mutant, in layout order, whether it disagrees with the answer
  * @param values the named features, in the order of {@link Featurizer#names}
  * @param rival the likeliest class other than the answer
- * @param rivalVotes how many model mutants predict the rival
+ * @param rivalVotes how many model mutants predict the rival; -1 where a first pass ran none
  */
 public record Features(
     String id,
@@ -21,6 +21,7 @@ public record Features(
     float[] values,
     int rival,
     int rivalVotes) {
+  static final int SPARED = -1;
 
   /** How many of {@code mutants} disagree with the answer. */
   public int killsAmong(BitSet mutants) {

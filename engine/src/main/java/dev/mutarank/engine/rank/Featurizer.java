@@ -91,7 +91,11 @@ public final class Featurizer {
     double[] model = evidence.model();
     double[] probabilities = evidence.probabilities();
     double[][] signals = evidence.signals();
-    double[] opinion = pool.opinion(signals, model);
+    boolean spared = evidence.isSpared();
+    if (spared) {
+      Arrays.fill(signals, model);
+    }
+    double[] opinion = spared ? probabilities : pool.opinion(signals, model);
     int rival = bestOther(opinion, answer);
     DoubleArrayList values =
         DoubleArrayList.of(
@@ -123,7 +127,7 @@ public final class Featurizer {
         kills(evidence, answer),
         floats(values.toDoubleArray()),
         rival,
-        modelVotes(evidence, rival));
+        spared ? Features.SPARED : modelVotes(evidence, rival));
   }
 
   /**

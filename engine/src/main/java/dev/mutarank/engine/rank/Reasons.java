@@ -99,7 +99,9 @@ public final class Reasons {
     if (flipping.length() > 0) {
       reason.add(flipping.toString());
     }
-    if (features.kills().isEmpty()) {
+    if (features.rivalVotes() == Features.SPARED) {
+      reason.add("the first pass ran no mutants");
+    } else if (features.kills().isEmpty()) {
       reason.add("no mutant disagrees");
     }
     int flag = flagged.isEmpty() ? 0 : (int) features.values()[features.values().length - 1];

@@ -134,6 +134,14 @@ public record TableSubject(
     return new TableSubject(model, logits, columns, rows, table.id().isPresent(), labels, classes);
   }
 
+  /** The same with only some of its labeled rows, to try the work on. */
+  public TableSubject part(int size) {
+    KnownLabels some = labels.part(size, 0);
+    Map<String, Input> kept = new LinkedHashMap<>(rows);
+    kept.keySet().removeIf(id -> labels.byId().containsKey(id) && !some.byId().containsKey(id));
+    return new TableSubject(model, logits, columns, kept, hasIds, some, classes);
+  }
+
   /** The model on a device. */
   public Optional<Predictor> predictor(Compute compute) {
     return model.map(one -> new Predictor(one.open(columns, compute), columns, logits));

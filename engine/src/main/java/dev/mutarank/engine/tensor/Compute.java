@@ -13,8 +13,10 @@ import dev.mutarank.engine.BadInputException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Compute implements AutoCloseable {
   private static final Pattern DEVICE = Pattern.compile("auto|cpu|gpu(?::(\\d{1,3}))?");
-  private static final long CACHE_BYTES = 512L << 20;
+  private static final long CACHE_BYTES =
+      Math.max(512L << 20, Runtime.getRuntime().maxMemory() / 4);
+
+  /** How PyTorch, CUDA's own libraries and ONNX Runtime say so; none has a type for it. */
+  private static final Pattern OUT_OF_MEMORY =
+      Pattern.compile(
+          "out of memory|can't allocate memory|not enough memory|_ALLOC_FAILED|Failed to allocate memory");
 
   static {
     System.setProperty("ai.djl.offline", "true");
@@ -50,6 +58,13 @@ public final class Compute implements AutoCloseable {
     }
     this.device = device;
     this.cacheBytesLeft = cacheBytes;
+  }
+
+  /** Whether a native library failed for want of memory on its device. */
+  public static boolean isOutOfMemory(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(cause -> !(cause instanceof BadInputException))
+        .anyMatch(cause -> OUT_OF_MEMORY.matcher(String.valueOf(cause.getMessage())).find());
   }
 
   /** Runs {@code work} and frees every array that it made and did not {@link #keep}. */

@@ -12,7 +12,10 @@ import dev.mutarank.streams.Wire;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,8 +64,7 @@ public final class ActiveRanker {
         int version = AvroCodec.POINTER.decode(seen).getVersion();
         seen = topic.apply(keys.version(version));
         if (seen != null && !Arrays.equals(seen, lastSeen)) {
-          Ranker ranker = Wire.toRanker(AvroCodec.RANKER.decode(seen));
-          current = load(version, keys.version(version) + "/" + Arrays.hashCode(seen), ranker);
+          adopt(version, seen);
         }
       }
     } catch (BadRecordException | BadInputException e) {
@@ -76,6 +78,32 @@ public final class ActiveRanker {
     }
     lastSeen = seen == null ? lastSeen : seen;
     return current;
+  }
+
+  /**
+   * Goes back to the ranker that a partition last scored with, if this process has found no usable
+   * one. A restart under a damaged ranker then changes no score.
+   */
+  public synchronized void resume(String identity, Function<String, byte @Nullable []> topic) {
+    Matcher last =
+        Pattern.compile(Pattern.quote(keys.bundle()) + "/([1-9]\\d{0,8})/").matcher(identity);
+    if (current.version() == 0 && last.lookingAt()) {
+      int version = Integer.parseInt(last.group(1));
+      try {
+        Optional.ofNullable(topic.apply(keys.version(version)))
+            .ifPresent(record -> adopt(version, record));
+      } catch (BadRecordException | BadInputException e) {
+        LOG.warn("Ranker version {} is unusable too: {}", version, e.getMessage());
+      }
+    }
+  }
+
+  private void adopt(int version, byte[] record) {
+    current =
+        load(
+            version,
+            keys.version(version) + "/" + Arrays.hashCode(record),
+            Wire.toRanker(AvroCodec.RANKER.decode(record)));
   }
 
   private Loaded load(int version, String identity, Ranker ranker) {

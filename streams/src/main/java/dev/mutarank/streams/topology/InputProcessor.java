@@ -37,6 +37,10 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     topology.ranker().refresh(rankers::get);
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
+    ledger
+        .cursors()
+        .find(PendingQueue.CURSOR)
+        .ifPresent(cursor -> topology.ranker().resume(cursor.getRanker(), rankers::get));
     meters =
         new Meters(
             topology.metrics(),
@@ -47,7 +51,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor);
-    Sweep sweep = new Sweep(ledger.entries(), meters);
+    Sweep sweep = new Sweep(new Entries(ledger.entries(), queue), meters);
     context.schedule(
         TICK,
         PunctuationType.WALL_CLOCK_TIME,

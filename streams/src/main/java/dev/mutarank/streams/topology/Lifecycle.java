@@ -51,6 +51,7 @@ final class Lifecycle {
   private final Partition partition;
   private final Bundle bundle;
   private final Ledger ledger;
+  private final Entries entries;
   private final PendingQueue queue;
   private final Auditor auditor;
   private final Dispatcher dispatcher;
@@ -64,6 +65,7 @@ final class Lifecycle {
     this.auditor = auditor;
     bundle = partition.bundle();
     ledger = partition.ledger();
+    entries = new Entries(ledger.entries(), queue);
     dispatcher = new Dispatcher(partition);
     labels = new Labels(partition, auditor);
     exits = new Exits(partition, dispatcher, queue, labels);
@@ -73,7 +75,7 @@ final class Lifecycle {
   void onInput(Original original) {
     InputRecord input = Envelopes.input(original);
     long hash = Seeds.stream(0, input.getData()).nextLong();
-    Optional<InputEntry> known = ledger.entries().find(input.getId());
+    Optional<InputEntry> known = entries.find(input.getId());
     if (bundle.hasLabel(input.getId())
         || (known.isPresent() && isReplay(input.getId(), known.get(), hash))) {
       partition.count("repeated");
@@ -124,7 +126,7 @@ final class Lifecycle {
   void onVerdict(VerdictRecord verdict) {
     String id = verdict.getId();
     InputEntry entry =
-        ledger.entries().find(id).filter(found -> dispatcher.awaits(found, verdict)).orElse(null);
+        entries.find(id).filter(found -> dispatcher.awaits(found, verdict)).orElse(null);
     if (entry == null) {
       partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
     } else if (verdict.getFailure() != null) {
@@ -233,8 +235,7 @@ final class Lifecycle {
       labels.announce(id, entry.getChangedAt());
       return;
     }
-    entry.setState(InputState.PENDING);
-    ledger.entries().put(id, entry);
+
     queue.add(scored);
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2; i++) {
@@ -245,7 +246,7 @@ final class Lifecycle {
   }
 
   private InputEntry entryOf(String id) {
-    return ledger.entries().find(id).orElseGet(this::blankEntry);
+    return entries.find(id).orElseGet(this::blankEntry);
   }
 
   private InputEntry blankEntry() {

@@ -31,7 +31,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
  * priority topic current.
  */
 final class PendingQueue {
-  private static final String CURSOR = "rescore";
+  static final String CURSOR = "rescore";
   private static final Lease NO_LEASE = new Lease("", 0L);
 
   /** A new input waits for one slice each time that it passes the topology. */
@@ -82,6 +82,10 @@ final class PendingQueue {
         .flatMap(any -> ledger.features().find(id))
         .filter(scored -> scored.getModelVersion().equals(modelVersion))
         .isPresent();
+  }
+
+  boolean holdsRevision(String id, long revision) {
+    return standings.find(id).filter(found -> found.revision() == revision).isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
@@ -210,7 +214,12 @@ final class PendingQueue {
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
     float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
     standings.put(
-        new Standings.Standing(line.id(), worth, signature(scored), scored.getGraphOffset()));
+        new Standings.Standing(
+            line.id(),
+            worth,
+            signature(scored),
+            scored.getGraphOffset(),
+            scored.getFeatures().getRevision()));
     return line;
   }
 

@@ -135,6 +135,11 @@ public record RankingTopology(
 
   /** The settings that the topology runs with. */
   public Properties config(Instance instance) {
+    return config(deployment, instance);
+  }
+
+  /** The same for any job of that deployment. */
+  public static Properties config(Deployment deployment, Instance instance) {
     Properties config = new Properties();
     config.putAll(
         deployment.config(
@@ -148,7 +153,7 @@ public record RankingTopology(
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG),
                 15_000,
                 StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG,
-                DailyCompaction.class,
+                BoundedStores.class,
                 StreamsConfig.NUM_STREAM_THREADS_CONFIG,
                 Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()),
                 StreamsConfig.POLL_MS_CONFIG,

@@ -18,7 +18,7 @@ final class Standings {
    *
    * @param worth what orders the queue; infinite for an audit item
    */
-  record Standing(String id, float worth, long signature, long graphOffset) {
+  record Standing(String id, float worth, long signature, long graphOffset, long revision) {
     boolean isExempt() {
       return Float.isInfinite(worth);
     }
@@ -30,7 +30,12 @@ final class Standings {
     board.put(
         old == null
             ? standing
-            : new Standing(old.id, standing.worth, standing.signature, standing.graphOffset));
+            : new Standing(
+                old.id,
+                standing.worth,
+                standing.signature,
+                standing.graphOffset,
+                standing.revision));
     if (old == null) {
       count(standing, 1);
     } else if (old.signature != standing.signature || old.isExempt() != standing.isExempt()) {

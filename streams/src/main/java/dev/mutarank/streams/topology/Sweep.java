@@ -13,13 +13,13 @@ final class Sweep {
   private static final long SHORTEST_REST_MS = 5_000;
   private static final int REST_PER_WORK = 8;
 
-  private final Table<InputEntry> entries;
+  private final Entries entries;
   private final Meters meters;
   private @Nullable String next;
   private long startedAt;
   private long restUntil;
 
-  Sweep(Table<InputEntry> entries, Meters meters) {
+  Sweep(Entries entries, Meters meters) {
     this.meters = meters;
     this.entries = entries;
   }
@@ -29,9 +29,14 @@ final class Sweep {
       return;
     }
     startedAt = next == null ? now : startedAt;
+    BiConsumer<String, InputEntry> visit = visitor.andThen((id, entry) -> meters.meet(entry));
     next =
-        entries.scan(
-            next == null ? "" : next, SLICE, visitor.andThen((id, entry) -> meters.meet(entry)));
+        entries
+            .stored()
+            .scan(
+                next == null ? "" : next,
+                SLICE,
+                (id, entry) -> visit.accept(id, entries.current(id, entry)));
     if (next == null) {
       meters.endWalk();
     }

@@ -1,0 +1,137 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What became of each input, read from a deployment's topics. */
+final class Fates {
+  private static final double SAME_SCORE = 1e-3;
+  private static final double SAME_SHARE = 0.999;
+  private static final int MOST_NAMED = 10;
+
+  private final Map<String, Fate> byId = new HashMap<>();
+
+  enum End {
+    QUEUED,
+    LABELED,
+    EXPIRED,
+    DEAD
+  }
+
+  /** How often each thing was said of one input. */
+  static final class Fate {
+    int joined;
+    int scored;
+    int removed;
+    int buried;
+    final List<String> labels = new ArrayList<>();
+    float score = Float.NaN;
+
+    /** Its one end; none if it was lost, or anything happened to it twice. */
+    Optional<End> end() {
+      if (buried > 0) {
+        return Optional.of(End.DEAD).filter(end -> buried == 1 && joined + scored == 0);
+      }
+      if (joined != 1 || scored > 1 || removed > 1) {
+        return Optional.empty();
+      }
+      return labels.isEmpty()
+          ? Optional.of(removed == 0 ? End.QUEUED : End.EXPIRED).filter(end -> scored == 1)
+          : Optional.of(End.LABELED).filter(end -> removed == 1);
+    }
+
+    @Override
+    public String toString() {
+      return "joined %d, scored %d, removed %d, dead-lettered %d, labels %s"
+          .formatted(joined, scored, removed, buried, labels);
+    }
+  }
+
+  static Fates read(Deployment deployment) {
+    Fates fates = new Fates();
+    read(deployment, Topic.FEATURES, (id, value) -> fates.of(id).joined++);
+    read(deployment, Topic.DEAD_LETTERS, (id, value) -> fates.of(id).buried++);
+    read(
+        deployment,
+        Topic.FEEDBACK,
+        (id, value) ->
+            fates.of(id).labels.add(AvroCodec.FEEDBACK.decode(value).getLabel().getLabel()));
+    read(
+        deployment,
+        Topic.PRIORITY,
+        (id, value) -> {
+          if (value == null) {
+            fates.of(id).removed++;
+          } else {
+            fates.of(id).scored++;
+            fates.of(id).score = Priority.decode(value).score();
+          }
+        });
+    return fates;
+  }
+
+  Fate of(String id) {
+    return byId.computeIfAbsent(id, key -> new Fate());
+  }
+
+  long count(int inputs, End end) {
+    return ids(inputs).filter(id -> of(id).end().equals(Optional.of(end))).count();
+  }
+
+  /** The differences from another run's scores, for the inputs that were queued here. */
+  double[] differences(int inputs, Fates other) {
+    return ids(inputs)
+        .filter(id -> of(id).scored > 0)
+        .mapToDouble(id -> Math.abs(of(id).score - other.of(id).score))
+        .toArray();
+  }
+
+  /** The promises that were broken, given what was sent and a run without faults. */
+  List<String> violations(int inputs, Map<String, String> labels, Fates calm) {
+    Stream<String> lost =
+        ids(inputs)
+            .filter(
+                id ->
+                    of(id)
+                        .end()
+                        .filter(
+                            end -> (end == End.DEAD) == Traffic.isPoisonous(Integer.parseInt(id)))
+                        .isEmpty())
+            .map(id -> "input " + id + ": " + of(id));
+    Stream<String> unlabeled =
+        labels.keySet().stream()
+            .filter(id -> !Set.copyOf(of(id).labels).equals(Set.of(labels.get(id))))
+            .map(id -> "the label of " + id + ": " + of(id));
+    double[] differences = differences(inputs, calm);
+    long same = Arrays.stream(differences).filter(difference -> difference <= SAME_SCORE).count();
+    Stream<String> moved =
+        same < SAME_SHARE * differences.length
+            ? Stream.of((differences.length - same) + " scores differ from the run without faults")
+            : Stream.empty();
+    return Stream.of(lost.limit(MOST_NAMED), unlabeled.limit(MOST_NAMED), moved)
+        .flatMap(part -> part)
+        .toList();
+  }
+
+  private static Stream<String> ids(int inputs) {
+    return IntStream.range(0, inputs).mapToObj(String::valueOf);
+  }
+
+  private static void read(Deployment deployment, Topic topic, TopicReader.Listener listener) {
+    try (TopicReader reader = new TopicReader(deployment, topic)) {
+      reader.catchUp(listener);
+    }
+  }
+}

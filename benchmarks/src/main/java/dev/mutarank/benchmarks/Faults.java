@@ -1,0 +1,237 @@
+package dev.mutarank.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import dev.mutarank.streams.kafka.TopicWriter;
+import dev.mutarank.streams.ranker.RankerTopic;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+
+/** A pipeline of five processes on a cluster, and the harm that is done to it while inputs flow. */
+final class Faults implements AutoCloseable {
+  /** Nine JVMs share the cores, which leaves none for optimizing compilers. */
+  private static final String JVM = "-Xmx768m -XX:TieredStopAtLevel=1";
+
+  private static final Duration DOWN = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final int REPLAYED = 2_000;
+
+  private final Map<String, Child> processes = new LinkedHashMap<>();
+  private final Cluster cluster;
+  private final Deployment deployment;
+  private final Scratch scratch;
+
+  /** Does the harm, mends it, and returns the time from which output is expected again. */
+  @FunctionalInterface
+  interface Fault {
+    long strike() throws IOException, InterruptedException;
+  }
+
+  Faults(Cluster cluster, Deployment deployment, Scratch scratch) {
+    this.cluster = cluster;
+    this.deployment = deployment;
+    this.scratch = scratch;
+  }
+
+  void start(Path bundle, int maxPending) throws IOException, InterruptedException {
+    for (String name : List.of("trainer,api", "topology-1", "topology-2", "worker-1", "worker-2")) {
+      processes.put(
+          name,
+          Child.mutarank(
+              JVM,
+              scratch.path(name + ".log"),
+              "run",
+              "--bundle",
+              bundle,
+              "--roles",
+              name.replaceFirst("-\\d", ""),
+              "--state-dir",
+              scratch.path(name),
+              "--port",
+              0,
+              "--bootstrap-servers",
+              deployment.servers(),
+              "--prefix",
+              deployment.prefix(),
+              "--max-pending",
+              maxPending));
+    }
+    for (Child process : processes.values()) {
+      process.await("Serving");
+    }
+  }
+
+  /** Each fault by name. */
+  Map<String, Fault> all(String bundle) {
+    Map<String, Fault> all = new LinkedHashMap<>();
+    all.put("A worker is killed", () -> killAndRestart("worker-1", false));
+    all.put("A worker is paused until its group evicts it", () -> pause("worker-2"));
+    all.put("The trainer and API are killed", () -> killAndRestart("trainer,api", false));
+    all.put("A corrupt ranker is made active", () -> corruptRanker(bundle));
+    all.put("Verdicts are replayed, among junk", this::replay);
+    all.put("A broker is killed", this::killBroker);
+    all.put("A topology instance is killed", () -> killAndRestart("topology-1", false));
+    all.put("Another loses its state folder too", () -> killAndRestart("topology-2", true));
+    return all;
+  }
+
+  /**
+   * Waits until every partition of the queue has a record written after {@code since}; returns the
+   * seconds.
+   */
+  double awaitOutput(long since) throws IOException {
+    Set<Integer> heard = new HashSet<>();
+    try (Consumer<String, byte[]> reader = deployment.consumer(Map.of())) {
+      Map<TopicPartition, Long> times =
+          reader.partitionsFor(deployment.topic(Topic.PRIORITY)).stream()
+              .collect(
+                  Collectors.toMap(
+                      one -> new TopicPartition(one.topic(), one.partition()), one -> since));
+      reader.assign(times.keySet());
+      Map<TopicPartition, Long> ends = reader.endOffsets(times.keySet());
+      reader
+          .offsetsForTimes(times)
+          .forEach(
+              (partition, found) ->
+                  reader.seek(
+                      partition,
+                      found == null
+                          ? Objects.requireNonNull(ends.get(partition))
+                          : found.offset()));
+      while (heard.size() < times.size()) {
+        checkAlive();
+        if (System.currentTimeMillis() - since > PATIENCE.toMillis()) {
+          throw new IllegalStateException(
+              "output did not resume, except on the partitions " + heard);
+        }
+        reader
+            .poll(Duration.ofMillis(100))
+            .forEach(
+                record -> {
+                  if (record.timestamp() >= since && record.value() != null) {
+                    heard.add(record.partition());
+                  }
+                });
+      }
+      return (System.currentTimeMillis() - since) / 1e3;
+    }
+  }
+
+  /** Lets every restarted process come up, so that faults do not overlap. */
+  void awaitServing() throws IOException, InterruptedException {
+    cluster.awaitUp();
+    for (Child process : processes.values()) {
+      process.await("Serving");
+    }
+  }
+
+  void checkAlive() throws IOException {
+    for (Child process : processes.values()) {
+      process.checkAlive();
+    }
+  }
+
+  private long killAndRestart(String name, boolean wipe) throws IOException, InterruptedException {
+    process(name).kill();
+    if (wipe) {
+      Utils.delete(scratch.path(name).toFile());
+    }
+    Thread.sleep(DOWN.toMillis());
+    process(name).restart();
+    return System.currentTimeMillis();
+  }
+
+  private long killBroker() throws IOException, InterruptedException {
+    cluster.broker(1).kill();
+    Thread.sleep(DOWN.toMillis());
+    cluster.broker(1).restart();
+    return System.currentTimeMillis();
+  }
+
+  private long pause(String name) throws IOException, InterruptedException {
+    process(name).signal("STOP");
+    try (Admin admin = deployment.admin()) {
+      List<String> group = List.of(deployment.workerGroup());
+      long deadline = System.nanoTime() + PATIENCE.toNanos();
+      while (deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
+          .anyMatch(found -> found.members().size() > 1)) {
+        if (System.nanoTime() > deadline) {
+          throw new IllegalStateException("the group kept its paused worker");
+        }
+        Thread.sleep(250);
+      }
+    }
+    process(name).signal("CONT");
+    return System.currentTimeMillis();
+  }
+
+  /** It stays the active one, so the instances that restart later meet it too. */
+  private long corruptRanker(String bundle) throws IOException, InterruptedException {
+    try (RankerTopic rankers = new RankerTopic(deployment, bundle)) {
+      Ranker sound = Wire.toRanker(rankers.versions().firstEntry().getValue());
+      rankers.publish(
+          new Ranker(
+              sound.method(),
+              sound.featureNames(),
+              sound.mutants(),
+              "{\"trees\":[{".getBytes(UTF_8)),
+          0,
+          "corrupt",
+          true);
+      process("topology-1").await("is unusable");
+      process("topology-2").await("is unusable");
+    }
+    return System.currentTimeMillis();
+  }
+
+  private long replay() {
+    try (TopicReader verdicts = new TopicReader(deployment, Topic.VERDICTS);
+        TopicWriter writer = new TopicWriter(deployment)) {
+      List<ConsumerRecord<String, byte[]>> seen = new ArrayList<>();
+      verdicts.catchUpBy(() -> verdicts.pollRecords(seen::add) > 0);
+      Seeds.sample(seen, REPLAYED, Seeds.stream(0, "replay"))
+          .forEach(old -> writer.write(Topic.VERDICTS, old.key(), old.value(), old.headers()));
+      Stream.of(
+              Topic.LABELS,
+              Topic.CLAIMS,
+              Topic.EVENTS,
+              Topic.TASKS,
+              Topic.VERDICTS,
+              Topic.GRAPH,
+              Topic.RANKERS)
+          .forEach(topic -> writer.write(topic, "junk", new byte[] {(byte) 0xC3, 1, 2, 3}));
+      writer.flush();
+    }
+    return System.currentTimeMillis();
+  }
+
+  private Child process(String name) {
+    return Objects.requireNonNull(processes.get(name));
+  }
+
+  @Override
+  public void close() {
+    processes.values().forEach(Child::close);
+  }
+}

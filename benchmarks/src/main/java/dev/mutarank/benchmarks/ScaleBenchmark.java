@@ -1,0 +1,143 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "scale",
+    description =
+        "Prepares and serves generated graphs of 100,000 and 1,000,000 nodes. About 12 minutes.")
+final class ScaleBenchmark implements Callable<Integer> {
+  private static final String MACHINE = "-XX:MaxRAM=16g";
+
+  @Mixin private Places places;
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "N",
+      split = ",",
+      description = "The graphs' sizes. Default: 100000,1000000.")
+  private List<Integer> sizes = List.of(100_000, 1_000_000);
+
+  private record Answer(boolean wrong, double score, double doubt) {}
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Map<String, List<String>> lines = new LinkedHashMap<>();
+    BiConsumer<String, String> cell =
+        (name, value) -> {
+          System.out.println(name + ": " + value);
+          lines.computeIfAbsent(name, key -> new ArrayList<>(List.of(key))).add(value);
+        };
+    for (int nodes : sizes) {
+      try (Scratch scratch = Scratch.create()) {
+        SkewedGraph graph = new SkewedGraph(scratch.path("graph"), nodes);
+        cell.accept("Edges", "%,d".formatted((long) nodes * SkewedGraph.EDGES_PER_NODE));
+        cell.accept("Largest degree", "%,d".formatted(graph.write()));
+        prepare(graph, scratch, cell);
+        serve(graph, scratch, cell);
+      }
+    }
+    MarkdownTable table =
+        new MarkdownTable(
+            Stream.concat(Stream.of("Nodes"), sizes.stream().map("%,d"::formatted))
+                .toArray(String[]::new));
+    lines.values().forEach(line -> table.row(line.toArray(String[]::new)));
+    places.publish("scale", table.toString());
+    return 0;
+  }
+
+  private static void prepare(SkewedGraph graph, Scratch scratch, BiConsumer<String, String> cell)
+      throws IOException, InterruptedException {
+    List<Object> command =
+        Stream.concat(
+                Stream.of("prepare", "--out", scratch.path("bundle")), Stream.of(graph.options()))
+            .toList();
+    try (Child dry =
+        Child.mutarank(
+            MACHINE,
+            scratch.path("dry.log"),
+            Stream.concat(command.stream(), Stream.of("--dry-run")).toArray())) {
+      cell.accept("`prepare --dry-run` says", dry.await("should take (.*) of memory").group(1));
+    }
+    TimedCommand prepare = TimedCommand.runWith(MACHINE, command.toArray());
+    cell.accept(
+        "`prepare` takes",
+        "%.0f s and %.1f GiB".formatted(prepare.seconds(), prepare.peakBytes() / Memory.GIB));
+    cell.accept("`prepare`, µs a node", "%.0f".formatted(1e6 * prepare.seconds() / graph.nodes()));
+  }
+
+  private static void serve(SkewedGraph graph, Scratch scratch, BiConsumer<String, String> cell)
+      throws IOException, InterruptedException {
+    try (Served served = Served.start(scratch.path("bundle"), scratch.path("state"), MACHINE);
+        Sender sender = new Sender(served.deployment(), graph::unlabeled)) {
+      double perSecond = sender.burst(graph.unlabeledCount());
+      cell.accept(
+          "`run` scores all unlabeled nodes in",
+          "%.0f s and %.1f GiB"
+              .formatted(
+                  graph.unlabeledCount() / perSecond,
+                  Memory.peak(served.process().pid()) / Memory.GIB));
+      cell.accept("`run`, µs a node", "%.0f".formatted(1e6 / perSecond));
+      List<Answer> answers = answers(served.deployment());
+      cell.accept("Nodes in the queue", "%,d".formatted(answers.size()));
+      cell.accept(
+          "APFD, against confidence",
+          "%.3f, %.3f".formatted(apfd(answers, Answer::score), apfd(answers, Answer::doubt)));
+    }
+  }
+
+  private static List<Answer> answers(Deployment deployment) {
+    Map<String, Double> doubts = new HashMap<>();
+    Map<String, Answer> answers = new HashMap<>();
+    try (TopicReader features = new TopicReader(deployment, Topic.FEATURES);
+        TopicReader priority = new TopicReader(deployment, Topic.PRIORITY)) {
+      features.catchUp(
+          (id, value) -> doubts.put(id, Wire.toFeatures(AvroCodec.FEATURES.decode(value)).doubt()));
+      priority.catchUp(
+          (id, value) ->
+              answers.compute(
+                  id, (key, old) -> value == null ? null : answer(Priority.decode(value), doubts)));
+    }
+    return List.copyOf(answers.values());
+  }
+
+  private static Answer answer(Priority item, Map<String, Double> doubts) {
+    return new Answer(
+        !item.predicted().equals(SkewedGraph.label(Integer.parseInt(item.id()))),
+        item.score(),
+        Objects.requireNonNull(doubts.get(item.id())));
+  }
+
+  private static double apfd(List<Answer> answers, ToDoubleFunction<Answer> score) {
+    List<Answer> order =
+        answers.stream().sorted(Comparator.comparingDouble(score).reversed()).toList();
+    return 1
+        - (IntStream.range(0, order.size())
+                    .filter(i -> order.get(i).wrong())
+                    .average()
+                    .orElseThrow()
+                + 0.5)
+            / order.size();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.mutarank.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mutarank.streams.kafka.Deployment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.stream.Stream;
+
+/** A {@code mutarank run} process with every role and its embedded broker. */
+record Served(Child process, Deployment deployment, String url, Path state)
+    implements AutoCloseable {
+  /** The whole heap is resident from the start, so whatever else the process holds is native. */
+  private static final long FIXED_HEAP_BYTES = 1L << 30;
+
+  static final String FIXED_HEAP = "-Xms1g -Xmx1g -XX:+AlwaysPreTouch";
+
+  static Served start(Path bundle, Path state, String jvmOptions, Object... options)
+      throws IOException, InterruptedException {
+    Child process =
+        Child.mutarank(
+            jvmOptions,
+            state.resolveSibling(state.getFileName() + ".log"),
+            Stream.concat(
+                    Stream.of(
+                        "run",
+                        "--bundle",
+                        bundle,
+                        "--state-dir",
+                        state,
+                        "--port",
+                        0,
+                        "--broker-port",
+                        0),
+                    Stream.of(options))
+                .toArray());
+    try {
+      MatchResult addresses = process.await("Kafka: (\\S+)\\. HTTP: (\\S+)\\. ");
+      return new Served(
+          process,
+          new Deployment(addresses.group(1), "mutarank", Map.of()),
+          addresses.group(2),
+          state);
+    } catch (RuntimeException e) {
+      process.close();
+      throw e;
+    }
+  }
+
+  /** Only for a process with {@link #FIXED_HEAP}. */
+  long nativeBytes() {
+    return Memory.resident(process.pid()) - FIXED_HEAP_BYTES;
+  }
+
+  /** The blocks in use, since Kafka's index files are sparse. */
+  long diskBytes(String folder) throws IOException, InterruptedException {
+    return 1024
+        * Child.output("du", "-sk", state.resolve(folder).toString())
+            .lines()
+            .filter(line -> line.matches("\\d+\\s.*"))
+            .mapToLong(line -> Long.parseLong(line.replaceFirst("\\s.*", "")))
+            .sum();
+  }
+
+  /** The sum of the series on /metrics that start with {@code name}. */
+  double metric(String name) throws IOException {
+    try (InputStream page = URI.create(url + "/metrics").toURL().openStream()) {
+      return new String(page.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> line.startsWith(name))
+          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+          .sum();
+    }
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.mutarank.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "stream",
+    description =
+        "Times each kind of input from topic to topic, beside the engine alone and a job that only copies. About 10 minutes.")
+final class StreamBenchmark implements Callable<Integer> {
+  /** With how many inputs each is timed. */
+  enum Sort {
+    ROW(150_000),
+    NODE(50_000),
+    IMAGE(12_000),
+    SEQUENCE(12_000),
+    TEXT(3_000);
+
+    private final int count;
+
+    Sort(int count) {
+      this.count = count;
+    }
+  }
+
+  @Spec private CommandSpec spec;
+  @Mixin private Places places;
+  @Mixin private Fashion fashion;
+
+  @Option(
+      names = "--only",
+      paramLabel = "KIND",
+      description = "Time one of ${COMPLETION-CANDIDATES} in this process, and publish nothing.")
+  private @Nullable Sort only;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "DIR",
+      description = "Keep the bundles here, and use those that it has.")
+  private @Nullable Path keep;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (Scratch scratch = Scratch.create()) {
+      Path folder = keep == null ? scratch.folder() : Files.createDirectories(keep);
+      if (only == null) {
+        places.publish("stream", eachInItsOwnProcess(folder));
+      } else {
+        String[] row =
+            StreamTrial.measure(
+                only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count);
+        Files.write(folder.resolve(only + ".txt"), List.of(row));
+        System.out.println(String.join(" | ", row));
+      }
+    }
+    return 0;
+  }
+
+  /** So that each has its own peak of memory. */
+  private String eachInItsOwnProcess(Path folder) throws IOException, InterruptedException {
+    MarkdownTable table = new MarkdownTable(StreamTrial.COLUMNS);
+    for (Sort sort : Sort.values()) {
+      workload(sort, folder);
+      TimedCommand.run(
+          Stream.of(
+                  Stream.of("benchmark"),
+                  spec.root().commandLine().getParseResult().originalArgs().stream(),
+                  Stream.of("--only", sort),
+                  keep == null ? Stream.of("--keep", folder) : Stream.empty())
+              .flatMap(words -> words)
+              .toArray());
+      table.row(Files.readAllLines(folder.resolve(sort + ".txt")).toArray(String[]::new));
+    }
+    return table.toString();
+  }
+
+  private Workload workload(Sort sort, Path folder) throws IOException, InterruptedException {
+    return switch (sort) {
+      case ROW -> Workload.adult(places, folder);
+      case NODE -> Workload.nodes(folder);
+      case IMAGE -> Workload.fashion(places.fashion().resolve("cnn.onnx"), fashion, folder);
+      case SEQUENCE ->
+          Workload.fashion(places.fashion().resolve("lstm.safetensors"), fashion, folder);
+      case TEXT -> Workload.texts(folder);
+    };
+  }
+}

@@ -25,6 +25,7 @@
     <module>app</module>
     <module>relations</module>
     <module>benchmarks</module>
+    <module>examples/library</module>
   </modules>
 
   <properties>
@@ -34,6 +35,8 @@
     <djl.version>0.36.0</djl.version>
     <kafka.version>4.4.0</kafka.version>
     <pytorch.version>2.7.1</pytorch.version>
+    <!-- CI runs these too, with -DexcludedGroups=none. -->
+    <excludedGroups>slow</excludedGroups>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

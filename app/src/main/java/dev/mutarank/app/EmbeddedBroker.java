@@ -32,6 +32,11 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** Starts the broker on the data in {@code folder}, which is formatted on first use. */
   public static EmbeddedBroker start(Path folder, int port) {
+    return start(folder, port, Map.of());
+  }
+
+  /** As above, with other settings. The clients' listener is named CLIENTS. */
+  static EmbeddedBroker start(Path folder, int port, Map<String, String> settings) {
     if (folder.toAbsolutePath().toString().contains(",")) {
       throw new BadInputException(
           "the embedded broker cannot use "
@@ -50,9 +55,10 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("process.roles", "broker,controller"),
             Map.entry("node.id", "1"),
             Map.entry("log.dirs", data),
-            Map.entry(
-                "listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller),
+            Map.entry("listeners", "CLIENTS://" + address + "," + CONTROLLER + "://" + controller),
             Map.entry("controller.listener.names", CONTROLLER),
+            Map.entry("inter.broker.listener.name", "CLIENTS"),
+            Map.entry("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT"),
             Map.entry("controller.quorum.voters", "1@" + controller),
             Map.entry("auto.create.topics.enable", "false"),
             Map.entry("group.initial.rebalance.delay.ms", "0"),
@@ -66,6 +72,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("transaction.state.log.replication.factor", "1"),
             Map.entry("transaction.state.log.min.isr", "1"),
             Map.entry("transaction.state.log.num.partitions", "1")));
+    config.putAll(settings);
     KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
     server.startup();
     return new EmbeddedBroker(server, address);

@@ -1,26 +1,19 @@
 package dev.mutarank.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.files.Numbers;
-import dev.mutarank.engine.graph.GraphUpdate;
-import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.schemas.avro.Receipt;
 import dev.mutarank.streams.Erasure;
-import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Retention;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +59,7 @@ final class ForgetCommand implements Callable<Integer> {
     bundles.forEach(file -> search(file, ids, holders));
     wait.awaitPipeline(deployment, terminal);
     Map<String, Receipt> receipts = Erasure.of(ids, deployment);
-    Set<String> inGraph = eraseNodes(receipts, deployment);
+    Set<String> inGraph = NodeErasure.of(receipts, deployment);
     for (String id : ids) {
       Receipt receipt = requireNonNull(receipts.get(id));
       terminal.print("%s: %s", id, found(receipt, inGraph.contains(id)));
@@ -83,40 +76,6 @@ final class ForgetCommand implements Callable<Integer> {
     try (Bundle bundle = Bundle.open(file)) {
       ids.stream().filter(bundle::holds).forEach(id -> holders.add(file + " holds " + id));
     }
-  }
-
-  /**
-   * Erases every update that names one of the ids, and removes those nodes. Returns which they
-   * were.
-   */
-  private static Set<String> eraseNodes(Map<String, Receipt> receipts, Deployment deployment) {
-    Set<String> nodes = new HashSet<>(receipts.keySet());
-    nodes.removeIf(id -> !requireNonNull(receipts.get(id)).getInGraph());
-    try (GraphLog log = new GraphLog(deployment);
-        TopicWriter writer = new TopicWriter(deployment)) {
-      Set<String> keys = new HashSet<>();
-      log.catchUp(
-          (changes, upTo) ->
-              changes.stream()
-                  .map(change -> GraphUpdates.stored(change.json()))
-                  .forEach(
-                      update ->
-                          update.nodes().stream()
-                              .filter(receipts::containsKey)
-                              .forEach(
-                                  id -> {
-                                    nodes.add(id);
-                                    keys.add(update.key());
-                                  })));
-      keys.forEach(key -> writer.write(Topic.GRAPH_LOG, key, null));
-      nodes.stream()
-          .map(id -> new GraphUpdate.RemoveNode(id, requireNonNull(receipts.get(id)).getUntil()))
-          .forEach(
-              removal ->
-                  writer.write(Topic.GRAPH_LOG, removal.key(), removal.json().getBytes(UTF_8)));
-      writer.flush();
-    }
-    return nodes;
   }
 
   private static String found(Receipt receipt, boolean inGraph) {

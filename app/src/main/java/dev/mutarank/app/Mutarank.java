@@ -55,7 +55,8 @@ import picocli.CommandLine.ScopeType;
       ForgetCommand.class,
       RankerCommand.class,
       BridgeCommand.class,
-      TopicsCommand.class
+      TopicsCommand.class,
+      DoctorCommand.class
     })
 final class Mutarank {
   static final int UNEXPECTED = 1;

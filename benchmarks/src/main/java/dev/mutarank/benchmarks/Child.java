@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** A process that a benchmark starts, disturbs and watches. All of its output goes to one log. */
 final class Child implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final ProcessBuilder builder;
   private final Path log;

@@ -42,7 +42,12 @@ final class Cluster implements AutoCloseable {
           new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
       brokers.add(
           new Child(
+              // Real brokers have their own machines, and take no time from a process that
+              // restarts.
               List.of(
+                  "nice",
+                  "-n",
+                  "5",
                   Child.jdkTool("java"),
                   "-Xmx512m",
                   "-XX:TieredStopAtLevel=1",
@@ -81,6 +86,10 @@ final class Cluster implements AutoCloseable {
         auto.create.topics.enable=false
         default.replication.factor=3
         min.insync.replicas=2
+        replica.fetch.min.bytes=1000000
+        replica.fetch.wait.max.ms=25
+        num.io.threads=2
+        num.network.threads=1
         offsets.topic.num.partitions=3
         transaction.state.log.num.partitions=3
         log.cleaner.dedupe.buffer.size=16777216

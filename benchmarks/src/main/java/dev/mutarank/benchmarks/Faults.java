@@ -3,7 +3,9 @@ package dev.mutarank.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
@@ -30,11 +32,13 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A pipeline of five processes on a cluster, and the harm that is done to it while inputs flow. */
 final class Faults implements AutoCloseable {
-  /** Nine JVMs share the cores, which leaves none for optimizing compilers. */
-  private static final String JVM = "-Xmx768m -XX:TieredStopAtLevel=1";
+  /**
+   * Nine JVMs share the cores, which leaves none for optimizing compilers or second stream threads.
+   */
+  private static final String JVM = "-Xmx768m -XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=1";
 
   private static final Duration DOWN = Duration.ofSeconds(1);
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int REPLAYED = 2_000;
 
   private final Map<String, Child> processes = new LinkedHashMap<>();
@@ -97,8 +101,8 @@ final class Faults implements AutoCloseable {
   }
 
   /**
-   * Waits until every partition of the queue has a record written after {@code since}; returns the
-   * seconds.
+   * Waits until every partition of the queue has scored an input that was admitted after {@code
+   * since}; returns the seconds.
    */
   double awaitOutput(long since) throws IOException {
     Set<Integer> heard = new HashSet<>();
@@ -129,7 +133,8 @@ final class Faults implements AutoCloseable {
             .poll(Duration.ofMillis(100))
             .forEach(
                 record -> {
-                  if (record.timestamp() >= since && record.value() != null) {
+                  if (record.value() != null
+                      && Priority.decode(record.value()).admittedAt() >= since) {
                     heard.add(record.partition());
                   }
                 });
@@ -192,7 +197,7 @@ final class Faults implements AutoCloseable {
       Ranker sound = Wire.toRanker(rankers.versions().firstEntry().getValue());
       rankers.publish(
           new Ranker(
-              sound.method(),
+              Methods.DEFAULT,
               sound.featureNames(),
               sound.mutants(),
               "{\"trees\":[{".getBytes(UTF_8)),

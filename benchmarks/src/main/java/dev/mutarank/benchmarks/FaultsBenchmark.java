@@ -81,7 +81,7 @@ final class FaultsBenchmark implements Callable<Integer> {
           CompletableFuture.runAsync(
               () ->
                   sender.pace(
-                      isShort ? 50 : 650,
+                      isShort ? 50 : 450,
                       () ->
                           !struck.isCompletedExceptionally()
                               && (!struck.isDone() || sender.sent() < fewest),
@@ -103,7 +103,7 @@ final class FaultsBenchmark implements Callable<Integer> {
       throws IOException, InterruptedException {
     faults.awaitOutput(System.currentTimeMillis());
     for (Map.Entry<String, Faults.Fault> fault : faults.all(bundle).entrySet()) {
-      Thread.sleep(isShort ? 0 : 8_000);
+      Thread.sleep(isShort ? 0 : 10_000);
       String inputs = "%,d".formatted(sender.sent());
       String seconds = "%.1f".formatted(faults.awaitOutput(fault.getValue().strike()));
       System.out.printf(

@@ -4,17 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.http.TimedHttp;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /**
  * Another team's HTTP server. No message holds a header or a body, since either may hold a secret.
@@ -22,10 +17,8 @@ import java.util.concurrent.TimeoutException;
 public final class Peer {
   public static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final String url;
-  private final Duration timeout;
+  private final TimedHttp http;
 
   /** A status, with a body that is missing unless it was JSON. */
   public record Answer(int status, JsonNode body) {}
@@ -37,7 +30,7 @@ public final class Peer {
           option + " must be like http://host:8080, with no password or query");
     }
     this.url = url.replaceFirst("/+$", "");
-    this.timeout = timeout;
+    http = new TimedHttp(timeout);
   }
 
   /**
@@ -50,24 +43,11 @@ public final class Peer {
       throw new BadInputException(
           "the credentials for " + url + " hold a line break or an odd character; set them again");
     }
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
-    if (!authorization.isEmpty()) {
-      request.header("Authorization", authorization);
-    }
-    body.ifPresent(
-        json ->
-            request
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(json))));
-    CompletableFuture<HttpResponse<byte[]>> answer =
-        client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     try {
-      HttpResponse<byte[]> response = answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      HttpResponse<byte[]> response = http.call(URI.create(url + path), authorization, body);
       return new Answer(response.statusCode(), parse(response.body()));
-    } catch (ExecutionException | TimeoutException e) {
-      answer.cancel(true);
-      throw new PeerException(
-          url + (e instanceof TimeoutException ? " is too slow" : " cannot be reached"));
+    } catch (IOException e) {
+      throw new PeerException(url + " " + e.getMessage());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new PeerException("the call to " + url + " was stopped");

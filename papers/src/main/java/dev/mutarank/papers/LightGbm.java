@@ -31,7 +31,7 @@ import java.util.function.ToIntFunction;
 /**
  * Fits LightGBM's binary classifier through its C API, and hands its trees over as plain arrays.
  */
-final class LightGbm implements AutoCloseable {
+public final class LightGbm implements AutoCloseable {
   private static final String SETTINGS =
       "objective=binary verbosity=-1 num_threads=1 deterministic=true force_col_wise=true";
   private static final int FLOAT32 = 0;
@@ -45,7 +45,7 @@ final class LightGbm implements AutoCloseable {
   private LightGbm() {}
 
   /** Unpacks and loads the native libraries, which the jar does not do by itself. */
-  static synchronized void load() {
+  public static synchronized void load() {
     if (loaded) {
       return;
     }

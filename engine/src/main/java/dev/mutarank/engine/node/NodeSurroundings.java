@@ -29,6 +29,7 @@ public final class NodeSurroundings implements Surroundings {
   private final Map<String, Long> removed = new ConcurrentHashMap<>();
 
   private @Nullable GraphUpdates updates;
+  private @Nullable Set<String> firstIds;
   private volatile @Nullable Followed followed;
 
   private record Followed(
@@ -96,8 +97,11 @@ public final class NodeSurroundings implements Surroundings {
   }
 
   @Override
-  public boolean startedWith(String id) {
-    return NodeParts.readNames(archive).ids().contains(id);
+  public synchronized boolean startedWith(String id) {
+    if (firstIds == null) {
+      firstIds = Set.copyOf(NodeParts.readNames(archive).ids());
+    }
+    return firstIds.contains(id);
   }
 
   private Followed start() {

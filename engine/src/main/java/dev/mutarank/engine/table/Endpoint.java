@@ -1,20 +1,18 @@
 package dev.mutarank.engine.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.http.TimedHttp;
 import dev.mutarank.engine.kind.ModelUnavailableException;
+import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Calls a model's server, and tries again while it is slow, busy or down. */
 final class Endpoint {
@@ -26,8 +24,7 @@ final class Endpoint {
   private static final int TRIES = 4;
   private static final long FIRST_PAUSE_MS = 250;
 
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final TimedHttp http = new TimedHttp(TIMEOUT);
   private final String url;
 
   Endpoint(String url) {
@@ -40,53 +37,46 @@ final class Endpoint {
   }
 
   JsonNode get() {
-    return call(request("").GET().build());
+    return call("", Optional.empty());
   }
 
   JsonNode post(String path, JsonNode body) {
-    return call(
-        request(path)
-            .header("Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))
-            .build());
+    return call(path, Optional.of(body));
   }
 
-  private HttpRequest.Builder request(String path) {
+  private HttpResponse<byte[]> send(String path, Optional<JsonNode> body)
+      throws IOException, InterruptedException {
     try {
-      HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
-      Optional.ofNullable(System.getenv(TOKEN))
-          .ifPresent(token -> request.header("Authorization", "Bearer " + token.strip()));
-      return request;
+      return http.call(
+          URI.create(url + path),
+          Optional.ofNullable(System.getenv(TOKEN))
+              .map(token -> "Bearer " + token.strip())
+              .orElse(""),
+          body);
     } catch (IllegalArgumentException e) {
       // Its message may hold the token.
       throw new BadInputException(url + " or " + TOKEN + " is malformed; correct it");
     }
   }
 
-  private JsonNode call(HttpRequest request) {
+  private JsonNode call(String path, Optional<JsonNode> body) {
     String failure = "";
     try {
       for (int attempt = 0; attempt < TRIES; attempt++) {
         Thread.sleep(attempt == 0 ? 0 : FIRST_PAUSE_MS << attempt);
-        CompletableFuture<HttpResponse<String>> answer =
-            client.sendAsync(request, HttpResponse.BodyHandlers.ofString());
         try {
-          HttpResponse<String> response = answer.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+          HttpResponse<byte[]> response = send(path, body);
+          String text = new String(response.body(), UTF_8);
           if (response.statusCode() == 200) {
-            return Json.object(response.body(), "the answer of " + url);
+            return Json.object(text, "the answer of " + url);
           }
-          failure =
-              "answers " + response.statusCode() + " " + BadInputException.quote(response.body());
+          failure = "answers " + response.statusCode() + " " + BadInputException.quote(text);
           if (Set.of(400, 413, 422).contains(response.statusCode())) {
             throw new BadInputException(
                 url + " " + failure + "; check the rows' columns against the model's inputs");
           }
-        } catch (ExecutionException | TimeoutException e) {
-          answer.cancel(true);
-          failure =
-              e instanceof TimeoutException
-                  ? "gives no answer in " + TIMEOUT.toSeconds() + " s"
-                  : "cannot be reached";
+        } catch (IOException e) {
+          failure = String.valueOf(e.getMessage());
         }
       }
     } catch (InterruptedException e) {

@@ -41,7 +41,7 @@ public final class Encoder {
   private final Tokenizer tokenizer;
   private final OnnxRunner network;
 
-  Encoder(Compute compute) {
+  public Encoder(Compute compute) {
     tokenizer = new Tokenizer(resource("all-minilm-l6-v2-q-tokenizer.json"), 0, compute);
     network = new OnnxRunner(resource("all-minilm-l6-v2-q.onnx").bytes(), compute);
   }

@@ -4,24 +4,18 @@ import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.kafka.Retention;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -50,7 +44,7 @@ public record RankingTopology(
   static final String RANKERS = "rankers";
 
   private static final String OWNER = "owner";
-  private static final int MOST_THREADS = 4;
+
   private static final String UPDATES = "admit-graph";
 
   /** A topology whose graph never changes. */
@@ -140,40 +134,7 @@ public record RankingTopology(
 
   /** The same for any job of that deployment. */
   public static Properties config(Deployment deployment, Instance instance) {
-    Properties config = new Properties();
-    config.putAll(
-        deployment.config(
-            Map.of(
-                StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG),
-                128 << 10,
-                StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG),
-                20,
-                StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
-                Deployment.LARGEST_MESSAGE,
-                StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG),
-                15_000,
-                StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG,
-                BoundedStores.class,
-                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
-                Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()),
-                StreamsConfig.POLL_MS_CONFIG,
-                50,
-                StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
-                StreamsConfig.MAX_TASK_IDLE_MS_DISABLED),
-            Map.of(
-                StreamsConfig.APPLICATION_ID_CONFIG,
-                deployment.topologyGroup(),
-                StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
-                StreamsConfig.EXACTLY_ONCE_V2,
-                StreamsConfig.STATE_DIR_CONFIG,
-                instance.stateFolder().toString(),
-                StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG,
-                WallclockTimestampExtractor.class,
-                StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
-                instance.name())));
-    Retention.BOUNDS.forEach(
-        (name, value) -> config.putIfAbsent(StreamsConfig.topicPrefix(name), value));
-    return config;
+    return StreamsSettings.of(deployment, instance);
   }
 
   private String admit(Topology topology, Topic topic) {

@@ -1,0 +1,45 @@
+package dev.mutarank.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.mutarank.engine.fixtures.SampleGraph;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DryRunTest {
+  @Test
+  void trainingStopsGrowingAtItsCapAndTheRestDoesNot() {
+    DryRun.Job job = new DryRun.Job(1_000, 10, 100, 5, (size, progress) -> null);
+    DryRun.Forecast forecast =
+        DryRun.forecast(
+            job, 7, new DryRun.Pilot(10, 1, 2, 1_000), new DryRun.Pilot(30, 3, 4, 1_200));
+    assertThat(forecast.seconds()).isCloseTo(7 + 10 + 101, within(1e-9));
+    assertThat(forecast.heapBytes()).isEqualTo(3 * 10_900);
+  }
+
+  @Test
+  void itWritesNothingAndStillRefusesBadFiles(@TempDir Path folder) {
+    SampleGraph graph = SampleGraph.write(folder);
+    Path out = folder.resolve("model.bundle");
+    Function<Path, Cli> dryRun =
+        labels ->
+            Cli.run(
+                "prepare",
+                "--model",
+                graph.model(),
+                "--data",
+                folder,
+                "--labels",
+                labels,
+                "--out",
+                out,
+                "--dry-run");
+    assertThat(dryRun.apply(graph.labels()).out())
+        .containsPattern("should take about \\d+ (s|min) and \\d+\\.\\d GiB");
+    assertThat(out).doesNotExist();
+    dryRun.apply(folder.resolve("absent.csv")).assertFailed(2, "absent.csv");
+  }
+}

@@ -1,0 +1,60 @@
+package dev.mutarank.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** The fault suite's judge must be able to fail. */
+class FatesTest {
+  private static Fates queued(float score) {
+    Fates fates = new Fates();
+    fates.of("0").joined = 1;
+    fates.of("0").scored = 1;
+    fates.of("0").score = score;
+    return fates;
+  }
+
+  @Test
+  void aSoundRunBreaksNothing() {
+    assertThat(queued(0.5f).violations(1, Map.of(), queued(0.5f))).isEmpty();
+  }
+
+  @Test
+  void itSeesALostInputALostLabelAndAMovedScore() {
+    assertThat(queued(0.5f).violations(2, Map.of(), queued(0.5f)))
+        .singleElement()
+        .asString()
+        .contains("input 1");
+    assertThat(queued(0.5f).violations(1, Map.of("0", "yes"), queued(0.5f)))
+        .singleElement()
+        .asString()
+        .contains("label of 0");
+    assertThat(queued(0.5f).violations(1, Map.of(), queued(0.51f)))
+        .singleElement()
+        .asString()
+        .contains("scores differ");
+    assertThat(queued(0.5f).violations(1, Map.of(), new Fates()))
+        .singleElement()
+        .asString()
+        .contains("scores differ");
+  }
+
+  @Test
+  void itSeesAnythingHappenTwiceAndALabeledInputThatStays() {
+    List<Consumer<Fates.Fate>> harms =
+        List.of(
+            fate -> fate.joined++,
+            fate -> fate.scored++,
+            fate -> fate.buried++,
+            fate -> fate.removed = 2,
+            fate -> fate.labels.add("yes"));
+    for (Consumer<Fates.Fate> harm : harms) {
+      Fates fates = queued(0.5f);
+      harm.accept(fates.of("0"));
+      assertThat(fates.violations(1, Map.of(), queued(0.5f))).hasSize(1);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+// Small made-up files under the names that the manual uses.
+
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT, run } from "./processes.js";
+
+const FIXTURES = join(ROOT, "engine/src/test/resources");
+const range = (count) => [...Array(count).keys()];
+const noise = (i) => (Math.sin(i * 12.9898) * 43758.5453) % 1;
+
+function write(folder, name, content) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), Array.isArray(content) ? `${content.join("\n")}\n` : content);
+}
+
+const copy = (folder, name, fixture) => copyFileSync(join(FIXTURES, fixture), join(folder, name));
+
+function safetensors(shapes) {
+  const header = {};
+  const values = [];
+  for (const [name, shape] of Object.entries(shapes)) {
+    const start = 4 * values.length;
+    values.push(...range(shape.reduce((a, b) => a * b)).map((i) => (i % 5 === 0 ? 1 : 0)));
+    header[name] = { dtype: "F32", shape, data_offsets: [start, 4 * values.length] };
+  }
+  const json = Buffer.from(JSON.stringify(header));
+  const length = Buffer.alloc(8);
+  length.writeUInt32LE(json.length);
+  return Buffer.concat([length, json, Buffer.from(new Float32Array(values).buffer)]);
+}
+
+/** 400 nodes of four classes, of which those from 200 on are labeled. */
+export function graph(folder) {
+  const labels = (ids) => ["id,label", ...ids.map((id) => `${id},${id % 4}`)];
+  const features = (id) => range(4).map((i) => (noise(4 * id + i) + (i === id % 4) / 2).toFixed(2));
+  const other = (id) => (id + (id % 5 === 0 ? 7 : 8)) % 400;
+  write(folder, "graph/nodes.csv", ["id,a,b,c,d", ...range(400).map((id) => [id, features(id)])]);
+  write(folder, "graph/edges.csv", ["source,target", ...range(400).flatMap((id) => [`${id},${other(id)}`, `${other(id)},${id}`])]);
+  write(folder, "model.safetensors", safetensors({ "conv1.lin.weight": [4, 4], "conv2.lin.weight": [4, 4] }));
+  write(folder, "labels.csv", labels(range(400).slice(200)));
+  write(folder, "test-labels.csv", labels(range(200)));
+  write(folder, "labeled.csv", labels(range(200)));
+  write(folder, "new-labels.csv", labels(range(10)));
+}
+
+export function table(folder) {
+  const lines = readFileSync(join(FIXTURES, "tables/rows.csv"), "utf8").trim().split("\n").map((line) => line.replace(/,[^,]*$/, ""));
+  ["train.csv", "rows.csv", "new.csv"].forEach((name) => write(folder, name, lines));
+  copy(folder, "model.onnx", "tables/logistic.onnx");
+  copy(folder, "predictions.csv", "tables/logistic.probabilities.csv");
+  write(folder, "relations.txt", ["raising balance never lowers yes"]);
+}
+
+export function jar(folder) {
+  write(folder, "Totals.java", [
+    "public class Totals { public static double sum(double[] all) {",
+    "  double sum = 0; for (double one : all) { sum += one; } return sum; } }",
+  ]);
+  run("sh", ["-c", "javac Totals.java && jar -cf features.jar Totals.class"], { cwd: folder });
+}
+
+function bars() {
+  const body = (name) => readFileSync(join(FIXTURES, "deep", name)).subarray(128);
+  const [pixels, labels] = [body("bars.npy"), body("bars-labels.npy")];
+  return range(400).map((i) => ({ pixels: pixels.subarray(144 * i, 144 * i + 144), label: labels[8 * i] }));
+}
+
+export function images(folder) {
+  const header = "{'descr': '|u1', 'fortran_order': False, 'shape': (12, 12), }".padEnd(117);
+  const start = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header}\n`, "latin1");
+  bars().slice(0, 120).forEach(({ pixels, label }, i) =>
+      write(folder, i < 100 ? `labeled/${label}/${i}.npy` : `new/${i}.npy`, Buffer.concat([start, pixels])));
+  copy(folder, "model.onnx", "deep/cnn.onnx");
+}
+
+export function sequences(folder) {
+  copy(folder, "lstm.safetensors", "deep/rows.safetensors");
+  copy(folder, "steps.npy", "deep/bars.npy");
+  write(folder, "labels.csv", ["id,label", ...bars().slice(0, 100).map(({ label }, i) => `${i},${label}`)]);
+}
+
+export function texts(folder) {
+  const text = (i) => `${i % 2 ? "my parcel is late" : "the invoice is wrong"} for order ${i}`;
+  const label = (i) => (i % 2 ? "delivery" : "billing");
+  write(folder, "labeled.csv", ["id,text,label", ...range(60).map((i) => [i, text(i), label(i)])]);
+  write(folder, "new.csv", ["id,text", ...range(10).map((i) => [`new-${i}`, text(100 + i)])]);
+  write(folder, "predictions.csv", ["id,predicted", ...range(10).map((i) => [`new-${i}`, label(i + (i === 3))])]);
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.mutarank</groupId>
+    <artifactId>mutarank</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>mutarank-library-example</artifactId>
+  <description>Scores inputs inside another program, with the engine alone.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.mutarank</groupId>
+      <artifactId>mutarank-engine</artifactId>
+    </dependency>
+  </dependencies>
+</project>

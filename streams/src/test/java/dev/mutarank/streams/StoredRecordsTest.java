@@ -1,0 +1,100 @@
+package dev.mutarank.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.graph.GraphUpdates;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Grant;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.quality.Quality;
+import dev.mutarank.streams.topology.RankingTopology;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecordBase;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Records that a release wrote to each topic and changelog. Each line is a name, a tab and the
+ * value in base64.
+ */
+class StoredRecordsTest {
+  private static final Map<String, List<AvroCodec<?>>> AVRO =
+      Map.ofEntries(
+          Map.entry("inputs", List.of(AvroCodec.INPUT)),
+          Map.entry("labels", List.of(AvroCodec.LABEL)),
+          Map.entry("events", List.of(AvroCodec.EVENT, AvroCodec.UNDO, AvroCodec.FORGET)),
+          Map.entry("tasks", List.of(AvroCodec.TASK)),
+          Map.entry("verdicts", List.of(AvroCodec.VERDICT)),
+          Map.entry("features", List.of(AvroCodec.FEATURES)),
+          Map.entry("feedback", List.of(AvroCodec.FEEDBACK)),
+          Map.entry("rankers", List.of(AvroCodec.RANKER, AvroCodec.POINTER)),
+          Map.entry("examples", List.of(AvroCodec.INPUT)),
+          Map.entry("audits", List.of(AvroCodec.DRAWS)),
+          Map.entry("tallies", List.of(AvroCodec.TALLY)),
+          Map.entry("receipts", List.of(AvroCodec.RECEIPT)),
+          Map.entry("entries-changelog", List.of(AvroCodec.ENTRY)),
+          Map.entry("payloads-changelog", List.of(AvroCodec.ORIGINAL)),
+          Map.entry("verdicts-changelog", List.of(AvroCodec.VERDICT)),
+          Map.entry("features-changelog", List.of(AvroCodec.SCORED)),
+          Map.entry("retired-changelog", List.of(AvroCodec.SCORED)),
+          Map.entry("labels-changelog", List.of(AvroCodec.LABEL)),
+          Map.entry("leases-changelog", List.of(AvroCodec.LEASE)),
+          Map.entry("cursors-changelog", List.of(AvroCodec.CURSOR)),
+          Map.entry("audits-changelog", List.of(AvroCodec.DRAWS)),
+          Map.entry("tallies-changelog", List.of(AvroCodec.TALLY)),
+          Map.entry("rates-changelog", List.of(AvroCodec.RATES)));
+
+  private static final Map<String, UnaryOperator<byte[]>> JSON =
+      Map.of(
+          "priority", bytes -> Priority.decode(bytes).encode(),
+          "grants", bytes -> Grant.decode(bytes).encode(),
+          "quality",
+              bytes -> Json.bytes(assertDoesNotThrow(() -> Json.parse(bytes, Quality.class))),
+          "graph-log",
+              bytes -> GraphUpdates.stored(new String(bytes, UTF_8)).json().getBytes(UTF_8));
+
+  static Stream<String[]> lines() throws IOException {
+    return Files.readAllLines(Path.of("src/test/resources/stored-records.tsv")).stream()
+        .map(line -> line.split("\t", -1));
+  }
+
+  @Test
+  void eachOpensAndIsWrittenAgainByteForByte() throws IOException {
+    assertThat(lines())
+        .allSatisfy(
+            line -> {
+              byte[] stored = Base64.getDecoder().decode(line[1]);
+              byte[] again =
+                  JSON.containsKey(line[0])
+                      ? JSON.get(line[0]).apply(stored)
+                      : again(
+                          AVRO.get(line[0]).stream()
+                              .filter(codec -> codec.wrote(stored))
+                              .findFirst()
+                              .orElseThrow(),
+                          stored);
+              assertThat(again).as(line[0]).isEqualTo(stored);
+            });
+  }
+
+  @Test
+  void everyStoreAndFormatHasOne() throws IOException {
+    assertThat(lines().map(line -> line[0]))
+        .containsAll(AVRO.keySet())
+        .containsAll(JSON.keySet())
+        .containsAll(RankingTopology.stores().stream().map(store -> store + "-changelog").toList());
+  }
+
+  private static <T extends SpecificRecordBase> byte[] again(AvroCodec<T> codec, byte[] stored) {
+    return codec.encode(codec.decode(stored));
+  }
+}

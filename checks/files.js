@@ -35,8 +35,15 @@ export function graph(folder) {
   const features = (id) => range(4).map((i) => (noise(4 * id + i) + (i === id % 4) / 2).toFixed(2));
   const other = (id) => (id + (id % 5 === 0 ? 7 : 8)) % 400;
   write(folder, "graph/nodes.csv", ["id,a,b,c,d", ...range(400).map((id) => [id, features(id)])]);
-  write(folder, "graph/edges.csv", ["source,target", ...range(400).flatMap((id) => [`${id},${other(id)}`, `${other(id)},${id}`])]);
-  write(folder, "model.safetensors", safetensors({ "conv1.lin.weight": [4, 4], "conv2.lin.weight": [4, 4] }));
+  write(folder, "graph/edges.csv", [
+    "source,target",
+    ...range(400).flatMap((id) => [`${id},${other(id)}`, `${other(id)},${id}`]),
+  ]);
+  write(
+    folder,
+    "model.safetensors",
+    safetensors({ "conv1.lin.weight": [4, 4], "conv2.lin.weight": [4, 4] }),
+  );
   write(folder, "labels.csv", labels(range(400).slice(200)));
   write(folder, "test-labels.csv", labels(range(200)));
   write(folder, "labeled.csv", labels(range(200)));
@@ -44,7 +51,10 @@ export function graph(folder) {
 }
 
 export function table(folder) {
-  const lines = readFileSync(join(FIXTURES, "tables/rows.csv"), "utf8").trim().split("\n").map((line) => line.replace(/,[^,]*$/, ""));
+  const lines = readFileSync(join(FIXTURES, "tables/rows.csv"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.replace(/,[^,]*$/, ""));
   ["train.csv", "rows.csv", "new.csv"].forEach((name) => write(folder, name, lines));
   copy(folder, "model.onnx", "tables/logistic.onnx");
   copy(folder, "predictions.csv", "tables/logistic.probabilities.csv");
@@ -62,21 +72,36 @@ export function jar(folder) {
 function bars() {
   const body = (name) => readFileSync(join(FIXTURES, "deep", name)).subarray(128);
   const [pixels, labels] = [body("bars.npy"), body("bars-labels.npy")];
-  return range(400).map((i) => ({ pixels: pixels.subarray(144 * i, 144 * i + 144), label: labels[8 * i] }));
+  return range(400).map((i) => ({
+    pixels: pixels.subarray(144 * i, 144 * i + 144),
+    label: labels[8 * i],
+  }));
 }
 
 export function images(folder) {
   const header = "{'descr': '|u1', 'fortran_order': False, 'shape': (12, 12), }".padEnd(117);
   const start = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header}\n`, "latin1");
-  bars().slice(0, 120).forEach(({ pixels, label }, i) =>
-      write(folder, i < 100 ? `labeled/${label}/${i}.npy` : `new/${i}.npy`, Buffer.concat([start, pixels])));
+  bars()
+    .slice(0, 120)
+    .forEach(({ pixels, label }, i) =>
+      write(
+        folder,
+        i < 100 ? `labeled/${label}/${i}.npy` : `new/${i}.npy`,
+        Buffer.concat([start, pixels]),
+      ),
+    );
   copy(folder, "model.onnx", "deep/cnn.onnx");
 }
 
 export function sequences(folder) {
   copy(folder, "lstm.safetensors", "deep/rows.safetensors");
   copy(folder, "steps.npy", "deep/bars.npy");
-  write(folder, "labels.csv", ["id,label", ...bars().slice(0, 100).map(({ label }, i) => `${i},${label}`)]);
+  write(folder, "labels.csv", [
+    "id,label",
+    ...bars()
+      .slice(0, 100)
+      .map(({ label }, i) => `${i},${label}`),
+  ]);
 }
 
 export function texts(folder) {
@@ -84,5 +109,8 @@ export function texts(folder) {
   const label = (i) => (i % 2 ? "delivery" : "billing");
   write(folder, "labeled.csv", ["id,text,label", ...range(60).map((i) => [i, text(i), label(i)])]);
   write(folder, "new.csv", ["id,text", ...range(10).map((i) => [`new-${i}`, text(100 + i)])]);
-  write(folder, "predictions.csv", ["id,predicted", ...range(10).map((i) => [`new-${i}`, label(i + (i === 3))])]);
+  write(folder, "predictions.csv", [
+    "id,predicted",
+    ...range(10).map((i) => [`new-${i}`, label(i + (i === 3))]),
+  ]);
 }

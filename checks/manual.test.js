@@ -7,7 +7,12 @@ import { before, test } from "node:test";
 import * as files from "./files.js";
 import { freePort, ROOT, run, start, until, WORK } from "./processes.js";
 
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 
 /** Commands that something else runs, or that nothing here can. */
 const ELSEWHERE = [
@@ -20,7 +25,17 @@ const ELSEWHERE = [
 
 /** Each folder's pages, in an order in which each finds what an earlier one wrote. */
 const FOLDERS = {
-  graph: { make: [files.graph], pages: ["README.md", "docs/your-model.md", "docs/evaluating.md", "docs/selecting.md", "docs/labeling.md", "docs/operations.md"] },
+  graph: {
+    make: [files.graph],
+    pages: [
+      "README.md",
+      "docs/your-model.md",
+      "docs/evaluating.md",
+      "docs/selecting.md",
+      "docs/labeling.md",
+      "docs/operations.md",
+    ],
+  },
   table: { make: [files.table, files.jar], pages: ["docs/tables.md", "docs/relations.md"] },
   images: { make: [files.images], pages: ["docs/images.md"] },
   texts: { make: [files.texts, files.sequences], pages: ["docs/texts.md"] },
@@ -61,7 +76,10 @@ async function runLine(line, cwd, http) {
     await until(line, () => server.text.includes("Serving"), 120);
     return;
   }
-  const here = line.replace(/^curl /, "curl --fail ").replace("127.0.0.1:8080", http).replace(/mutarank-\S+\.tar\.gz/, archive);
+  const here = line
+    .replace(/^curl /, "curl --fail ")
+    .replace("127.0.0.1:8080", http)
+    .replace(/mutarank-\S+\.tar\.gz/, archive);
   run("sh", ["-c", here], { cwd });
 }
 
@@ -87,24 +105,56 @@ test("no page has a command that is not run", () => {
 });
 
 test("the reference lists every command, and every flag that the manual names exists", () => {
-  const commands = [...run(mutarank, ["--help"]).matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map((found) => found[1]);
+  const commands = [...run(mutarank, ["--help"]).matchAll(/^ {2}([a-z]+) {2,}[A-Z]/gm)].map(
+    (found) => found[1],
+  );
   assert.ok(commands.includes("prepare"));
-  assert.deepEqual(commands.filter((name) => !read("docs/reference.md").includes(`| \`${name}\` |`)), []);
-  const help = [...commands, "relations predict", "relations check", "ranker publish"].map((name) => run(mutarank, [...name.split(" "), "--help"])).join();
-  const named = PAGES.filter((page) => !/results|contributing/.test(page)).flatMap((page) => read(page).replace(/.*(docker|mvnw|kafka-).*/g, "").match(/(?<=[` ])--[a-z][a-z-]+/g) ?? []);
-  assert.deepEqual(named.filter((flag) => !new RegExp(`${flag}(?![a-z-])`).test(help)), []);
+  assert.deepEqual(
+    commands.filter((name) => !read("docs/reference.md").includes(`| \`${name}\` |`)),
+    [],
+  );
+  const help = [...commands, "relations predict", "relations check", "ranker publish"]
+    .map((name) => run(mutarank, [...name.split(" "), "--help"]))
+    .join();
+  const named = PAGES.filter((page) => !/results|contributing/.test(page)).flatMap(
+    (page) =>
+      read(page)
+        .replace(/.*(docker|mvnw|kafka-).*/g, "")
+        .match(/(?<=[` ])--[a-z][a-z-]+/g) ?? [],
+  );
+  assert.deepEqual(
+    named.filter((flag) => !new RegExp(`${flag}(?![a-z-])`).test(help)),
+    [],
+  );
 });
 
 test("every link within the manual leads somewhere", () => {
-  const anchorsOf = (page) => [...read(page).matchAll(/^#+ (.*)/gm)].map((found) => found[1].toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map((found) =>
+      found[1]
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
   const broken = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\(([^):#]*)(?:#([^)]+))?\)/g)]
-      .map(([, path, anchor]) => ({ page, target: path ? join(dirname(page), path) : page, anchor }))
-      .filter(({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor))));
+      .map(([, path, anchor]) => ({
+        page,
+        target: path ? join(dirname(page), path) : page,
+        anchor,
+      }))
+      .filter(
+        ({ target, anchor }) =>
+          !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)),
+      ),
+  );
   assert.deepEqual(broken, []);
 });
 
 test("the archive runs the demo, on the JDK that MUTARANK_TEST_JDK names if it names one", () => {
-  const env = { ...process.env, JAVA_HOME: process.env.MUTARANK_TEST_JDK ?? process.env.JAVA_HOME ?? "" };
+  const env = {
+    ...process.env,
+    JAVA_HOME: process.env.MUTARANK_TEST_JDK ?? process.env.JAVA_HOME ?? "",
+  };
   assert.match(run(mutarank, ["demo", "--exit", "--port", "0"], { env }), /Labeling the first 10%/);
 });

@@ -84,7 +84,8 @@ final class Baselines {
         Backlog backlog = new Backlog(deployment)) {
       streams.start();
       double best = 0;
-      for (int round = 0; round < ROUNDS; round++) {
+      // Its rounds are short, and the first few are spent compiling.
+      for (int round = 0; round < 3 * ROUNDS; round++) {
         long start = System.nanoTime();
         IntStream.range(0, perRound).forEach(i -> sender.send());
         sender.flush();

@@ -3,8 +3,10 @@ package dev.mutarank.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,9 @@ final class StreamBenchmark implements Callable<Integer> {
       description = "Keep the bundles here, and use those that it has.")
   private @Nullable Path keep;
 
+  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A Kafka setting to try.")
+  private Map<String, String> settings = new HashMap<>();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     try (Scratch scratch = Scratch.create()) {
@@ -59,7 +64,7 @@ final class StreamBenchmark implements Callable<Integer> {
       } else {
         String[] row =
             StreamTrial.measure(
-                only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count);
+                only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count, settings);
         Files.write(folder.resolve(only + ".txt"), List.of(row));
         System.out.println(String.join(" | ", row));
       }

@@ -40,19 +40,19 @@ final class StreamTrial {
    * {@code count} inputs make a round, of which the first warms up and the best counts. Returns a
    * row under {@link #COLUMNS}.
    */
-  static String[] measure(String name, Workload workload, int count)
+  static String[] measure(String name, Workload workload, int count, Map<String, String> settings)
       throws IOException, InterruptedException {
     try (Scratch scratch = Scratch.create();
         EmbeddedBroker broker = EmbeddedBroker.start(scratch.path("broker"), 0);
         Bundle bundle = Bundle.open(workload.bundle())) {
       Figures stream =
           stream(
-              new Deployment(broker.address(), "stream", Map.of()),
+              new Deployment(broker.address(), "stream", settings),
               bundle,
               workload,
               count,
               scratch);
-      Deployment copying = new Deployment(broker.address(), "copy", Map.of());
+      Deployment copying = new Deployment(broker.address(), "copy", settings);
       double copy =
           Baselines.copy(
               copying,

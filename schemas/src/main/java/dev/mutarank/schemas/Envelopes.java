@@ -1,23 +1,19 @@
 package dev.mutarank.schemas;
 
+import static dev.mutarank.schemas.JsonFields.flag;
+import static dev.mutarank.schemas.JsonFields.object;
+import static dev.mutarank.schemas.JsonFields.scalar;
+import static dev.mutarank.schemas.JsonFields.time;
+import static dev.mutarank.schemas.JsonFields.whole;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.time.DateTimeException;
-import java.time.OffsetDateTime;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,13 +31,6 @@ public final class Envelopes {
   private static final int LONGEST_VERSION = 100;
   private static final String MODEL_VERSION = "modelVersion";
   private static final Pattern WHOLE = Pattern.compile("(-?(?:0|[1-9]\\d*))\\.0{1,2}");
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .enable(
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
 
   private Envelopes() {}
 
@@ -197,61 +186,6 @@ public final class Envelopes {
           "the record has " + size + " bytes; the limit is " + LARGEST_RECORD);
     }
     return value;
-  }
-
-  private static ObjectNode object(byte[] bytes) {
-    try {
-      if (JSON.readTree(bytes) instanceof ObjectNode object) {
-        return object;
-      }
-      throw new BadRecordException(
-          "the value is JSON but not an object; send one such as {\"id\":\"42\"}");
-    } catch (IOException | NumberFormatException e) {
-      throw new BadRecordException(
-          "the value is neither valid JSON nor single-object Avro; send one of them", e);
-    }
-  }
-
-  /** The field as text; empty where it is absent or null. */
-  private static String scalar(ObjectNode fields, String name) {
-    JsonNode field = fields.path(name);
-    if (field.isContainerNode()) {
-      throw new BadRecordException(
-          "\"" + name + "\" is a list or object; send a string or a number");
-    }
-    return field.isNull() ? "" : field.asText();
-  }
-
-  private static int whole(ObjectNode fields, String name, int absent, int least, int most) {
-    String text = scalar(fields, name);
-    int value = text.isEmpty() ? absent : text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
-    if (value < least || value > most) {
-      throw new BadRecordException(
-          "\"" + name + "\" must be a whole number from " + least + " to " + most);
-    }
-    return value;
-  }
-
-  private static boolean flag(ObjectNode fields, String name) {
-    String text = scalar(fields, name);
-    if (!List.of("", "true", "false").contains(text)) {
-      throw new BadRecordException("\"" + name + "\" must be true or false");
-    }
-    return text.equals("true");
-  }
-
-  /** Ten digits would be seconds, and read as milliseconds would lose to every other label. */
-  private static long time(String text) {
-    try {
-      return text.isEmpty()
-          ? 0
-          : text.matches("\\d{12,13}")
-              ? Long.parseLong(text)
-              : OffsetDateTime.parse(text).toInstant().toEpochMilli();
-    } catch (DateTimeException | ArithmeticException e) {
-      throw new BadRecordException(
-          "\"time\" must be milliseconds since 1970, or like 2026-01-31T12:00:00Z", e);
-    }
   }
 
   private static String id(String fromValue, byte @Nullable [] key) {

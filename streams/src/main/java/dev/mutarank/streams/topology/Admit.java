@@ -1,5 +1,9 @@
 package dev.mutarank.streams.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
@@ -9,6 +13,7 @@ import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.streams.kafka.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -21,9 +26,11 @@ import org.apache.kafka.streams.processor.api.Record;
 final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
   private final Topic source;
   private final MeterRegistry metrics;
+  private final Surroundings surroundings;
   private Outbox outbox;
 
-  Admit(Topic source, MeterRegistry metrics) {
+  Admit(Topic source, Surroundings surroundings, MeterRegistry metrics) {
+    this.surroundings = surroundings;
     this.source = source;
     this.metrics = metrics;
   }
@@ -36,7 +43,9 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
   @Override
   public void process(Record<byte[], byte[]> record) {
     try {
-      if (source == Topic.LABELS) {
+      if (source == Topic.GRAPH) {
+        passUpdate(record);
+      } else if (source == Topic.LABELS) {
         passLabel(record);
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
@@ -44,9 +53,19 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
       } else {
         pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
       }
-    } catch (BadRecordException e) {
+    } catch (BadRecordException | BadInputException e) {
       outbox.deadLetter(outbox.original(record), DeadLetterCause.MALFORMED, e.getMessage());
     }
+  }
+
+  /** A graph update goes to the log, under keys that let that be compacted. */
+  private void passUpdate(Record<byte[], byte[]> record) {
+    List<Surroundings.Change> changes = surroundings.check(Envelopes.update(record.value()));
+    // Features by name take more room than the list that they may have come as.
+    changes.forEach(change -> Envelopes.update(change.json().getBytes(UTF_8)));
+    changes.forEach(
+        change -> outbox.send(Topic.GRAPH_LOG, change.key(), change.json().getBytes(UTF_8)));
+    metrics.counter("mutarank.graph.updates").increment();
   }
 
   private void passLabel(Record<byte[], byte[]> record) {

@@ -45,8 +45,6 @@ public record RankingTopology(
 
   private static final String OWNER = "owner";
 
-  private static final String UPDATES = "admit-graph";
-
   /** A topology whose graph never changes. */
   public RankingTopology(
       Deployment deployment,
@@ -105,15 +103,12 @@ public record RankingTopology(
             Topic.TALLIES,
             Topic.RECEIPTS)
         .forEach(topic -> sink(topology, topic, OWNER));
-    topology.addProcessor(
-        UPDATES,
-        () -> new AdmitUpdates(graph.surroundings(), metrics),
-        source(topology, Topic.GRAPH));
-    sink(topology, Topic.GRAPH_LOG, UPDATES);
+    String updates = admit(topology, Topic.GRAPH);
+    sink(topology, Topic.GRAPH_LOG, updates);
     sink(
         topology,
         Topic.DEAD_LETTERS,
-        Stream.concat(Stream.of(admits), Stream.of(OWNER, UPDATES)).toArray(String[]::new));
+        Stream.concat(Stream.of(admits), Stream.of(OWNER, updates)).toArray(String[]::new));
     topology.addGlobalStore(
         Stores.keyValueStoreBuilder(
                 Stores.inMemoryKeyValueStore(RANKERS), Serdes.String(), Serdes.ByteArray())
@@ -139,7 +134,8 @@ public record RankingTopology(
 
   private String admit(Topology topology, Topic topic) {
     String name = "admit-" + topic.suffix();
-    topology.addProcessor(name, () -> new Admit(topic, metrics), source(topology, topic));
+    topology.addProcessor(
+        name, () -> new Admit(topic, graph.surroundings(), metrics), source(topology, topic));
     return name;
   }
 

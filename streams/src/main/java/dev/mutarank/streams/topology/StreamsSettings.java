@@ -41,9 +41,9 @@ final class StreamsSettings {
   private static Map<String, Object> defaults() {
     Map<String, Object> defaults = new HashMap<>();
     // An input waits for three commits, and each commit costs the brokers a marker per partition.
-    defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 150);
+    defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
     // Nobody reads a record before its commit, which sends what still lingers.
-    defaults.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 100);
+    defaults.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 50);
     defaults.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 128 << 10);
     defaults.put(
         StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),

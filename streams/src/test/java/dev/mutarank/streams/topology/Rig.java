@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -227,6 +228,22 @@ final class Rig implements AutoCloseable {
         .createOutputTopic(
             DEPLOYMENT.topic(topic), new StringDeserializer(), new ByteArrayDeserializer())
         .readRecordsToList();
+  }
+
+  /** How many unread records each topic and changelog has, of those that have any. */
+  Map<String, Integer> written() {
+    Map<String, Integer> counts = new HashMap<>();
+    for (String topic : driver.producedTopicNames()) {
+      counts.put(
+          topic.substring("test.".length()),
+          (int)
+              driver
+                  .createOutputTopic(
+                      topic, new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                  .getQueueSize());
+    }
+    counts.values().removeIf(count -> count == 0);
+    return counts;
   }
 
   long stored(String store) {

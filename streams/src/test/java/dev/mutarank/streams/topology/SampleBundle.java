@@ -33,7 +33,9 @@ abstract class SampleBundle {
 
   @AfterEach
   void closeRig() {
-    rig.close();
+    if (rig != null) {
+      rig.close();
+    }
   }
 
   void sendUnlabeled() {

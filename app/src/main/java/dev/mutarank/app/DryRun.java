@@ -137,17 +137,19 @@ final class DryRun {
       double all = (System.nanoTime() - start) / 1e9;
       double inTraining =
           training.getCount() == 0 ? 0 : (training.getMax() - training.getMin()) / 1e9;
-      long live = liveBytes();
-      Reference.reachabilityFence(trained);
-      return new Pilot(size, inTraining, all - inTraining, live);
+      return new Pilot(size, inTraining, all - inTraining, liveBytesWith(trained));
     } catch (IOException e) {
       throw BadInputException.cannot("use", Path.of(System.getProperty("java.io.tmpdir")), e);
     }
   }
 
-  private static long liveBytes() {
+  private static long liveBytesWith(Trained trained) {
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
-    memory.gc();
-    return memory.getHeapMemoryUsage().getUsed();
+    try {
+      memory.gc();
+      return memory.getHeapMemoryUsage().getUsed();
+    } finally {
+      Reference.reachabilityFence(trained);
+    }
   }
 }

@@ -22,6 +22,11 @@ final class Logs {
   private Logs() {}
 
   static void toConsole() {
+    // XGBoost's logger otherwise prints a stack trace when its library does not load.
+    System.setProperty(
+        "org.apache.commons.logging.LogFactory", "org.apache.commons.logging.impl.LogFactoryImpl");
+    System.setProperty(
+        "org.apache.commons.logging.Log", "org.apache.commons.logging.impl.Jdk14Logger");
     LogManager.getLogManager().reset();
     Handler console = new ConsoleHandler();
     console.setFilter(record -> String.valueOf(record.getLoggerName()).startsWith("dev.mutarank"));

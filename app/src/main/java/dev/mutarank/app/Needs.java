@@ -46,7 +46,7 @@ final class Needs {
             "XGBoost",
             "tables, and rankers that learn",
             false,
-            Xgboost.HOW_TO_INSTALL,
+            Xgboost.HOW_TO_INSTALL + "; and " + TEMPORARY,
             Needs::xgboost),
         new Need(
             "ONNX Runtime",

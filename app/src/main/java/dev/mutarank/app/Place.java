@@ -17,11 +17,11 @@ final class Place {
 
   /**
    * A name that follows from the place alone, and so outlasts the loss of the state folder. It asks
-   * no name server.
+   * no name server. Port 0 tells no place from another.
    */
   static String name(Path folder, int port) {
     String host = hostName();
-    return (host.isEmpty()
+    return (host.isEmpty() || port == 0
             ? UUID.randomUUID()
             : UUID.nameUUIDFromBytes(
                 String.join(

@@ -35,10 +35,14 @@ final class PolicyOptions {
           "Run mutants only on about this share of inputs, those that the model is least sure of; 1 runs all. Default: as prepared, or 1.")
   private @Nullable Double firstPass;
 
+  boolean hasFirstPass() {
+    return firstPass != null && firstPass < 1;
+  }
+
   Policy over(Policy stored, List<String> classes) {
     if (firstPass != null && firstPass == 0) {
       throw new BadInputException(
-          "--first-pass is 0, which runs no mutants; use --method confidence for that");
+          "--first-pass is 0, which runs no mutants; use a share above 0, or --method least-confidence");
     }
     return new Policy(
         threshold == null ? stored.decision() : Decision.parse(threshold, classes),

@@ -8,7 +8,6 @@ import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.deep.DeepKind;
 import dev.mutarank.engine.deep.DeepRecipe;
 import dev.mutarank.engine.deep.Study;
-import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
 import dev.mutarank.engine.files.ProbabilityFile;
 import dev.mutarank.engine.files.TableFiles;
@@ -22,6 +21,7 @@ import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
 import dev.mutarank.engine.node.ProbabilityCheck;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.table.ModelFiles;
 import dev.mutarank.engine.table.Related;
 import dev.mutarank.engine.table.Relation;
@@ -34,10 +34,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -73,6 +73,10 @@ final class Preparing {
       throw new BadInputException(
           "give the model with --model, or what it answered with --predictions");
     }
+    if (shared.policy().hasFirstPass() && !options.recipe.equals(Methods.DEFAULT)) {
+      throw new BadInputException(
+          "--first-pass needs the default recipe; leave it or --recipe out");
+    }
     badRows = new BadRows(shared.table().skipBadRows, progress);
     kind = options.deep.kindOf(options.given(shared));
     if (kind != DeepOptions.KindName.GRAPH && options.kill.statistical().isPresent()) {
@@ -99,7 +103,7 @@ final class Preparing {
             yield new Subject(table.classes(), () -> relate.apply(train(table, progress)));
           }
           case IMAGE, TEXT, SEQUENCE -> {
-            Study<?> study = study(openDeep(), options.classes, progress);
+            Study<?> study = study(openDeep(), progress);
             check(study.settings().classes(), study::probabilities);
             yield new Subject(
                 study.settings().classes(),
@@ -146,7 +150,7 @@ final class Preparing {
         (trained, out) ->
             Preparation.write(
                 trained,
-                Policy.DEFAULT,
+                shared.policy().over(Policy.DEFAULT, trained.kind().layout().classes()),
                 predictions.computeIfAbsent(trained.kind().layout().classes(), this::predictions),
                 options.reference,
                 out,
@@ -154,21 +158,25 @@ final class Preparing {
         progress);
   }
 
-  /** A part of the labels may lack a rare class, so the classes are named from all of them. */
+  /** Each part has every class, so that it names them as the whole does. */
   private DryRun.Job deepJob(DeepOptions.Opened all) {
     KnownLabels labels = all.sources().labels();
-    List<String> classes =
-        !options.classes.isEmpty() || options.model == null
-            ? options.classes
-            : ClassNames.sorted(Set.copyOf(labels.byId().values()));
+    if (options.check != null) {
+      progress.note("--check is left to the real run");
+    }
+    Map<String, String> oneOfEach = new HashMap<>();
+    labels.byId().forEach((id, label) -> oneOfEach.putIfAbsent(label, id));
     return DryRun.Job.ofFiles(
         labels.byId().size(),
-        (size, quiet) ->
-            DeepKind.train(
-                study(all.with(labels.part(size, size)), classes, quiet),
-                options.seed,
-                compute,
-                quiet));
+        (size, quiet) -> {
+          Map<String, String> some = new LinkedHashMap<>(labels.part(size, size).byId());
+          oneOfEach.forEach((label, id) -> some.put(id, label));
+          return DeepKind.train(
+              study(all.with(new KnownLabels(labels.path(), some, labels.heldOut())), quiet),
+              options.seed,
+              compute,
+              quiet);
+        });
   }
 
   private NodeSubject readGraph() {
@@ -248,14 +256,14 @@ final class Preparing {
     return options.deep.open(kind, options.given(shared), compute, progress);
   }
 
-  private Study<?> study(DeepOptions.Opened opened, List<String> classes, Progress reporting) {
+  private Study<?> study(DeepOptions.Opened opened, Progress reporting) {
     return Study.read(
         opened.medium(),
         opened.sources(),
         new Study.Terms(
             DeepRecipe.named(options.recipe).name(),
             options.seed,
-            classes,
+            options.classes,
             this::loggedClasses,
             badRows),
         reporting);

@@ -96,7 +96,7 @@ final class SubjectOptions {
     }
   }
 
-  /** The files that {@link #prepare} reads. */
+  /** The files that {@link Preparing} reads. */
   Stream<Path> sources(Shared shared) {
     Stream<Path> read =
         isGraph(shared) ? shared.graph().files().sources(data).stream() : Stream.of(data);

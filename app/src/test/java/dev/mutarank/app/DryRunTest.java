@@ -3,9 +3,15 @@ package dev.mutarank.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.fixtures.DeepFiles;
 import dev.mutarank.engine.fixtures.SampleGraph;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,5 +47,36 @@ class DryRunTest {
         .containsPattern("should take about \\d+ (s|min) and \\d+\\.\\d GiB");
     assertThat(out).doesNotExist();
     dryRun.apply(folder.resolve("absent.csv")).assertFailed(2, "absent.csv");
+  }
+
+  @Test
+  void itTakesAndRefusesWhatPrepareDoes(@TempDir Path folder) throws IOException {
+    Map<String, String> labels = LabelFile.read(DeepFiles.path("bars-labels.npy")).byId();
+    Path some =
+        Files.write(
+            folder.resolve("labels.csv"),
+            Stream.concat(
+                    Stream.of("id,label"),
+                    labels.keySet().stream()
+                        .filter(id -> !labels.get(id).equals("1"))
+                        .limit(20)
+                        .map(id -> id + "," + labels.get(id)))
+                .toList());
+    Function<String, Cli> dryRun =
+        flag ->
+            Cli.run(
+                "prepare",
+                "--model",
+                DeepFiles.path("cnn.onnx"),
+                "--data",
+                DeepFiles.path("bars.npy"),
+                "--labels",
+                some,
+                "--out",
+                folder.resolve("bundle"),
+                "--dry-run",
+                flag);
+    assertThat(dryRun.apply("--seed=0").out()).contains("should take");
+    dryRun.apply("--threshold=nonsense").assertFailed(2, "--threshold");
   }
 }

@@ -27,8 +27,11 @@ final class Cluster implements AutoCloseable {
   private static final int FIRST_PORT = 21_000;
 
   private final List<Child> brokers = new ArrayList<>();
-  private final int[] ports =
-      IntStream.range(FIRST_PORT, 32_000).filter(Cluster::isFree).limit(2 * SIZE).toArray();
+  private final int[] ports = freePorts(FIRST_PORT, 2 * SIZE);
+
+  static int[] freePorts(int from, int count) {
+    return IntStream.range(from, 32_000).filter(Cluster::isFree).limit(count).toArray();
+  }
 
   void start(Scratch scratch) throws IOException {
     String id = Uuid.randomUuid().toString();

@@ -49,7 +49,9 @@ final class Fates {
       }
       return labels.isEmpty()
           ? Optional.of(removed == 0 ? End.QUEUED : End.EXPIRED).filter(end -> scored == 1)
-          : Optional.of(End.LABELED).filter(end -> removed == 1);
+          : Optional.of(
+                  End.LABELED) // A label that came first is told again once its input has features.
+              .filter(end -> removed == 1 && labels.size() <= (scored == 0 ? 2 : 1));
     }
 
     @Override
@@ -96,6 +98,14 @@ final class Fates {
         .filter(id -> of(id).scored > 0)
         .mapToDouble(id -> Math.abs(of(id).score - other.of(id).score))
         .toArray();
+  }
+
+  /**
+   * Whether inputs expired though the queue had room: a label frees a place, and nothing else does.
+   */
+  boolean expiredNeedlessly(int inputs, int maxPending) {
+    return count(inputs, End.EXPIRED) > 0
+        && count(inputs, End.QUEUED) + count(inputs, End.LABELED) < maxPending;
   }
 
   /** The promises that were broken, given what was sent and a run without faults. */

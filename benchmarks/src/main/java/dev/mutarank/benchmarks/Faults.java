@@ -37,9 +37,13 @@ final class Faults implements AutoCloseable {
    */
   private static final String JVM = "-Xmx768m -XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=1";
 
+  private static final int HTTP_PORTS = 22_000;
   private static final Duration DOWN = Duration.ofSeconds(1);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int REPLAYED = 2_000;
+
+  /** Two replays put junk on five topics that have dead letters. */
+  static final int JUNK_LETTERS = 10;
 
   private final Map<String, Child> processes = new LinkedHashMap<>();
   private final Cluster cluster;
@@ -73,7 +77,7 @@ final class Faults implements AutoCloseable {
               "--state-dir",
               scratch.path(name),
               "--port",
-              0,
+              Cluster.freePorts(HTTP_PORTS + 100 * processes.size(), 1)[0],
               "--bootstrap-servers",
               deployment.servers(),
               "--prefix",
@@ -97,6 +101,7 @@ final class Faults implements AutoCloseable {
     all.put("A broker is killed", this::killBroker);
     all.put("A topology instance is killed", () -> killAndRestart("topology-1", false));
     all.put("Another loses its state folder too", () -> killAndRestart("topology-2", true));
+    all.put("Verdicts are replayed into the restored stores", this::replay);
     return all;
   }
 

@@ -41,7 +41,7 @@ final class FaultsBenchmark implements Callable<Integer> {
     try (Scratch scratch = Scratch.create();
         Cluster cluster = new Cluster()) {
       Workload workload = Workload.sample(scratch.folder());
-      List<String> violations = new ArrayList<>(FullDisk.violations(scratch));
+      List<String> violations = new ArrayList<>(FullDisk.violations(scratch, isShort));
       cluster.start(scratch);
       cluster.awaitUp();
       try (Bundle bundle = Bundle.open(workload.bundle())) {
@@ -53,6 +53,12 @@ final class FaultsBenchmark implements Callable<Integer> {
         Fates fates = Fates.read(stormy);
         Fates calm = withoutFaults(cluster.deployment("calm"), bundle, traffic, inputs, scratch);
         violations.addAll(fates.violations(inputs, traffic.labels(), calm));
+        if (fates.expiredNeedlessly(inputs, maxPending())) {
+          violations.add("inputs expired from a queue that had room");
+        }
+        if (fates.of("junk").buried != Faults.JUNK_LETTERS) {
+          violations.add("the junk records: " + fates.of("junk"));
+        }
         violations.forEach(violation -> System.err.println("error: " + violation));
         if (isShort || !violations.isEmpty()) {
           System.out.println(summary(fates, calm, inputs));
@@ -68,14 +74,14 @@ final class FaultsBenchmark implements Callable<Integer> {
   private int underFaults(
       Faults faults, Deployment deployment, Path file, Bundle bundle, Traffic traffic)
       throws IOException, InterruptedException {
-    int fewest = isShort ? 5_000 : 100_000;
+    int fewest = fewest();
     TopicSetup.ensure(deployment, QueueSettings.DEFAULTS.partitions());
     try (faults;
         RankerTopic rankers = new RankerTopic(deployment, bundle.id());
         Sender sender = new Sender(deployment, traffic::input)) {
       // Not the bundle's own, so that an instance which fell back to that would give other scores.
       rankers.publish(pinned(bundle), 0, "pinned", true);
-      faults.start(file, fewest * 9 / 10);
+      faults.start(file, maxPending());
       CompletableFuture<Void> struck = new CompletableFuture<>();
       CompletableFuture<Void> sent =
           CompletableFuture.runAsync(
@@ -97,6 +103,15 @@ final class FaultsBenchmark implements Callable<Integer> {
       faults.checkAlive();
       return sender.sent();
     }
+  }
+
+  private int fewest() {
+    return isShort ? 5_000 : 100_000;
+  }
+
+  /** So that some inputs expire, from every partition. */
+  private int maxPending() {
+    return fewest() * 4 / 5;
   }
 
   private void strike(Faults faults, String bundle, Sender sender)

@@ -22,7 +22,8 @@ final class FullDisk {
   private FullDisk() {}
 
   /** Returns the broken promises. */
-  static List<String> violations(Scratch scratch) throws IOException, InterruptedException {
+  static List<String> violations(Scratch scratch, boolean maySkip)
+      throws IOException, InterruptedException {
     Path disk = Files.createDirectory(scratch.path("disk"));
     String said =
         Child.output(
@@ -42,7 +43,7 @@ final class FullDisk {
                             .toArray())
                         .stream())
                 .toArray(String[]::new));
-    if (!said.contains(", files ")) {
+    if (maySkip && !said.contains(", files ")) {
       System.out.println(
           "Skipped the full disk, which needs Linux's user namespaces: " + said.strip());
       return List.of();

@@ -57,4 +57,12 @@ class FatesTest {
       assertThat(fates.violations(1, Map.of(), queued(0.5f))).hasSize(1);
     }
   }
+
+  @Test
+  void itSeesAQueueThatWasEmptied() {
+    Fates fates = queued(0.5f);
+    assertThat(fates.expiredNeedlessly(1, 1)).isFalse();
+    fates.of("0").removed = 1;
+    assertThat(fates.expiredNeedlessly(1, 1)).isTrue();
+  }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.schemas.AvroCodec;
@@ -58,7 +59,9 @@ class StoredRecordsTest {
           "priority", bytes -> Priority.decode(bytes).encode(),
           "grants", bytes -> Grant.decode(bytes).encode(),
           "quality",
-              bytes -> Json.bytes(assertDoesNotThrow(() -> Json.parse(bytes, Quality.class))),
+              bytes ->
+                  Json.bytes(
+                      assertDoesNotThrow(() -> new ObjectMapper().readValue(bytes, Quality.class))),
           "graph-log",
               bytes -> GraphUpdates.stored(new String(bytes, UTF_8)).json().getBytes(UTF_8));
 

@@ -5,6 +5,7 @@ import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Wrapper;
 import dev.mutarank.engine.tensor.Compute;
@@ -53,7 +54,8 @@ final class Shrinking<T> extends Wrapper<T, T> {
         outcomes.addAll(
             kind.run(group, inputs.subList(outcomes.size(), outcomes.size() + size), decision));
       } catch (RuntimeException e) {
-        if (!Compute.isOutOfMemory(e)) {
+        // A model's server may say the same of its own device, and is then waited for.
+        if (e instanceof ModelUnavailableException || !Compute.isOutOfMemory(e)) {
           throw e;
         }
         shrink(group, size, e);

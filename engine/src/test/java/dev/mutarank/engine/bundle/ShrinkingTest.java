@@ -11,6 +11,7 @@ import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ class ShrinkingTest {
   private static final class Hungry implements Kind<Integer> {
     final List<Integer> tried = new ArrayList<>();
     int most;
+    RuntimeException failure;
 
     Hungry(int most) {
       this.most = most;
@@ -52,6 +54,9 @@ class ShrinkingTest {
     @Override
     public List<Outcome> run(Group group, List<Integer> inputs) {
       tried.add(inputs.size());
+      if (failure != null) {
+        throw failure;
+      }
       if (inputs.size() > most) {
         try (Compute compute = new Compute("cpu")) {
           compute.manager().zeros(new Shape(1L << 30, 1L << 30));
@@ -105,5 +110,13 @@ class ShrinkingTest {
     assertThat(Compute.isOutOfMemory(new BadInputException("the model fails", cuda))).isTrue();
     assertThat(Compute.isOutOfMemory(new BadInputException("'out of memory' is no number")))
         .isFalse();
+  }
+
+  @Test
+  void aServerThatIsOutOfMemoryIsWaitedFor() {
+    Hungry server = new Hungry(10);
+    server.failure = new ModelUnavailableException("it answers 500 'CUDA out of memory'");
+    assertThatThrownBy(() -> new Shrinking<>(server).run(MODEL, List.of(1, 2)))
+        .isSameAs(server.failure);
   }
 }

@@ -129,7 +129,7 @@ class CsvFileTest {
                       out.write(new byte[1 << 20]);
                       throw new IOException("No space left on device");
                     }))
-        .hasMessageContainingAll(file.toString(), "No space left");
+        .hasMessageContainingAll(file.toString(), "the disk is full");
     assertThat(file).hasContent("old");
     assertThat(folder.toFile().list()).hasSize(1);
   }

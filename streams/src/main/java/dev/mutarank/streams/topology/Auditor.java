@@ -11,20 +11,17 @@ import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.RatesRecord;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.kafka.Topic;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Draws one partition's audit items, and follows their labels. */
 final class Auditor {
   private static final String RATES = "rates";
-  private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
 
   private final Partition partition;
   private final Tallies tallies;
   private final AuditRates rates;
   private boolean changed;
-  private long savedAt;
 
   Auditor(Partition partition) {
     this.partition = partition;
@@ -75,11 +72,10 @@ final class Auditor {
     }
   }
 
-  /** Counts are written once a second and not per input, so a crash may lose a second's worth. */
+  /** Counts are written on a tick and not per input, so a crash may lose one tick's worth. */
   void save() {
-    if (changed && partition.isOlder(savedAt, SAVE_EVERY)) {
+    if (changed) {
       changed = false;
-      savedAt = partition.now();
       AuditRates.Counts counts = rates.at(partition.now());
       partition
           .ledger()

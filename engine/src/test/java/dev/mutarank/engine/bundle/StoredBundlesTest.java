@@ -16,10 +16,11 @@ import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StoredDeepBundlesTest {
+class StoredBundlesTest {
   /** The text encoder computes in 8 bits, which processors round differently. */
   @ParameterizedTest
   @CsvSource({
+    "table, ../tables/rows.csv, 0.001",
     "image, ../deep/bars.npy, 0.001",
     "sequence, ../deep/bars.npy, 0.001",
     "text, texts.csv, 0.05"

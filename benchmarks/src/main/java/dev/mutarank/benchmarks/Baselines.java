@@ -25,7 +25,7 @@ import org.apache.kafka.streams.kstream.Consumed;
 
 /** What the two halves of the pipeline can do alone, in inputs a second on all cores. */
 final class Baselines {
-  static final int ROUNDS = 3;
+  private static final int ROUNDS = 3;
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   private Baselines() {}

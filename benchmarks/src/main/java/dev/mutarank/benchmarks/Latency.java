@@ -22,6 +22,12 @@ final class Latency {
   private final Map<String, Long> dueAt = new ConcurrentHashMap<>();
   private final DescriptiveStatistics seconds = new DescriptiveStatistics();
 
+  static DescriptiveStatistics during(
+      Duration span, Deployment deployment, Sender sender, double perSecond) {
+    long end = System.nanoTime() + span.toNanos();
+    return of(deployment, sender, perSecond, () -> System.nanoTime() > end, (id, value) -> {});
+  }
+
   /**
    * Sends at that rate until {@code done}, while this thread hands every other priority record to
    * {@code others}.

@@ -33,8 +33,7 @@ final class Rerank {
   /** Returns a row of the table. */
   String[] measure(
       String name, Deployment deployment, Sender sender, RankerTopic rankers, Ranker ranker) {
-    long warm = System.nanoTime() + LEAD_IN.toNanos();
-    Latency.of(deployment, sender, PER_SECOND, () -> System.nanoTime() > warm, (id, value) -> {});
+    Latency.during(LEAD_IN, deployment, sender, PER_SECOND);
     AtomicLong start = new AtomicLong();
     BooleanSupplier done =
         () -> {

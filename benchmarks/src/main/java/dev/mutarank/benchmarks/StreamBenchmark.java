@@ -23,11 +23,11 @@ import picocli.CommandLine.Spec;
 final class StreamBenchmark implements Callable<Integer> {
   /** With how many inputs each is timed. */
   enum Sort {
-    ROW(150_000),
-    NODE(50_000),
-    IMAGE(12_000),
-    SEQUENCE(12_000),
-    TEXT(3_000);
+    ROW(180_000),
+    NODE(75_000),
+    IMAGE(35_000),
+    SEQUENCE(30_000),
+    TEXT(6_000);
 
     private final int count;
 
@@ -77,7 +77,8 @@ final class StreamBenchmark implements Callable<Integer> {
     MarkdownTable table = new MarkdownTable(StreamTrial.COLUMNS);
     for (Sort sort : Sort.values()) {
       workload(sort, folder);
-      TimedCommand.run(
+      TimedCommand.runWith(
+          sort == Sort.NODE ? "-Xms4g -Xmx4g" : "",
           Stream.of(
                   Stream.of("benchmark"),
                   spec.root().commandLine().getParseResult().originalArgs().stream(),

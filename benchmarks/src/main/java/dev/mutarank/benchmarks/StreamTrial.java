@@ -27,7 +27,9 @@ final class StreamTrial {
     "Peak, GiB"
   };
 
-  private static final Duration AT_HALF_LOAD = Duration.ofSeconds(15);
+  private static final int ROUNDS = 2;
+  private static final Duration LEAD_IN = Duration.ofSeconds(3);
+  private static final Duration AT_HALF_LOAD = Duration.ofSeconds(10);
   private static final long COPIED_BYTES = 100L << 20;
   private static final int MOST_COPIED = 300_000;
 
@@ -62,7 +64,7 @@ final class StreamTrial {
                   Math.min(MOST_COPIED, COPIED_BYTES / workload.inputs().apply(0).data().length()));
       // The encoder remembers the texts that it has met, and a graph has no more nodes to give.
       double engine =
-          Baselines.engine(bundle, workload, name.equals("text") ? 10 * count : 0, count / 2);
+          Baselines.engine(bundle, workload, name.equals("text") ? 10 * count : 0, count / 4);
       double limit = 1 / (1 / engine + stream.writes() / copy);
       return "%s|%,.0f|%,.0f|%.1f|%,.0f|%,.0f|%.0f%%|%.2f|%.2f|%.1f"
           .formatted(
@@ -91,17 +93,12 @@ final class StreamTrial {
         sender.burst(count);
         try (Writes writes = new Writes(deployment)) {
           double perSecond = 0;
-          for (int round = 0; round < Baselines.ROUNDS; round++) {
+          for (int round = 0; round < ROUNDS; round++) {
             perSecond = Math.max(perSecond, sender.burst(count));
           }
-          long end = System.nanoTime() + AT_HALF_LOAD.toNanos();
+          Latency.during(LEAD_IN, deployment, sender, perSecond / 2);
           DescriptiveStatistics latency =
-              Latency.of(
-                  deployment,
-                  sender,
-                  perSecond / 2,
-                  () -> System.nanoTime() > end,
-                  (id, value) -> {});
+              Latency.during(AT_HALF_LOAD, deployment, sender, perSecond / 2);
           roles.check();
           long peak = Memory.peak(ProcessHandle.current().pid());
           return new Figures(

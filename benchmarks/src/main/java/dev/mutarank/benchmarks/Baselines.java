@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.kstream.Consumed;
 
 /** What the two halves of the pipeline can do alone, in inputs a second on all cores. */
@@ -74,6 +75,8 @@ final class Baselines {
   static double copy(Deployment deployment, Properties settings, Workload workload, int perRound)
       throws InterruptedException {
     TopicSetup.ensure(deployment, QueueSettings.DEFAULTS.partitions());
+    // Kafka's own default for exactly-once. The topology times its commits itself.
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
     StreamsBuilder job = new StreamsBuilder();
     job.stream(
             deployment.topic(Topic.INPUTS), Consumed.with(Serdes.ByteArray(), Serdes.ByteArray()))

@@ -89,8 +89,6 @@ final class Cluster implements AutoCloseable {
         auto.create.topics.enable=false
         default.replication.factor=3
         min.insync.replicas=2
-        replica.fetch.min.bytes=1000000
-        replica.fetch.wait.max.ms=25
         num.io.threads=2
         num.network.threads=1
         offsets.topic.num.partitions=3

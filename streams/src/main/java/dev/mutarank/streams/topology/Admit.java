@@ -50,6 +50,7 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
         pass(claim.getId(), claim);
+        Commits.ofThread().hurry();
       } else {
         pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
       }

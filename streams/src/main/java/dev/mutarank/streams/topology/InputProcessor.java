@@ -26,6 +26,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private Outbox outbox;
   private Lifecycle lifecycle;
   private PendingQueue queue;
+  private Commits commits;
 
   InputProcessor(RankingTopology topology) {
     this.topology = topology;
@@ -35,6 +36,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   public void init(ProcessorContext<byte[], byte[]> context) {
     KeyValueStore<String, byte[]> rankers = context.getStateStore(RankingTopology.RANKERS);
     topology.ranker().refresh(rankers::get);
+    commits = Commits.ofThread();
     outbox = new Outbox(context, topology.metrics());
     Ledger ledger = Ledger.of(context);
     ledger
@@ -52,6 +54,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor);
     Sweep sweep = new Sweep(new Entries(ledger.entries(), queue), meters);
+    boolean paced = !StreamsSettings.fixesCommits(topology.deployment());
     context.schedule(
         TICK,
         PunctuationType.WALL_CLOCK_TIME,
@@ -63,6 +66,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           sweep.step(
               now,
               (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
+          if (paced && commits.isDue(this, now, System.currentTimeMillis())) {
+            context.commit();
+          }
         });
   }
 
@@ -87,6 +93,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
   @Override
   public void close() {
+    commits.leave(this);
     meters.close();
   }
 
@@ -95,6 +102,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {
       queue.claim(claim);
+      commits.hurry();
     } else {
       lifecycle.onInput((Original) body);
     }

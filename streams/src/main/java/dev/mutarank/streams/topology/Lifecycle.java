@@ -211,6 +211,7 @@ final class Lifecycle {
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
     boolean fresh = !queue.holds(id, version);
     partition.meters().time(entry, fresh, partition.now());
+    Commits.ofThread().verdictTook(partition.now() - entry.getChangedAt());
     if (fresh) {
       auditor.admit(features, version, entry);
       partition.meters().countViolations(features);

@@ -1,0 +1,70 @@
+package dev.mutarank.streams.topology;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When one stream thread commits, which it does for all its partitions at once.
+ *
+ * <p>An input waits for three commits, so they should be frequent. But the thread stands still
+ * during each, so they come less often while the brokers are slow or inputs wait anyway.
+ */
+final class Commits {
+  /** Kafka Streams commits by itself after this long. */
+  static final int LONGEST_GAP_MS = 1_000;
+
+  private static final ThreadLocal<Commits> OF_THREAD = ThreadLocal.withInitial(Commits::new);
+
+  /** Just under a tick. */
+  private static final long SHORTEST_GAP_MS = 40;
+
+  /** A later commit adds at most this share to the wait of an input. */
+  private static final double GAP_PER_WAIT = 0.125;
+
+  /** The partition that asked for a commit. By its next tick, the commit is done. */
+  private @Nullable Object asker;
+
+  private long askedAt;
+  private long doneAt;
+  private long gapForBrokers;
+  private long gapForBacklog;
+  private boolean hurried;
+
+  static Commits ofThread() {
+    return OF_THREAD.get();
+  }
+
+  /** A verdict came this long after its task. */
+  void verdictTook(long millis) {
+    gapForBacklog = Math.min(LONGEST_GAP_MS, (long) (GAP_PER_WAIT * millis));
+  }
+
+  /** A person waits for what was just written. */
+  void hurry() {
+    hurried = true;
+  }
+
+  /** Whether this partition, whose tick ran from {@code start} to {@code end}, asks for one. */
+  boolean isDue(Object partition, long start, long end) {
+    if (partition.equals(asker)) {
+      asker = null;
+      doneAt = start;
+      gapForBrokers = doneAt - askedAt - SHORTEST_GAP_MS;
+    }
+    long gap = Math.max(SHORTEST_GAP_MS, Math.max(gapForBrokers, hurried ? 0 : gapForBacklog));
+    if (asker != null || end - doneAt < Math.min(gap, LONGEST_GAP_MS)) {
+      return false;
+    }
+    asker = partition;
+    askedAt = end;
+    hurried = false;
+    gapForBacklog /= 2;
+    return true;
+  }
+
+  /** The partition has moved elsewhere. */
+  void leave(Object partition) {
+    if (partition.equals(asker)) {
+      asker = null;
+    }
+  }
+}

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "stream",
     description =
-        "Times each kind of input from topic to topic, beside the engine alone and a job that only copies. About 10 minutes.")
+        "Times each kind of input from topic to topic, beside the engine alone and a job that only copies. About 15 minutes.")
 final class StreamBenchmark implements Callable<Integer> {
   /** With how many inputs each is timed. */
   enum Sort {

@@ -27,7 +27,7 @@ final class StreamTrial {
     "Peak, GiB"
   };
 
-  private static final int ROUNDS = 2;
+  private static final int ROUNDS = 3;
   private static final Duration LEAD_IN = Duration.ofSeconds(3);
   private static final Duration AT_HALF_LOAD = Duration.ofSeconds(10);
   private static final long COPIED_BYTES = 100L << 20;

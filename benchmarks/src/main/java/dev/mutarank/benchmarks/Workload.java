@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 record Workload(Path bundle, IntFunction<Input> inputs) {
   private static final Path SAMPLES = Places.ROOT.resolve("engine/src/test/resources/tables");
   static final int LABELS = 2_000;
-  private static final int NODES = 320_000;
+  private static final int NODES = 400_000;
 
   /** The tests' made-up table, which needs no data folder. */
   static Workload sample(Path folder) throws IOException, InterruptedException {

@@ -46,7 +46,7 @@ final class Dispatcher {
     String id = input.getId();
     entry.setTries(entry.getTries() + 1);
     entry.setChangedAt(partition.now());
-    partition.ledger().entries().put(id, entry);
+    partition.ledger().entries().putAndKeep(id, entry);
     for (int shard = 0; shard < entry.getShards(); shard++) {
       if (!isAnswered(id, shard, entry)) {
         TaskRecord task =

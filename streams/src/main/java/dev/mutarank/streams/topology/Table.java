@@ -4,7 +4,9 @@ import dev.mutarank.schemas.AvroCodec;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.avro.specific.SpecificRecordBase;
@@ -15,8 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A state store of Avro records by text key. */
 final class Table<T extends SpecificRecordBase> {
+  private static final int MOST_KEPT = 50_000;
+
   private final KeyValueStore<String, byte[]> store;
   private final AvroCodec<T> codec;
+
+  /** Copies of stored records, each until it is first read or is replaced. */
+  private final Map<String, byte[]> kept = new HashMap<>();
 
   /** The hash of every key that it has had since it was opened, if it is a sparse table. */
   private @Nullable IntSet hashes;
@@ -44,10 +51,16 @@ final class Table<T extends SpecificRecordBase> {
   }
 
   void put(String key, T value) {
-    if (hashes != null) {
-      hashes.add(key.hashCode());
+    write(key, codec.encode(value));
+  }
+
+  /** Puts a small record that will soon be read, and spares that read the way to RocksDB. */
+  void putAndKeep(String key, T value) {
+    byte[] bytes = codec.encode(value);
+    write(key, bytes);
+    if (kept.size() < MOST_KEPT) {
+      kept.put(key, bytes);
     }
-    store.put(key, codec.encode(value));
   }
 
   /** Removes the key; one that is absent costs no changelog write. */
@@ -80,7 +93,19 @@ final class Table<T extends SpecificRecordBase> {
     return next;
   }
 
+  private void write(String key, byte[] bytes) {
+    if (hashes != null) {
+      hashes.add(key.hashCode());
+    }
+    kept.remove(key);
+    store.put(key, bytes);
+  }
+
   private byte @Nullable [] get(String key) {
+    byte[] copy = kept.remove(key);
+    if (copy != null) {
+      return copy;
+    }
     return hashes == null || hashes.contains(key.hashCode()) ? store.get(key) : null;
   }
 }

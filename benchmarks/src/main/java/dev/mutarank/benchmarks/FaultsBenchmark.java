@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "faults",
     description =
-        "Kills, pauses and poisons a pipeline on three brokers, and fails if anything is lost or doubled. About 7 minutes.")
+        "Kills, pauses and poisons a pipeline on three brokers, and fails if anything is lost or doubled. About 5 minutes.")
 final class FaultsBenchmark implements Callable<Integer> {
   @Mixin private Places places;
 

@@ -11,11 +11,11 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "overload",
     description =
-        "Sends rows at ten times the rate that the pipeline sustains, and watches its memory and lag. About 3 minutes.")
+        "Sends rows at ten times the rate that the pipeline sustains, and watches its memory and lag. About 5 minutes.")
 final class OverloadBenchmark implements Callable<Integer> {
   private static final int BURST = 100_000;
   private static final int SAMPLES = 6;
-  private static final Duration EVERY = Duration.ofSeconds(12);
+  private static final Duration EVERY = Duration.ofSeconds(40);
 
   @Mixin private Places places;
 

@@ -20,6 +20,7 @@ class StoredBundlesTest {
   /** The text encoder computes in 8 bits, which processors round differently. */
   @ParameterizedTest
   @CsvSource({
+    "node, , 0.001",
     "table, ../tables/rows.csv, 0.001",
     "image, ../deep/bars.npy, 0.001",
     "sequence, ../deep/bars.npy, 0.001",
@@ -36,7 +37,7 @@ class StoredBundlesTest {
       List<Features> features =
           bundle.features(
               new Selection(
-                  Optional.of(stored.resolve(inputs)),
+                  Optional.ofNullable(inputs).map(stored::resolve),
                   GraphFiles.AS_THEY_ARE,
                   expected::containsKey),
               compute,

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
         "Runs a steady flow with short retention, and watches heap, native memory and disk. 30 minutes.")
 final class SoakBenchmark implements Callable<Integer> {
   private static final int SAMPLES = 10;
-  private static final int PER_SECOND = 300;
+  private static final int PER_SECOND = 2_000;
   private static final String KEPT = "2m";
 
   private static final Map<String, String> SHORT_RETENTION =

@@ -32,7 +32,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 
 /** The roles of one process, running. */
@@ -134,7 +133,7 @@ public final class Pipeline implements AutoCloseable {
       startTrainer(progress);
     }
     if (settings.roles().contains(Role.TOPOLOGY)) {
-      startTopology(partitions);
+      startTopology(partitions, progress);
     }
     if (settings.roles().contains(Role.WORKER)) {
       startWorker(progress);
@@ -170,7 +169,7 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  private void startTopology(int partitions) {
+  private void startTopology(int partitions, Progress progress) {
     deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
     LagWatch lag = new LagWatch(deployment, metrics);
@@ -192,11 +191,7 @@ public final class Pipeline implements AutoCloseable {
             graph);
     ProcessId.seed(deployment, instance);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
-    streams.setUncaughtExceptionHandler(
-        cause -> {
-          failure.complete(cause);
-          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
+    streams.setUncaughtExceptionHandler(new ThreadFailures(failure, progress));
     streams.start();
   }
 

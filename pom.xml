@@ -136,7 +136,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- Tests mostly wait or use one core, and end before the optimizing compiler pays. -->
+            <forkCount>2</forkCount>
+            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
             <environmentVariables>
               <OMP_WAIT_POLICY>PASSIVE</OMP_WAIT_POLICY>
             </environmentVariables>

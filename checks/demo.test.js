@@ -10,6 +10,7 @@ const RULES = join(ROOT, "docker/prometheus");
 const DASHBOARDS = join(ROOT, "docker/grafana/dashboards");
 let demo;
 let prometheus;
+let printed;
 
 before(async () => {
   const port = await freePort();
@@ -36,6 +37,15 @@ before(async () => {
     400,
   );
   assert.match(server.text, /Still serving/);
+  printed = server.text;
+});
+
+test("the demo fits its ranker, and beats confidence and a random order", () => {
+  assert.match(printed, /Fitted the XGBoost ranker/);
+  const [ours, confidence, random] = [...printed.matchAll(/(\d+) mistakes +\d+%/g)].map((found) =>
+    Number(found[1]),
+  );
+  assert.ok(ours > confidence && ours > 4 * random, printed);
 });
 
 test("every dashboard query returns numbers", async () => {

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -215,20 +214,6 @@ class BrokerTest {
       assertThat(LabelFile.read(file).byId()).isEqualTo(LabelFile.read(labels).byId());
       assertThat(Files.readAllLines(file).get(1)).matches("n[0-9]+,wasp,(ant|bee|cat),team-a,.*Z");
     }
-  }
-
-  @Test
-  void theDemoFitsItsRankerAndBeatsRandomOrder() {
-    Cli demo = Cli.ok("demo", "--exit", "--port", 0);
-    assertThat(demo.err()).contains(Xgboost.isAvailable() ? "Fitted the XGBoost ranker" : "OpenMP");
-    List<Integer> found =
-        Pattern.compile("(\\d+) mistakes")
-            .matcher(demo.out())
-            .results()
-            .map(match -> Integer.valueOf(match.group(1)))
-            .toList();
-    assertThat(found).hasSize(3);
-    assertThat(found.get(0)).isGreaterThan(found.get(1)).isGreaterThan(4 * found.get(2));
   }
 
   private List<Ranked> rank(Path bundle, String method) {

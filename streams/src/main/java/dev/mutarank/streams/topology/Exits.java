@@ -78,8 +78,11 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
     finish(id, entry, InputState.EXPIRED);
   }
 
-  /** Drops what time has made needless. A label is never paid for twice, so its marker stays. */
-  void tidy(String id, InputEntry entry) {
+  /**
+   * Drops what time has made needless, and returns whether the entry went too. A label is never
+   * paid for twice, so its marker stays.
+   */
+  boolean tidy(String id, InputEntry entry) {
     boolean teaches =
         entry.getState() != InputState.FORGOTTEN
             && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon());
@@ -89,8 +92,10 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
       if (entry.getState() != InputState.LABELED
           && partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon())) {
         ledger().entries().remove(id);
+        return true;
       }
     }
+    return false;
   }
 
   /**

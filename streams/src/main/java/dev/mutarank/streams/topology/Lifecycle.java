@@ -159,23 +159,26 @@ final class Lifecycle {
   }
 
   /**
-   * Applies what time alone changes. Workers are past every task sent before {@code tasksReadUpTo}.
+   * Applies what time alone changes, and returns whether the entry was past its time. Workers are
+   * past every task sent before {@code tasksReadUpTo}.
    */
-  void review(String id, InputEntry entry, long tasksReadUpTo) {
+  boolean review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
       versions.remove(id);
-      exits.tidy(id, entry);
+      return exits.tidy(id, entry);
     } else if (bundle.hasLabel(id)) {
       auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
     } else if (isTooOld(id, entry)) {
       exits.finish(id, entry, InputState.EXPIRED);
+      return true;
     } else if (!entry.getBundle().equals(bundle.id())) {
       dispatcher.startRevision(partition.input(id), entry);
     } else if (entry.getState() == InputState.WAITING
         && entry.getChangedAt() + partition.limits().taskDeadline().toMillis() < tasksReadUpTo) {
       retries.onOverdue(id, entry);
     }
+    return false;
   }
 
   /** An audit item stays for as long as its label would count. */

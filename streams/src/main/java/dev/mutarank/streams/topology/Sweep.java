@@ -1,7 +1,7 @@
 package dev.mutarank.streams.topology;
 
 import dev.mutarank.schemas.avro.InputEntry;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,34 +12,60 @@ final class Sweep {
   private static final int SLICE = 1_000;
   private static final long SHORTEST_REST_MS = 5_000;
   private static final int REST_PER_WORK = 8;
+  private static final double TOLERATED_OVERDUE = 0.25;
 
   private final Entries entries;
   private final Meters meters;
   private @Nullable String next;
   private long startedAt;
+  private long lastRest;
   private long restUntil;
+  private long seen;
+  private long overdue;
 
   Sweep(Entries entries, Meters meters) {
     this.meters = meters;
     this.entries = entries;
   }
 
-  void step(long now, BiConsumer<String, InputEntry> visitor) {
-    if (next == null && now < restUntil) {
-      return;
+  /** The visitor says whether an entry was past its time. */
+  void step(long now, BiPredicate<String, InputEntry> visitor) {
+    if (next == null) {
+      if (now < restUntil) {
+        return;
+      }
+      startedAt = now;
+      seen = 0;
+      overdue = 0;
     }
-    startedAt = next == null ? now : startedAt;
-    BiConsumer<String, InputEntry> visit = visitor.andThen((id, entry) -> meters.meet(entry));
     next =
         entries
             .stored()
             .scan(
                 next == null ? "" : next,
                 SLICE,
-                (id, entry) -> visit.accept(id, entries.current(id, entry)));
+                (id, stored) -> {
+                  InputEntry entry = entries.current(id, stored);
+                  seen++;
+                  overdue += visitor.test(id, entry) ? 1 : 0;
+                  meters.meet(entry);
+                });
     if (next == null) {
       meters.endWalk();
+      lastRest = rest(lastRest, now - startedAt, overdue / (double) Math.max(1, seen));
+      restUntil = now + lastRest;
     }
-    restUntil = now + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (now - startedAt));
+  }
+
+  /**
+   * The milliseconds until the next walk. A long walk earns a long rest, unless too much would be
+   * overdue by then: that would make the next walk longer still, and the store grow without end.
+   */
+  static long rest(long lastRest, long walk, double overdueShare) {
+    double inTime =
+        overdueShare == 0
+            ? Double.POSITIVE_INFINITY
+            : (lastRest + walk) * TOLERATED_OVERDUE / overdueShare - walk;
+    return (long) Math.max(SHORTEST_REST_MS, Math.min(REST_PER_WORK * walk, inTime));
   }
 }

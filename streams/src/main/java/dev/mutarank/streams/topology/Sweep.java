@@ -66,6 +66,6 @@ final class Sweep {
         overdueShare == 0
             ? Double.POSITIVE_INFINITY
             : (lastRest + walk) * TOLERATED_OVERDUE / overdueShare - walk;
-    return (long) Math.max(SHORTEST_REST_MS, Math.min(REST_PER_WORK * walk, inTime));
+    return (long) Math.max(SHORTEST_REST_MS, Math.min(REST_PER_WORK * (double) walk, inTime));
   }
 }

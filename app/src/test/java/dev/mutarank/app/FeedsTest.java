@@ -38,10 +38,12 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Feeds, tokens and a shared cluster's topics, against one real broker. */
+@Tag("slow")
 class FeedsTest {
   private static final String FEED = "feed-token-for-this-test";
   private static final String LABELER = "labeler-token-for-this-test";

@@ -18,10 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Graph updates, audits, export and erasure together, through a real broker. */
+@Tag("slow")
 class LiveGraphBrokerTest {
   @TempDir Path folder;
 

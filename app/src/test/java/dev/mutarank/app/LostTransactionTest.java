@@ -14,14 +14,11 @@ import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicWriter;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -67,9 +64,9 @@ class LostTransactionTest {
 
         faults.add(new InvalidTxnStateException("lost"));
         addEdge(deployment);
-        await().atMost(PATIENCE).until(() -> !committed(deployment).isEmpty());
+        await().atMost(PATIENCE).until(() -> !Server.keys(deployment, Topic.GRAPH_LOG).isEmpty());
         assertThat(faults).isEmpty();
-        assertThat(committed(deployment)).doesNotHaveDuplicates();
+        assertThat(Server.keys(deployment, Topic.GRAPH_LOG)).doesNotHaveDuplicates();
         await().atMost(PATIENCE).until(pipeline::isReady);
 
         faults.add(new IllegalStateException("a bug"));
@@ -102,13 +99,5 @@ class LostTransactionTest {
       writer.write(Topic.GRAPH, "edge", update.getBytes(UTF_8));
       writer.flush();
     }
-  }
-
-  private static List<String> committed(Deployment deployment) {
-    List<String> keys = new ArrayList<>();
-    try (TopicReader reader = new TopicReader(deployment, Topic.GRAPH_LOG)) {
-      reader.catchUp((key, value) -> keys.add(key));
-    }
-    return keys;
   }
 }

@@ -74,10 +74,14 @@ record Server(Process process, String kafka, String url) implements AutoCloseabl
     return new Deployment(kafka, Service.DEFAULT_PREFIX, Map.of());
   }
 
-  /** The keys of all records that a topic holds. */
   List<String> keys(Topic topic) {
+    return keys(deployment(), topic);
+  }
+
+  /** The keys of all records that a topic holds. */
+  static List<String> keys(Deployment deployment, Topic topic) {
     List<String> keys = new ArrayList<>();
-    try (TopicReader reader = new TopicReader(deployment(), topic)) {
+    try (TopicReader reader = new TopicReader(deployment, topic)) {
       reader.catchUp((key, value) -> keys.add(key));
     }
     return keys;

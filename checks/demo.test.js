@@ -42,9 +42,9 @@ before(async () => {
 
 test("the demo fits its ranker, and beats confidence and a random order", () => {
   assert.match(printed, /Fitted the XGBoost ranker/);
-  const [ours, confidence, random] = [...printed.matchAll(/(\d+) mistakes +\d+%/g)].map((found) =>
-    Number(found[1]),
-  );
+  const found = [...printed.matchAll(/(\d+) mistakes +\d+%/g)].map((match) => Number(match[1]));
+  assert.equal(found.length, 3, printed);
+  const [ours, confidence, random] = found;
   assert.ok(ours > confidence && ours > 4 * random, printed);
 });
 

@@ -42,6 +42,8 @@ final class Faults implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int REPLAYED = 2_000;
 
+  static final String JUNK_KEY = "junk";
+
   /** Two replays put junk on five topics that have dead letters. */
   static final int JUNK_LETTERS = 10;
 
@@ -220,7 +222,7 @@ final class Faults implements AutoCloseable {
         TopicWriter writer = new TopicWriter(deployment)) {
       List<ConsumerRecord<String, byte[]>> seen = new ArrayList<>();
       verdicts.catchUpBy(() -> verdicts.pollRecords(seen::add) > 0);
-      Seeds.sample(seen, REPLAYED, Seeds.stream(0, "replay"))
+      toReplay(seen)
           .forEach(old -> writer.write(Topic.VERDICTS, old.key(), old.value(), old.headers()));
       Stream.of(
               Topic.LABELS,
@@ -230,10 +232,18 @@ final class Faults implements AutoCloseable {
               Topic.VERDICTS,
               Topic.GRAPH,
               Topic.RANKERS)
-          .forEach(topic -> writer.write(topic, "junk", new byte[] {(byte) 0xC3, 1, 2, 3}));
+          .forEach(topic -> writer.write(topic, JUNK_KEY, new byte[] {(byte) 0xC3, 1, 2, 3}));
       writer.flush();
     }
     return System.currentTimeMillis();
+  }
+
+  /** An earlier replay's junk is left out: sent again, it would earn one more dead letter. */
+  static List<ConsumerRecord<String, byte[]>> toReplay(List<ConsumerRecord<String, byte[]>> seen) {
+    return Seeds.sample(
+        seen.stream().filter(verdict -> !JUNK_KEY.equals(verdict.key())).toList(),
+        REPLAYED,
+        Seeds.stream(0, "replay"));
   }
 
   private Child process(String name) {

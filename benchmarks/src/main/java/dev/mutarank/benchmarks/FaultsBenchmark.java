@@ -56,8 +56,10 @@ final class FaultsBenchmark implements Callable<Integer> {
         if (fates.expiredNeedlessly(inputs, maxPending())) {
           violations.add("inputs expired from a queue that had room");
         }
-        if (fates.of("junk").buried != Faults.JUNK_LETTERS) {
-          violations.add("the junk records: " + fates.of("junk"));
+        int junk = fates.of(Faults.JUNK_KEY).buried;
+        if (junk != Faults.JUNK_LETTERS) {
+          violations.add(
+              "%d junk records left %d dead letters".formatted(Faults.JUNK_LETTERS, junk));
         }
         violations.forEach(violation -> System.err.println("error: " + violation));
         if (isShort || !violations.isEmpty()) {

@@ -80,19 +80,16 @@ class StoredRecordsTest {
         .allSatisfy(
             line -> {
               byte[] stored = Base64.getDecoder().decode(line[1]);
-              byte[] again =
-                  JSON.containsKey(line[0])
-                      ? JSON.get(line[0]).apply(stored)
-                      : again(
-                          AVRO.get(line[0]).stream()
-                              .filter(codec -> codec.wrote(stored))
-                              .findFirst()
-                              .orElseThrow(),
-                          stored);
-              if (WITH_MAPS.contains(line[0])) {
-                assertThat(again).as(line[0]).containsExactlyInAnyOrder(stored);
+              if (JSON.containsKey(line[0])) {
+                assertThat(JSON.get(line[0]).apply(stored)).as(line[0]).isEqualTo(stored);
               } else {
-                assertThat(again).as(line[0]).isEqualTo(stored);
+                checkAvro(
+                    line[0],
+                    AVRO.get(line[0]).stream()
+                        .filter(codec -> codec.wrote(stored))
+                        .findFirst()
+                        .orElseThrow(),
+                    stored);
               }
             });
   }
@@ -105,7 +102,14 @@ class StoredRecordsTest {
         .containsAll(RankingTopology.stores().stream().map(store -> store + "-changelog").toList());
   }
 
-  private static <T extends SpecificRecordBase> byte[] again(AvroCodec<T> codec, byte[] stored) {
-    return codec.encode(codec.decode(stored));
+  private static <T extends SpecificRecordBase> void checkAvro(
+      String name, AvroCodec<T> codec, byte[] stored) {
+    byte[] again = codec.encode(codec.decode(stored));
+    if (WITH_MAPS.contains(name)) {
+      assertThat(again).as(name).containsExactlyInAnyOrder(stored);
+      assertThat(codec.decode(again)).as(name).isEqualTo(codec.decode(stored));
+    } else {
+      assertThat(again).as(name).isEqualTo(stored);
+    }
   }
 }

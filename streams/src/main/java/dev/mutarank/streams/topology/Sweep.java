@@ -14,10 +14,14 @@ final class Sweep {
   private static final int REST_PER_WORK = 8;
   private static final double TOLERATED_OVERDUE = 0.25;
 
+  /** A longer gap between two slices is a stall, such as a rebalance, and earns no rest. */
+  private static final long LONGEST_STEP_MS = 1_000;
+
   private final Entries entries;
   private final Meters meters;
   private @Nullable String next;
-  private long startedAt;
+  private long lastSliceAt;
+  private long walked;
   private long lastRest;
   private long restUntil;
   private long seen;
@@ -34,10 +38,13 @@ final class Sweep {
       if (now < restUntil) {
         return;
       }
-      startedAt = now;
+      walked = 0;
       seen = 0;
       overdue = 0;
+    } else {
+      walked += Math.min(now - lastSliceAt, LONGEST_STEP_MS);
     }
+    lastSliceAt = now;
     next =
         entries
             .stored()
@@ -52,7 +59,7 @@ final class Sweep {
                 });
     if (next == null) {
       meters.endWalk();
-      lastRest = rest(lastRest, now - startedAt, overdue / (double) Math.max(1, seen));
+      lastRest = rest(lastRest, walked, overdue / (double) Math.max(1, seen));
       restUntil = now + lastRest;
     }
   }

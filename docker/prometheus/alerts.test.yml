@@ -39,6 +39,18 @@ tests:
               summary: Records are going to the dead letters; their headers say why.
   - interval: 1m
     input_series:
+      - series: mutarank_transactions_lost_total{instance="one"}
+        values: 0x10 1x9 2+1x20
+    alert_rule_test:
+      - { alertname: MutarankLosingTransactions, eval_time: 19m, exp_alerts: [] }
+      - alertname: MutarankLosingTransactions
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { instance: one, severity: warning }
+            exp_annotations:
+              summary: Kafka keeps losing transactions, whose work is done again; check the brokers.
+  - interval: 1m
+    input_series:
       - series: mutarank_connector_failures_total{connector="label-studio"}
         values: 0x20 1+7x20
     alert_rule_test:

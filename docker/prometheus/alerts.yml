@@ -19,6 +19,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Records are going to the dead letters; their headers say why.
+      - alert: MutarankLosingTransactions
+        expr: sum by (instance) (increase(mutarank_transactions_lost_total[15m])) > 3
+        for: 0m
+        labels: { severity: warning }
+        annotations:
+          summary: Kafka keeps losing transactions, whose work is done again; check the brokers.
       - alert: MutarankConnectorFailing
         expr: sum by (connector) (rate(mutarank_connector_failures_total[5m])) > 0
         for: 10m

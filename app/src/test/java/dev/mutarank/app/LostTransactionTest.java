@@ -12,6 +12,7 @@ import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
+import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
@@ -19,12 +20,14 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,14 +37,20 @@ import org.junit.jupiter.api.io.TempDir;
 class LostTransactionTest {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  /** A thread that is replaced still ends with its exception. */
+  private static final ConditionFactory WAIT =
+      await().atMost(PATIENCE).dontCatchUncaughtExceptions();
+
+  private static final Set<String> FAILING = Set.of("mutarank.graph.updates", "mutarank.labels");
+
   private final Queue<RuntimeException> faults = new ConcurrentLinkedQueue<>();
 
-  /** Counting a graph update is the one call that a test can make fail on that thread. */
+  /** An update is counted after it was sent on, and a label after it was stored. */
   private final SimpleMeterRegistry failing =
       new SimpleMeterRegistry() {
         @Override
         public Counter counter(String name, String... tags) {
-          if (name.equals("mutarank.graph.updates") && !faults.isEmpty()) {
+          if (FAILING.contains(name) && !faults.isEmpty()) {
             throw faults.remove();
           }
           return super.counter(name, tags);
@@ -59,22 +68,35 @@ class LostTransactionTest {
               broker.address(),
               Service.DEFAULT_PREFIX,
               Map.of("num.stream.threads", "1", "main.consumer.session.timeout.ms", "6000"));
-      try (Pipeline pipeline = start(deployment, bundle, folder)) {
-        await().atMost(PATIENCE).until(pipeline::isReady);
+      try (Pipeline pipeline = start(deployment, bundle, folder);
+          Backlog backlog = new Backlog(deployment)) {
+        WAIT.until(pipeline::isReady);
 
         faults.add(new InvalidTxnStateException("lost"));
         addEdge(deployment);
-        await().atMost(PATIENCE).until(() -> !Server.keys(deployment, Topic.GRAPH_LOG).isEmpty());
-        assertThat(faults).isEmpty();
-        assertThat(Server.keys(deployment, Topic.GRAPH_LOG)).doesNotHaveDuplicates();
-        await().atMost(PATIENCE).until(pipeline::isReady);
+        awaitRecovery(pipeline);
+        assertThat(backlog.awaitGraph(PATIENCE)).isTrue();
+        assertThat(Server.keys(deployment, Topic.GRAPH_LOG)).hasSize(1);
+
+        faults.add(new InvalidTxnStateException("lost"));
+        String labeled = SampleGraph.id(SampleGraph.LABELED);
+        write(deployment, Topic.LABELS, labeled, "{\"label\":\"ant\"}");
+        awaitRecovery(pipeline);
+        WAIT.until(backlog.passage(List.of(Topic.EVENTS))::isThrough);
+        assertThat(Server.keys(deployment, Topic.FEEDBACK)).containsExactly(labeled);
+        assertThat(failing.counter("mutarank.transactions.lost").count()).isEqualTo(2);
 
         faults.add(new IllegalStateException("a bug"));
         addEdge(deployment);
-        await().atMost(PATIENCE).until(pipeline.failure()::isDone);
+        WAIT.until(pipeline.failure()::isDone);
         assertThat(pipeline.failure().join()).hasRootCauseMessage("a bug");
       }
     }
+  }
+
+  private void awaitRecovery(Pipeline pipeline) {
+    WAIT.pollInterval(Duration.ofMillis(5)).until(() -> faults.isEmpty() && !pipeline.isReady());
+    WAIT.until(pipeline::isReady);
   }
 
   private Pipeline start(Deployment deployment, Bundle bundle, Path folder) {
@@ -95,8 +117,12 @@ class LostTransactionTest {
   private static void addEdge(Deployment deployment) {
     String update =
         "{\"source\":\"%s\",\"target\":\"%s\"}".formatted(SampleGraph.id(0), SampleGraph.id(1));
+    write(deployment, Topic.GRAPH, "edge", update);
+  }
+
+  private static void write(Deployment deployment, Topic topic, String key, String json) {
     try (TopicWriter writer = new TopicWriter(deployment)) {
-      writer.write(Topic.GRAPH, "edge", update.getBytes(UTF_8));
+      writer.write(topic, key, json.getBytes(UTF_8));
       writer.flush();
     }
   }

@@ -29,9 +29,11 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.ThreadMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The roles of one process, running. */
@@ -112,7 +114,15 @@ public final class Pipeline implements AutoCloseable {
   public boolean isReady() {
     return !failure.isDone()
         && (deadlines == null || deadlines.isKafkaReachable())
-        && (streams == null || streams.state() == KafkaStreams.State.RUNNING);
+        && (streams == null || isServing(streams));
+  }
+
+  /** The client stays RUNNING while a thread that replaces a dead one waits for its partitions. */
+  private static boolean isServing(KafkaStreams streams) {
+    Set<ThreadMetadata> threads = streams.metadataForLocalThreads();
+    return streams.state() == KafkaStreams.State.RUNNING
+        && !threads.isEmpty()
+        && threads.stream().allMatch(thread -> thread.threadState().equals("RUNNING"));
   }
 
   /** Completes with the cause if a role dies. */
@@ -191,7 +201,8 @@ public final class Pipeline implements AutoCloseable {
             graph);
     ProcessId.seed(deployment, instance);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
-    streams.setUncaughtExceptionHandler(new ThreadFailures(failure, progress));
+    streams.setUncaughtExceptionHandler(
+        new ThreadFailures(failure, progress, metrics.counter("mutarank.transactions.lost")));
     streams.start();
   }
 

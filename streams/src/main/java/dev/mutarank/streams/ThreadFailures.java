@@ -1,6 +1,7 @@
 package dev.mutarank.streams;
 
 import dev.mutarank.engine.Progress;
+import io.micrometer.core.instrument.Counter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,7 +21,8 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
  * in a way that Kafka Streams takes for fatal. Nothing of it was committed, so a new thread can do
  * its work again. Any other cause ends the pipeline.
  */
-record ThreadFailures(CompletableFuture<Throwable> failure, Progress progress)
+record ThreadFailures(
+    CompletableFuture<Throwable> failure, Progress progress, Counter lostTransactions)
     implements StreamsUncaughtExceptionHandler {
   private static final List<Class<?>> LOST_TRANSACTION =
       List.of(
@@ -42,6 +44,7 @@ record ThreadFailures(CompletableFuture<Throwable> failure, Progress progress)
       failure.complete(thrown);
       return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
+    lostTransactions.increment();
     progress.warn("Kafka lost a transaction, whose work is done again: " + lost.get().getMessage());
     return StreamThreadExceptionResponse.REPLACE_THREAD;
   }

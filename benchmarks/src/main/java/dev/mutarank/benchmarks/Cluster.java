@@ -94,6 +94,8 @@ final class Cluster implements AutoCloseable {
         offsets.topic.num.partitions=3
         transaction.state.log.num.partitions=3
         log.cleaner.dedupe.buffer.size=16777216
+        # Fates counts every record of the compacted topics, however long a run takes.
+        log.cleaner.backoff.ms=3600000
         """
         .formatted(
             node,

@@ -182,20 +182,25 @@ final class Faults implements AutoCloseable {
   }
 
   private long pause(String name) throws IOException, InterruptedException {
+    awaitWorkers(2);
     process(name).signal("STOP");
+    awaitWorkers(1);
+    process(name).signal("CONT");
+    return System.currentTimeMillis();
+  }
+
+  private void awaitWorkers(int members) throws InterruptedException {
     try (Admin admin = deployment.admin()) {
       List<String> group = List.of(deployment.workerGroup());
       long deadline = System.nanoTime() + PATIENCE.toNanos();
       while (deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
-          .anyMatch(found -> found.members().size() > 1)) {
+          .anyMatch(found -> found.members().size() != members)) {
         if (System.nanoTime() > deadline) {
-          throw new IllegalStateException("the group kept its paused worker");
+          throw new IllegalStateException("the workers' group did not reach the size " + members);
         }
         Thread.sleep(250);
       }
     }
-    process(name).signal("CONT");
-    return System.currentTimeMillis();
   }
 
   /** It stays the active one, so the instances that restart later meet it too. */

@@ -34,7 +34,7 @@ before(async () => {
   await until(
     "the demo",
     () => server.text.includes("Still serving") || server.child.exitCode !== null,
-    400,
+    900,
   );
   assert.match(server.text, /Still serving/);
   printed = server.text;

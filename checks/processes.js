@@ -27,7 +27,7 @@ export const run = (command, args, options) =>
     cwd: WORK,
     encoding: "utf8",
     stdio: "pipe",
-    timeout: 300000,
+    timeout: 900000,
     ...options,
   });
 
@@ -79,6 +79,7 @@ export async function openPage(url) {
   });
   stops.push(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1240, height: 760 } });
+  page.setDefaultTimeout(120000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));

@@ -43,8 +43,9 @@ public final class EmbeddedBroker implements AutoCloseable {
               + folder.toAbsolutePath()
               + ", whose path has a comma; choose another --state-dir");
     }
-    String address = Ports.LOOPBACK + ":" + Ports.claim(Ports.LOOPBACK, port, "--broker-port");
-    String controller = Ports.LOOPBACK + ":" + Ports.preferring(0);
+    int clients = Ports.claim(Ports.LOOPBACK, port, "--broker-port");
+    String address = Ports.LOOPBACK + ":" + clients;
+    String controller = Ports.LOOPBACK + ":" + Ports.otherThan(clients);
     String data = folder.toAbsolutePath().toString();
     if (!Files.exists(folder.resolve("meta.properties"))) {
       format(data);

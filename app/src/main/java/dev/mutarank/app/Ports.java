@@ -35,6 +35,12 @@ final class Ports {
     }
   }
 
+  /** Any free port on loopback but {@code claimed}, on which nothing listens yet. */
+  static int otherThan(int claimed) {
+    int port = preferring(0);
+    return port == claimed ? otherThan(claimed) : port;
+  }
+
   private static int probe(String host, int port) throws IOException {
     try (ServerSocket socket = new ServerSocket()) {
       socket.bind(new InetSocketAddress(host, port));

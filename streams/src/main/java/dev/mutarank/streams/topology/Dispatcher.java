@@ -22,8 +22,10 @@ final class Dispatcher {
   private final Partition partition;
   private final Bundle bundle;
   private final Join join;
+  private final Awaited awaited;
 
-  Dispatcher(Partition partition) {
+  Dispatcher(Partition partition, Awaited awaited) {
+    this.awaited = awaited;
     this.partition = partition;
     bundle = partition.bundle();
     join = new Join(partition.ledger().verdicts());
@@ -47,6 +49,8 @@ final class Dispatcher {
     entry.setTries(entry.getTries() + 1);
     entry.setChangedAt(partition.now());
     partition.ledger().entries().putAndKeep(id, entry);
+    awaited.remove(id);
+    awaited.add(id, entry.getChangedAt());
     for (int shard = 0; shard < entry.getShards(); shard++) {
       if (!isAnswered(id, shard, entry)) {
         TaskRecord task =
@@ -93,6 +97,7 @@ final class Dispatcher {
   }
 
   void cancel(String id, InputEntry entry) {
+    awaited.remove(id);
     join.forget(id, entry.getShards());
   }
 

@@ -63,9 +63,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           Pacing.run(now, queue::rescoreSome);
           queue.refreshSome(lifecycle::onGraphChange);
           auditor.save();
-          sweep.step(
-              now,
-              (id, entry) -> lifecycle.review(id, entry, topology.tasksReadUpTo().getAsLong()));
+          long tasksReadUpTo = topology.tasksReadUpTo().getAsLong();
+          lifecycle.reviewOverdue(tasksReadUpTo);
+          sweep.step(now, (id, entry) -> lifecycle.review(id, entry, tasksReadUpTo));
           if (paced && commits.isDue(this, now, System.currentTimeMillis())) {
             context.commit();
           }

@@ -48,6 +48,7 @@ final class Lifecycle {
    */
   private final Map<String, String> versions = new HashMap<>();
 
+  private final Awaited awaited = new Awaited();
   private final Partition partition;
   private final Bundle bundle;
   private final Ledger ledger;
@@ -66,7 +67,7 @@ final class Lifecycle {
     bundle = partition.bundle();
     ledger = partition.ledger();
     entries = new Entries(ledger.entries(), queue);
-    dispatcher = new Dispatcher(partition);
+    dispatcher = new Dispatcher(partition, awaited);
     labels = new Labels(partition, auditor);
     exits = new Exits(partition, dispatcher, queue, labels);
     retries = new Retries(partition, dispatcher, exits);
@@ -174,11 +175,25 @@ final class Lifecycle {
       return true;
     } else if (!entry.getBundle().equals(bundle.id())) {
       dispatcher.startRevision(partition.input(id), entry);
-    } else if (entry.getState() == InputState.WAITING
-        && entry.getChangedAt() + partition.limits().taskDeadline().toMillis() < tasksReadUpTo) {
-      retries.onOverdue(id, entry);
+    } else if (entry.getState() == InputState.WAITING) {
+      if (entry.getChangedAt() < overdueBefore(tasksReadUpTo)) {
+        retries.onOverdue(id, entry);
+      } else {
+        awaited.add(id, entry.getChangedAt());
+      }
     }
     return false;
+  }
+
+  /** Reviews some of the inputs whose verdicts are overdue, without a walk. */
+  void reviewOverdue(long tasksReadUpTo) {
+    for (String id : awaited.takeSentBefore(overdueBefore(tasksReadUpTo))) {
+      entries.find(id).ifPresent(entry -> review(id, entry, tasksReadUpTo));
+    }
+  }
+
+  private long overdueBefore(long tasksReadUpTo) {
+    return tasksReadUpTo - partition.limits().taskDeadline().toMillis();
   }
 
   /** An audit item stays for as long as its label would count. */
@@ -231,6 +246,7 @@ final class Lifecycle {
 
   private void enqueue(ScoredRecord scored, InputEntry entry) {
     String id = scored.getFeatures().getId();
+    awaited.remove(id);
     partition.count("scored");
     partition.outbox().send(Topic.FEATURES, id, AvroCodec.FEATURES.encode(scored.getFeatures()));
     if (labels.has(id)) {

@@ -22,18 +22,31 @@ class LongWalksTest extends SampleBundle {
   @Test
   void everySliceIsExpiredAndThenForgotten() {
     walkAfter(Rig.DAY.plusSeconds(1));
+    assertThat(expired()).isEqualTo(INPUTS);
     assertThat(rig.stored("entries")).isEqualTo(INPUTS);
     walkAfter(Rig.DAY.multipliedBy(2));
     assertThat(rig.stored("entries") + rig.stored("payloads")).isZero();
   }
 
   @Test
-  void aStallInTheMiddleOfAWalkDoesNotPutOffTheNextRetries() {
+  void aStallInTheMiddleOfAWalkDoesNotPutOffTheNextOne() {
     rig.pass(TICK);
-    rig.pass(Duration.ofHours(1));
-    rig.passDeadline();
+    rig.pass(Rig.DAY.minusHours(1));
+    assertThat(expired()).isZero();
+    walkAfter(Duration.ofHours(2));
+    assertThat(expired()).isEqualTo(INPUTS);
+  }
+
+  @Test
+  void retriesDoNotWaitForTheNextWalk() {
+    walkAfter(TICK);
+    rig.tasksReadUpTo.set(Long.MAX_VALUE);
     rig.pass(TICK);
-    assertThat(rig.tasks()).hasSize(INPUTS);
+    assertThat(rig.tasks()).hasSize(Awaited.MOST_AT_ONCE);
+  }
+
+  private double expired() {
+    return rig.metrics.counter("mutarank.inputs", "event", "expired").count();
   }
 
   private void walkAfter(Duration time) {

@@ -40,7 +40,7 @@ tests:
   - interval: 1m
     input_series:
       - series: mutarank_transactions_lost_total{instance="one"}
-        values: 0x10 1x9 2+1x20
+        values: 0x10 4x9 5+1x20
     alert_rule_test:
       - { alertname: MutarankLosingTransactions, eval_time: 19m, exp_alerts: [] }
       - alertname: MutarankLosingTransactions

@@ -20,7 +20,8 @@ groups:
         annotations:
           summary: Records are going to the dead letters; their headers say why.
       - alert: MutarankLosingTransactions
-        expr: sum by (instance) (increase(mutarank_transactions_lost_total[15m])) > 3
+        # One broker's death may cost each of a process's four threads a transaction.
+        expr: sum by (instance) (increase(mutarank_transactions_lost_total[15m])) > 5
         for: 0m
         labels: { severity: warning }
         annotations:

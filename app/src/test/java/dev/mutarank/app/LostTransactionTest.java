@@ -67,7 +67,7 @@ class LostTransactionTest {
           new Deployment(
               broker.address(),
               Service.DEFAULT_PREFIX,
-              Map.of("num.stream.threads", "1", "main.consumer.session.timeout.ms", "6000"));
+              Map.of("num.stream.threads", "1", "main.consumer.session.timeout.ms", "10000"));
       try (Pipeline pipeline = start(deployment, bundle, folder);
           Backlog backlog = new Backlog(deployment)) {
         WAIT.until(pipeline::isReady);
@@ -76,14 +76,14 @@ class LostTransactionTest {
         addEdge(deployment);
         awaitRecovery(pipeline);
         assertThat(backlog.awaitGraph(PATIENCE)).isTrue();
-        assertThat(Server.keys(deployment, Topic.GRAPH_LOG)).hasSize(1);
+        assertThat(someKeys(deployment, Topic.GRAPH_LOG)).hasSize(1);
 
         faults.add(new InvalidTxnStateException("lost"));
         String labeled = SampleGraph.id(SampleGraph.LABELED);
         write(deployment, Topic.LABELS, labeled, "{\"label\":\"ant\"}");
         awaitRecovery(pipeline);
         WAIT.until(backlog.passage(List.of(Topic.EVENTS))::isThrough);
-        assertThat(Server.keys(deployment, Topic.FEEDBACK)).containsExactly(labeled);
+        assertThat(someKeys(deployment, Topic.FEEDBACK)).containsExactly(labeled);
         assertThat(failing.counter("mutarank.transactions.lost").count()).isEqualTo(2);
 
         faults.add(new IllegalStateException("a bug"));
@@ -94,9 +94,15 @@ class LostTransactionTest {
     }
   }
 
+  /** The new thread gets its partitions only once the dead one's session has run out. */
   private void awaitRecovery(Pipeline pipeline) {
-    WAIT.pollInterval(Duration.ofMillis(5)).until(() -> faults.isEmpty() && !pipeline.isReady());
+    WAIT.until(faults::isEmpty);
+    WAIT.during(Duration.ofSeconds(2)).until(() -> !pipeline.isReady());
     WAIT.until(pipeline::isReady);
+  }
+
+  private static List<String> someKeys(Deployment deployment, Topic topic) {
+    return WAIT.until(() -> Server.keys(deployment, topic), keys -> !keys.isEmpty());
   }
 
   private Pipeline start(Deployment deployment, Bundle bundle, Path folder) {

@@ -189,12 +189,13 @@ final class Faults implements AutoCloseable {
     return System.currentTimeMillis();
   }
 
-  private void awaitWorkers(int members) throws InterruptedException {
+  private void awaitWorkers(int members) throws IOException, InterruptedException {
     try (Admin admin = deployment.admin()) {
       List<String> group = List.of(deployment.workerGroup());
       long deadline = System.nanoTime() + PATIENCE.toNanos();
       while (deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
           .anyMatch(found -> found.members().size() != members)) {
+        checkAlive();
         if (System.nanoTime() > deadline) {
           throw new IllegalStateException("the workers' group did not reach the size " + members);
         }

@@ -117,7 +117,10 @@ public final class Pipeline implements AutoCloseable {
         && (streams == null || isServing(streams));
   }
 
-  /** The client stays RUNNING while a thread that replaces a dead one waits for its partitions. */
+  /**
+   * The client stays RUNNING while a thread that replaces a dead one is CREATED, and waits for its
+   * partitions.
+   */
   private static boolean isServing(KafkaStreams streams) {
     Set<ThreadMetadata> threads = streams.metadataForLocalThreads();
     return streams.state() == KafkaStreams.State.RUNNING

@@ -124,6 +124,8 @@ final class SpeedBenchmark implements Callable<Integer> {
       for (int round = 0; round < ROUNDS; round++) {
         rates[0][round] = rate(FULL_PASSES, () -> plain.forEach(pass -> pass.predict(all)));
         rates[1][round] = rate(mutants.size(), () -> tuned.predictRewired(mutants));
+        // Otherwise every round but the first would only look up the answers.
+        tuned.edgesChanged();
         rates[2][round] = rate(nodes * factors.length, () -> tuned.predictScaled(all, factors));
       }
     }

@@ -21,9 +21,11 @@ class AwaitedTest {
     IntStream.range(0, sent).forEach(i -> awaited.add(String.valueOf(i), i));
     awaited.remove("0");
     List<String> taken = new ArrayList<>();
-    for (List<String> some; !(some = awaited.takeSentBefore(time)).isEmpty(); ) {
+    List<String> some = awaited.takeSentBefore(time);
+    while (!some.isEmpty()) {
       assertThat(some).hasSizeLessThanOrEqualTo(Awaited.MOST_AT_ONCE);
       taken.addAll(some);
+      some = awaited.takeSentBefore(time);
     }
     int end = Math.min(Math.min(sent, time), Awaited.MOST_KEPT);
     assertThat(taken).isEqualTo(IntStream.range(1, end).mapToObj(String::valueOf).toList());

@@ -6,7 +6,6 @@ import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.kafka.Deployment;
@@ -49,22 +48,15 @@ final class LearningBenchmark implements Callable<Integer> {
       DemoFiles files =
           DemoFiles.create(folder.resolve("files"), NEW_AREAS, compute, Progress.SILENT);
       try (Bundle bundle = Bundle.open(files.bundle())) {
-        Replay replay =
-            new Replay(
-                bundle,
-                files.truth(),
-                bundle
-                    .ranker()
-                    .rank(
-                        bundle.features(Selection.UNLABELED, compute, Progress.SILENT),
-                        bundle.featurizer()));
+        Replay replay = Replay.of(bundle, files.truth(), compute);
         MarkdownTable table =
             new MarkdownTable(
                 "Inputs",
                 "Mistakes found, frozen",
                 "Mistakes found, learning",
                 "Change",
-                "By seed");
+                "By seed",
+                "Learning, duplicates collapsed");
         for (boolean shifted : List.of(true, false)) {
           table.row(row(replay, files.truth(), shifted, broker.address(), folder));
         }
@@ -81,19 +73,29 @@ final class LearningBenchmark implements Callable<Integer> {
       throws InterruptedException {
     int frozen = 0;
     int learning = 0;
+    int collapsed = 0;
     StringJoiner bySeed = new StringJoiner(", ");
     for (int seed = 0; seed < SEEDS; seed++) {
       List<String> arrivals = arrivals(truth, shifted, seed);
       String name = "replay-" + shifted + "-" + seed;
-      int still = replay.frozen(arrivals);
+      int still = replay.mistakes(replay.frozen(arrivals));
       int live =
-          replay.learning(
-              arrivals,
-              new Deployment(servers, name, Map.of()),
-              new Instance(name, folder.resolve(name)));
-      System.err.printf("%s: frozen %d, learning %d%n", name, still, live);
+          replay.mistakes(
+              replay.learning(
+                  arrivals,
+                  new Deployment(servers, name, Map.of()),
+                  new Instance(name, folder.resolve(name))));
+      String other = name + "-collapsed";
+      int distinct =
+          replay.mistakes(
+              replay.collapsed(
+                  arrivals,
+                  new Deployment(servers, other, Map.of()),
+                  new Instance(other, folder.resolve(other))));
+      System.err.printf("%s: frozen %d, learning %d, collapsed %d%n", name, still, live, distinct);
       frozen += still;
       learning += live;
+      collapsed += distinct;
       bySeed.add("%+d".formatted(live - still));
     }
     return new String[] {
@@ -101,7 +103,8 @@ final class LearningBenchmark implements Callable<Integer> {
       "%.1f".formatted((double) frozen / SEEDS),
       "%.1f".formatted((double) learning / SEEDS),
       "%+.1f%%".formatted(100.0 * (learning - frozen) / frozen),
-      bySeed.toString()
+      bySeed.toString(),
+      "%.1f".formatted((double) collapsed / SEEDS)
     };
   }
 

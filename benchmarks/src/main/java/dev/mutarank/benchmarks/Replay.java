@@ -2,9 +2,12 @@ package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.Feed;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Pipeline;
@@ -17,6 +20,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -35,13 +39,24 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
   private static final int LABELS_PER_ROUND = 30;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  static Replay of(Bundle bundle, Map<String, String> truth, Compute compute) {
+    return new Replay(
+        bundle,
+        truth,
+        bundle
+            .ranker()
+            .rank(
+                bundle.features(Selection.UNLABELED, compute, Progress.SILENT),
+                bundle.featurizer()));
+  }
+
   /**
-   * The mistakes found with the bundle's ranker. A stream gives the same scores, so this needs no
-   * broker.
+   * What gets labeled with the bundle's ranker, where each duplicate has its own place. A stream
+   * gives the same scores, so this needs no broker.
    */
-  int frozen(List<String> arrivals) {
+  List<Ranked> frozen(List<String> arrivals) {
     Set<String> pending = new HashSet<>();
-    int found = 0;
+    List<Ranked> labeled = new ArrayList<>();
     for (List<String> round : rounds(arrivals)) {
       pending.addAll(round);
       List<Ranked> head =
@@ -50,13 +65,29 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
               .limit(LABELS_PER_ROUND)
               .toList();
       head.forEach(line -> pending.remove(line.id()));
-      found += mistakes(head);
+      labeled.addAll(head);
     }
-    return found;
+    return labeled;
   }
 
-  /** The mistakes found through a whole pipeline, whose trainer may promote at any time. */
-  int learning(List<String> arrivals, Deployment deployment, Instance instance)
+  /**
+   * The same as {@link #frozen} through a whole pipeline, whose trainer may promote at any time.
+   */
+  List<Ranked> learning(List<String> arrivals, Deployment deployment, Instance instance)
+      throws InterruptedException {
+    return live(arrivals, false, deployment, instance);
+  }
+
+  /**
+   * The same as {@link #learning} with duplicates collapsed, so that a set of them costs one label.
+   */
+  List<Ranked> collapsed(List<String> arrivals, Deployment deployment, Instance instance)
+      throws InterruptedException {
+    return live(arrivals, true, deployment, instance);
+  }
+
+  private List<Ranked> live(
+      List<String> arrivals, boolean collapse, Deployment deployment, Instance instance)
       throws InterruptedException {
     PipelineSettings settings =
         new PipelineSettings(
@@ -64,8 +95,8 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
             "auto",
             Optional.empty(),
             Duration.ZERO,
-            QueueSettings.DEFAULTS);
-    int found = 0;
+            QueueSettings.DEFAULTS.with(collapse, AuditSettings.DEFAULTS));
+    List<Ranked> labeled = new ArrayList<>();
     try (Pipeline pipeline =
             Pipeline.start(
                 deployment,
@@ -89,13 +120,13 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
             head.stream()
                 .map(line -> new LabelRecord(line.id(), truth.get(line.id()), false, "replay", 0L))
                 .toList();
-        found += mistakes(head);
+        labeled.addAll(head);
       }
     }
-    return found;
+    return labeled;
   }
 
-  private int mistakes(List<Ranked> lines) {
+  int mistakes(List<Ranked> lines) {
     return (int)
         lines.stream().filter(line -> !line.predicted().equals(truth.get(line.id()))).count();
   }

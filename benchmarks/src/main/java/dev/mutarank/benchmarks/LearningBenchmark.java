@@ -7,8 +7,6 @@ import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.streams.Instance;
-import dev.mutarank.streams.kafka.Deployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,19 +77,9 @@ final class LearningBenchmark implements Callable<Integer> {
       List<String> arrivals = arrivals(truth, shifted, seed);
       String name = "replay-" + shifted + "-" + seed;
       int still = replay.mistakes(replay.frozen(arrivals));
-      int live =
-          replay.mistakes(
-              replay.learning(
-                  arrivals,
-                  new Deployment(servers, name, Map.of()),
-                  new Instance(name, folder.resolve(name))));
-      String other = name + "-collapsed";
+      int live = replay.mistakes(replay.learning(arrivals, servers, folder.resolve(name)));
       int distinct =
-          replay.mistakes(
-              replay.collapsed(
-                  arrivals,
-                  new Deployment(servers, other, Map.of()),
-                  new Instance(other, folder.resolve(other))));
+          replay.mistakes(replay.collapsed(arrivals, servers, folder.resolve(name + "-collapsed")));
       System.err.printf("%s: frozen %d, learning %d, collapsed %d%n", name, still, live, distinct);
       frozen += still;
       learning += live;

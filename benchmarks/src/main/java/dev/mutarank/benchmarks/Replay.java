@@ -19,6 +19,7 @@ import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -73,22 +74,24 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
   /**
    * The same as {@link #frozen} through a whole pipeline, whose trainer may promote at any time.
    */
-  List<Ranked> learning(List<String> arrivals, Deployment deployment, Instance instance)
+  List<Ranked> learning(List<String> arrivals, String servers, Path state)
       throws InterruptedException {
-    return live(arrivals, false, deployment, instance);
+    return live(arrivals, false, servers, state);
   }
 
   /**
    * The same as {@link #learning} with duplicates collapsed, so that a set of them costs one label.
    */
-  List<Ranked> collapsed(List<String> arrivals, Deployment deployment, Instance instance)
+  List<Ranked> collapsed(List<String> arrivals, String servers, Path state)
       throws InterruptedException {
-    return live(arrivals, true, deployment, instance);
+    return live(arrivals, true, servers, state);
   }
 
-  private List<Ranked> live(
-      List<String> arrivals, boolean collapse, Deployment deployment, Instance instance)
+  /** The state folder's name also names the topics, so each replay needs a new one. */
+  private List<Ranked> live(List<String> arrivals, boolean collapse, String servers, Path state)
       throws InterruptedException {
+    String name = state.getFileName().toString();
+    Deployment deployment = new Deployment(servers, name, Map.of());
     PipelineSettings settings =
         new PipelineSettings(
             EnumSet.allOf(Role.class),
@@ -102,7 +105,7 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
                 deployment,
                 bundle,
                 settings,
-                instance,
+                new Instance(name, state),
                 new SimpleMeterRegistry(),
                 Progress.SILENT);
         Backlog backlog = new Backlog(deployment)) {

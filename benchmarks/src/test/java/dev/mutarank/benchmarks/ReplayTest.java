@@ -8,11 +8,8 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.streams.Instance;
-import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,10 +29,7 @@ class ReplayTest {
         Replay replay = Replay.of(bundle, files.truth(), compute);
         List<String> oneRound = ids(replay.offline().subList(0, 200));
         List<Ranked> learning =
-            replay.learning(
-                oneRound,
-                new Deployment(broker.address(), "replay", Map.of()),
-                new Instance("replay", folder.resolve("state")));
+            replay.learning(oneRound, broker.address(), folder.resolve("replay"));
         assertThat(ids(learning)).hasSize(30).isEqualTo(ids(replay.frozen(oneRound)));
       }
     }

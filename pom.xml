@@ -32,6 +32,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <avro.version>1.12.2</avro.version>
+    <!-- The coverage profile sets this to the option that starts its agent. -->
+    <coverage.agent/>
     <djl.version>0.36.0</djl.version>
     <kafka.version>4.4.0</kafka.version>
     <pytorch.version>2.7.1</pytorch.version>
@@ -138,7 +140,7 @@
           <configuration>
             <!-- Tests mostly wait or use one core, and end before the optimizing compiler pays. -->
             <forkCount>2</forkCount>
-            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>@{coverage.agent} -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
             <environmentVariables>
               <OMP_WAIT_POLICY>PASSIVE</OMP_WAIT_POLICY>
             </environmentVariables>
@@ -227,6 +229,55 @@
         <!-- Records hold primitive arrays on purpose: numeric code cannot afford boxed lists. -->
         <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone.flags>
       </properties>
+    </profile>
+
+    <!-- Records which lines the tests run. .ci/coverage then joins all modules' records in one report. -->
+    <profile>
+      <id>coverage</id>
+      <properties>
+        <jacoco.version>0.8.16</jacoco.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>${jacoco.version}</version>
+            <executions>
+              <execution>
+                <goals><goal>prepare-agent</goal></goals>
+                <configuration>
+                  <propertyName>coverage.agent</propertyName>
+                  <includes><include>dev.mutarank.*</include></includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>coverage-reporter</id>
+                <inherited>false</inherited>
+                <phase>initialize</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.jacoco</groupId>
+                      <artifactId>org.jacoco.cli</artifactId>
+                      <version>${jacoco.version}</version>
+                      <classifier>nodeps</classifier>
+                      <destFileName>jacoco-cli.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- PyTorch's native library for the machine that builds. -->

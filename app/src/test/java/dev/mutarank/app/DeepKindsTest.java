@@ -15,16 +15,25 @@ import dev.mutarank.engine.picture.PictureCodec;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.streams.kafka.Topic;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,35 +133,111 @@ class DeepKindsTest {
                 method -> method.at("/measures/apfd/value").asDouble()));
   }
 
+  /** The Base64 of each image in the last report whose caption starts with {@code caption}. */
+  private static List<String> figures(String caption) throws IOException {
+    return Pattern.compile("alt=\"" + Pattern.quote(caption) + "[^\"]*\" src=\"[^,]*,([^\"]+)")
+        .matcher(Files.readString(folder.resolve("report.html")))
+        .results()
+        .map(found -> found.group(1).replace("&#61;", "="))
+        .toList();
+  }
+
+  /** Many different maps must glow. A map is blank where the model finds nothing of its class. */
+  private static void assertHeatMapsAreDrawn(String method) throws IOException {
+    List<String> maps = figures(method + " for ");
+    assertThat(maps).hasSizeGreaterThanOrEqualTo(figures("The image").size());
+    Set<String> glowing = new HashSet<>();
+    for (String map : maps) {
+      BufferedImage image = ImageIO.read(new ByteArrayInputStream(Base64.getDecoder().decode(map)));
+      IntSummaryStatistics glow =
+          Arrays.stream(
+                  image.getRGB(
+                      0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth()))
+              .map(rgb -> (rgb >> 16 & 255) - (rgb & 255))
+              .summaryStatistics();
+      if (glow.getMax() - glow.getMin() > 50) {
+        glowing.add(map);
+      }
+    }
+    assertThat(glowing).as(method).hasSizeGreaterThan(maps.size() / 3);
+  }
+
+  /** How far down the last report's chart each point of the named line is drawn. */
+  private static List<Double> depths(String line) throws IOException {
+    Matcher points =
+        Pattern.compile("<title>" + line + "</title><polyline points=\"([^\"]+)")
+            .matcher(Files.readString(folder.resolve("report.html")));
+    assertThat(points.find()).as(line).isTrue();
+    return Pattern.compile(" ")
+        .splitAsStream(points.group(1))
+        .map(point -> Double.valueOf(point.substring(point.indexOf(',') + 1)))
+        .toList();
+  }
+
+  /** A random order has an APFD of about 0.5. The margins allow for other processors. */
   @Test
   void imagesAreRankedAndTheirConfusionsShown() throws IOException {
     Map<String, Double> apfd = evaluate(bundle, images, folder.resolve("truth.csv"));
-    assertThat(apfd).containsKeys("meta-model", "variation", "mus", "lsa", "dsa", "mcp");
-    assertThat(apfd.get("default")).isGreaterThan(0.65);
-    assertThat(Files.readString(folder.resolve("report.html")))
-        .contains("Score-CAM for", "data:image/png;base64,iVBOR");
+    double confidence = apfd.get("least-confidence");
+    assertThat(confidence).isGreaterThan(0.7);
+    assertThat(List.of("default", "meta-model", "variation"))
+        .allSatisfy(
+            method -> assertThat(apfd.get(method)).as(method).isGreaterThan(confidence - 0.03));
+    assertThat(List.of("mus", "dsa", "mcp"))
+        .allSatisfy(method -> assertThat(apfd.get(method)).as(method).isGreaterThan(0.65));
+    assertThat(apfd.get("lsa")).isGreaterThan(0.57);
+    assertHeatMapsAreDrawn("Score-CAM");
   }
 
   @Test
   void thePaperRecipeHasFlipoutAndMayUseTheVae() throws IOException {
     Path paper = prepare("split.pt", "--recipe", "paper", "--detector", "vae");
-    assertThat(evaluate(paper, images, folder.resolve("truth.csv")))
-        .containsKey("flipout")
-        .hasEntrySatisfying("meta-model", apfd -> assertThat(apfd).isGreaterThan(0.6));
-    assertThat(Files.readString(folder.resolve("report.html"))).contains("Grad-CAM++ for");
+    Map<String, Double> apfd = evaluate(paper, images, folder.resolve("truth.csv"));
+    assertThat(apfd.get("meta-model")).isGreaterThan(0.7);
+    assertThat(apfd.get("variation")).isGreaterThan(0.7);
+    assertThat(apfd.get("flipout")).isGreaterThan(0.58);
+    assertHeatMapsAreDrawn("Grad-CAM");
+    assertHeatMapsAreDrawn("Grad-CAM++");
+    assertThat(figures("Grad-CAM++ for ")).isNotEqualTo(figures("Grad-CAM for "));
     assertThat(rank(paper, images, "--lane", "unfamiliar"))
         .map(Ranked::id)
         .contains("stranger.jpg")
         .hasSizeLessThan(40);
   }
 
+  /**
+   * This model's mistakes activate fewer neurons than its right answers, so the published order,
+   * with the highest coverage first, is worse than chance here.
+   */
   @Test
-  void sequencesGetACoverageSweep() throws IOException {
+  void sequencesAreRankedAndGetACoverageSweep() throws IOException {
     Path recurrent =
         prepare("rows.safetensors", "--check", DeepFiles.path("rows.probabilities.csv"));
-    assertThat(evaluate(recurrent, DeepFiles.path("bars.npy"), DeepFiles.path("bars-labels.npy")))
-        .containsKeys("coverage", "coverage-union");
-    assertThat(Files.readString(folder.resolve("report.html"))).contains("Coverage by threshold");
+    Map<String, Double> apfd =
+        evaluate(recurrent, DeepFiles.path("bars.npy"), DeepFiles.path("bars-labels.npy"));
+    assertThat(apfd.get("default")).isGreaterThan(apfd.get("least-confidence") + 0.05);
+
+    JsonNode sweep =
+        new ObjectMapper().readTree(folder.resolve("report.json").toFile()).get("coverage");
+    assertThat(sweep)
+        .allSatisfy(
+            step ->
+                assertThat(step.get("meanOnRight").asDouble())
+                    .isGreaterThan(step.get("meanOnWrong").asDouble())
+                    .isLessThan(step.get("unionOnRight").asDouble()))
+        .filteredOn(step -> step.get("threshold").asDouble() == 0.25)
+        .singleElement()
+        .satisfies(
+            step ->
+                assertThat(step.get("apfd").asDouble())
+                    .isCloseTo(apfd.get("coverage"), within(0.01)));
+    for (String share : List.of("per step", "cumulative")) {
+      List<Double> right = depths(share + ", right answers");
+      List<Double> wrong = depths(share + ", mistakes");
+      assertThat(List.of(right, wrong))
+          .allSatisfy(line -> assertThat(line).hasSize(sweep.size()).isSorted());
+      assertThat(wrong.get(sweep.size() - 1)).isGreaterThan(right.get(sweep.size() - 1));
+    }
   }
 
   @Test

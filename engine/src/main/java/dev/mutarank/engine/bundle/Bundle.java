@@ -2,27 +2,25 @@ package dev.mutarank.engine.bundle;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
-import dev.mutarank.engine.deep.DeepParts;
-import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.Kinds;
 import dev.mutarank.engine.graph.Graph;
-import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.kind.View;
-import dev.mutarank.engine.node.NodeParts;
-import dev.mutarank.engine.node.NodeRetraining;
-import dev.mutarank.engine.node.NodeSelection;
+import dev.mutarank.engine.kind.internal.AnswerRule;
+import dev.mutarank.engine.kind.internal.BatchScorer;
+import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.engine.source.Folder;
 import dev.mutarank.engine.tensor.Compute;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -46,7 +45,7 @@ public final class Bundle implements AutoCloseable {
   private final Set<String> labeledIds;
   private @Nullable Map<String, String> labels;
   private @Nullable Predicate<String> held;
-  private final Stored stored;
+  private final KindProvider provider;
   private final Policy policy;
   private @Nullable List<Labeled> reference;
 
@@ -55,7 +54,7 @@ public final class Bundle implements AutoCloseable {
     description = archive.readJson(BundleDescription.PART, BundleDescription.class);
     featurizer = new Featurizer(description.layout(), description.pool());
     labeledIds = new HashSet<>(description.labeledIds());
-    stored = Stored.of(description.kind(), archive);
+    provider = Kinds.named(description.kind());
     Policy own =
         archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
     policy = change.apply(own, description.layout().classes());
@@ -131,25 +130,25 @@ public final class Bundle implements AutoCloseable {
 
   /** The model and its mutants, on a device. */
   public Kind<?> kind(Compute compute) {
-    return answering(stored.kind(compute));
+    return scorer(provider.load(archive, compute));
   }
 
   /** A new follower of what this bundle's inputs are scored against. It needs no device. */
   public Surroundings surroundings() {
-    return stored.surroundings();
+    return provider.surroundings(archive);
   }
 
   /** Whether the bundle holds anything of the input: its label, its row or its node. */
   public synchronized boolean holds(String inputId) {
     if (held == null) {
-      held = stored.holds();
+      held = provider.holds(archive);
     }
     return hasLabel(inputId) || held.test(inputId);
   }
 
   /** Whether its kind shows inputs as a {@link View}, and not by their fields. */
   public boolean hasViews() {
-    return stored instanceof Stored.Deep;
+    return provider.hasViews();
   }
 
   /**
@@ -157,41 +156,37 @@ public final class Bundle implements AutoCloseable {
    * path or kind.
    */
   public Optional<Map<String, String>> labelsIn(Path folder) {
-    return hasViews()
-            && Files.isDirectory(folder)
-            && DeepParts.readSettings(archive).naming().open(folder, TableFiles.AS_THEY_ARE)
-                instanceof Folder files
-        ? Optional.of(files.labels())
-        : Optional.empty();
+    return provider.labelsIn(archive, folder);
   }
 
   /** Hands over the selected inputs themselves, unless they are nodes. */
   public void forEachInput(Selection selection, Consumer<Input> action) {
-    stored.forEachInput(selection, action);
+    provider
+        .inputs(archive, selection, Progress.SILENT)
+        .forEach(
+            entry -> {
+              if (selection.wanted().test(entry.id())) {
+                action.accept(entry.input().get().toInput());
+              }
+            });
   }
 
   /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
   public synchronized Map<String, String> labels() {
     if (labels == null) {
-      labels = stored instanceof Stored.Nodes ? NodeParts.readLabels(archive) : Map.of();
+      labels = provider.labels(archive);
     }
     return labels;
   }
 
   /** The graph that the bundle was prepared on, if it is for nodes. */
   public Optional<Graph> graph() {
-    return stored instanceof Stored.Nodes
-        ? Optional.of(NodeParts.read(archive).graph())
-        : Optional.empty();
+    return graph(Selection.UNLABELED);
   }
 
   /** The graph that the selected inputs are nodes of, if they are. */
   public Optional<Graph> graph(Selection selection) {
-    return stored instanceof Stored.Nodes
-        ? Optional.of(
-            NodeSelection.graphOf(
-                NodeParts.read(archive), selection.inputs(), selection.graph(), Progress.SILENT))
-        : Optional.empty();
+    return provider.graph(archive, selection);
   }
 
   /**
@@ -199,16 +194,17 @@ public final class Bundle implements AutoCloseable {
    * inputs.
    */
   public Retraining retraining(Selection selection, List<Features> features, Compute compute) {
-    return graph(selection)
-        .<Retraining>map(graph -> new NodeRetraining(NodeParts.read(archive), graph, compute))
+    return provider
+        .retraining(archive, selection, compute)
         .orElseGet(
             () ->
-                new HeadRetraining(features, embeddings(stored.kind(compute), selection), compute));
+                new HeadRetraining(
+                    features, embeddings(provider.load(archive, compute), selection), compute));
   }
 
   private <T> Map<String, float[]> embeddings(Kind<T> kind, Selection selection) {
     Map<String, float[]> byId = new HashMap<>();
-    stored.forEachInput(
+    forEachInput(
         selection, input -> byId.put(input.id(), kind.embed(List.of(kind.decode(input))).get(0)));
     return byId;
   }
@@ -223,11 +219,11 @@ public final class Bundle implements AutoCloseable {
   /** As above, handing each input's features over and keeping none. */
   public void forEach(
       Selection selection, Compute compute, Progress progress, Consumer<Features> action) {
-    stored.score(
-        selection,
-        compute,
-        kind -> new Scoring(answering(kind), featurizer, selection, action, progress),
-        progress);
+    KindProvider.Selected selected = provider.select(archive, selection, compute, progress);
+    BiConsumer<String, List<Outcome>> featurize =
+        (inputId, outcomes) -> action.accept(featurizer.of(inputId, outcomes));
+    new FileScoring(scorer(selected.kind()), selection, featurize, progress)
+        .run(selected.inputs(), provider.holdsInputs());
   }
 
   /** Runs this bundle's {@code kind} on the inputs. */
@@ -241,12 +237,15 @@ public final class Bundle implements AutoCloseable {
     return features;
   }
 
-  private Kind<?> answering(Kind<?> kind) {
-    Kind<?> full =
-        new Answering<>(new Shrinking<>(Watching.read(kind, archive)), policy.decision(), true);
-    return policy.firstPass() == 0
-        ? full
-        : new FirstPass<>(full, FirstPass.leastDoubt(reference(), policy.firstPass()));
+  private <T> BatchScorer<T> scorer(LoadedKind<T> kind) {
+    BatchScorer<T> scorer =
+        new BatchScorer<>(
+            kind,
+            NoveltyProbe.read(kind, archive),
+            new AnswerRule(policy.decision(), AnswerRule.Logs.REQUIRED_WITHOUT_MODEL),
+            policy.firstPassOn(this::reference));
+    description.requireLoaded(scorer.layout());
+    return scorer;
   }
 
   @Override

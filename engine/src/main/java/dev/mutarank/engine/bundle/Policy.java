@@ -5,7 +5,11 @@ import com.fasterxml.jackson.annotation.Nulls;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.internal.FirstPass;
 import dev.mutarank.engine.rank.Costs;
+import dev.mutarank.engine.rank.Labeled;
+import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * How a team acts on its model: what makes an answer, and what a wrong one costs.
@@ -21,6 +25,16 @@ public record Policy(
   /** With mutants for every input. */
   public Policy(Decision decision, Costs costs) {
     this(decision, costs, 0);
+  }
+
+  /** The first pass that gives mutants to the wanted share of the reference rows. */
+  FirstPass firstPassOn(Supplier<List<Labeled>> reference) {
+    List<Labeled> rows = firstPass == 0 ? List.of() : reference.get();
+    double[] doubts = rows.stream().mapToDouble(row -> row.features().doubt()).sorted().toArray();
+    return doubts.length == 0
+        ? FirstPass.NONE
+        : new FirstPass(
+            doubts[Math.min(doubts.length - 1, (int) ((1 - firstPass) * doubts.length))]);
   }
 
   void check(Layout layout) {

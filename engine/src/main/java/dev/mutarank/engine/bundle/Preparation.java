@@ -3,13 +3,15 @@ package dev.mutarank.engine.bundle;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Answering;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.AnswerRule;
+import dev.mutarank.engine.kind.internal.BatchScorer;
+import dev.mutarank.engine.kind.internal.FirstPass;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.rank.Evidence;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
@@ -23,14 +25,12 @@ import dev.mutarank.engine.rank.Scorer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /**
  * The half of {@code prepare} that is the same for every kind: pool, first ranker and bundle file.
@@ -56,17 +56,10 @@ public final class Preparation {
     progress.note("Running mutants on " + trained.kind().device());
     Map<String, Prediction> logged =
         LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
-    Kind<?> kind =
-        new Answering<>(
-            new Shrinking<>(Watching.fit(trained.kind(), trained.reference(), trained.seed())),
-            policy.decision(),
-            false);
+    BatchScorer<?> kind = scorer(trained.kind(), trained, policy);
     policy.check(kind.layout());
-    UnaryOperator<Input> answered =
-        input ->
-            Optional.ofNullable(logged.get(input.id()))
-                .map(one -> one.attachTo(input, kind.layout().classes()))
-                .orElse(input);
+    Function<Input, ParsedInput> answered =
+        input -> new ParsedInput(input).answeredBy(logged.get(input.id()));
     Map<Trained.Reference, PoolFit.Row> rows = runReference(trained, kind, answered, progress);
     List<Input> others =
         trained.kind().unlabeled().stream()
@@ -110,20 +103,28 @@ public final class Preparation {
         });
   }
 
-  private static Map<Trained.Reference, PoolFit.Row> runReference(
-      Trained trained, Kind<?> kind, UnaryOperator<Input> answered, Progress progress) {
-    Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
-    Iterator<Trained.Reference> labels = trained.reference().iterator();
-    Judgement.forEach(
+  private static <T> BatchScorer<T> scorer(Kind<T> kind, Trained trained, Policy policy) {
+    return new BatchScorer<>(
         kind,
-        trained.reference().stream().map(Trained.Reference::input).map(answered).toList(),
+        NoveltyProbe.fit(kind, trained.reference(), trained.seed()),
+        new AnswerRule(policy.decision(), AnswerRule.Logs.OPTIONAL),
+        FirstPass.NONE);
+  }
+
+  private static Map<Trained.Reference, PoolFit.Row> runReference(
+      Trained trained,
+      BatchScorer<?> kind,
+      Function<Input, ParsedInput> answered,
+      Progress progress) {
+    Map<Trained.Reference, PoolFit.Row> rows = new LinkedHashMap<>();
+    kind.forEach(
+        trained.reference(),
+        answered.compose(Trained.Reference::input),
         progress,
-        (input, outcomes) -> {
-          Trained.Reference label = labels.next();
-          rows.put(
-              label,
-              new PoolFit.Row(
-                  Evidence.of(input.id(), kind.layout(), outcomes, label.fold()), label.label()));
+        (label, outcomes) -> {
+          Evidence evidence =
+              Evidence.of(label.input().id(), kind.layout(), outcomes, label.fold());
+          rows.put(label, new PoolFit.Row(evidence, label.label()));
         });
     return rows;
   }
@@ -132,21 +133,18 @@ public final class Preparation {
   private static List<Evidence> runSample(
       List<Input> inputs,
       long seed,
-      Kind<?> kind,
-      UnaryOperator<Input> answered,
+      BatchScorer<?> kind,
+      Function<Input, ParsedInput> answered,
       Progress progress) {
     Layout layout = kind.layout();
     if (!layout.isPooled()) {
       return List.of();
     }
-    List<Input> sample =
-        Seeds.sample(inputs, UNLABELED_SAMPLE, Seeds.stream(seed, "unlabeled")).stream()
-            .map(answered)
-            .toList();
+    List<Input> sample = Seeds.sample(inputs, UNLABELED_SAMPLE, Seeds.stream(seed, "unlabeled"));
     List<Evidence> evidence = new ArrayList<>();
-    Judgement.forEach(
-        kind,
+    kind.forEach(
         sample,
+        answered,
         progress,
         (input, outcomes) ->
             evidence.add(Evidence.of(input.id(), layout, outcomes, Evidence.ALL_FOLDS)));

@@ -1,31 +1,24 @@
 package dev.mutarank.engine.deep;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Layout;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.kind.View;
+import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.novelty.Landmarks;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -35,15 +28,13 @@ import java.util.stream.Collectors;
  *
  * @param <T> the medium's input
  */
-public final class DeepKind<T> implements Kind<Item<T>> {
+public final class DeepKind<T> extends LoadedKind<Item<T>> {
   private final Medium<T> medium;
   private final DeepParts parts;
   private final Compute compute;
   private final Known known;
-  private final Map<Group, DeepRecipe.Runner<T>> runners = new LinkedHashMap<>();
-  private final Layout layout;
 
-  /** What only {@code prepare} knows. Its readings spare the reference a second pass. */
+  /** What only {@code prepare} knows. With the readings, the model runs once on each label. */
   private record Known(
       Map<String, Medium.Reading> readings, List<Input> unlabeled, List<String> ids) {}
 
@@ -52,41 +43,36 @@ public final class DeepKind<T> implements Kind<Item<T>> {
   }
 
   private DeepKind(Medium<T> medium, DeepParts parts, Known known, Compute compute) {
+    super(medium.name(), parts.settings().classes());
     this.medium = medium;
     this.parts = parts;
     this.known = known;
     this.compute = compute;
-    float[] unknown = Prediction.ofClass(0, parts.settings().classes().size()).logProbabilities();
-    runners.put(
-        new Group("model", Group.Role.MODEL, "", 1),
+    add(
+        MODEL,
         items ->
             medium.hasModel()
                 ? Item.readings(medium, items).stream()
                     .map(reading -> logs(reading.outputs()))
                     .toList()
-                : Collections.nCopies(items.size(), unknown));
+                : unanswered(items));
     medium
         .detector(parts.learned())
-        .ifPresent(
-            detector ->
-                runners.put(Group.STRANGENESS, items -> detector.apply(Item.inputs(items))));
+        .ifPresent(detector -> add(Group.STRANGENESS, items -> detector.apply(Item.inputs(items))));
     if (medium.hasModel()) {
       addInputMutants();
     }
-    runners.putAll(DeepRecipe.named(parts.settings().recipe()).load(medium, parts, compute));
-    boolean pooled =
-        runners.keySet().stream().anyMatch(group -> group.role() == Group.Role.CROSS_FITTED);
+    addAll(DeepRecipe.named(parts.settings().recipe()).load(medium, parts, compute));
     Landmarks.from(parts.learned())
-        .ifPresent(
+        .map(
             landmarks ->
-                runners.putAll(
-                    Placing.groups(medium, landmarks, parts.settings(), pooled, compute)));
+                Placing.groups(medium, landmarks, parts.settings(), layout().isPooled(), compute))
+        .ifPresent(this::addAll);
     if (!medium.measures().isEmpty()) {
-      runners.put(
+      add(
           Group.measures(medium.name(), medium.measures()),
           items -> Item.readings(medium, items).stream().map(Medium.Reading::measures).toList());
     }
-    layout = new Layout(parts.settings().classes(), List.copyOf(runners.keySet()));
   }
 
   /** Trains the mutants that the study's recipe asks for. */
@@ -112,16 +98,6 @@ public final class DeepKind<T> implements Kind<Item<T>> {
   }
 
   @Override
-  public String name() {
-    return medium.name();
-  }
-
-  @Override
-  public Layout layout() {
-    return layout;
-  }
-
-  @Override
   public boolean hasModel() {
     return medium.hasModel();
   }
@@ -138,23 +114,13 @@ public final class DeepKind<T> implements Kind<Item<T>> {
 
   @Override
   public Item<T> decode(Input input) {
-    T decoded = medium.decode(parts.settings().naming().content(input));
+    return super.decode(input);
+  }
+
+  @Override
+  public Item<T> read(ParsedInput input) {
+    T decoded = medium.decode(parts.settings().naming().content(input.fields()));
     return new Item<>(decoded, medium.signature(decoded), known.readings().get(input.id()));
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<Item<T>> items) {
-    return run(group, items, Decision.TOP);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<Item<T>> items, Decision decision) {
-    boolean unanswered = group.role() == Group.Role.MODEL && !hasModel();
-    return requireNonNull(runners.get(group)).run(items).stream()
-        .map(
-            scores ->
-                unanswered ? Outcome.of(group, scores) : Outcome.decided(group, scores, decision))
-        .toList();
   }
 
   @Override
@@ -173,19 +139,13 @@ public final class DeepKind<T> implements Kind<Item<T>> {
   @Override
   public View view(Input input, List<Integer> classes) {
     Map<Integer, String> names = new LinkedHashMap<>();
-    classes.forEach(c -> names.put(c, layout.classes().get(c)));
+    classes.forEach(c -> names.put(c, layout().classes().get(c)));
     return medium.view(decode(input).input(), names);
   }
 
   @Override
   public List<Input> unlabeled() {
     return known.unlabeled();
-  }
-
-  /** None, since another folder or array may use the same ids. */
-  @Override
-  public Set<String> labeledIds() {
-    return Set.of();
   }
 
   @Override
@@ -195,28 +155,29 @@ public final class DeepKind<T> implements Kind<Item<T>> {
     medium.save(archive);
   }
 
+  private void addAll(Map<Group, DeepRecipe.Runner<T>> runners) {
+    runners.forEach((group, runner) -> add(group, runner::run));
+  }
+
   private void addInputMutants() {
     medium.changes().stream()
         .collect(
             Collectors.groupingBy(Medium.Change::family, LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (family, changes) ->
-                runners.put(
+                add(
                     new Group(family, Group.Role.MUTANTS, family, changes.size()),
-                    items -> {
-                      List<float[]> outputs =
-                          medium.outputs(
-                              items.stream()
-                                  .flatMap(
-                                      item ->
-                                          changes.stream()
-                                              .map(change -> change.apply().apply(item.input())))
-                                  .toList());
-                      return Batches.of(outputs.stream().map(this::logs).toList(), changes.size())
-                          .stream()
-                          .map(Vectors::joined)
-                          .toList();
-                    }));
+                    items -> runChanged(items, changes)));
+  }
+
+  /** Per item, the model's log-probabilities under each of the changes. */
+  private List<float[]> runChanged(List<Item<T>> items, List<Medium.Change<T>> changes) {
+    List<T> changed =
+        items.stream()
+            .flatMap(item -> changes.stream().map(one -> one.apply().apply(item.input())))
+            .toList();
+    List<float[]> logs = medium.outputs(changed).stream().map(this::logs).toList();
+    return Batches.of(logs, changes.size()).stream().map(Vectors::joined).toList();
   }
 
   private float[] logs(float[] outputs) {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.source.Content;
 import dev.mutarank.engine.source.FileIds;
 import dev.mutarank.engine.source.Source;
@@ -32,7 +32,7 @@ public record DeepParts(Settings settings, Map<String, Tensor> learned) {
   /**
    * The part that is no tensor.
    *
-   * @param logits whether the model's outputs are
+   * @param logits whether the model gives logits, which need a softmax to become probabilities
    */
   public record Settings(String recipe, List<String> classes, boolean logits, Naming naming) {}
 
@@ -49,7 +49,10 @@ public record DeepParts(Settings settings, Map<String, Tensor> learned) {
 
     /** The first of the fields that the input has. Having none is a {@link BadInputException}. */
     public JsonNode content(Input input) {
-      ObjectNode data = Json.object(input.data(), "the input's data");
+      return content(new ParsedInput(input).fields());
+    }
+
+    JsonNode content(ObjectNode data) {
       return Stream.concat(fields.stream(), Stream.of(Content.ARRAY.field()))
           .filter(data::hasNonNull)
           .findFirst()

@@ -7,10 +7,10 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
-import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.DealtLabel;
 import dev.mutarank.engine.net.Stack;
 import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.source.Source;
@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,7 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A user's labeled images, texts or sequences, read once.
+ * The training set of a deep kind: a user's labeled images, texts or sequences, read once.
  *
  * @param <T> the medium's input
  * @param examples in random order
@@ -80,10 +79,10 @@ public record Study<T>(
     List<String> seen = ClassNames.sorted(Set.copyOf(labels.byId().values()));
     labels.byId().forEach((id, label) -> provisional.put(id, seen.indexOf(label)));
 
-    Intake<T> intake = new Intake<>(medium, sources, terms.onBadInput(), progress);
-    Map<String, Intake.Taken> taken =
-        intake.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
-    Map<String, Input> kept = intake.kept();
+    LabeledReader<T> reader = new LabeledReader<>(medium, sources, terms.onBadInput(), progress);
+    Map<String, LabeledReader.Taken> taken =
+        reader.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
+    Map<String, Input> kept = reader.kept();
     List<double[]> outputs =
         taken.values().stream().map(one -> Scores.doubles(one.reading().outputs())).toList();
     List<String> classes =
@@ -97,20 +96,16 @@ public record Study<T>(
     List<Example> examples = new ArrayList<>();
     List<Trained.Reference> reference = new ArrayList<>();
     provisional.keySet().retainAll(taken.keySet());
-    for (String id : Folds.order(provisional, seed)) {
-      Intake.Taken one = requireNonNull(taken.get(id));
+    for (DealtLabel dealt : DealtLabel.deal(provisional, FOLDS, seed)) {
+      String id = dealt.id();
+      LabeledReader.Taken one = requireNonNull(taken.get(id));
       int label = classes.indexOf(labels.byId().get(id));
-      int fold = examples.size() % FOLDS;
       boolean heldOut = labels.heldOut().contains(id);
-      examples.add(
-          new Example(
-              id,
-              heldOut,
-              one.signature(),
-              one.reading(),
-              new Stack.Example(one.lesson(), label, fold)));
-      Optional.ofNullable(kept.get(id))
-          .ifPresent(input -> reference.add(new Trained.Reference(input, label, fold, heldOut)));
+      Stack.Example lesson = new Stack.Example(one.lesson(), label, dealt.fold());
+      examples.add(new Example(id, heldOut, one.signature(), one.reading(), lesson));
+      if (kept.containsKey(id)) {
+        reference.add(new Trained.Reference(kept.get(id), label, dealt.fold(), heldOut));
+      }
     }
     Study<T> study =
         new Study<>(
@@ -122,7 +117,7 @@ public record Study<T>(
                 sources.naming()),
             Seeds.sample(examples, examples.size(), Seeds.stream(seed, "examples")),
             reference,
-            intake.unlabeled(MOST_UNLABELED, seed),
+            reader.unlabeled(MOST_UNLABELED, seed),
             sources.data().hasIds());
     study.describe(progress);
     return study;

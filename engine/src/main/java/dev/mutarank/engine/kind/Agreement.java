@@ -1,12 +1,10 @@
 package dev.mutarank.engine.kind;
 
-import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.internal.CheckTally;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -15,17 +13,15 @@ import java.util.stream.IntStream;
  * splits tie.
  */
 public final class Agreement {
-  private static final double TOLERANCE = 1e-3;
+
   private static final double MOST_DIFFERENT = 0.002;
 
-  private final Path file;
   private final Map<String, Prediction> expected;
   private final Progress progress;
-  private final List<String> different = new ArrayList<>();
-  private int compared;
+  private final CheckTally tally;
 
   public Agreement(Path file, TableFiles files, List<String> classes, Progress progress) {
-    this.file = file;
+    tally = new CheckTally(file, MOST_DIFFERENT, "--classes, and how inputs are encoded or scaled");
     this.progress = progress;
     expected =
         PredictionFile.open(file, files)
@@ -44,37 +40,14 @@ public final class Agreement {
   public void compare(String id, float[] ours) {
     Prediction theirs = expected.get(id);
     if (theirs != null) {
-      compared++;
-      if (!IntStream.range(0, ours.length)
-          .allMatch(c -> Math.abs(ours[c] - theirs.probabilities()[c]) <= TOLERANCE)) {
-        different.add(id);
-      }
+      tally.add(
+          id,
+          IntStream.range(0, ours.length).mapToDouble(c -> ours[c] - theirs.probabilities()[c]));
     }
   }
 
   /** Says how it went, or throws if nothing was compared or too much differs. */
   public void conclude() {
-    if (compared == 0) {
-      throw new BadInputException(
-          file
-              + " names none of these rows; give probabilities for some of them, or pass it to 'rank --check' with its own rows");
-    }
-    if (different.size() > MOST_DIFFERENT * compared) {
-      throw new BadInputException(
-          String.format(
-              Locale.ROOT,
-              "our probabilities differ from %s on %,d of %,d inputs, such as %s; check --classes, and how inputs are encoded or scaled",
-              file,
-              different.size(),
-              compared,
-              BadInputException.quote(different.get(0))));
-    }
-    progress.note(
-        String.format(
-            Locale.ROOT,
-            "Check passed: %,d of %,d inputs match %s",
-            compared - different.size(),
-            compared,
-            file));
+    tally.conclude(progress);
   }
 }

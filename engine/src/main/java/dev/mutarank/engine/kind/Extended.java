@@ -8,7 +8,9 @@ import java.util.function.Function;
  * Another kind with one more group, which follows the model's.
  *
  * @param <T> a decoded input
+ * @deprecated A bundle's kind is a flat list of probes, and no longer a stack of wrappers.
  */
+@Deprecated
 public abstract class Extended<T> extends Wrapper<T, T> {
   private final Kind<T> kind;
   private final Group added;

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One kind of input, with a model for it and that model's mutants. This is the seam: nothing that
- * ranks or streams knows which kind it serves. Not thread-safe.
+ * One kind of input, with a model for it and that model's mutants. Nothing that ranks or streams
+ * knows which kind it serves. Not thread-safe.
  *
  * @param <T> a decoded input
  */

@@ -1,6 +1,7 @@
 package dev.mutarank.engine.kind;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * What one group gave for one input.
@@ -40,13 +41,18 @@ public record Outcome(String group, int[] votes, float[] values) {
   }
 
   /**
-   * Stands in for a group that a first pass spared: every vote is the model's answer, and every
-   * value is 0, which no log-probabilities can be.
+   * Stands in for a group that a first pass spared. The verdicts topic has one outcome per group,
+   * so every vote is the model's answer and every value is 0. {@link #isNotRun} tells it again.
    */
   public static Outcome notRun(Group group, Outcome model) {
     int[] votes = new int[group.hasMutants() ? group.size() : 0];
     Arrays.fill(votes, model.answer());
     return new Outcome(group.name(), votes, new float[group.valueCount(model.values.length)]);
+  }
+
+  /** Whether this outcome of cross-fitted mutants is {@link #notRun}: no real one is all zeros. */
+  public boolean isNotRun() {
+    return IntStream.range(0, values.length).allMatch(i -> values[i] == 0);
   }
 
   /** The answer, if this is the model's outcome. */

@@ -25,7 +25,7 @@ public record MutantPlan(
     this(structureMutants, featureOffsets, stacks, method, 0);
   }
 
-  /** What a stack of model mutants trains and runs on. */
+  /** The features, edges and labels that a stack of model mutants trains and runs on. */
   public enum Diet {
     /** What the model reads, with all labels that are not held out. */
     AS_THE_MODEL,

@@ -15,11 +15,11 @@ import dev.mutarank.engine.graph.LiveGraph;
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.kind.Surroundings;
+import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
@@ -27,7 +27,6 @@ import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +35,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Nodes of a graph as inputs. A decoded input is the node's number. */
-public final class NodeKind implements Kind<Integer> {
+public final class NodeKind extends LoadedKind<Integer> {
   public static final String NAME = "node";
 
   private static final int EMBEDDING = 96;
@@ -47,10 +46,6 @@ public final class NodeKind implements Kind<Integer> {
   private final List<Inference> inferences = new ArrayList<>();
   private final Optional<LabelContext> context;
 
-  /** Per group, what gives [nodes][size, classes] scores for a batch. */
-  private final Map<Group, Function<int[], List<float[]>>> runners = new LinkedHashMap<>();
-
-  private final Layout layout;
   private final Compute compute;
 
   public NodeKind(NodeParts parts, Compute compute) {
@@ -59,6 +54,7 @@ public final class NodeKind implements Kind<Integer> {
 
   /** The bundle's model and mutants on another graph. */
   NodeKind(NodeParts parts, Graph start, Compute compute) {
+    super(NAME, parts.settings().classes());
     this.parts = parts;
     this.compute = compute;
     graph = new LiveGraph(start);
@@ -66,7 +62,7 @@ public final class NodeKind implements Kind<Integer> {
         new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
     GraphView asGiven = new GraphView(graph.edges(), graph.features());
     Inference model = inference(asGiven, parts.model(), compute);
-    runners.put(new Group("model", Group.Role.MODEL, "", 1), batch -> model.predict(batch).rows());
+    addOnNodes(MODEL, batch -> model.predict(batch).rows());
     addInputMutants(model);
 
     if (parts.settings().kill().isEmpty()) {
@@ -79,21 +75,15 @@ public final class NodeKind implements Kind<Integer> {
             ? Optional.of(LabelContext.of(parts, graph))
             : Optional.empty();
     context.ifPresent(this::addContext);
-    layout = new Layout(parts.settings().classes(), List.copyOf(runners.keySet()));
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Layout layout() {
-    return layout;
   }
 
   @Override
   public Integer decode(Input input) {
+    return super.decode(input);
+  }
+
+  @Override
+  public Integer read(ParsedInput input) {
     int node = graph.number(input.id());
     if (node < 0) {
       throw new BadInputException(
@@ -104,27 +94,15 @@ public final class NodeKind implements Kind<Integer> {
     return node;
   }
 
+  /** Without a threshold the model casts no vote, so the pool takes its probabilities unclipped. */
   @Override
-  public List<Outcome> run(Group group, List<Integer> inputs) {
-    int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
-    return requireNonNull(runners.get(group)).apply(batch).stream()
-        .map(scores -> Outcome.of(group, scores))
-        .toList();
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<Integer> inputs, Decision decision) {
-    if (decision.equals(Decision.TOP) || !hasModel()) {
-      return run(group, inputs);
-    }
-    if (!parts.settings().kill().isEmpty()) {
+  protected boolean votesBy(Decision decision) {
+    boolean hasThreshold = !decision.equals(Decision.TOP) && hasModel();
+    if (hasThreshold && !parts.settings().kill().isEmpty()) {
       throw new BadInputException(
           "--threshold does not apply to --kill statistical; leave one of them out");
     }
-    int[] batch = inputs.stream().mapToInt(Integer::intValue).toArray();
-    return requireNonNull(runners.get(group)).apply(batch).stream()
-        .map(scores -> Outcome.decided(group, scores, decision))
-        .toList();
+    return hasThreshold;
   }
 
   @Override
@@ -211,6 +189,10 @@ public final class NodeKind implements Kind<Integer> {
     return parts;
   }
 
+  private void addOnNodes(Group group, Function<int[], List<float[]>> run) {
+    add(group, nodes -> run.apply(nodes.stream().mapToInt(Integer::intValue).toArray()));
+  }
+
   private Inference inference(GraphView view, Network network, Compute compute) {
     Inference inference = view.inference(network, compute);
     inferences.add(inference);
@@ -223,7 +205,7 @@ public final class NodeKind implements Kind<Integer> {
       Inference mutants =
           inference(requireNonNull(views.get(stack.diet())), parts.stacks().get(i), compute);
       Group.Role role = stack.diet().isCrossFitted() ? Group.Role.CROSS_FITTED : Group.Role.MUTANTS;
-      runners.put(
+      addOnNodes(
           new Group(stack.name(), role, Group.MODEL_FAMILY, parts.stacks().get(i).members()),
           batch -> mutants.predict(batch).rows());
     }
@@ -234,7 +216,7 @@ public final class NodeKind implements Kind<Integer> {
     Inference original = inference(view, parts.stacks().get(0), compute);
     for (int i = 1; i < parts.stacks().size(); i++) {
       Inference mutants = inference(view, parts.stacks().get(i), compute);
-      runners.put(
+      addOnNodes(
           new Group(
               parts.settings().stacks().get(i).name(),
               Group.Role.MUTANTS,
@@ -260,7 +242,7 @@ public final class NodeKind implements Kind<Integer> {
     NodeParts.Settings settings = parts.settings();
     StructureMutants structure = parts.structure();
     if (structure.count() > 0) {
-      runners.put(
+      addOnNodes(
           new Group("structure", Group.Role.MUTANTS, "structure", structure.count()),
           batch -> {
             List<Rewiring> mutants =
@@ -278,17 +260,17 @@ public final class NodeKind implements Kind<Integer> {
         new FloatArrayList(settings.featureOffsets().stream().map(offset -> 1 + offset).toList())
             .toFloatArray();
     if (factors.length > 0) {
-      runners.put(
+      addOnNodes(
           new Group("feature", Group.Role.MUTANTS, "feature", factors.length),
           batch -> model.predictScaled(batch, factors).rows());
     }
   }
 
   private void addContext(LabelContext labels) {
-    runners.put(
+    addOnNodes(
         new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS),
         batch -> Arrays.stream(batch).mapToObj(labels.nearby()::of).toList());
-    runners.put(
+    addOnNodes(
         new Group("similar", Group.Role.CONTEXT, "", 1),
         batch ->
             Arrays.stream(batch)

@@ -10,9 +10,9 @@ import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.Training;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.Nodes;
-import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.DealtLabel;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Trains the model mutants that a recipe asks for, and freezes the random choices. */
@@ -96,15 +95,8 @@ public final class NodePreparation {
             .mapToInt(MutantPlan.Stack::members)
             .findAny()
             .orElse(1);
-    List<String> ids = Folds.order(subject.labels(), seed);
-    return IntStream.range(0, ids.size())
-        .mapToObj(
-            i ->
-                new Trained.Reference(
-                    Input.of(ids.get(i)),
-                    label(ids.get(i)),
-                    i % folds,
-                    subject.heldOut().contains(ids.get(i))))
+    return DealtLabel.deal(subject.labels(), folds, seed).stream()
+        .map(one -> one.of(Input.of(one.id()), subject.heldOut()))
         .toList();
   }
 
@@ -184,10 +176,6 @@ public final class NodePreparation {
             epoch ->
                 new NodeParts.StackName(
                     kept.size() == 1 ? stack.name() : stack.name() + "@" + epoch, stack.diet()));
-  }
-
-  private int label(String id) {
-    return requireNonNull(subject.labels().get(id));
   }
 
   private List<String> sample(Collection<String> ids, int size, String purpose) {

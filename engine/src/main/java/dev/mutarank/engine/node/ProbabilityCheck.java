@@ -1,6 +1,5 @@
 package dev.mutarank.engine.node;
 
-import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -8,19 +7,16 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.ProbabilityFile;
 import dev.mutarank.engine.gnn.Inference;
 import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.kind.internal.CheckTally;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
  * Compares our forward pass with the user's own, since tensor names do not reveal every setting.
  */
 public final class ProbabilityCheck {
-  /** Leaves room for a GPU's arithmetic and for rounding to three decimals. */
-  private static final double TOLERANCE = 1e-3;
-
   private ProbabilityCheck() {}
 
   /**
@@ -37,38 +33,20 @@ public final class ProbabilityCheck {
     Tensor ours =
         new Inference(subject.model(), graph.edges(), graph.nodes().features(), compute)
             .predict(nodes);
-    double worst = 0;
-    String worstId = ids.get(0);
+    CheckTally tally =
+        new CheckTally(
+            expected.path(),
+            0,
+            "that it holds softmax outputs from eval mode, then --activation, --set, --layers and --undirected");
     for (int i = 0; i < nodes.length; i++) {
       float[] theirs = requireNonNull(expected.byId().get(ids.get(i)));
-      float[] logProbabilities = ours.row(i);
-      double difference =
+      float[] logs = ours.row(i);
+      tally.add(
+          ids.get(i),
           IntStream.range(0, columns.length)
-              .mapToDouble(c -> Math.abs(Math.exp(logProbabilities[c]) - theirs[columns[c]]))
-              .max()
-              .orElseThrow();
-      if (Double.compare(difference, worst) > 0) {
-        worst = difference;
-        worstId = ids.get(i);
-      }
+              .mapToDouble(c -> Math.exp(logs[c]) - theirs[columns[c]]));
     }
-    if (Double.compare(worst, TOLERANCE) > 0) {
-      throw new BadInputException(
-          String.format(
-              Locale.ROOT,
-              "our probabilities differ from %s by up to %.3f, at node %s; check that it holds softmax outputs from eval mode, then --activation, --set, --layers and --undirected",
-              expected.path(),
-              worst,
-              quote(worstId)));
-    }
-    progress.note(
-        String.format(
-            Locale.ROOT,
-            "Check passed: %,d nodes match %s within %.1e",
-            nodes.length,
-            expected.path(),
-            worst));
-    return worst;
+    return tally.conclude(progress);
   }
 
   /** By name where the header names the classes, and otherwise by position. */

@@ -68,8 +68,7 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   boolean isSpared() {
     for (int index = 0; index < outcomes.size(); index++) {
       if (layout.groups().get(index).role() == Group.Role.CROSS_FITTED) {
-        float[] values = outcomes.get(index).values();
-        return values[0] == 0 && Features.allEqual(values);
+        return outcomes.get(index).isNotRun();
       }
     }
     return false;

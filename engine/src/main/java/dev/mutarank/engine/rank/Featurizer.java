@@ -66,11 +66,15 @@ public final class Featurizer {
                           case RELATIONS ->
                               IntStream.range(0, group.size()).mapToObj(Violations::feature);
                           case MEASURES -> group.subjects().stream();
-                          case FLAG -> Stream.of("flag." + group.name());
+                          case FLAG -> Stream.of(flagName(group));
                           default -> Stream.<String>empty();
                         }))
         .flatMap(part -> part)
         .toList();
+  }
+
+  static String flagName(Group flag) {
+    return "flag." + flag.name();
   }
 
   public Layout layout() {

@@ -17,8 +17,8 @@ public final class Reasons {
   /** The kill bits of input mutants that change one named part. */
   private final Map<String, BitSet> nudges = new LinkedHashMap<>();
 
-  /** What a flag's number names; the flag is the last feature. */
-  private final List<String> flagged;
+  /** The columns that a flag may name, by the place of that flag among the named features. */
+  private final Map<Integer, List<String>> flags = new LinkedHashMap<>();
 
   /** The place of the strangeness among the named features, or -1. */
   private final int strangeness;
@@ -33,9 +33,11 @@ public final class Reasons {
   public Reasons(Layout layout, Costs costs) {
     this.costs = costs;
     violations = new Violations(layout);
-    strangeness = Featurizer.namesOf(layout).indexOf(Group.STRANGENESS.name());
-    Group last = layout.groups().get(layout.groups().size() - 1);
-    flagged = last.role() == Group.Role.FLAG ? last.subjects() : List.of();
+    List<String> names = Featurizer.namesOf(layout);
+    strangeness = names.indexOf(Group.STRANGENESS.name());
+    layout.groups().stream()
+        .filter(group -> group.role() == Group.Role.FLAG)
+        .forEach(group -> flags.put(names.indexOf(Featurizer.flagName(group)), group.subjects()));
     classes = layout.classes();
     modelMutants = layout.bitsOf(Group.MODEL_FAMILY).cardinality();
     layout.families().stream()
@@ -104,11 +106,15 @@ public final class Reasons {
     } else if (features.kills().isEmpty()) {
       reason.add("no mutant disagrees");
     }
-    int flag = flagged.isEmpty() ? 0 : (int) features.values()[features.values().length - 1];
-    if (flag != 0 && Math.abs(flag) <= flagged.size()) {
-      reason.add(
-          flagged.get(Math.abs(flag) - 1) + (flag > 0 ? " has an unseen category" : " is missing"));
-    }
+    flags.forEach(
+        (place, columns) -> {
+          int flag = (int) features.values()[place];
+          if (flag != 0 && Math.abs(flag) <= columns.size()) {
+            reason.add(
+                columns.get(Math.abs(flag) - 1)
+                    + (flag > 0 ? " has an unseen category" : " is missing"));
+          }
+        });
     if (isUnfamiliar(features)) {
       reason.add("it is unlike the labeled inputs");
     }

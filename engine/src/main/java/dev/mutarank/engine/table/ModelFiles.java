@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
 import dev.mutarank.engine.files.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +32,7 @@ public final class ModelFiles {
   private ModelFiles() {}
 
   public static boolean isAddress(String model) {
-    return model.matches("(?i)https?://.*");
+    return PrepareRequest.Model.isAddress(model);
   }
 
   /** {@code output} names an endpoint's probabilities, or is empty. */

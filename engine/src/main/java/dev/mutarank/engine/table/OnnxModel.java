@@ -50,11 +50,8 @@ public record OnnxModel(byte[] bytes) implements TableModel {
 
   @Override
   public Runner open(Columns columns, Compute compute) {
-    Runner session =
-        compute.own(
-            new OnnxSession(
-                OnnxGraph.simplified(proto()).toByteArray(), ports(), columns, isDear()));
-    // Others may turn a gap into numbers that mean nothing.
+    Runner session = new OnnxSession(this, columns, compute);
+    // Any other model may turn a gap into numbers that mean nothing.
     boolean knowsGaps =
         proto().getGraph().getNodeList().stream()
             .anyMatch(node -> node.getOpType().matches("Imputer|IsNaN|TreeEnsemble.*"));

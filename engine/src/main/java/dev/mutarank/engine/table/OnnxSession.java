@@ -5,16 +5,13 @@ import static java.util.Objects.requireNonNull;
 import ai.onnxruntime.NodeInfo;
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
-import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
-import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.TensorInfo;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.runtime.Ort;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.runtime.internal.OnnxFeeder;
+import dev.mutarank.engine.tensor.Compute;
 import java.nio.FloatBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,104 +19,76 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** An ONNX model, loaded into ONNX Runtime on one thread. */
-final class OnnxSession implements TableModel.Runner, AutoCloseable {
+final class OnnxSession implements TableModel.Runner {
   private static final int BATCH = 1024;
 
-  /** A row may need a number per training row. */
-  private static final int DEAR_BATCH = 16;
+  /** Nearest neighbours need a number per training row for each row of a batch. */
+  private static final int EXPENSIVE_BATCH = 16;
 
-  private final OrtEnvironment environment = Ort.environment();
-  private final Map<String, TensorInfo> inputs = new HashMap<>();
+  private final OnnxFeeder feeder;
   private final List<TableModel.Port> ports;
   private final Columns columns;
-  private final OrtSession session;
   private final String output;
   private final int batch;
 
-  OnnxSession(byte[] model, List<TableModel.Port> ports, Columns columns, boolean dear) {
-    this.ports = ports;
+  OnnxSession(OnnxModel model, Columns columns, Compute compute) {
     this.columns = columns;
-    session = Ort.open(model);
-    try {
-      session
-          .getInputInfo()
-          .forEach((name, input) -> inputs.put(name, (TensorInfo) input.getInfo()));
-      output = scores(session.getOutputInfo().values());
-    } catch (OrtException e) {
-      throw new IllegalStateException("a model that loads describes itself", e);
-    }
+    ports = model.ports();
+    feeder = new OnnxFeeder(OnnxGraph.simplified(model.proto()).toByteArray(), compute);
+    output = scores(feeder.outputs());
     boolean oneAtATime =
-        inputs.values().stream()
+        feeder.inputs().values().stream()
             .anyMatch(input -> input.getShape().length > 0 && input.getShape()[0] == 1);
-    batch = oneAtATime ? 1 : dear ? DEAR_BATCH : BATCH;
+    batch = oneAtATime ? 1 : model.isDear() ? EXPENSIVE_BATCH : BATCH;
   }
 
   @Override
   public List<double[]> run(List<TableRow> rows) {
-    List<double[]> outputs = new ArrayList<>();
-    for (int start = 0; start < rows.size(); start += batch) {
-      runBatch(rows.subList(start, Math.min(rows.size(), start + batch)), outputs);
-    }
-    return outputs;
+    return Batches.map(rows, batch, this::runBatch);
   }
 
-  private void runBatch(List<TableRow> rows, List<double[]> outputs) {
-    Map<String, OnnxTensor> tensors = new HashMap<>();
+  private List<double[]> runBatch(List<TableRow> rows) {
+    Map<String, OnnxFeeder.Values> given = new HashMap<>();
+    int first = 0;
+    for (TableModel.Port port : ports) {
+      int width = port.width() < 0 ? columns.size() - first : port.width();
+      given.put(
+          port.name(),
+          values(requireNonNull(feeder.inputs().get(port.name())), rows, first, width));
+      first += width;
+    }
     try {
-      int first = 0;
-      for (TableModel.Port port : ports) {
-        int width = port.width() < 0 ? columns.size() - first : port.width();
-        tensors.put(
-            port.name(), tensor(requireNonNull(inputs.get(port.name())), rows, first, width));
-        first += width;
-      }
-      try (OrtSession.Result result = session.run(tensors, Set.of(output))) {
-        double[] all = numbers((OnnxTensor) result.get(0));
-        int width = all.length / rows.size();
-        IntStream.range(0, rows.size())
-            .forEach(row -> outputs.add(Arrays.copyOfRange(all, row * width, (row + 1) * width)));
-      }
+      double[] all = feeder.run(given, List.of(output), OnnxSession::numbers).get(0);
+      int width = all.length / rows.size();
+      return IntStream.range(0, rows.size())
+          .mapToObj(row -> Arrays.copyOfRange(all, row * width, (row + 1) * width))
+          .toList();
     } catch (OrtException e) {
       throw new BadInputException(
           "the ONNX model fails on these rows (" + e.getMessage() + "); check their columns", e);
-    } finally {
-      tensors.values().forEach(OnnxTensor::close);
     }
   }
 
-  private OnnxTensor tensor(TensorInfo input, List<TableRow> rows, int first, int width)
-      throws OrtException {
+  /** A whole number cannot be missing, so the column's typical value takes its place. */
+  private OnnxFeeder.Values values(TensorInfo input, List<TableRow> rows, int first, int width) {
     long[] shape =
         input.getShape().length == 1 ? new long[] {rows.size()} : new long[] {rows.size(), width};
-    int count = rows.size() * width;
     if (input.type == OnnxJavaType.STRING) {
-      String[] texts = new String[count];
+      String[] texts = new String[rows.size() * width];
       Arrays.setAll(
           texts, i -> rows.get(i / width).text(first + i % width, columns.get(first + i % width)));
-      return OnnxTensor.createTensor(environment, texts, shape);
+      return new OnnxFeeder.Texts(shape, texts);
     }
-    ByteBuffer buffer =
-        ByteBuffer.allocateDirect(count * input.type.size).order(ByteOrder.nativeOrder());
-    for (int i = 0; i < count; i++) {
-      double value = rows.get(i / width).values()[first + i % width];
-      long whole =
-          Math.round(Double.isNaN(value) ? columns.get(first + i % width).typical() : value);
-      switch (input.type) {
-        case FLOAT -> buffer.putFloat((float) value);
-        case DOUBLE -> buffer.putDouble(value);
-        case INT64 -> buffer.putLong(whole);
-        case INT32 -> buffer.putInt((int) whole);
-        case BOOL, INT8, UINT8 -> buffer.put((byte) whole);
-        default ->
-            throw new BadInputException(
-                "the model takes numbers of type " + input.type + "; export it for float32");
-      }
-    }
-    return OnnxTensor.createTensor(environment, buffer.flip(), shape, input.type);
+    boolean whole = input.type != OnnxJavaType.FLOAT && input.type != OnnxJavaType.DOUBLE;
+    return new OnnxFeeder.Numbers(
+        shape,
+        i -> {
+          double value = rows.get(i / width).values()[first + i % width];
+          return whole && Double.isNaN(value) ? columns.get(first + i % width).typical() : value;
+        });
   }
 
   private static double[] numbers(OnnxTensor tensor) {
@@ -146,10 +115,5 @@ final class OnnxSession implements TableModel.Runner, AutoCloseable {
             () ->
                 new BadInputException(
                     "the model gives no probabilities or scores; export it with them, or give its --predictions"));
-  }
-
-  @Override
-  public void close() throws OrtException {
-    session.close();
   }
 }

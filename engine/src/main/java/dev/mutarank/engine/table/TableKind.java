@@ -4,59 +4,60 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.kind.Decision;
-import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Layout;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.DealtLabel;
+import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.kind.internal.Probe;
 import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.table.internal.TableProvider;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Rows of a table as inputs. An input's data is a JSON object of its cells by column name. */
-public final class TableKind implements Kind<TableRow> {
+public final class TableKind extends LoadedKind<TableRow> {
   public static final String NAME = "table";
 
   private final TableParts parts;
   private final List<Input> unlabeled;
-  private final Map<Group, TableRecipe.Runner> runners = new LinkedHashMap<>();
-  private final Layout layout;
+  private final Optional<RelationProbe> relations;
 
   /** {@code unlabeled} is a sample of the rows to come, if there is one. */
   public TableKind(TableParts parts, List<Input> unlabeled, Compute compute) {
+    super(NAME, parts.classes());
     this.parts = parts;
     this.unlabeled = unlabeled;
+    relations = Optional.empty();
     Columns columns = parts.columns();
     Optional<Predictor> model =
         parts.model().stream()
             .findFirst()
             .map(one -> new Predictor(one.open(columns, compute), columns, parts.logits()));
-    float[] unknown = Prediction.ofClass(0, parts.classes().size()).logProbabilities();
-    runners.put(
-        new Group("model", Group.Role.MODEL, "", 1),
-        rows ->
-            model
-                .map(one -> one.of(rows))
-                .orElseGet(() -> Collections.nCopies(rows.size(), unknown)));
-    runners.putAll(TableRecipe.named(parts.recipe()).load(parts, model, compute));
-    runners.put(
+    add(MODEL, rows -> model.map(one -> one.of(rows)).orElseGet(() -> unanswered(rows)));
+    TableRecipe.named(parts.recipe())
+        .load(parts, model, compute)
+        .forEach((group, runner) -> add(group, runner::run));
+    add(
         new Group("unusual", Group.Role.FLAG, "", 1, columns.names()),
         rows -> rows.stream().map(row -> new float[] {columns.flag(row)}).toList());
-    layout = new Layout(parts.classes(), List.copyOf(runners.keySet()));
+  }
+
+  private TableKind(TableKind plain, List<Relation> declared) {
+    super(NAME, plain.parts.classes());
+    parts = plain.parts;
+    unlabeled = plain.unlabeled;
+    Probe<TableRow> model = plain.probes().get(0);
+    relations = Optional.of(new RelationProbe(declared, columns(), model));
+    add(model);
+    add(relations.get());
+    plain.probes().stream().skip(1).forEach(this::add);
   }
 
   /** Trains the mutants that a recipe asks for. */
@@ -67,20 +68,18 @@ public final class TableKind implements Kind<TableRow> {
         .labels()
         .byId()
         .forEach((id, label) -> labels.put(id, subject.classes().indexOf(label)));
-    List<String> ids = Folds.order(labels, seed);
-    List<Trained.Reference> reference = new ArrayList<>();
-    List<TableRecipe.Example> examples = new ArrayList<>();
-    for (String id : ids) {
-      int label = requireNonNull(labels.get(id));
-      int fold = reference.size() % DefaultTableRecipe.FOLDS;
-      reference.add(
-          new Trained.Reference(
-              requireNonNull(subject.rows().get(id)),
-              label,
-              fold,
-              subject.labels().heldOut().contains(id)));
-      examples.add(new TableRecipe.Example(subject.row(id), label, fold));
-    }
+    List<DealtLabel> dealt = DealtLabel.deal(labels, DefaultTableRecipe.FOLDS, seed);
+    List<Trained.Reference> reference =
+        dealt.stream()
+            .map(
+                one ->
+                    one.of(
+                        requireNonNull(subject.rows().get(one.id())), subject.labels().heldOut()))
+            .toList();
+    List<TableRecipe.Example> examples =
+        dealt.stream()
+            .map(one -> new TableRecipe.Example(subject.row(one.id()), one.label(), one.fold()))
+            .toList();
     TableRecipe.Mutants mutants = recipe.train(subject, examples, seed, compute, progress);
     TableParts parts =
         new TableParts(
@@ -91,7 +90,7 @@ public final class TableKind implements Kind<TableRow> {
             subject.model().stream().toList(),
             subject.logits(),
             mutants,
-            subject.hasIds() ? ids : List.of());
+            subject.hasIds() ? dealt.stream().map(DealtLabel::id).toList() : List.of());
     List<Input> unlabeled =
         subject.rows().values().stream().filter(row -> !labels.containsKey(row.id())).toList();
     return new Trained(
@@ -109,14 +108,9 @@ public final class TableKind implements Kind<TableRow> {
     return parts.columns();
   }
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Layout layout() {
-    return layout;
+  /** The same with the user's relations as one more family of mutants. */
+  public TableKind with(List<Relation> declared) {
+    return declared.isEmpty() ? this : new TableKind(this, declared);
   }
 
   @Override
@@ -126,22 +120,12 @@ public final class TableKind implements Kind<TableRow> {
 
   @Override
   public TableRow decode(Input input) {
-    return parts.columns().read(Json.object(input.data(), "the input's data"));
+    return super.decode(input);
   }
 
   @Override
-  public List<Outcome> run(Group group, List<TableRow> inputs) {
-    return run(group, inputs, Decision.TOP);
-  }
-
-  @Override
-  public List<Outcome> run(Group group, List<TableRow> inputs, Decision decision) {
-    boolean unanswered = group.role() == Group.Role.MODEL && !hasModel();
-    return requireNonNull(runners.get(group)).run(inputs).stream()
-        .map(
-            scores ->
-                unanswered ? Outcome.of(group, scores) : Outcome.decided(group, scores, decision))
-        .toList();
+  public TableRow read(ParsedInput input) {
+    return parts.columns().read(input.fields());
   }
 
   @Override
@@ -159,14 +143,11 @@ public final class TableKind implements Kind<TableRow> {
     return unlabeled;
   }
 
-  /** None, since another file may number its rows from 0 too. */
-  @Override
-  public Set<String> labeledIds() {
-    return Set.of();
-  }
-
   @Override
   public void save(ArchiveWriter archive) throws IOException {
+    if (relations.isPresent()) {
+      archive.addJson(TableProvider.RELATIONS, relations.get().relations());
+    }
     parts.write(archive);
   }
 }

@@ -40,7 +40,7 @@ public sealed interface TableModel permits OnnxModel, XgboostModel, RemoteModel 
   /** The classes that the model itself names, if it does. */
   List<String> classes();
 
-  /** Whether it runs too slowly, or on too dear a machine, for a dozen input mutants per row. */
+  /** Whether it is too expensive to run, in time or money, for a dozen input mutants per row. */
   boolean isDear();
 
   /** Loads it. {@code columns} are those of its ports, in order. */

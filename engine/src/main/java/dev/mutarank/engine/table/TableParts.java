@@ -9,7 +9,7 @@ import java.util.List;
  * Everything that a table bundle stores of its model and mutants.
  *
  * @param model none where predictions are logged
- * @param logits whether the model's outputs are
+ * @param logits whether the model gives logits, which need a softmax to become probabilities
  * @param ids of the rows that the mutants were trained on, where they are the user's own
  */
 public record TableParts(

@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 /**
  * A user's table with its labels and, unless predictions were logged, its model.
  *
- * @param logits whether the model's outputs are
+ * @param logits whether the model gives logits, which need a softmax to become probabilities
  * @param rows the labeled rows and a sample of the others, by id
  * @param hasIds whether the ids are the user's own, and not row numbers
  */
@@ -195,8 +195,10 @@ public record TableSubject(
     if (counts.isEmpty() || counts.get(0).isEmpty()) {
       throw new BadInputException(file + " needs at least one row and one feature column");
     }
-    Wiring wiring = new Wiring(file, cells, labelCopies(table, labels));
-    return model.map(one -> wiring.of(one.ports(), progress)).orElseGet(() -> wiring.all(progress));
+    ColumnBinding binding = new ColumnBinding(file, cells, labelCopies(table, labels));
+    return model
+        .map(one -> binding.of(one.ports(), progress))
+        .orElseGet(() -> binding.all(progress));
   }
 
   /**

@@ -4,35 +4,28 @@ import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
-import dev.mutarank.engine.kind.Extended;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.Probe;
 import dev.mutarank.engine.novelty.Detector;
 import java.io.IOException;
 import java.util.List;
 
 /**
- * Gives any kind the Mahalanobis detector of unfamiliar inputs, on the kind's own embedding.
+ * The Mahalanobis detector of unfamiliar inputs. It serves any kind, on that kind's embedding.
  *
  * @param <T> a decoded input
  */
-final class Watching<T> extends Extended<T> {
+record NoveltyProbe<T>(Kind<T> kind, Detector detector) implements Probe<T> {
   private static final String PART = "detector.json";
   private static final int MOST_FITTED = 10_000;
 
-  private final Detector detector;
-
-  private Watching(Kind<T> kind, Detector detector) {
-    super(kind, Group.STRANGENESS);
-    this.detector = detector;
-  }
-
-  /** The kind as it is, if it has its own detector, no embedding or too few labels. */
-  static <T> Kind<T> fit(Kind<T> kind, List<Trained.Reference> reference, long seed) {
+  /** None if the kind has its own detector, no embedding or too few labels. */
+  static <T> List<Probe<T>> fit(Kind<T> kind, List<Trained.Reference> reference, long seed) {
     if (reference.size() < Detector.FEWEST_LABELS
         || kind.layout().groups().contains(Group.STRANGENESS)) {
-      return kind;
+      return List.of();
     }
     List<Trained.Reference> sample =
         Seeds.sample(reference, MOST_FITTED, Seeds.stream(seed, "detector"));
@@ -41,28 +34,31 @@ final class Watching<T> extends Extended<T> {
             sample,
             kind.batchSize(),
             batch -> kind.embed(batch.stream().map(label -> kind.decode(label.input())).toList()));
+    int[] labels = sample.stream().mapToInt(Trained.Reference::label).toArray();
     return vectors.isEmpty()
-        ? kind
-        : new Watching<>(
-            kind,
-            Detector.fit(vectors, sample.stream().mapToInt(Trained.Reference::label).toArray()));
+        ? List.of()
+        : List.of(new NoveltyProbe<>(kind, Detector.fit(vectors, labels)));
   }
 
-  /** With the bundle's detector, if it has one. */
-  static <T> Kind<T> read(Kind<T> kind, ArchiveReader archive) {
-    return archive.has(PART) ? new Watching<>(kind, archive.readJson(PART, Detector.class)) : kind;
+  /** The bundle's detector, if it has one. */
+  static <T> List<Probe<T>> read(Kind<T> kind, ArchiveReader archive) {
+    return archive.has(PART)
+        ? List.of(new NoveltyProbe<>(kind, archive.readJson(PART, Detector.class)))
+        : List.of();
   }
 
   @Override
-  protected List<float[]> measure(List<T> inputs) {
-    return embed(inputs).stream()
-        .map(vector -> new float[] {detector.strangeness(vector)})
-        .toList();
+  public Group group() {
+    return Group.STRANGENESS;
+  }
+
+  @Override
+  public List<float[]> run(List<T> batch) {
+    return kind.embed(batch).stream().map(one -> new float[] {detector.strangeness(one)}).toList();
   }
 
   @Override
   public void save(ArchiveWriter archive) throws IOException {
     archive.addJson(PART, detector);
-    super.save(archive);
   }
 }

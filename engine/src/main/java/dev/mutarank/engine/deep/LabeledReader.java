@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
  *
  * @param <T> the medium's input
  */
-final class Intake<T> {
+final class LabeledReader<T> {
   private final Medium<T> medium;
   private final Study.Sources sources;
   private final Consumer<BadInputException> onBadInput;
@@ -46,7 +46,7 @@ final class Intake<T> {
 
   private record Waiting<T>(String id, T decoded) {}
 
-  Intake(
+  LabeledReader(
       Medium<T> medium,
       Study.Sources sources,
       Consumer<BadInputException> onBadInput,

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Decides which of a table's columns a model reads, and as what. */
-final class Wiring {
+final class ColumnBinding {
   private final Path file;
   private final Map<String, Map<String, Integer>> cells;
   private final List<String> unused;
@@ -23,7 +23,7 @@ final class Wiring {
   private final Set<String> labelCopies;
 
   /** {@code cells} counts each column's values, with the columns in file order. */
-  Wiring(Path file, Map<String, Map<String, Integer>> cells, Set<String> labelCopies) {
+  ColumnBinding(Path file, Map<String, Map<String, Integer>> cells, Set<String> labelCopies) {
     this.file = file;
     this.labelCopies = labelCopies;
     this.cells = cells;

@@ -1,0 +1,70 @@
+package dev.mutarank.engine.bundle.internal;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.Agreement;
+import dev.mutarank.engine.kind.PredictionFile;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * What a user gives to {@code prepare}.
+ *
+ * @param kindOptions one record of options for each kind that has flags of its own
+ */
+public record PrepareRequest(Data data, Model model, Choices choices, List<Record> kindOptions) {
+  /** Without a file of {@code labels}, they are a table's own column or the names of folders. */
+  public record Data(Path path, Optional<Path> labels, Optional<Path> heldOut, TableFiles table) {}
+
+  /**
+   * The user's model, or what it answered.
+   *
+   * @param name its file or URL
+   * @param classes its outputs in order, or none if the user did not name them
+   * @param check its own probabilities, which ours must match
+   */
+  public record Model(
+      Optional<String> name,
+      List<String> classes,
+      Optional<PredictionFile> logged,
+      Optional<Path> check) {
+    public static boolean isAddress(String name) {
+      return name.matches("(?i)https?://.*");
+    }
+
+    /** Whether it is bare weights, from which we rebuild the network. */
+    public boolean isWeights() {
+      return name.filter(file -> file.endsWith(".safetensors")).isPresent();
+    }
+
+    /** The classes of a model that is known only from its logged predictions. */
+    public List<String> loggedClasses(Collection<String> labels) {
+      return logged.orElseThrow().classes(classes, labels);
+    }
+  }
+
+  /** {@code badRows} gets each input that cannot be used, and throws unless those are skipped. */
+  public record Choices(String recipe, long seed, BadRows badRows) {}
+
+  public <O extends Record> O options(Class<O> type) {
+    return kindOptions.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  /** Applies {@code --check}, if it was given. {@code ours} runs the model on the wanted ids. */
+  public void check(
+      List<String> classes,
+      Function<Predicate<String>, Map<String, float[]>> ours,
+      Progress progress) {
+    if (model.check().isPresent()) {
+      Agreement agreement = new Agreement(model.check().get(), data.table(), classes, progress);
+      ours.apply(agreement::expects).forEach(agreement::compare);
+      agreement.conclude();
+    }
+  }
+}

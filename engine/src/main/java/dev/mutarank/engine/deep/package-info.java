@@ -1,0 +1,2 @@
+/** The mutants that images, texts and sequences share. */
+package dev.mutarank.engine.deep;

@@ -1,0 +1,2 @@
+/** Runs and trains graph neural networks. */
+package dev.mutarank.engine.gnn;

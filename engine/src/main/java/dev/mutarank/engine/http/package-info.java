@@ -1,0 +1,2 @@
+/** HTTP calls with a time limit. */
+package dev.mutarank.engine.http;

@@ -1,0 +1,2 @@
+/** Images as inputs. */
+package dev.mutarank.engine.image;

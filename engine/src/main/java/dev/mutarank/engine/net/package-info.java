@@ -1,0 +1,2 @@
+/** Small networks that train side by side as mutants. */
+package dev.mutarank.engine.net;

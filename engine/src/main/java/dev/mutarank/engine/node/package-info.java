@@ -1,0 +1,2 @@
+/** Nodes of a graph as inputs. */
+package dev.mutarank.engine.node;

@@ -1,0 +1,2 @@
+/** Measures how unfamiliar an input is. */
+package dev.mutarank.engine.novelty;

@@ -1,0 +1,2 @@
+/** Decodes, resizes and draws pictures. */
+package dev.mutarank.engine.picture;

@@ -1,0 +1,2 @@
+/** Turns outcomes into features, scores and reasons. */
+package dev.mutarank.engine.rank;

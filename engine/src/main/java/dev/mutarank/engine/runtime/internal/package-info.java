@@ -1,0 +1,2 @@
+/** Feeds ONNX models. Unstable: it may change in any release. */
+package dev.mutarank.engine.runtime.internal;

@@ -1,0 +1,2 @@
+/** Runs users' ONNX and TorchScript models. */
+package dev.mutarank.engine.runtime;

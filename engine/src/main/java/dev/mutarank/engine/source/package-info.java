@@ -1,0 +1,2 @@
+/** Finds inputs in folders, arrays and columns. */
+package dev.mutarank.engine.source;

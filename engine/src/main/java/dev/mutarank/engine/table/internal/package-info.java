@@ -1,0 +1,2 @@
+/** The provider of rows. Unstable: it may change in any release. */
+package dev.mutarank.engine.table.internal;

@@ -1,0 +1,2 @@
+/** Rows of a table as inputs. */
+package dev.mutarank.engine.table;

@@ -1,0 +1,2 @@
+/** Texts as inputs. */
+package dev.mutarank.engine.text;

@@ -2,6 +2,7 @@ package dev.mutarank.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.app.internal.console.Ports;
 import dev.mutarank.engine.BadInputException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -18,7 +19,6 @@ import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real one-node Kafka cluster inside this JVM, on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
-  static final int DEFAULT_PORT = 9092;
 
   private static final String CONTROLLER = "CONTROLLER";
 

@@ -2,6 +2,7 @@ package dev.mutarank.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.app.internal.console.Logs;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 

@@ -1,19 +1,31 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.internal.client.ExportCommand;
+import dev.mutarank.app.internal.client.ForgetCommand;
+import dev.mutarank.app.internal.client.QualityCommand;
+import dev.mutarank.app.internal.client.QueueCommand;
+import dev.mutarank.app.internal.client.RankerCommand;
+import dev.mutarank.app.internal.client.SendCommand;
+import dev.mutarank.app.internal.client.TopicsCommand;
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.demo.DemoCommand;
+import dev.mutarank.app.internal.doctor.DoctorCommand;
+import dev.mutarank.app.internal.offline.EvaluateCommand;
+import dev.mutarank.app.internal.offline.PerturbCommand;
+import dev.mutarank.app.internal.offline.RankCommand;
+import dev.mutarank.app.internal.offline.ScanCommand;
+import dev.mutarank.app.internal.offline.SelectCommand;
+import dev.mutarank.app.internal.prepare.PrepareCommand;
+import dev.mutarank.app.internal.serve.BridgeCommand;
+import dev.mutarank.app.internal.serve.RunCommand;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.kind.ModelUnavailableException;
-import dev.mutarank.engine.rank.Lane;
-import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.select.Goal;
-import dev.mutarank.engine.sequence.Readout;
-import dev.mutarank.engine.source.FileIds;
-import dev.mutarank.papers.Perturbation;
-import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -76,20 +88,6 @@ final class Mutarank {
             .setErr(err)
             .setExpandAtFiles(false)
             .registerConverter(Duration.class, Choices::duration)
-            .registerConverter(Perturbation.class, Choices.of(Perturbation.class))
-            .registerConverter(KillOptions.Rule.class, Choices.of(KillOptions.Rule.class))
-            .registerConverter(
-                ConnectorOptions.LoggerMode.class, Choices.of(ConnectorOptions.LoggerMode.class))
-            .registerConverter(DeepOptions.KindName.class, Choices.of(DeepOptions.KindName.class))
-            .registerConverter(
-                ImageOptions.DetectorName.class, Choices.of(ImageOptions.DetectorName.class))
-            .registerConverter(FileIds.class, Choices.of(FileIds.class))
-            .registerConverter(Readout.class, Choices.of(Readout.class))
-            .registerConverter(Lane.class, Choices.of(Lane.class))
-            .registerConverter(Goal.class, Choices.of(Goal.class))
-            .registerConverter(Role.class, Choices.of(Role.class))
-            .registerConverter(Activation.class, Choices.of(Activation.class))
-            .registerConverter(ReferenceMode.class, Choices.of(ReferenceMode.class))
             .setParameterExceptionHandler(
                 (e, unused) ->
                     fail(
@@ -100,11 +98,24 @@ final class Mutarank {
                                 e.getMessage(),
                                 e.getCommandLine().getCommandSpec().qualifiedName())))
             .setExecutionExceptionHandler((e, unused, parsed) -> report(err, e));
+    readEnumsAsWords(command);
     try {
       return command.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     } catch (OutOfMemoryError e) {
       return fail(err, UNEXPECTED, "out of memory; allow more with JAVA_OPTS=-Xmx8g");
     }
+  }
+
+  private static void readEnumsAsWords(CommandLine command) {
+    command.getCommandSpec().args().stream()
+        .flatMap(argument -> Stream.of(argument.auxiliaryTypes()))
+        .filter(Class::isEnum)
+        .forEach(type -> readAsWords(type, command));
+    command.getSubcommands().values().forEach(Mutarank::readEnumsAsWords);
+  }
+
+  private static <E> void readAsWords(Class<E> type, CommandLine command) {
+    command.registerConverter(type, Choices.of(type));
   }
 
   private static int report(PrintWriter err, Exception e) {

@@ -13,10 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** What a command line did. */
-record Cli(int code, String out, String err) {
+public record Cli(int code, String out, String err) {
 
   /** Runs it in this JVM. */
-  static Cli run(Object... arguments) {
+  public static Cli run(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int code =
@@ -28,7 +28,7 @@ record Cli(int code, String out, String err) {
   }
 
   /** Runs it and requires success. */
-  static Cli ok(Object... arguments) {
+  public static Cli ok(Object... arguments) {
     Cli result = run(arguments);
     assertThat(result.code()).as(result.err()).isZero();
     return result;
@@ -63,7 +63,7 @@ record Cli(int code, String out, String err) {
   }
 
   /** Requires the exit code, and one error line that holds all of {@code parts}. */
-  void assertFailed(int expectedCode, String... parts) {
+  public void assertFailed(int expectedCode, String... parts) {
     assertThat(code).as(err).isEqualTo(expectedCode);
     assertThat(err).doesNotContain("Exception", "\tat ");
     assertThat(err.lines().dropWhile(line -> !line.startsWith("error: ")))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.SampleGraph;
@@ -66,7 +67,7 @@ class LostTransactionTest {
       Deployment deployment =
           new Deployment(
               broker.address(),
-              Service.DEFAULT_PREFIX,
+              KafkaOptions.DEFAULT_PREFIX,
               Map.of("num.stream.threads", "1", "main.consumer.session.timeout.ms", "10000"));
       try (Pipeline pipeline = start(deployment, bundle, folder);
           Backlog backlog = new Backlog(deployment)) {

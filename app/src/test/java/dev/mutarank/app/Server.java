@@ -3,6 +3,7 @@ package dev.mutarank.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
@@ -71,7 +72,7 @@ record Server(Process process, String kafka, String url) implements AutoCloseabl
   }
 
   Deployment deployment() {
-    return new Deployment(kafka, Service.DEFAULT_PREFIX, Map.of());
+    return new Deployment(kafka, KafkaOptions.DEFAULT_PREFIX, Map.of());
   }
 
   List<String> keys(Topic topic) {

@@ -1,0 +1,2 @@
+/** The HTTP API and the labeling page. */
+package dev.mutarank.app.http;

@@ -1,0 +1,141 @@
+package dev.mutarank.app.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.app.internal.options.FileIdOption;
+import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.deep.internal.DeepSources;
+import dev.mutarank.engine.files.IdFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.image.ImageMedium;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.sequence.SequenceMedium;
+import dev.mutarank.engine.source.Entry;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.text.TextMedium;
+import dev.mutarank.schemas.Envelopes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Reads what {@code send} is given as inputs. */
+final class InputFiles {
+  /** Room for the record's framing and a model version. */
+  private static final int ENVELOPE = 200;
+
+  private InputFiles() {}
+
+  /**
+   * Hands over a folder's or an array's inputs, a graph's nodes, a list's ids or a table's rows,
+   * each with its logged prediction.
+   */
+  static void forEach(
+      Path path,
+      TableOptions options,
+      FileIdOption fileIds,
+      Set<String> labeled,
+      Progress progress,
+      Consumer<Input> action) {
+    TableFiles files = options.files(List.of());
+    BadRows badRows = new BadRows(options.skipBadRows, progress);
+    Optional<Map<String, String>> logged =
+        Optional.ofNullable(options.predictions)
+            .map(file -> PredictionFile.open(file, files).fields());
+    Consumer<Entry> take =
+        entry ->
+            entry
+                .read(
+                    input ->
+                        fitting(
+                            logged
+                                .map(
+                                    all ->
+                                        answered(input, all, requireNonNull(options.predictions)))
+                                .orElse(input)),
+                    badRows)
+                .ifPresent(action);
+    Source.findAny(path)
+        .ifPresentOrElse(
+            source -> {
+              source.warnOfLeftOut(progress);
+              source
+                  .named(
+                      DeepSources.fileIds(
+                          fileIds.chosen(), source, () -> logged.map(Map::keySet).orElse(labeled)))
+                  .forEach(take);
+            },
+            () ->
+                rows(
+                    path,
+                    files,
+                    progress,
+                    input ->
+                        take.accept(new Entry(input.id(), input::data, BadInputException::new))));
+    badRows.sumUp();
+  }
+
+  private static Input answered(Input input, Map<String, String> logged, Path file) {
+    String prediction = logged.get(input.id());
+    if (prediction == null) {
+      throw new BadInputException(
+          "%s has no usable prediction for id %s; add one"
+              .formatted(file, BadInputException.quote(input.id())));
+    }
+    return new Input(
+        input.id(),
+        Json.object(input.data(), "the input")
+            .set(Prediction.FIELD, Json.object(prediction, "the prediction"))
+            .toString());
+  }
+
+  private static Input fitting(Input input) {
+    int bytes =
+        input.data().getBytes(UTF_8).length + 2 * input.id().getBytes(UTF_8).length + ENVELOPE;
+    if (bytes > Envelopes.LARGEST_RECORD) {
+      throw new BadInputException(
+          String.format(
+              Locale.ROOT,
+              "input %s would make a record of %,d bytes, and the limit is %,d; make it smaller",
+              BadInputException.quote(input.id()),
+              bytes,
+              Envelopes.LARGEST_RECORD));
+    }
+    return input;
+  }
+
+  private static void rows(Path path, TableFiles files, Progress progress, Consumer<Input> action) {
+    if (Files.isDirectory(path)) {
+      GraphFiles.readIds(path).stream().map(Input::of).forEach(action);
+      return;
+    }
+    TableFiles.Table table = files.open(path, List.of());
+    boolean content =
+        !Collections.disjoint(
+            table.names(), List.of(ImageMedium.NAME, TextMedium.NAME, SequenceMedium.NAME));
+    if (!content && (table.file().header().size() == 1 || table.features().isEmpty())) {
+      IdFile.read(path).stream().map(Input::of).forEach(action);
+    } else {
+      files.check(table, path, progress);
+      if (table.id().isEmpty()) {
+        progress.warn(
+            "these rows replace any earlier ones that were numbered from 0, and take their labels; add an id column");
+      }
+      table.forEachAllowingRepeats(
+          (id, row) -> action.accept(new Input(id, table.fields(row).toString())));
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.mutarank.app.internal.client;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.Outputs;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.app.internal.options.LaneOption;
+import dev.mutarank.engine.rank.Lane;
+import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.queue.QueueView;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "queue",
+    description = "Show the labeling queue of a running pipeline, or write it to a file.")
+public final class QueueCommand implements Callable<Integer> {
+  private static final int SHOWN = 20;
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Only the first N. Default: 20 on screen, and all in a file.")
+  private @Nullable Integer top;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write rank,id,score,predicted,reason to this file.")
+  private @Nullable Path out;
+
+  @ArgGroup private Part part = new Part();
+  @Mixin private LaneOption lane;
+  @Mixin private WaitOption wait;
+
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = new Terminal(spec);
+    Deployment deployment = kafka.deployment();
+    if (out != null) {
+      Outputs.check(out);
+    }
+    wait.awaitPipeline(deployment, terminal);
+    QueueView view = QueueView.snapshot(deployment);
+    boolean whole = out != null && top == null;
+    if (view.isMixed()) {
+      terminal.warn(
+          "the queue is still being scored with a new ranker or bundle; ask again for its final order");
+    }
+    List<Ranked> queue =
+        part
+            .of(view, top != null ? top : out == null ? SHOWN : view.size(), whole, lane.lane)
+            .stream()
+            .map(QueueCommand::line)
+            .toList();
+    if (out != null) {
+      Ranked.write(queue, out);
+      terminal.print("Wrote %,d of %,d pending inputs to %s", queue.size(), view.size(), out);
+    } else if (view.size() == 0) {
+      terminal.print(
+          "The queue is empty. Add inputs with 'mutarank send --inputs'; if you have, see the warnings of 'mutarank run'.");
+    } else {
+      terminal.queue(queue, queue.size());
+      terminal.print("%,d of %,d pending inputs", queue.size(), view.size());
+    }
+    if (part.isCollapsed(whole) && view.collapsed() > 0) {
+      terminal.print(
+          "%,d are collapsed behind a duplicate; see --duplicates-of and --no-collapse",
+          view.collapsed());
+    }
+    terminal.lanes(lane.lane, view.unfamiliar());
+    return 0;
+  }
+
+  private static Ranked line(Priority item) {
+    String copies =
+        item.duplicates() == 0 ? "" : "; stands for " + item.duplicates() + " more like it";
+    return Wire.toRanked(item).because(item.reason() + copies);
+  }
+
+  /** Which pending inputs to list. */
+  private static final class Part {
+    @Option(names = "--no-collapse", description = "List every duplicate in its own place.")
+    private boolean uncollapsed;
+
+    @Option(
+        names = "--collapse",
+        description = "Collapse duplicates in a file of the whole queue too.")
+    private boolean collapsed;
+
+    @Option(
+        names = "--duplicates-of",
+        paramLabel = "ID",
+        description = "List the duplicates of this pending or labeled input.")
+    private @Nullable String original;
+
+    @Option(
+        names = "--audits",
+        description = "List the audit items that wait for a label, oldest first.")
+    private boolean audits;
+
+    /** A file of the {@code whole} queue lists every pending input, unless asked not to. */
+    boolean isCollapsed(boolean whole) {
+      return (collapsed || !whole) && !uncollapsed && !audits && original == null;
+    }
+
+    List<Priority> of(QueueView view, int count, boolean whole, Lane lane) {
+      if (original != null) {
+        return view.duplicatesOf(original, count);
+      }
+      return audits
+          ? view.audits(count)
+          : isCollapsed(whole) ? view.top(count, lane) : view.topUncollapsed(count, lane);
+    }
+  }
+}

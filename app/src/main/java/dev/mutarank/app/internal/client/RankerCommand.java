@@ -1,0 +1,150 @@
+package dev.mutarank.app.internal.client;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.streams.ranker.RankerTopic;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "ranker",
+    description =
+        "List, pin and roll back the rankers of a running pipeline. A change reorders the queue, and no mutant runs again.",
+    subcommands = {
+      RankerCommand.ListVersions.class,
+      RankerCommand.Publish.class,
+      RankerCommand.Pin.class,
+      RankerCommand.Unpin.class,
+      RankerCommand.Rollback.class
+    })
+public final class RankerCommand {
+  private RankerCommand() {}
+
+  /** Makes a change, and then shows the versions. */
+  private abstract static class Change implements Runnable {
+    @Spec private CommandSpec spec;
+
+    @Option(
+        names = "--bundle",
+        required = true,
+        paramLabel = "BUNDLE",
+        description = "The bundle that the pipeline serves.")
+    private Path bundle;
+
+    @Mixin private KafkaOptions kafka;
+
+    abstract void apply(RankerTopic rankers, Bundle opened, Progress progress);
+
+    @Override
+    public void run() {
+      Terminal terminal = new Terminal(spec);
+      try (Bundle opened = Bundle.open(bundle);
+          RankerTopic rankers = new RankerTopic(kafka.deployment(), opened.id())) {
+        if (rankers.versions().isEmpty()) {
+          throw new BadInputException(
+              "no pipeline here has served "
+                  + bundle
+                  + " with the trainer role; check --bundle and --prefix");
+        }
+        apply(rankers, opened, terminal);
+        terminal.table(rows(rankers), Set.of(0));
+      }
+    }
+
+    private static List<List<String>> rows(RankerTopic rankers) {
+      RankerPointer pointer = rankers.pointer();
+      List<List<String>> rows =
+          new ArrayList<>(List.of(List.of("version", "state", "method", "created", "note")));
+      rankers
+          .versions()
+          .forEach(
+              (version, ranker) ->
+                  rows.add(
+                      List.of(
+                          version.toString(),
+                          version != pointer.getVersion()
+                              ? ""
+                              : pointer.getPinned() ? "pinned" : "active",
+                          ranker.getMethod(),
+                          Instant.ofEpochMilli(ranker.getCreatedAt())
+                              .truncatedTo(ChronoUnit.SECONDS)
+                              .toString(),
+                          ranker.getNote())));
+      return rows;
+    }
+  }
+
+  @Command(name = "list", description = "Show every version, and which is active.")
+  static final class ListVersions extends Change {
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) {}
+  }
+
+  @Command(name = "publish", description = "Add a method as a new version, and pin it.")
+  static final class Publish extends Change {
+    @Option(
+        names = "--method",
+        required = true,
+        paramLabel = "NAME",
+        completionCandidates = Choices.MethodNames.class,
+        description = "One of ${COMPLETION-CANDIDATES}.")
+    private String method;
+
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) {
+      rankers.publish(opened.ranker(method, progress), 0, "fitted on the bundle's labels", true);
+    }
+  }
+
+  @Command(name = "pin", description = "Hold a version, so that the trainer does not replace it.")
+  static final class Pin extends Change {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "VERSION",
+        converter = Choices.Positive.class,
+        description = "Default: the active one.")
+    private @Nullable Integer version;
+
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) {
+      rankers.activate(version == null ? rankers.pointer().getVersion() : version, true);
+    }
+  }
+
+  @Command(name = "unpin", description = "Let the trainer replace the active version again.")
+  static final class Unpin extends Change {
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) {
+      rankers.activate(rankers.pointer().getVersion(), false);
+    }
+  }
+
+  @Command(name = "rollback", description = "Pin the version before the active one.")
+  static final class Rollback extends Change {
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) {
+      Integer earlier = rankers.versions().lowerKey(rankers.pointer().getVersion());
+      if (earlier == null) {
+        throw new BadInputException(
+            "the active ranker is the first version, so there is none to roll back to");
+      }
+      rankers.activate(earlier, true);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.mutarank.app.internal.client;
+
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.FileIdOption;
+import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.files.JsonLines;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.schemas.avro.LabelRecord;
+import dev.mutarank.streams.Feed;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "send",
+    description = "Send inputs, labels or graph updates from files to a running pipeline.")
+public final class SendCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--inputs",
+      paramLabel = "PATH",
+      description =
+          "A table, a folder of images or texts, an array, a list of node ids, or a graph folder for all of its node ids.")
+  private @Nullable Path inputs;
+
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description = "Labels, as id,label. Each takes its input out of the queue.")
+  private @Nullable Path labels;
+
+  @Option(names = "--author", paramLabel = "NAME", description = "Who made the labels.")
+  private String author = "";
+
+  @Option(
+      names = "--graph",
+      paramLabel = "FILE",
+      description = "Added, changed and removed nodes and edges, as JSON Lines. They go first.")
+  private @Nullable Path graph;
+
+  @Option(
+      names = "--model-version",
+      paramLabel = "NAME",
+      description = "The version of the model that answered the inputs.")
+  private @Nullable String modelVersion;
+
+  @Mixin private TableOptions table;
+  @Mixin private FileIdOption fileIds;
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (inputs == null && labels == null && graph == null) {
+      throw new BadInputException("there is nothing to send; give --inputs, --labels or --graph");
+    }
+    Terminal terminal = new Terminal(spec);
+    TableFiles files = table.files(List.of());
+    List<LabelRecord> records = new ArrayList<>();
+    if (labels != null) {
+      LabelFile.read(labels, files)
+          .byId()
+          .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
+    }
+    // A first pass checks every input, so that a bad file sends nothing and a large one takes no
+    // memory.
+    AtomicLong count = new AtomicLong();
+    forEachInput(records, terminal, input -> count.incrementAndGet());
+    if (inputs != null && Files.isDirectory(inputs) && Source.findAny(inputs).isEmpty()) {
+      terminal.note(
+          "Sending node ids only; workers score them on their own graph, which --graph changes, and skip those that the bundle has labels for");
+    }
+    if (graph != null) {
+      sendUpdates(graph, terminal);
+    }
+    Feed.send(
+        kafka.deployment(),
+        action -> forEachInput(records, Progress.SILENT, action),
+        count.get(),
+        records,
+        terminal);
+    terminal.print("Sent %,d inputs and %,d labels", count.get(), records.size());
+    return 0;
+  }
+
+  private void forEachInput(List<LabelRecord> labeled, Progress progress, Consumer<Input> action) {
+    if (inputs != null) {
+      InputFiles.forEach(
+          inputs,
+          table,
+          fileIds,
+          labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet()),
+          progress,
+          input -> action.accept(versioned(input)));
+    }
+  }
+
+  private Input versioned(Input input) {
+    return modelVersion == null
+        ? input
+        : new Input(
+            input.id(),
+            Json.object(input.data(), "the input").put("modelVersion", modelVersion).toString());
+  }
+
+  private void sendUpdates(Path file, Terminal terminal) throws InterruptedException {
+    List<String> updates = new ArrayList<>();
+    JsonLines.forEach(file, line -> updates.add(Json.object(line, "the update").toString()));
+    if (!Feed.sendUpdates(kafka.deployment(), updates, Duration.ofMinutes(1))) {
+      terminal.warn("the topology has not read the updates yet; check that it is running");
+    }
+    terminal.print("Sent %,d graph updates", updates.size());
+  }
+}

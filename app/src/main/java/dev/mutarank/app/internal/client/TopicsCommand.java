@@ -1,0 +1,69 @@
+package dev.mutarank.app.internal.client;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.streams.QueueSettings;
+import dev.mutarank.streams.kafka.Requirements;
+import dev.mutarank.streams.topology.RankingTopology;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "topics",
+    description =
+        "Check that a deployment's topics exist, or list the topics and rights that it needs.")
+public final class TopicsCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--print",
+      description = "Print the Kafka commands that create them. It contacts no broker.")
+  private boolean print;
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Default: ${DEFAULT-VALUE}.")
+  private int partitions = QueueSettings.DEFAULTS.partitions();
+
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  public void run() {
+    Terminal terminal = new Terminal(spec);
+    if (!print) {
+      terminal.print(
+          "All topics exist, with %d partitions for the inputs.",
+          Requirements.check(kafka.deployment(), RankingTopology.stores()));
+      return;
+    }
+    Requirements needs = new Requirements(kafka.deployment(), partitions);
+    terminal.print("# Set SERVERS and PRINCIPAL (like User:mutarank) first.");
+    for (Requirements.Wanted topic : needs.topics(RankingTopology.stores())) {
+      terminal.print(
+          "kafka-topics.sh --bootstrap-server \"$SERVERS\" --create --if-not-exists --topic %s --partitions %d%s",
+          topic.name(),
+          topic.partitions(),
+          topic.settings().entrySet().stream()
+              .map(setting -> " --config " + setting)
+              .collect(Collectors.joining()));
+    }
+    for (Requirements.Right right : needs.rights()) {
+      terminal.print(
+          "kafka-acls.sh --bootstrap-server \"$SERVERS\" --add --allow-principal \"$PRINCIPAL\" --resource-pattern-type prefixed --%s %s%s",
+          right.resource(),
+          right.prefix(),
+          right.operations().stream()
+              .map(operation -> " --operation " + operation)
+              .collect(Collectors.joining()));
+    }
+    terminal.print(
+        "# Without --no-create-topics, 'run' also needs Create on the topics. 'bridge' needs Read on yours.");
+  }
+}

@@ -1,0 +1,2 @@
+/** Commands that talk to a running pipeline. Unstable: it may change in any release. */
+package dev.mutarank.app.internal.client;

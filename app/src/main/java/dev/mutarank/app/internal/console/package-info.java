@@ -1,0 +1,2 @@
+/** What any command needs of its process. Unstable: it may change in any release. */
+package dev.mutarank.app.internal.console;

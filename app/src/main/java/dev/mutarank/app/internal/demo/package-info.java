@@ -1,0 +1,2 @@
+/** The demo command. Unstable: it may change in any release. */
+package dev.mutarank.app.internal.demo;

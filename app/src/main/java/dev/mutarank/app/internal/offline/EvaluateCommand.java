@@ -1,0 +1,171 @@
+package dev.mutarank.app.internal.offline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.Outputs;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.report.GoalSection;
+import dev.mutarank.app.report.MethodTable;
+import dev.mutarank.app.report.Report;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.engine.evaluate.Evaluator;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "evaluate",
+    description = "Compare every ranking method on inputs whose true labels you have.")
+public final class EvaluateCommand implements Runnable {
+  @Spec private CommandSpec spec;
+  @Mixin private BundleOptions options;
+
+  @Option(
+      names = "--labels",
+      required = true,
+      paramLabel = "FILE",
+      description =
+          "True labels that 'prepare' was not given, as id,label, or a folder with one folder per class. Take them at random, not from the queue's head.")
+  private Path labels;
+
+  @Option(
+      names = "--report",
+      paramLabel = "DIR",
+      description = "Also write report.html and report.json here.")
+  private @Nullable Path report;
+
+  @Option(
+      names = "--methods",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Methods as for 'rank'. Default: all that suit the bundle.")
+  private List<String> methods = List.of();
+
+  @Option(
+      names = "--budget",
+      paramLabel = "K",
+      converter = Choices.Positive.class,
+      description =
+          "The k of precision and RAUC at k, and the most labels for the other goals. Default: 100.")
+  private int budget = 100;
+
+  @Mixin private GoalOptions goals;
+
+  @Override
+  public void run() {
+    Terminal terminal = new Terminal(spec);
+    methods.forEach(Methods::named);
+    if (report != null) {
+      Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
+    }
+    try (Bundle bundle = options.open()) {
+      Map<String, String> truth =
+          bundle
+              .labelsIn(labels)
+              .orElseGet(() -> LabelFile.read(labels, options.tableFiles()).byId());
+      List<Features> features = new ArrayList<>();
+      options.forEach(
+          bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
+      List<String> suited =
+          Methods.all().stream()
+              .filter(method -> method.appliesTo(bundle.featurizer().layout()))
+              .map(Method::name)
+              .toList();
+      checkCoverage(bundle, features, truth, terminal);
+      Evaluation evaluation =
+          new Evaluator(bundle, features, truth)
+              .run(methods.isEmpty() ? suited : methods, budget, terminal)
+              .with(goals.study(options, bundle, features, truth, budget, terminal));
+      print(evaluation, terminal);
+      if (report != null) {
+        Report.write(
+            evaluation,
+            options.galleries(bundle, evaluation, features, truth),
+            String.valueOf(options.bundle.getFileName()),
+            report);
+        terminal.print("Wrote %s and %s", Report.files(report).toArray());
+      }
+    }
+  }
+
+  private void checkCoverage(
+      Bundle bundle, List<Features> features, Map<String, String> truth, Terminal terminal) {
+    long known = truth.keySet().stream().filter(bundle::hasLabel).count();
+    if (features.isEmpty()) {
+      throw new BadInputException(
+          labels
+              + (known > 0
+                  ? " holds only labels that the bundle was prepared with"
+                  : " labels none of the inputs")
+              + "; give labels of inputs that 'prepare' had no label for");
+    }
+    if (known > 0) {
+      terminal.warn(
+          "left out "
+              + known
+              + " labels that the bundle was prepared with, since its mutants trained on them");
+    }
+    BundleOptions.warnOfTrainingIds(bundle, features, terminal);
+    long unmatched = truth.size() - known - features.size();
+    if (unmatched > 0) {
+      terminal.warn(
+          "left out " + unmatched + " labels of " + labels + " whose ids are not among the inputs");
+    }
+    features.stream()
+        .map(input -> requireNonNull(truth.get(input.id())))
+        .filter(label -> !bundle.featurizer().layout().classes().contains(label))
+        .findFirst()
+        .ifPresent(
+            label ->
+                terminal.warn(
+                    "some labels, such as "
+                        + BadInputException.quote(label)
+                        + ", are no class of the model; they count as its mistakes"));
+  }
+
+  private static void print(Evaluation evaluation, Terminal terminal) {
+    terminal.print(
+        "The model is wrong on %,d of %,d inputs. The best possible APFD is %.3f.",
+        evaluation.mistakes(), evaluation.inputs(), evaluation.ceiling());
+    List<List<String>> rows = MethodTable.rows(evaluation);
+    terminal.table(
+        rows, IntStream.range(1, rows.get(0).size()).boxed().collect(Collectors.toSet()));
+    terminal.print(
+        "Brackets hold 95%% bootstrap intervals. Gain is APFD above %s, the best confidence score here.",
+        evaluation.baseline());
+    if (!evaluation.costs().isEmpty()) {
+      terminal.print("");
+      terminal.print("Cost of the mistakes found:");
+      terminal.table(MethodTable.costs(evaluation), Set.of(0, 1, 2, 3, 4, 5));
+    }
+    Report.skippedByReason(evaluation)
+        .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
+    evaluation.goals().stream()
+        .map(GoalSection::of)
+        .forEach(
+            section -> {
+              terminal.print("");
+              terminal.print("%s. %s", section.heading(), section.about());
+              terminal.table(
+                  section.table(),
+                  IntStream.range(1, section.header().size()).boxed().collect(Collectors.toSet()));
+            });
+  }
+}

@@ -1,0 +1,83 @@
+package dev.mutarank.app.internal.offline;
+
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.evaluate.GoalCurves;
+import dev.mutarank.engine.evaluate.GoalStudy;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.select.Goal;
+import dev.mutarank.engine.select.Selector;
+import dev.mutarank.engine.select.Selectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Option;
+
+/** The option of {@code evaluate} that says which goals to study, and the study. */
+final class GoalOptions {
+  private static final int FEWEST_INPUTS = 40;
+  private static final int DRAWS = 200;
+  private static final int TRAININGS = 3;
+
+  @Option(
+      names = "--goals",
+      paramLabel = "GOAL",
+      split = ",",
+      description = "Any of mistakes, accuracy and retraining, which is the slowest. Default: all.")
+  private List<Goal> goals = List.of(Goal.values());
+
+  /**
+   * Each goal's default against random choice, at budgets up to {@code most}. Mistakes have the
+   * rest of the evaluation.
+   */
+  List<GoalCurves> study(
+      BundleOptions options,
+      Bundle bundle,
+      List<Features> features,
+      Map<String, String> truth,
+      int most,
+      Progress progress) {
+    if (features.size() < FEWEST_INPUTS) {
+      progress.note("Leaving out the other goals, which need " + FEWEST_INPUTS + " labeled inputs");
+      return List.of();
+    }
+    GoalStudy study = new GoalStudy(options.candidates(bundle, features), truth);
+    List<GoalCurves> curves = new ArrayList<>();
+    if (goals.contains(Goal.ACCURACY)) {
+      curves.add(
+          study.accuracy(
+              rivals(Goal.ACCURACY),
+              steps(Math.min(most, features.size() / 2), 5).stream()
+                  .filter(budget -> budget > 0)
+                  .toList(),
+              DRAWS));
+    }
+    if (goals.contains(Goal.RETRAINING)) {
+      progress.note("Retraining on chosen labels; --goals mistakes,accuracy leaves that out");
+      curves.add(
+          options.retraining(
+              bundle,
+              features,
+              model ->
+                  study.retraining(
+                      rivals(Goal.RETRAINING),
+                      steps(Math.min(most, features.size() / 4), 2),
+                      TRAININGS,
+                      model)));
+    }
+    return curves;
+  }
+
+  private static List<Selector> rivals(Goal goal) {
+    return List.of(Selectors.defaultFor(goal), Selectors.RANDOM);
+  }
+
+  private static List<Integer> steps(int most, int count) {
+    return IntStream.rangeClosed(0, count)
+        .map(step -> most * step / count)
+        .distinct()
+        .boxed()
+        .toList();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.mutarank.app.internal.offline;
+
+import dev.mutarank.app.internal.console.ScratchFolder;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.DeviceOption;
+import dev.mutarank.app.internal.options.GraphOptions;
+import dev.mutarank.app.internal.options.PolicyOptions;
+import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.app.internal.prepare.PrepareJob;
+import dev.mutarank.app.internal.prepare.SubjectOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "scan",
+    description = "Prepare and rank in one step: from your files to a ranked file and a report.")
+public final class ScanCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private SubjectOptions subject;
+
+  @Option(
+      names = "--inputs",
+      paramLabel = "PATH",
+      description = "The inputs to rank, which --predictions is about. For a graph: as for 'rank'.")
+  private @Nullable Path inputs;
+
+  @Mixin private RankedOutput output;
+  @Mixin private TableOptions table;
+  @Mixin private PolicyOptions policy;
+  @Mixin private GraphOptions graph;
+  @Mixin private DeviceOption device;
+
+  @Override
+  public Integer call() throws IOException {
+    Terminal terminal = new Terminal(spec);
+    PrepareJob job = new PrepareJob(subject, table, graph, policy, terminal);
+    if (!job.holdsInputs() && (inputs == null || !Files.exists(inputs))) {
+      throw new BadInputException(
+          "name the rows or files to rank with --inputs"
+              + (inputs == null ? "" : "; " + inputs + " is none"));
+    }
+    output.check(
+        Stream.concat(job.sources().stream(), Stream.ofNullable(inputs)).toArray(Path[]::new));
+    try (ScratchFolder scratch = new ScratchFolder()) {
+      Path file = scratch.path().resolve("scan.bundle");
+      // Two tables may both number their rows from 0.
+      try (Compute compute = device.open()) {
+        job.write(job.holdsInputs(), file, compute);
+      }
+      try (Bundle bundle = Bundle.open(file);
+          Compute compute = device.open()) {
+        output.write(
+            bundle,
+            bundle.ranker(),
+            action ->
+                bundle.forEach(
+                    BundleOptions.selection(inputs, graph, table, id -> true),
+                    compute,
+                    terminal,
+                    action),
+            terminal);
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,2 @@
+/** Flags that several commands share. Unstable: it may change in any release. */
+package dev.mutarank.app.internal.options;

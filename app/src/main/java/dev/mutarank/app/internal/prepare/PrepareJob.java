@@ -1,0 +1,106 @@
+package dev.mutarank.app.internal.prepare;
+
+import dev.mutarank.app.internal.options.GraphOptions;
+import dev.mutarank.app.internal.options.PolicyOptions;
+import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Policy;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
+import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.tensor.Compute;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The steps from a user's model, data and labels to a bundle, for any kind of input. */
+public final class PrepareJob {
+  private final ReferenceMode reference;
+  private final PolicyOptions policyOptions;
+  private final Progress progress;
+  private final PrepareRequest request;
+  private final KindProvider provider;
+  private final List<Path> sources;
+
+  public PrepareJob(
+      SubjectOptions subject,
+      TableOptions table,
+      GraphOptions graph,
+      PolicyOptions policy,
+      Progress progress) {
+    this.progress = progress;
+    policyOptions = policy;
+    reference = subject.reference;
+    request = subject.request(table, graph, progress);
+    if (policy.hasFirstPass() && !subject.recipe.equals(Methods.DEFAULT)) {
+      throw new BadInputException(
+          "--first-pass needs the default recipe; leave it or --recipe out");
+    }
+    provider = subject.provider(request);
+    sources =
+        Stream.of(
+                provider.dataFiles(request).stream(),
+                subject.sideFiles(),
+                Stream.ofNullable(table.predictions))
+            .flatMap(paths -> paths)
+            .toList();
+  }
+
+  /** The files that it reads. */
+  public List<Path> sources() {
+    return sources;
+  }
+
+  /** Whether the inputs to rank are part of the data, and so share its ids. */
+  public boolean holdsInputs() {
+    return provider.holdsInputs();
+  }
+
+  /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
+  public void write(boolean sharesIds, Path out, Compute compute) {
+    KindProvider.TrainingSet data = provider.read(request, compute, progress);
+    Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
+    Decision decision = policy.decision();
+    if (!decision.equals(Decision.TOP)) {
+      progress.note(
+          "The model answers %s from a probability of %s on"
+              .formatted(data.classes().get(decision.favoured()), decision.threshold()));
+    }
+    Map<String, Prediction> predictions = sharesIds ? predictions(data.classes()) : Map.of();
+    request.choices().badRows().sumUp();
+    Preparation.write(data.train().get(), policy, predictions, reference, out, progress);
+  }
+
+  /** Reads the files, and tries the work on small parts of them. */
+  DryRun.Forecast estimate(Compute compute) {
+    long start = System.nanoTime();
+    KindProvider.Trials trials = provider.trials(request, compute, progress);
+    Map<List<String>, Map<String, Prediction>> predictions = new HashMap<>();
+    return DryRun.of(
+        trials,
+        Duration.ofNanos(System.nanoTime() - start),
+        (trained, out) -> {
+          List<String> classes = trained.kind().layout().classes();
+          Policy policy = policyOptions.over(Policy.DEFAULT, classes);
+          Map<String, Prediction> logged = predictions.computeIfAbsent(classes, this::predictions);
+          Preparation.write(trained, policy, logged, reference, out, Progress.SILENT);
+        },
+        progress);
+  }
+
+  private Map<String, Prediction> predictions(List<String> classes) {
+    return request
+        .model()
+        .logged()
+        .map(file -> file.read(classes, request.choices().badRows(), progress))
+        .orElse(Map.of());
+  }
+}

@@ -1,0 +1,172 @@
+package dev.mutarank.app.internal.prepare;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.options.GraphOptions;
+import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.Kinds;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.image.internal.ImageProvider;
+import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.node.internal.NodeProvider;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.table.ModelFiles;
+import dev.mutarank.engine.table.internal.TableProvider;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that name a model, its data and its labels. */
+public final class SubjectOptions {
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description =
+          "ONNX, TorchScript, XGBoost JSON or UBJ, the URL of an Open Inference Protocol model, or the safetensors of a graph network, LSTM or GRU.")
+  @Nullable String model;
+
+  @Option(
+      names = "--data",
+      required = true,
+      paramLabel = "PATH",
+      description =
+          "A table as CSV, TSV, JSON Lines or Parquet; a folder of images or texts; a NumPy or IDX array; or a folder with nodes.csv and edges.csv.")
+  Path data;
+
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description =
+          "The labels that you have, as id,label. Default: a table's own label column, or the folder that each file is in.")
+  @Nullable Path labels;
+
+  @Option(
+      names = "--check",
+      paramLabel = "FILE",
+      description = "The model's own probabilities for some of --data; stop unless ours match.")
+  @Nullable Path check;
+
+  @Option(
+      names = "--held-out",
+      paramLabel = "FILE",
+      description = "More labels, which the model never trained on.")
+  @Nullable Path heldOut;
+
+  @Option(
+      names = "--reference",
+      paramLabel = "MODE",
+      description = "Whether the model trained on --labels: training, held-out or auto (default).")
+  ReferenceMode reference = ReferenceMode.AUTO;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "NAME",
+      description =
+          "Which mutants and ranker to build: default, or paper for the published method.")
+  String recipe = Methods.DEFAULT;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Seeds every random draw. Default: 0.")
+  long seed;
+
+  @Option(
+      names = "--classes",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The model's outputs, in order. Default: the labels, sorted.")
+  List<String> classes = List.of();
+
+  @Option(
+      names = "--model-output",
+      paramLabel = "NAME",
+      description = "For a URL: the output that holds probabilities.")
+  String output = "";
+
+  @Option(
+      names = "--relations",
+      paramLabel = "FILE",
+      description =
+          "For a table's model: what must hold, one a line, as in 'raising income never lowers approve'. It needs no labels.")
+  @Nullable Path relations;
+
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      converter = KindNames.class,
+      completionCandidates = KindNames.class,
+      description = "One of ${COMPLETION-CANDIDATES}. Default: as --data and --model suggest.")
+  private @Nullable KindProvider kind;
+
+  @Mixin DeepOptions deep;
+  @Mixin NetworkOptions network;
+  @Mixin KillOptions kill;
+
+  /** Lists and reads the values of {@code --kind}. */
+  static final class KindNames implements Iterable<String>, ITypeConverter<KindProvider> {
+    @Override
+    public Iterator<String> iterator() {
+      return Kinds.ALL.stream().map(KindProvider::flag).iterator();
+    }
+
+    @Override
+    public KindProvider convert(String text) {
+      return Choices.among(Kinds.ALL, KindProvider::flag, text);
+    }
+  }
+
+  PrepareRequest request(TableOptions table, GraphOptions graph, Progress progress) {
+    TableFiles files = table.files(graph.files().ignoredColumns());
+    Optional<PredictionFile> logged =
+        Optional.ofNullable(table.predictions).map(file -> PredictionFile.open(file, files));
+    if (model == null && logged.isEmpty()) {
+      throw new BadInputException(
+          "give the model with --model, or what it answered with --predictions");
+    }
+    Stream<Record> kindOptions =
+        Stream.of(
+            new TableProvider.Options(output, Optional.ofNullable(relations)),
+            new NodeProvider.Options(graph.files(), network::model, kill.statistical()));
+    return new PrepareRequest(
+        new PrepareRequest.Data(
+            data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files),
+        new PrepareRequest.Model(
+            Optional.ofNullable(model), classes, logged, Optional.ofNullable(check)),
+        new PrepareRequest.Choices(recipe, seed, new BadRows(table.skipBadRows, progress)),
+        Stream.concat(kindOptions, deep.forProviders()).toList());
+  }
+
+  /** The chosen or detected kind. A flag that would do nothing for it is refused. */
+  KindProvider provider(PrepareRequest request) {
+    KindProvider provider = kind != null ? kind : Kinds.detect(request);
+    if (deep.image.forProvider().vae() && !(provider instanceof ImageProvider)) {
+      throw new BadInputException("--detector vae is for images; leave it out");
+    }
+    if (kill.statistical().isPresent() && !(provider instanceof NodeProvider)) {
+      throw new BadInputException("--kill statistical is for graphs; leave it out");
+    }
+    if (relations != null && (model == null || !(provider instanceof TableProvider))) {
+      throw new BadInputException(
+          "--relations runs a table's --model on changed rows; give one, or leave it out");
+    }
+    return provider;
+  }
+
+  /** The files that these options name, besides the data. */
+  Stream<Path> sideFiles() {
+    Stream<Path> modelFile =
+        Stream.ofNullable(model).filter(name -> !ModelFiles.isAddress(name)).map(Path::of);
+    return Stream.concat(modelFile, Stream.of(labels, relations, check, heldOut))
+        .filter(Objects::nonNull);
+  }
+}

@@ -1,0 +1,2 @@
+/** The prepare command and its flags. Unstable: it may change in any release. */
+package dev.mutarank.app.internal.prepare;

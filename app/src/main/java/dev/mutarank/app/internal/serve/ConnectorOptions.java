@@ -1,0 +1,127 @@
+package dev.mutarank.app.internal.serve;
+
+import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.connectors.Peer;
+import dev.mutarank.connectors.Relay;
+import dev.mutarank.connectors.kserve.KserveJoin;
+import dev.mutarank.connectors.kserve.Payloads;
+import dev.mutarank.connectors.labelstudio.StudioApi;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.streams.Role;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} that connect its api role to KServe and Label Studio. */
+final class ConnectorOptions {
+  private static final String TOKEN = "LABEL_STUDIO_TOKEN";
+
+  /** The modes of KServe's logger that can be served. */
+  enum LoggerMode {
+    ALL,
+    REQUEST
+  }
+
+  @Option(
+      names = "--kserve",
+      paramLabel = "MODE",
+      description =
+          "Receive KServe's logger at /kserve: all, or request to answer with the bundle's model.")
+  private @Nullable LoggerMode kserve;
+
+  @Option(
+      names = "--kserve-output",
+      paramLabel = "NAME",
+      description = "The response's tensor of probabilities. Default: the first of real numbers.")
+  private String output = "";
+
+  @Option(
+      names = "--label-studio",
+      paramLabel = "URL",
+      description =
+          "Keep a Label Studio project topped up; its token is in "
+              + TOKEN
+              + ". Give this to one process only.")
+  private @Nullable String studio;
+
+  @Option(
+      names = "--label-studio-project",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "Default: ${DEFAULT-VALUE}.")
+  private int project = 1;
+
+  @Option(
+      names = "--label-studio-backlog",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "How many open tasks it should hold. Default: ${DEFAULT-VALUE}.")
+  private int backlog = 50;
+
+  @Option(
+      names = "--kserve-columns",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The cells of a request's rows, in order. Default: the bundle's columns.")
+  private List<String> named = List.of();
+
+  boolean receivesKserve() {
+    return kserve != null;
+  }
+
+  /** Checks the options before anything starts, and returns what starts the connectors. */
+  Service.Extras checked(Set<Role> roles) {
+    if ((kserve != null || studio != null) && !roles.contains(Role.API)) {
+      throw new BadInputException(
+          "--kserve and --label-studio need the api role; add it to --roles");
+    }
+    Optional<StudioApi> api =
+        Optional.ofNullable(studio)
+            .map(
+                url ->
+                    new StudioApi(new Peer("--label-studio", url, Peer.TIMEOUT), project, token()));
+    return parts -> {
+      if (kserve != null) {
+        List<String> columns =
+            !named.isEmpty()
+                ? named
+                : parts.bundle().featurizer().layout().groups().stream()
+                    .filter(group -> group.role() == Group.Role.FLAG)
+                    .flatMap(group -> group.subjects().stream())
+                    .toList();
+        Deployment deployment = parts.deployment();
+        Relay relay =
+            new Relay(
+                "kserve",
+                deployment.topic(Topic.KSERVE),
+                deployment.prefix() + ".kserve",
+                new KserveJoin(new Payloads(columns, output), kserve == LoggerMode.REQUEST),
+                deployment,
+                parts.metrics());
+        parts.pipeline().alongside("kserve", relay, relay::step);
+      }
+      api.ifPresent(
+          one ->
+              parts
+                  .pipeline()
+                  .alongside("label-studio", () -> {}, new StudioLoop(one, backlog, parts)::step));
+    };
+  }
+
+  private static String token() {
+    return Optional.ofNullable(System.getenv(TOKEN))
+        .map(String::strip)
+        .filter(token -> !token.isEmpty())
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "--label-studio needs its access token in the environment variable "
+                        + TOKEN
+                        + "; set it"));
+  }
+}

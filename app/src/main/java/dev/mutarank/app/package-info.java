@@ -1,0 +1,2 @@
+/** The entry point, the root command and the embedded broker. */
+package dev.mutarank.app;

@@ -1,0 +1,2 @@
+/** The HTML reports. */
+package dev.mutarank.app.report;

@@ -3,10 +3,19 @@ package dev.mutarank.benchmarks;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the arrows of docs/architecture.md. */
@@ -62,15 +71,64 @@ class ArchitectureTest {
   }
 
   @Test
-  void topologiesAndRankersNeverAskWhichKindTheyServe() {
+  void bundlesTopologiesAndRankersNeverAskWhichKindTheyServe() {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.mutarank.streams..", "dev.mutarank.engine.rank..", "dev.mutarank.engine.kind..")
+            "dev.mutarank.streams..", "..engine.bundle..", "..engine.rank..", "..engine.kind..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..engine.node..", "..engine.graph..", "..engine.gnn..", "ai.djl..")
+        .resideInAnyPackage(
+            "..engine.node..",
+            "..engine.gnn..",
+            "..engine.table..",
+            "..engine.deep..",
+            "..engine.image..",
+            "..engine.text..",
+            "..engine.sequence..",
+            "ai.djl..")
         .check(CLASSES);
+  }
+
+  /** {@code Bundle.graph} and {@code Selection} were released with a graph in their signatures. */
+  @Test
+  void onlyReleasedSignaturesNameTheGraph() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.mutarank.streams..", "..engine.bundle..", "..engine.rank..", "..engine.kind..")
+        .and()
+        .doNotBelongToAnyOf(Bundle.class, Selection.class, KindProvider.class)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..engine.graph..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theCommandsPackagesHaveNoCycle() {
+    slices().matching("dev.mutarank.app.internal.(*)..").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void everyPackageSaysItsJob() throws IOException {
+    Path root = Path.of(System.getProperty("mutarank.root"));
+    for (String module :
+        List.of(
+            "schemas",
+            "engine",
+            "papers",
+            "streams",
+            "connectors",
+            "app",
+            "relations",
+            "benchmarks")) {
+      try (Stream<Path> files = Files.walk(root.resolve(module).resolve("src/main/java"))) {
+        assertThat(files.filter(Files::isRegularFile))
+            .isNotEmpty()
+            .allSatisfy(file -> assertThat(file.resolveSibling("package-info.java")).exists());
+      }
+    }
   }
 
   @Test

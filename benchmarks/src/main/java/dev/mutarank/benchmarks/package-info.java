@@ -1,0 +1,2 @@
+/** The measurements behind docs/results.md, and the fault suite. */
+package dev.mutarank.benchmarks;

@@ -1,0 +1,2 @@
+/** Shows how to score inputs inside another program. */
+package dev.mutarank.example;

@@ -1,0 +1,2 @@
+/** The published recipes, methods and attacks, as services of the engine. */
+package dev.mutarank.papers;

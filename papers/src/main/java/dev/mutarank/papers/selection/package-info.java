@@ -1,0 +1,2 @@
+/** The published ways to select inputs. */
+package dev.mutarank.papers.selection;

@@ -1,0 +1,2 @@
+/** Predicts and checks the metamorphic relations of Java functions. */
+package dev.mutarank.relations;

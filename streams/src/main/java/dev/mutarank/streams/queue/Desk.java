@@ -53,7 +53,7 @@ public final class Desk implements AutoCloseable {
   private static final int ITEMS_PER_AUDIT = 5;
 
   private final AtomicLong ordered = new AtomicLong();
-  private final Details details = new Details();
+  private final DetailCache details = new DetailCache();
   private final QueueView queue;
   private final TopicReader grants;
   private final TopicWriter writer;

@@ -18,11 +18,11 @@ public final class Harvest implements TopicReader.Listener {
   private static final int POINTS = 60;
   private static final int RECENT = 200;
 
-  private final Map<String, Spent> byId = new HashMap<>();
+  private final Map<String, LabelResult> byId = new HashMap<>();
   private Curve curve = new Curve(0, 0, List.of(), Double.NaN);
   private boolean changed;
 
-  private record Spent(long at, boolean mistake) {}
+  private record LabelResult(long at, boolean mistake) {}
 
   /**
    * Mistakes found against labels spent. A label whose input's answer is unknown is not counted.
@@ -45,7 +45,7 @@ public final class Harvest implements TopicReader.Listener {
               label ->
                   byId.put(
                       id,
-                      new Spent(
+                      new LabelResult(
                           label.getReceivedAt(),
                           !label
                               .getLabel()
@@ -59,8 +59,8 @@ public final class Harvest implements TopicReader.Listener {
   public synchronized Curve curve() {
     if (changed) {
       changed = false;
-      List<Spent> labels =
-          byId.values().stream().sorted(Comparator.comparingLong(Spent::at)).toList();
+      List<LabelResult> labels =
+          byId.values().stream().sorted(Comparator.comparingLong(LabelResult::at)).toList();
       int[] found = new int[labels.size() + 1];
       IntStream.range(0, labels.size())
           .forEach(i -> found[i + 1] = found[i] + (labels.get(i).mistake() ? 1 : 0));

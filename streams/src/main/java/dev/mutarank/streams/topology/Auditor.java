@@ -29,7 +29,7 @@ final class Auditor {
     AuditSettings settings = partition.limits().audits();
     AuditRates.Counts counts =
         partition
-            .ledger()
+            .stores()
             .rates()
             .find(RATES)
             .map(
@@ -78,7 +78,7 @@ final class Auditor {
       changed = false;
       AuditRates.Counts counts = rates.at(partition.now());
       partition
-          .ledger()
+          .stores()
           .rates()
           .put(
               RATES,
@@ -88,11 +88,11 @@ final class Auditor {
   }
 
   private List<AuditRecord> drawsOf(String id) {
-    return partition.ledger().audits().find(id).map(Draws::getDraws).orElse(List.of());
+    return partition.stores().audits().find(id).map(Draws::getDraws).orElse(List.of());
   }
 
   private void publish(String id, List<AuditRecord> draws) {
-    partition.ledger().audits().put(id, new Draws(draws));
+    partition.stores().audits().put(id, new Draws(draws));
     partition.outbox().send(Topic.AUDITS, id, AvroCodec.DRAWS.encode(new Draws(draws)));
   }
 }

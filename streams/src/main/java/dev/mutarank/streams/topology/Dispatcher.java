@@ -21,14 +21,14 @@ import java.util.Optional;
 final class Dispatcher {
   private final Partition partition;
   private final Bundle bundle;
-  private final Join join;
-  private final Awaited awaited;
+  private final VerdictJoin join;
+  private final InFlightTasks inFlight;
 
-  Dispatcher(Partition partition, Awaited awaited) {
-    this.awaited = awaited;
+  Dispatcher(Partition partition, InFlightTasks inFlight) {
+    this.inFlight = inFlight;
     this.partition = partition;
     bundle = partition.bundle();
-    join = new Join(partition.ledger().verdicts());
+    join = new VerdictJoin(partition.stores().verdicts());
   }
 
   /** Revisions follow the clock, so that none repeats even after an entry is forgotten. */
@@ -48,9 +48,9 @@ final class Dispatcher {
     String id = input.getId();
     entry.setTries(entry.getTries() + 1);
     entry.setChangedAt(partition.now());
-    partition.ledger().entries().putAndKeep(id, entry);
-    awaited.remove(id);
-    awaited.add(id, entry.getChangedAt());
+    partition.stores().entries().putAndCache(id, entry);
+    inFlight.remove(id);
+    inFlight.add(id, entry.getChangedAt());
     for (int shard = 0; shard < entry.getShards(); shard++) {
       if (!isAnswered(id, shard, entry)) {
         TaskRecord task =
@@ -76,7 +76,7 @@ final class Dispatcher {
         && !isAnswered(verdict.getId(), verdict.getShard(), entry);
   }
 
-  boolean isWhole(VerdictRecord verdict, InputEntry entry) {
+  boolean fitsLayout(VerdictRecord verdict, InputEntry entry) {
     Layout layout = bundle.featurizer().layout();
     List<Outcome> outcomes = Remarks.others(verdict.getOutcomes());
     List<Group> expected =
@@ -97,7 +97,7 @@ final class Dispatcher {
   }
 
   void cancel(String id, InputEntry entry) {
-    awaited.remove(id);
+    inFlight.remove(id);
     join.forget(id, entry.getShards());
   }
 

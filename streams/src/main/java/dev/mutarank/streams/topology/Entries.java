@@ -8,7 +8,7 @@ import java.util.Optional;
  * The entry of each input. Its first score does not write it again: a waiting entry whose revision
  * the queue holds is pending.
  */
-record Entries(Table<InputEntry> stored, PendingQueue queue) {
+record Entries(AvroStore<InputEntry> stored, PendingQueue queue) {
   Optional<InputEntry> find(String id) {
     return stored.find(id).map(entry -> current(id, entry));
   }

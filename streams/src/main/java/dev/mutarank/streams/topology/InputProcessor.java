@@ -26,7 +26,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private Outbox outbox;
   private Lifecycle lifecycle;
   private PendingQueue queue;
-  private Commits commits;
+  private CommitSchedule commits;
 
   InputProcessor(RankingTopology topology) {
     this.topology = topology;
@@ -36,10 +36,10 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   public void init(ProcessorContext<byte[], byte[]> context) {
     KeyValueStore<String, byte[]> rankers = context.getStateStore(RankingTopology.RANKERS);
     topology.ranker().refresh(rankers::get);
-    commits = Commits.ofThread();
+    commits = CommitSchedule.ofThread();
     outbox = new Outbox(context, topology.metrics());
-    Ledger ledger = Ledger.of(context);
-    ledger
+    PartitionStores stores = PartitionStores.of(context);
+    stores
         .cursors()
         .find(PendingQueue.CURSOR)
         .ifPresent(cursor -> topology.ranker().resume(cursor.getRanker(), rankers::get));
@@ -49,18 +49,18 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             context.taskId().partition(),
             topology.bundle().featurizer().layout());
     Partition partition =
-        new Partition(topology, context.taskId().partition(), ledger, outbox, meters);
+        new Partition(topology, context.taskId().partition(), stores, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor);
-    Sweep sweep = new Sweep(new Entries(ledger.entries(), queue), meters);
+    Sweep sweep = new Sweep(new Entries(stores.entries(), queue), meters);
     boolean paced = !StreamsSettings.fixesCommits(topology.deployment());
     context.schedule(
         TICK,
         PunctuationType.WALL_CLOCK_TIME,
         now -> {
           topology.ranker().refresh(rankers::get);
-          Pacing.run(now, queue::rescoreSome);
+          BackgroundThrottle.run(now, queue::rescoreSome);
           queue.refreshSome(lifecycle::onGraphChange);
           auditor.save();
           long tasksReadUpTo = topology.tasksReadUpTo().getAsLong();

@@ -17,20 +17,20 @@ import java.util.stream.Stream;
  * Keeps each input's current label, and tells the trainer, the audit and the queue's readers of it.
  */
 final class Labels {
-  private final Ledger ledger;
+  private final PartitionStores stores;
   private final Outbox outbox;
   private final MeterRegistry metrics;
   private final Auditor auditor;
 
   Labels(Partition partition, Auditor auditor) {
     this.auditor = auditor;
-    ledger = partition.ledger();
+    stores = partition.stores();
     outbox = partition.outbox();
     metrics = partition.topology().metrics();
   }
 
   boolean has(String id) {
-    return ledger.labels().find(id).isPresent();
+    return stores.labels().find(id).isPresent();
   }
 
   /** Stores the label unless a later one is known. Returns whether the input's class is news. */
@@ -38,14 +38,14 @@ final class Labels {
     boolean timed = label.getTime() != 0;
     // A time in the future would block every correction until then.
     label.setTime(timed ? Math.min(label.getTime(), outbox.now()) : outbox.now());
-    Optional<LabelRecord> known = ledger.labels().find(label.getId());
+    Optional<LabelRecord> known = stores.labels().find(label.getId());
     if (known.isPresent() && known.get().getTime() > label.getTime()) {
       count("outdated");
       return false;
     }
     boolean repeated = known.isPresent() && known.get().getLabel().equals(label.getLabel());
     if (timed || !repeated) {
-      ledger.labels().put(label.getId(), label);
+      stores.labels().put(label.getId(), label);
     }
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
     if (known.isEmpty()) {
@@ -59,8 +59,8 @@ final class Labels {
    * known.
    */
   void announce(String id, long firstLabeledAt) {
-    LabelRecord label = ledger.labels().find(id).orElseThrow();
-    Optional<ScoredRecord> scored = ledger.retired().find(id);
+    LabelRecord label = stores.labels().find(id).orElseThrow();
+    Optional<ScoredRecord> scored = stores.retired().find(id);
     Feedback feedback =
         new Feedback(label, firstLabeledAt, scored.map(ScoredRecord::getFeatures).orElse(null));
     outbox.send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback));
@@ -78,7 +78,7 @@ final class Labels {
   void retract(String id) {
     if (has(id)) {
       count("undone");
-      ledger.labels().remove(id);
+      stores.labels().remove(id);
       Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED)
           .forEach(topic -> outbox.send(topic, id, null));
       auditor.onLabel(id, "");

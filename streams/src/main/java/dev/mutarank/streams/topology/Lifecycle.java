@@ -48,16 +48,16 @@ final class Lifecycle {
    */
   private final Map<String, String> versions = new HashMap<>();
 
-  private final Awaited awaited = new Awaited();
+  private final InFlightTasks inFlight = new InFlightTasks();
   private final Partition partition;
   private final Bundle bundle;
-  private final Ledger ledger;
+  private final PartitionStores stores;
   private final Entries entries;
   private final PendingQueue queue;
   private final Auditor auditor;
   private final Dispatcher dispatcher;
   private final Labels labels;
-  private final Exits exits;
+  private final QueueExits exits;
   private final Retries retries;
 
   Lifecycle(Partition partition, PendingQueue queue, Auditor auditor) {
@@ -65,11 +65,11 @@ final class Lifecycle {
     this.queue = queue;
     this.auditor = auditor;
     bundle = partition.bundle();
-    ledger = partition.ledger();
-    entries = new Entries(ledger.entries(), queue);
-    dispatcher = new Dispatcher(partition, awaited);
+    stores = partition.stores();
+    entries = new Entries(stores.entries(), queue);
+    dispatcher = new Dispatcher(partition, inFlight);
     labels = new Labels(partition, auditor);
-    exits = new Exits(partition, dispatcher, queue, labels);
+    exits = new QueueExits(partition, dispatcher, queue, labels);
     retries = new Retries(partition, dispatcher, exits);
   }
 
@@ -86,7 +86,7 @@ final class Lifecycle {
     InputEntry entry = known.orElseGet(this::blankEntry);
     entry.setContentHash(hash);
     entry.setAdmittedAt(partition.now());
-    ledger.payloads().put(input.getId(), original);
+    stores.payloads().put(input.getId(), original);
     versions.remove(input.getId());
     if (versions.size() < MOST_VERSIONS_KEPT) {
       versions.put(input.getId(), Envelopes.modelVersion(input));
@@ -103,7 +103,7 @@ final class Lifecycle {
       }
     } else if (entry.getState() != InputState.FORGOTTEN && labels.accept(label)) {
       boolean awaitsFirstFeatures =
-          entry.getState() == InputState.WAITING && ledger.features().find(id).isEmpty();
+          entry.getState() == InputState.WAITING && stores.features().find(id).isEmpty();
       if (!awaitsFirstFeatures && entry.getState() != InputState.LABELED) {
         exits.finish(id, entry, InputState.LABELED);
       }
@@ -132,7 +132,7 @@ final class Lifecycle {
       partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
     } else if (verdict.getFailure() != null) {
       retries.onFailure(id, entry, verdict.getFailure());
-    } else if (!dispatcher.isWhole(verdict, entry)) {
+    } else if (!dispatcher.fitsLayout(verdict, entry)) {
       retries.onFailure(
           id,
           entry,
@@ -166,7 +166,7 @@ final class Lifecycle {
   boolean review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
       versions.remove(id);
-      return exits.tidy(id, entry);
+      return exits.dropOutdated(id, entry);
     } else if (bundle.hasLabel(id)) {
       auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
@@ -179,7 +179,7 @@ final class Lifecycle {
       if (entry.getChangedAt() < overdueBefore(tasksReadUpTo)) {
         retries.onOverdue(id, entry);
       } else {
-        awaited.add(id, entry.getChangedAt());
+        inFlight.add(id, entry.getChangedAt());
       }
     }
     return false;
@@ -187,7 +187,7 @@ final class Lifecycle {
 
   /** Reviews some of the inputs whose verdicts are overdue, without a walk. */
   void reviewOverdue(long tasksReadUpTo) {
-    for (String id : awaited.takeSentBefore(overdueBefore(tasksReadUpTo))) {
+    for (String id : inFlight.takeSentBefore(overdueBefore(tasksReadUpTo))) {
       entries.find(id).ifPresent(entry -> review(id, entry, tasksReadUpTo));
     }
   }
@@ -229,7 +229,7 @@ final class Lifecycle {
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
     boolean fresh = !queue.holds(id, version);
     partition.meters().time(entry, fresh, partition.now());
-    Commits.ofThread().verdictTook(partition.now() - entry.getChangedAt());
+    CommitSchedule.ofThread().verdictTook(partition.now() - entry.getChangedAt());
     if (fresh) {
       auditor.admit(features, version, entry);
       partition.meters().countViolations(features);
@@ -246,12 +246,12 @@ final class Lifecycle {
 
   private void enqueue(ScoredRecord scored, InputEntry entry) {
     String id = scored.getFeatures().getId();
-    awaited.remove(id);
+    inFlight.remove(id);
     partition.count("scored");
     partition.outbox().send(Topic.FEATURES, id, AvroCodec.FEATURES.encode(scored.getFeatures()));
     if (labels.has(id)) {
       exits.finish(id, entry, InputState.LABELED);
-      ledger.retired().put(id, scored);
+      stores.retired().put(id, scored);
       labels.announce(id, entry.getChangedAt());
       return;
     }
@@ -260,8 +260,9 @@ final class Lifecycle {
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2; i++) {
       queue
-          .surplus(id)
-          .ifPresent(surplus -> exits.finish(surplus, entryOf(surplus), InputState.EXPIRED));
+          .nextToEvict(id)
+          .ifPresent(
+              nextToEvict -> exits.finish(nextToEvict, entryOf(nextToEvict), InputState.EXPIRED));
     }
   }
 

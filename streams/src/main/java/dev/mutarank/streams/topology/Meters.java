@@ -65,7 +65,7 @@ final class Meters {
   }
 
   /** A walk over the entries has met one. */
-  void meet(InputEntry entry) {
+  void countIfWaiting(InputEntry entry) {
     waitingSoFar += entry.getState() == InputState.WAITING ? 1 : 0;
   }
 

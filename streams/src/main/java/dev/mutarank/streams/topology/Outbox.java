@@ -64,15 +64,15 @@ final class Outbox {
             .add("mutarank.offset", String.valueOf(original.getOffset()).getBytes(UTF_8));
     context.forward(
         new Record<>(
-            fitted(original.getKey(), headers),
-            fitted(original.getValue(), headers),
+            truncated(original.getKey(), headers),
+            truncated(original.getValue(), headers),
             now(),
             headers),
         sinkOf(Topic.DEAD_LETTERS));
     metrics.counter("mutarank.dead.letters", "cause", cause.tag()).increment();
   }
 
-  private static byte @Nullable [] fitted(@Nullable ByteBuffer part, Headers headers) {
+  private static byte @Nullable [] truncated(@Nullable ByteBuffer part, Headers headers) {
     if (part == null || part.remaining() <= LARGEST_PART) {
       return Envelopes.bytesOrNull(part);
     }

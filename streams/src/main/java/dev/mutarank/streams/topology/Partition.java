@@ -10,7 +10,7 @@ import java.time.Duration;
 
 /** What the parts of one partition's processor share. */
 record Partition(
-    RankingTopology topology, int number, Ledger ledger, Outbox outbox, Meters meters) {
+    RankingTopology topology, int number, PartitionStores stores, Outbox outbox, Meters meters) {
   Bundle bundle() {
     return topology.bundle();
   }
@@ -38,7 +38,7 @@ record Partition(
 
   /** The content of an input that is waiting or pending. */
   InputRecord input(String id) {
-    return Envelopes.input(ledger.payloads().find(id).orElseThrow());
+    return Envelopes.input(stores.payloads().find(id).orElseThrow());
   }
 
   static boolean isOpen(InputEntry entry) {

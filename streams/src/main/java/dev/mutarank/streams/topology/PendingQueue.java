@@ -41,25 +41,25 @@ final class PendingQueue {
   private final String bundle;
   private final Reasons reasons;
   private final ActiveRanker ranker;
-  private final Ledger ledger;
+  private final PartitionStores stores;
 
   /** Derived from the features store, and built again whenever the partition is opened. */
-  private final Standings standings = new Standings();
+  private final PendingIndex index = new PendingIndex();
 
   /** A copy of the leases store, which every score would otherwise have to ask. */
   private final Map<String, Lease> leases = new HashMap<>();
 
-  private final Refresh refresh;
+  private final GraphRefresh refresh;
 
   PendingQueue(Partition partition) {
     this.partition = partition;
     bundle = partition.bundle().id();
     reasons = new Reasons(partition.bundle().featurizer().layout(), partition.bundle().costs());
     ranker = partition.topology().ranker();
-    ledger = partition.ledger();
-    refresh = new Refresh(partition, standings);
-    ledger.leases().forEach(leases::put);
-    ledger
+    stores = partition.stores();
+    refresh = new GraphRefresh(partition, index);
+    stores.leases().forEach(leases::put);
+    stores
         .features()
         .forEach(
             (id, scored) -> {
@@ -70,33 +70,33 @@ final class PendingQueue {
   }
 
   void add(ScoredRecord scored) {
-    ledger.features().put(scored.getFeatures().getId(), scored);
+    stores.features().put(scored.getFeatures().getId(), scored);
     publish(scored, ranker.current());
     refresh.onScored(scored.getFeatures().getId());
   }
 
   /** Whether the input is in the queue with an answer of this bundle and model version. */
   boolean holds(String id, String modelVersion) {
-    return standings
+    return index
         .find(id)
-        .flatMap(any -> ledger.features().find(id))
+        .flatMap(any -> stores.features().find(id))
         .filter(scored -> scored.getModelVersion().equals(modelVersion))
         .isPresent();
   }
 
   boolean holdsRevision(String id, long revision) {
-    return standings.find(id).filter(found -> found.revision() == revision).isPresent();
+    return index.find(id).filter(found -> found.revision() == revision).isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
   void remove(String id) {
-    ledger.features().find(id).ifPresent(record -> ledger.retired().put(id, record));
-    standings.remove(id);
+    stores.features().find(id).ifPresent(record -> stores.retired().put(id, record));
+    index.remove(id);
     refresh.onLeft(id);
     if (leases.remove(id) != null) {
-      ledger.leases().remove(id);
+      stores.leases().remove(id);
     }
-    ledger.features().remove(id);
+    stores.features().remove(id);
     partition.outbox().send(Topic.PRIORITY, id, null);
   }
 
@@ -104,7 +104,7 @@ final class PendingQueue {
   void claim(ClaimRecord claim) {
     String id = claim.getId();
     Lease held = leases.getOrDefault(id, NO_LEASE);
-    Optional<ScoredRecord> pending = ledger.features().find(id);
+    Optional<ScoredRecord> pending = stores.features().find(id);
     Grant.Result result;
     if (pending.isEmpty()) {
       result = Grant.Result.NOT_PENDING;
@@ -118,7 +118,7 @@ final class PendingQueue {
               ? NO_LEASE
               : new Lease(claim.getLabeler(), partition.now() + 1000L * claim.getLeaseSeconds());
       leases.put(id, held);
-      ledger.leases().put(id, held);
+      stores.leases().put(id, held);
       publish(pending.get(), ranker.current());
     }
     Grant grant =
@@ -134,8 +134,8 @@ final class PendingQueue {
   }
 
   /** The input that must leave now that {@code newest} has come, if the queue is full. */
-  Optional<String> surplus(String newest) {
-    return standings.surplus(partition.limits().pendingPerPartition(), newest);
+  Optional<String> nextToEvict(String newest) {
+    return index.nextToEvict(partition.limits().pendingPerPartition(), newest);
   }
 
   /** Hands some of the inputs whose graph has changed to {@code rescore}. */
@@ -152,15 +152,15 @@ final class PendingQueue {
             + "/"
             + Arrays.deepHashCode(partition.bundle().costs().matrix());
     RescoreCursor cursor =
-        ledger
+        stores
             .cursors()
             .find(CURSOR)
             .filter(stored -> stored.getRanker().equals(identity))
             .orElseGet(() -> new RescoreCursor(identity, ""));
     if (cursor.getNext() != null) {
       cursor.setNext(
-          ledger.features().scan(cursor.getNext(), SLICE, (id, scored) -> publish(scored, active)));
-      ledger.cursors().put(CURSOR, cursor);
+          stores.features().scan(cursor.getNext(), SLICE, (id, scored) -> publish(scored, active)));
+      stores.cursors().put(CURSOR, cursor);
     }
   }
 
@@ -213,8 +213,8 @@ final class PendingQueue {
     Features features = Wire.toFeatures(scored.getFeatures());
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
     float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
-    standings.put(
-        new Standings.Standing(
+    index.put(
+        new PendingIndex.PendingInput(
             line.id(),
             worth,
             signature(scored),

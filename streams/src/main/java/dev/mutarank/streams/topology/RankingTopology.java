@@ -65,7 +65,7 @@ public record RankingTopology(
 
   /** The names of its state stores, each of which has a changelog. */
   public static List<String> stores() {
-    return Ledger.STORES;
+    return PartitionStores.STORES;
   }
 
   public Topology build() {
@@ -80,10 +80,10 @@ public record RankingTopology(
         () -> new InputProcessor(this),
         source(topology, Topic.EVENTS),
         source(topology, Topic.VERDICTS));
-    for (String store : Ledger.STORES) {
+    for (String store : PartitionStores.STORES) {
       topology.addStateStore(
           Stores.keyValueStoreBuilder(
-              Ledger.IN_MEMORY.contains(store)
+              PartitionStores.IN_MEMORY.contains(store)
                   ? Stores.inMemoryKeyValueStore(store)
                   : Stores.persistentKeyValueStore(store),
               Serdes.String(),
@@ -135,7 +135,9 @@ public record RankingTopology(
   private String admit(Topology topology, Topic topic) {
     String name = "admit-" + topic.suffix();
     topology.addProcessor(
-        name, () -> new Admit(topic, graph.surroundings(), metrics), source(topology, topic));
+        name,
+        () -> new AdmissionProcessor(topic, graph.surroundings(), metrics),
+        source(topology, topic));
     return name;
   }
 

@@ -18,9 +18,9 @@ final class Retries {
   private final Set<String> foreignWorkers = new HashSet<>();
   private final Partition partition;
   private final Dispatcher dispatcher;
-  private final Exits exits;
+  private final QueueExits exits;
 
-  Retries(Partition partition, Dispatcher dispatcher, Exits exits) {
+  Retries(Partition partition, Dispatcher dispatcher, QueueExits exits) {
     this.partition = partition;
     this.dispatcher = dispatcher;
     this.exits = exits;
@@ -39,9 +39,9 @@ final class Retries {
             failure.getDetail());
       }
       entry.setTries(0);
-      partition.ledger().entries().put(id, entry);
+      partition.stores().entries().put(id, entry);
     } else if (entry.getTries() >= partition.limits().tries()) {
-      exits.bury(
+      exits.deadLetter(
           id,
           entry,
           DeadLetterCause.FAILED,
@@ -51,7 +51,7 @@ final class Retries {
 
   void onOverdue(String id, InputEntry entry) {
     if (entry.getTries() >= partition.limits().tries()) {
-      exits.bury(
+      exits.deadLetter(
           id,
           entry,
           DeadLetterCause.TIMED_OUT,
@@ -67,10 +67,10 @@ final class Retries {
    */
   private void onRefusal(String id, InputEntry entry, String detail) {
     if (partition.graph().surroundings().isRemoved(id)
-        && partition.ledger().features().find(id).isPresent()) {
+        && partition.stores().features().find(id).isPresent()) {
       exits.withdraw(id, entry);
     } else if (partition.graph().offset() == 0 || entry.getTries() > 1) {
-      exits.bury(id, entry, DeadLetterCause.REFUSED, detail);
+      exits.deadLetter(id, entry, DeadLetterCause.REFUSED, detail);
     }
   }
 }

@@ -38,14 +38,14 @@ final class StreamsSettings {
     return config;
   }
 
-  /** Whether the user has chosen how often to commit, so that {@link Commits} has no say. */
+  /** Whether the user has chosen how often to commit, so that {@link CommitSchedule} has no say. */
   static boolean fixesCommits(Deployment deployment) {
     return deployment.settings().containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG);
   }
 
   private static Map<String, Object> defaults() {
     Map<String, Object> defaults = new HashMap<>();
-    defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Commits.LONGEST_GAP_MS);
+    defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, CommitSchedule.LONGEST_GAP_MS);
     // Nobody reads a record before its commit, which sends what still lingers.
     defaults.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 50);
     defaults.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 128 << 10);

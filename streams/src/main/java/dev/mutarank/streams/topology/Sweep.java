@@ -55,7 +55,7 @@ final class Sweep {
                   InputEntry entry = entries.current(id, stored);
                   seen++;
                   overdue += visitor.test(id, entry) ? 1 : 0;
-                  meters.meet(entry);
+                  meters.countIfWaiting(entry);
                 });
     if (next == null) {
       meters.endWalk();

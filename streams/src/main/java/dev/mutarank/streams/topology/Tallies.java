@@ -35,7 +35,7 @@ final class Tallies {
     Layout layout = partition.bundle().featurizer().layout();
     layout.families().forEach(family -> families.put(family, layout.bitsOf(family)));
     partition
-        .ledger()
+        .stores()
         .tallies()
         .forEach((key, record) -> open.put(record.getCohort(), Tally.of(record)));
   }
@@ -60,7 +60,7 @@ final class Tallies {
   void save() {
     for (Cohort cohort : changed) {
       TallyRecord record = requireNonNull(open.get(cohort)).toRecord(cohort);
-      partition.ledger().tallies().put(Tally.key(cohort), record);
+      partition.stores().tallies().put(Tally.key(cohort), record);
       partition
           .outbox()
           .send(
@@ -72,7 +72,7 @@ final class Tallies {
     for (Cohort cohort : List.copyOf(open.keySet())) {
       if (partition.isOlder(cohort.getStart() + cohort.getLength(), partition.limits().maxAge())) {
         open.remove(cohort);
-        partition.ledger().tallies().remove(Tally.key(cohort));
+        partition.stores().tallies().remove(Tally.key(cohort));
       }
     }
   }

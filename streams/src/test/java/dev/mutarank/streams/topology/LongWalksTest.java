@@ -42,7 +42,7 @@ class LongWalksTest extends SampleBundle {
     walkAfter(TICK);
     rig.tasksReadUpTo.set(Long.MAX_VALUE);
     rig.pass(TICK);
-    assertThat(rig.tasks()).hasSize(Awaited.MOST_AT_ONCE);
+    assertThat(rig.tasks()).hasSize(InFlightTasks.MOST_AT_ONCE);
   }
 
   private double expired() {

@@ -9,25 +9,25 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-class AwaitedTest {
+class InFlightTasksTest {
   /**
    * Input {@code i} is sent at time {@code i}, and the first is answered after the last is sent.
    */
   @Property(seed = "1", tries = 30)
   void itHandsOutWhatFitsAndIsOverdueOnceAndInOrder(
-      @ForAll @IntRange(max = 2 * Awaited.MOST_KEPT) int sent,
-      @ForAll @IntRange(max = 2 * Awaited.MOST_KEPT) int time) {
-    Awaited awaited = new Awaited();
-    IntStream.range(0, sent).forEach(i -> awaited.add(String.valueOf(i), i));
-    awaited.remove("0");
+      @ForAll @IntRange(max = 2 * InFlightTasks.MOST_KEPT) int sent,
+      @ForAll @IntRange(max = 2 * InFlightTasks.MOST_KEPT) int time) {
+    InFlightTasks inFlight = new InFlightTasks();
+    IntStream.range(0, sent).forEach(i -> inFlight.add(String.valueOf(i), i));
+    inFlight.remove("0");
     List<String> taken = new ArrayList<>();
-    List<String> some = awaited.takeSentBefore(time);
+    List<String> some = inFlight.takeSentBefore(time);
     while (!some.isEmpty()) {
-      assertThat(some).hasSizeLessThanOrEqualTo(Awaited.MOST_AT_ONCE);
+      assertThat(some).hasSizeLessThanOrEqualTo(InFlightTasks.MOST_AT_ONCE);
       taken.addAll(some);
-      some = awaited.takeSentBefore(time);
+      some = inFlight.takeSentBefore(time);
     }
-    int end = Math.min(Math.min(sent, time), Awaited.MOST_KEPT);
+    int end = Math.min(Math.min(sent, time), InFlightTasks.MOST_KEPT);
     assertThat(taken).isEqualTo(IntStream.range(1, end).mapToObj(String::valueOf).toList());
   }
 }

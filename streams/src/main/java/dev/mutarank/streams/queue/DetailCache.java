@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * The details of the inputs that were last claimed here, up to a limit on their size. Thread-safe.
  */
-final class Details {
+final class DetailCache {
   private static final long MOST_CHARACTERS = 32 << 20;
   private static final long OVERHEAD = 2_000;
 

@@ -23,13 +23,13 @@ import org.apache.kafka.streams.processor.api.Record;
  * Checks what users' producers send, and keys it by input id. It always repartitions, because other
  * Kafka clients hash keys differently.
  */
-final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
+final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private final Topic source;
   private final MeterRegistry metrics;
   private final Surroundings surroundings;
   private Outbox outbox;
 
-  Admit(Topic source, Surroundings surroundings, MeterRegistry metrics) {
+  AdmissionProcessor(Topic source, Surroundings surroundings, MeterRegistry metrics) {
     this.surroundings = surroundings;
     this.source = source;
     this.metrics = metrics;
@@ -50,7 +50,7 @@ final class Admit implements Processor<byte[], byte[], byte[], byte[]> {
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
         pass(claim.getId(), claim);
-        Commits.ofThread().hurry();
+        CommitSchedule.ofThread().hurry();
       } else {
         pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
       }

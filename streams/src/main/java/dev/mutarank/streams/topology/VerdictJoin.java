@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Gathers each input's verdicts until every shard has answered. A shard counts once. */
-final class Join {
-  private final Table<VerdictRecord> verdicts;
+final class VerdictJoin {
+  private final AvroStore<VerdictRecord> verdicts;
 
-  Join(Table<VerdictRecord> verdicts) {
+  VerdictJoin(AvroStore<VerdictRecord> verdicts) {
     this.verdicts = verdicts;
   }
 

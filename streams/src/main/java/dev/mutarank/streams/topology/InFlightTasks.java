@@ -9,7 +9,7 @@ import java.util.Map;
  * to walk a large store. It is only a hint: the sweep finds what did not fit or was sent before a
  * restart.
  */
-final class Awaited {
+final class InFlightTasks {
   static final int MOST_KEPT = 20_000;
   static final int MOST_AT_ONCE = 1_000;
 

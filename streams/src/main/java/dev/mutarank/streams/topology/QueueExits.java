@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The ways out of the queue, and how long what stays behind is kept. */
-record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Labels labels) {
+record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Labels labels) {
   /** Leaves the entry, as the marker that stops replays. */
   void finish(String id, InputEntry entry, InputState end) {
     partition.count(end.name().toLowerCase(Locale.ROOT));
@@ -29,16 +29,16 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
     }
     entry.setState(labels.has(id) ? InputState.LABELED : end);
     entry.setChangedAt(partition.now());
-    ledger().entries().put(id, entry);
+    stores().entries().put(id, entry);
     if (entry.getState() == InputState.LABELED) {
       keepExample(id);
     } else if (end == InputState.DEAD) {
-      ledger().payloads().remove(id);
+      stores().payloads().remove(id);
     }
   }
 
-  void bury(String id, InputEntry entry, DeadLetterCause cause, String detail) {
-    partition.outbox().deadLetter(ledger().payloads().find(id).orElseThrow(), cause, detail);
+  void deadLetter(String id, InputEntry entry, DeadLetterCause cause, String detail) {
+    partition.outbox().deadLetter(stores().payloads().find(id).orElseThrow(), cause, detail);
     finish(id, entry, InputState.DEAD);
   }
 
@@ -47,14 +47,14 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
    */
   void reopen(String id, InputEntry entry) {
     ScoredRecord scored =
-        ledger().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
+        stores().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
     if (scored == null) {
       withdraw(id, entry);
       return;
     }
-    if (ledger().payloads().find(id).isEmpty()) {
+    if (stores().payloads().find(id).isEmpty()) {
       ByteBuffer blank = ByteBuffer.wrap(Input.of(id).data().getBytes(UTF_8));
-      ledger()
+      stores()
           .payloads()
           .put(
               id,
@@ -67,8 +67,8 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
     }
     entry.setState(InputState.PENDING);
     entry.setBundle(scored.getFeatures().getBundle());
-    ledger().entries().put(id, entry);
-    ledger().retired().remove(id);
+    stores().entries().put(id, entry);
+    stores().retired().remove(id);
     queue.add(scored);
   }
 
@@ -82,16 +82,16 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
    * Drops what time has made needless, and returns whether the entry went too. A label is never
    * paid for twice, so its marker stays.
    */
-  boolean tidy(String id, InputEntry entry) {
-    boolean teaches =
+  boolean dropOutdated(String id, InputEntry entry) {
+    boolean mayGetLabel =
         entry.getState() != InputState.FORGOTTEN
             && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon());
-    if (!teaches) {
-      Stream.of(ledger().retired(), ledger().payloads(), ledger().audits())
+    if (!mayGetLabel) {
+      Stream.of(stores().retired(), stores().payloads(), stores().audits())
           .forEach(table -> table.remove(id));
       if (entry.getState() != InputState.LABELED
           && partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon())) {
-        ledger().entries().remove(id);
+        stores().entries().remove(id);
         return true;
       }
     }
@@ -111,15 +111,15 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
             partition.bundle().holds(id),
             partition.graph().surroundings().startedWith(id),
             partition.now() + partition.limits().replayHorizon().toMillis());
-    ledger().labels().remove(id);
+    stores().labels().remove(id);
     finish(id, entry, InputState.FORGOTTEN);
-    ledger()
+    stores()
         .entries()
         .put(
             id,
             new InputEntry(
                 InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now()));
-    tidy(id, entry);
+    dropOutdated(id, entry);
     Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED, Topic.AUDITS)
         .forEach(topic -> partition.outbox().send(topic, id, null));
     partition
@@ -133,17 +133,17 @@ record Exits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Lab
    */
   private void keepExample(String id) {
     Optional<InputRecord> input =
-        ledger()
+        stores()
             .payloads()
             .find(id)
             .map(Envelopes::input)
             .filter(found -> !found.getData().equals(Input.of(id).data()));
     input.ifPresentOrElse(
         found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)),
-        () -> ledger().payloads().remove(id));
+        () -> stores().payloads().remove(id));
   }
 
-  private Ledger ledger() {
-    return partition.ledger();
+  private PartitionStores stores() {
+    return partition.stores();
   }
 }

@@ -15,11 +15,11 @@ import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 
-class TableTest {
+class AvroStoreTest {
   @Property(tries = 50, seed = "9")
   void readsWhatWasLastWrittenHoweverItWasWritten(@ForAll long seed, @ForAll boolean sparse) {
-    Table<Lease> plain = new Table<>(store(), AvroCodec.LEASE);
-    Table<Lease> table = sparse ? plain.sparse() : plain;
+    AvroStore<Lease> plain = new AvroStore<>(store(), AvroCodec.LEASE);
+    AvroStore<Lease> table = sparse ? plain.sparse() : plain;
     Map<String, Lease> expected = new HashMap<>();
     SplittableRandom random = new SplittableRandom(seed);
     for (long step = 0; step < 200; step++) {
@@ -31,7 +31,7 @@ class TableTest {
           expected.put(key, lease);
         }
         case 1 -> {
-          table.putAndKeep(key, lease);
+          table.putAndCache(key, lease);
           expected.put(key, lease);
         }
         case 2 -> {

@@ -24,18 +24,18 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  * @param features what pending inputs are scored from
  * @param retired the same for inputs that have left the queue, until the label horizon
  */
-record Ledger(
-    Table<InputEntry> entries,
-    Table<Original> payloads,
-    Table<VerdictRecord> verdicts,
-    Table<ScoredRecord> features,
-    Table<ScoredRecord> retired,
-    Table<LabelRecord> labels,
-    Table<Lease> leases,
-    Table<RescoreCursor> cursors,
-    Table<Draws> audits,
-    Table<TallyRecord> tallies,
-    Table<RatesRecord> rates) {
+record PartitionStores(
+    AvroStore<InputEntry> entries,
+    AvroStore<Original> payloads,
+    AvroStore<VerdictRecord> verdicts,
+    AvroStore<ScoredRecord> features,
+    AvroStore<ScoredRecord> retired,
+    AvroStore<LabelRecord> labels,
+    AvroStore<Lease> leases,
+    AvroStore<RescoreCursor> cursors,
+    AvroStore<Draws> audits,
+    AvroStore<TallyRecord> tallies,
+    AvroStore<RatesRecord> rates) {
   static final List<String> STORES =
       List.of(
           "entries",
@@ -53,18 +53,18 @@ record Ledger(
   /** These hold a few records each, which is not worth a database. */
   static final Set<String> IN_MEMORY = Set.of("tallies", "rates");
 
-  static Ledger of(ProcessorContext<?, ?> context) {
-    return new Ledger(
-        new Table<>(context.getStateStore("entries"), AvroCodec.ENTRY),
-        new Table<>(context.getStateStore("payloads"), AvroCodec.ORIGINAL),
-        new Table<>(context.getStateStore("verdicts"), AvroCodec.VERDICT),
-        new Table<>(context.getStateStore("features"), AvroCodec.SCORED),
-        new Table<>(context.getStateStore("retired"), AvroCodec.SCORED),
-        new Table<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),
-        new Table<>(context.getStateStore("leases"), AvroCodec.LEASE),
-        new Table<>(context.getStateStore("cursors"), AvroCodec.CURSOR),
-        new Table<>(context.getStateStore("audits"), AvroCodec.DRAWS).sparse(),
-        new Table<>(context.getStateStore("tallies"), AvroCodec.TALLY),
-        new Table<>(context.getStateStore("rates"), AvroCodec.RATES));
+  static PartitionStores of(ProcessorContext<?, ?> context) {
+    return new PartitionStores(
+        new AvroStore<>(context.getStateStore("entries"), AvroCodec.ENTRY),
+        new AvroStore<>(context.getStateStore("payloads"), AvroCodec.ORIGINAL),
+        new AvroStore<>(context.getStateStore("verdicts"), AvroCodec.VERDICT),
+        new AvroStore<>(context.getStateStore("features"), AvroCodec.SCORED),
+        new AvroStore<>(context.getStateStore("retired"), AvroCodec.SCORED),
+        new AvroStore<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),
+        new AvroStore<>(context.getStateStore("leases"), AvroCodec.LEASE),
+        new AvroStore<>(context.getStateStore("cursors"), AvroCodec.CURSOR),
+        new AvroStore<>(context.getStateStore("audits"), AvroCodec.DRAWS).sparse(),
+        new AvroStore<>(context.getStateStore("tallies"), AvroCodec.TALLY),
+        new AvroStore<>(context.getStateStore("rates"), AvroCodec.RATES));
   }
 }

@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
  * <p>An input waits for three commits, so they should be frequent. But the thread stands still
  * during each, so they come less often while the brokers are slow or inputs wait anyway.
  */
-final class Commits {
+final class CommitSchedule {
   /** Kafka Streams commits by itself after this long. */
   static final int LONGEST_GAP_MS = 1_000;
 
-  private static final ThreadLocal<Commits> OF_THREAD = ThreadLocal.withInitial(Commits::new);
+  private static final ThreadLocal<CommitSchedule> OF_THREAD =
+      ThreadLocal.withInitial(CommitSchedule::new);
 
   /** Just under a tick. */
   private static final long SHORTEST_GAP_MS = 40;
@@ -21,15 +22,15 @@ final class Commits {
   private static final double GAP_PER_WAIT = 0.125;
 
   /** The partition that asked for a commit. By its next tick, the commit is done. */
-  private @Nullable Object asker;
+  private @Nullable Object requester;
 
-  private long askedAt;
+  private long requestedAt;
   private long doneAt;
   private long gapForBrokers;
   private long gapForBacklog;
   private boolean hurried;
 
-  static Commits ofThread() {
+  static CommitSchedule ofThread() {
     return OF_THREAD.get();
   }
 
@@ -45,17 +46,17 @@ final class Commits {
 
   /** Whether this partition, whose tick ran from {@code start} to {@code end}, asks for one. */
   boolean isDue(Object partition, long start, long end) {
-    if (partition.equals(asker)) {
-      asker = null;
+    if (partition.equals(requester)) {
+      requester = null;
       doneAt = start;
-      gapForBrokers = doneAt - askedAt - SHORTEST_GAP_MS;
+      gapForBrokers = doneAt - requestedAt - SHORTEST_GAP_MS;
     }
     long gap = Math.max(SHORTEST_GAP_MS, Math.max(gapForBrokers, hurried ? 0 : gapForBacklog));
-    if (asker != null || end - doneAt < Math.min(gap, LONGEST_GAP_MS)) {
+    if (requester != null || end - doneAt < Math.min(gap, LONGEST_GAP_MS)) {
       return false;
     }
-    asker = partition;
-    askedAt = end;
+    requester = partition;
+    requestedAt = end;
     hurried = false;
     gapForBacklog /= 2;
     return true;
@@ -63,8 +64,8 @@ final class Commits {
 
   /** The partition has moved elsewhere. */
   void leave(Object partition) {
-    if (partition.equals(asker)) {
-      asker = null;
+    if (partition.equals(requester)) {
+      requester = null;
     }
   }
 }

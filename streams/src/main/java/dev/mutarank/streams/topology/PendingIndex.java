@@ -8,8 +8,9 @@ import java.util.Optional;
 /**
  * What one partition keeps in memory of its pending inputs, to choose which leaves a full queue.
  */
-final class Standings {
-  private final ScoreBoard<Standing> board = ScoreBoard.lowestFirst(Standing::id, Standing::worth);
+final class PendingIndex {
+  private final ScoreBoard<PendingInput> board =
+      ScoreBoard.lowestFirst(PendingInput::id, PendingInput::worth);
   private final it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap copies =
       new it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap();
 
@@ -18,29 +19,25 @@ final class Standings {
    *
    * @param worth what orders the queue; infinite for an audit item
    */
-  record Standing(String id, float worth, long signature, long graphOffset, long revision) {
-    boolean isExempt() {
+  record PendingInput(String id, float worth, long signature, long graphOffset, long revision) {
+    boolean isAudit() {
       return Float.isInfinite(worth);
     }
   }
 
-  void put(Standing standing) {
-    Standing old = board.find(standing.id()).orElse(null);
+  void put(PendingInput input) {
+    PendingInput old = board.find(input.id()).orElse(null);
     // The old id is the map's key, and a second copy would only take memory.
     board.put(
         old == null
-            ? standing
-            : new Standing(
-                old.id,
-                standing.worth,
-                standing.signature,
-                standing.graphOffset,
-                standing.revision));
+            ? input
+            : new PendingInput(
+                old.id, input.worth, input.signature, input.graphOffset, input.revision));
     if (old == null) {
-      count(standing, 1);
-    } else if (old.signature != standing.signature || old.isExempt() != standing.isExempt()) {
+      count(input, 1);
+    } else if (old.signature != input.signature || old.isAudit() != input.isAudit()) {
       count(old, -1);
-      count(standing, 1);
+      count(input, 1);
     }
   }
 
@@ -49,7 +46,7 @@ final class Standings {
     board.remove(id);
   }
 
-  Optional<Standing> find(String id) {
+  Optional<PendingInput> find(String id) {
     return board.find(id);
   }
 
@@ -60,20 +57,20 @@ final class Standings {
   /**
    * Who must leave if there are more than {@code limit}. A new duplicate pushes nothing else out.
    */
-  Optional<String> surplus(int limit, String newest) {
+  Optional<String> nextToEvict(int limit, String newest) {
     return board.size() <= limit
         ? Optional.empty()
         : board
             .find(newest)
-            .filter(standing -> !standing.isExempt() && copies.get(standing.signature()) > 1)
-            .or(() -> board.stream().findFirst().filter(standing -> !standing.isExempt()))
-            .map(Standing::id);
+            .filter(input -> !input.isAudit() && copies.get(input.signature()) > 1)
+            .or(() -> board.stream().findFirst().filter(input -> !input.isAudit()))
+            .map(PendingInput::id);
   }
 
-  private void count(Standing standing, int change) {
-    long signature = standing.signature();
+  private void count(PendingInput input, int change) {
+    long signature = input.signature();
     if (signature != Signature.NONE
-        && !standing.isExempt()
+        && !input.isAudit()
         && copies.addTo(signature, change) + change == 0) {
       copies.remove(signature);
     }

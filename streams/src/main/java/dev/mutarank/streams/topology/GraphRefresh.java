@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * the workers at a time, so new inputs never queue behind a hub's whole neighbourhood, and many
  * updates near one node cost one run.
  */
-final class Refresh {
+final class GraphRefresh {
   private static final int MOST_UNDER_WAY = 256;
   private static final int SLICE = 10_000;
   private static final int REST_PER_WORK = 4;
@@ -25,7 +25,7 @@ final class Refresh {
   private static final long BEHIND = -1;
 
   private final Partition partition;
-  private final Standings standings;
+  private final PendingIndex index;
   private final Set<String> underWay = new HashSet<>();
   private Iterator<String> walk = Collections.emptyIterator();
   private long walkOffset;
@@ -33,9 +33,9 @@ final class Refresh {
   private long workNanos;
   private long restUntil;
 
-  Refresh(Partition partition, Standings standings) {
+  GraphRefresh(Partition partition, PendingIndex index) {
     this.partition = partition;
-    this.standings = standings;
+    this.index = index;
   }
 
   /** {@code rescore} says whether it sent the input to the workers. */
@@ -45,7 +45,7 @@ final class Refresh {
       if (offset == walkOffset || partition.now() < restUntil) {
         return;
       }
-      walk = standings.ids().iterator();
+      walk = index.ids().iterator();
       walkOffset = offset;
       workNanos = 0;
     }
@@ -77,7 +77,7 @@ final class Refresh {
   }
 
   private boolean isOutdated(String id) {
-    return standings
+    return index
         .find(id)
         .filter(found -> partition.graph().outdates(id, found.graphOffset()))
         .isPresent();

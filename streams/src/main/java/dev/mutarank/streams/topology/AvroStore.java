@@ -16,7 +16,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A state store of Avro records by text key. */
-final class Table<T extends SpecificRecordBase> {
+final class AvroStore<T extends SpecificRecordBase> {
   private static final int MOST_KEPT = 50_000;
 
   private final KeyValueStore<String, byte[]> store;
@@ -28,7 +28,7 @@ final class Table<T extends SpecificRecordBase> {
   /** The hash of every key that it has had since it was opened, if it is a sparse table. */
   private @Nullable IntSet hashes;
 
-  Table(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
+  AvroStore(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
     this.store = store;
     this.codec = codec;
   }
@@ -37,7 +37,7 @@ final class Table<T extends SpecificRecordBase> {
    * For a table that lacks most of the keys that are asked for: in RocksDB, a miss costs more than
    * a hit.
    */
-  Table<T> sparse() {
+  AvroStore<T> sparse() {
     IntSet known = new IntOpenHashSet();
     try (KeyValueIterator<String, byte[]> records = store.all()) {
       records.forEachRemaining(record -> known.add(record.key.hashCode()));
@@ -55,7 +55,7 @@ final class Table<T extends SpecificRecordBase> {
   }
 
   /** Puts a small record that will soon be read, and spares that read the way to RocksDB. */
-  void putAndKeep(String key, T value) {
+  void putAndCache(String key, T value) {
     byte[] bytes = codec.encode(value);
     write(key, bytes);
     if (kept.size() < MOST_KEPT) {

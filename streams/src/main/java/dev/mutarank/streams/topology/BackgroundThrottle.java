@@ -4,8 +4,9 @@ package dev.mutarank.streams.topology;
  * Keeps background work from starving new records. Kafka Streams handles hardly any of those while
  * its punctuators are always due, so the partitions of one thread must rest together.
  */
-final class Pacing {
-  private static final ThreadLocal<Pacing> OF_THREAD = ThreadLocal.withInitial(Pacing::new);
+final class BackgroundThrottle {
+  private static final ThreadLocal<BackgroundThrottle> OF_THREAD =
+      ThreadLocal.withInitial(BackgroundThrottle::new);
 
   /** Less than this is no burden, and waits for nothing. */
   private static final long LONG_WORK_MS = 20;
@@ -14,11 +15,11 @@ final class Pacing {
 
   private long restUntil;
 
-  private Pacing() {}
+  private BackgroundThrottle() {}
 
   /** Runs the work unless this thread is resting. {@code now} is the time of the tick. */
   static void run(long now, Runnable work) {
-    Pacing thread = OF_THREAD.get();
+    BackgroundThrottle thread = OF_THREAD.get();
     long start = System.currentTimeMillis();
     if (Math.max(now, start) >= thread.restUntil) {
       work.run();

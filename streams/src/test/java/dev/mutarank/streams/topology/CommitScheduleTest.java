@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
-class CommitsTest {
+class CommitScheduleTest {
   private static final int TICK = 50;
   private static final int MINUTE = 60_000;
 
-  private final Commits commits = new Commits();
+  private final CommitSchedule commits = new CommitSchedule();
   private long now = 1_000_000;
 
   /** A minute of a thread whose partitions tick together. Returns how often it commits. */
-  private int minute(int partitions, long commitTakes, Consumer<Commits> onTick) {
+  private int minute(int partitions, long commitTakes, Consumer<CommitSchedule> onTick) {
     int count = 0;
     for (long end = now + MINUTE; now < end; ) {
       onTick.accept(commits);
@@ -46,8 +46,8 @@ class CommitsTest {
 
   @Test
   void aClaimDoesNotWaitForTheBacklog() {
-    Consumer<Commits> late = thread -> thread.verdictTook(MINUTE);
-    assertThat(minute(4, 10, late.andThen(Commits::hurry))).isEqualTo(600);
+    Consumer<CommitSchedule> late = thread -> thread.verdictTook(MINUTE);
+    assertThat(minute(4, 10, late.andThen(CommitSchedule::hurry))).isEqualTo(600);
   }
 
   @Test

@@ -23,6 +23,7 @@ import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.PartialVerdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +59,7 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     ClassSecurityValidator.setGlobal(
         ClassSecurityValidator.composite(
             ClassSecurityValidator.getGlobal(),
-            type -> type.getPackageName().equals(InputRecord.class.getPackageName())));
+            type -> type.getName().startsWith(InputRecord.class.getPackageName() + ".")));
   }
 
   /** Avro's own message coders take a lock for every byte. */
@@ -89,6 +90,11 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<TallyRecord> TALLY = new AvroCodec<>(new TallyRecord());
   public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
   public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());
+
+  /** This codec is as unstable as its internal record, and only the topology should use it. */
+  public static final AvroCodec<PartialVerdict> PARTIAL_VERDICT =
+      new AvroCodec<>(
+          new PartialVerdict(), bytes -> new PartialVerdict(VERDICT.decode(bytes), null));
 
   private final @Nullable Function<byte[], T> upgrade;
   private final String name;

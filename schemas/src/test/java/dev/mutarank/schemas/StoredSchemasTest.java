@@ -23,6 +23,7 @@ import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.PartialVerdict;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -56,7 +57,8 @@ class StoredSchemasTest {
           UndoRecord.SCHEMA$,
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
-          Receipt.SCHEMA$);
+          Receipt.SCHEMA$,
+          PartialVerdict.SCHEMA$);
 
   @Test
   void todaysSchemasAreListed() throws IOException {

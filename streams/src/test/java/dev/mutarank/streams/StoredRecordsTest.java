@@ -44,7 +44,7 @@ class StoredRecordsTest {
           Map.entry("receipts", List.of(AvroCodec.RECEIPT)),
           Map.entry("entries-changelog", List.of(AvroCodec.ENTRY)),
           Map.entry("payloads-changelog", List.of(AvroCodec.ORIGINAL)),
-          Map.entry("verdicts-changelog", List.of(AvroCodec.VERDICT)),
+          Map.entry("verdicts-changelog", List.of(AvroCodec.VERDICT, AvroCodec.PARTIAL_VERDICT)),
           Map.entry("features-changelog", List.of(AvroCodec.SCORED)),
           Map.entry("retired-changelog", List.of(AvroCodec.SCORED)),
           Map.entry("labels-changelog", List.of(AvroCodec.LABEL)),

@@ -9,10 +9,10 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
-import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-import dev.mutarank.streams.Remarks;
+import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +78,7 @@ final class Dispatcher {
 
   boolean fitsLayout(VerdictRecord verdict, InputEntry entry) {
     Layout layout = bundle.featurizer().layout();
-    List<Outcome> outcomes = Remarks.others(verdict.getOutcomes());
+    List<Outcome> outcomes = verdict.getOutcomes().stream().map(Wire::toOutcome).toList();
     List<Group> expected =
         entry.getShards() == 1
             ? layout.groups()
@@ -91,8 +91,8 @@ final class Dispatcher {
     return whole;
   }
 
-  /** Adds an awaited verdict. If it was the last, returns the outcomes of all. */
-  Optional<List<OutcomeRecord>> gather(VerdictRecord verdict, InputEntry entry) {
+  /** Adds an awaited verdict. If it was the last, returns those of all shards. */
+  Optional<List<Verdict>> gather(Verdict verdict, InputEntry entry) {
     return join.add(verdict, entry.getShards());
   }
 
@@ -102,6 +102,6 @@ final class Dispatcher {
   }
 
   private boolean isAnswered(String id, int shard, InputEntry entry) {
-    return entry.getShards() > 1 && join.has(id, shard);
+    return entry.getShards() > 1 && join.find(id, shard).isPresent();
   }
 }

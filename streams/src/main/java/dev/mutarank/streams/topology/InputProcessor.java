@@ -5,7 +5,9 @@ import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-import dev.mutarank.streams.Remarks;
+import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.internal.Verdict;
+import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -77,8 +79,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Original original = outbox.original(record);
     try {
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
+        VerdictRecord verdict = AvroCodec.VERDICT.decode(record.value());
         lifecycle.onVerdict(
-            Remarks.restore(AvroCodec.VERDICT.decode(record.value()), record.headers()));
+            Verdict.decoded(verdict, VerdictMetadata.fromHeaders(record.headers())));
       } else if (AvroCodec.UNDO.wrote(record.value())) {
         lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId());
       } else if (AvroCodec.FORGET.wrote(record.value())) {

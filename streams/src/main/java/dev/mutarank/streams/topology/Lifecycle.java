@@ -2,6 +2,7 @@ package dev.mutarank.streams.topology;
 
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.schemas.AvroCodec;
@@ -14,12 +15,13 @@ import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.internal.Verdict;
+import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Topic;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,23 +126,20 @@ final class Lifecycle {
     exits.forget(request, entryOf(request.getId()));
   }
 
-  void onVerdict(VerdictRecord verdict) {
-    String id = verdict.getId();
+  void onVerdict(Verdict verdict) {
+    VerdictRecord record = verdict.record();
+    String id = record.getId();
     InputEntry entry =
-        entries.find(id).filter(found -> dispatcher.awaits(found, verdict)).orElse(null);
+        entries.find(id).filter(found -> dispatcher.awaits(found, record)).orElse(null);
     if (entry == null) {
       partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
-    } else if (verdict.getFailure() != null) {
-      retries.onFailure(id, entry, verdict.getFailure());
-    } else if (!dispatcher.fitsLayout(verdict, entry)) {
-      retries.onFailure(
-          id,
-          entry,
-          new Failure(FailureKind.ERROR, "the verdict does not fit the bundle's mutants"));
+    } else if (record.getFailure() != null) {
+      retries.onFailure(id, entry, record.getFailure());
+    } else if (!dispatcher.fitsLayout(record, entry)) {
+      String detail = "the verdict does not fit the bundle's mutants";
+      retries.onFailure(id, entry, new Failure(FailureKind.ERROR, detail));
     } else {
-      dispatcher
-          .gather(verdict, entry)
-          .ifPresent(outcomes -> enqueue(scored(id, outcomes, entry), entry));
+      dispatcher.gather(verdict, entry).ifPresent(all -> enqueue(scored(id, all, entry), entry));
     }
   }
 
@@ -220,9 +219,17 @@ final class Lifecycle {
   }
 
   /** An input is counted and may be drawn for an audit once per bundle and model version. */
-  private ScoredRecord scored(String id, List<OutcomeRecord> outcomes, InputEntry entry) {
-    Features features = bundle.featurizer().of(id, Remarks.others(outcomes));
-    Remarks remarks = Remarks.among(outcomes);
+  private ScoredRecord scored(String id, List<Verdict> verdicts, InputEntry entry) {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Verdict verdict : verdicts) {
+      verdict.record().getOutcomes().forEach(outcome -> outcomes.add(Wire.toOutcome(outcome)));
+    }
+    Features features = bundle.featurizer().of(id, outcomes);
+    VerdictMetadata metadata =
+        verdicts.stream()
+            .flatMap(verdict -> verdict.metadata().stream())
+            .reduce(VerdictMetadata::stalest)
+            .orElse(VerdictMetadata.NONE);
     String predicted = bundle.featurizer().layout().classes().get(features.answer());
     String version =
         Objects.requireNonNullElseGet(
@@ -236,10 +243,10 @@ final class Lifecycle {
     }
     return new ScoredRecord(
         Wire.toRecord(features, predicted, entry),
-        remarks.signature() == Signature.NONE
+        metadata.signature() == Signature.NONE
             ? Signature.NONE
-            : new Signature().add(remarks.signature()).add(predicted).value(),
-        remarks.graphOffset(),
+            : new Signature().add(metadata.signature()).add(predicted).value(),
+        metadata.graphOffset(),
         version,
         auditor.isDrawn(id));
   }

@@ -10,7 +10,7 @@ import dev.mutarank.schemas.avro.RatesRecord;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.TallyRecord;
-import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.PartialVerdict;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -27,7 +27,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 record PartitionStores(
     AvroStore<InputEntry> entries,
     AvroStore<Original> payloads,
-    AvroStore<VerdictRecord> verdicts,
+    AvroStore<PartialVerdict> verdicts,
     AvroStore<ScoredRecord> features,
     AvroStore<ScoredRecord> retired,
     AvroStore<LabelRecord> labels,
@@ -57,7 +57,7 @@ record PartitionStores(
     return new PartitionStores(
         new AvroStore<>(context.getStateStore("entries"), AvroCodec.ENTRY),
         new AvroStore<>(context.getStateStore("payloads"), AvroCodec.ORIGINAL),
-        new AvroStore<>(context.getStateStore("verdicts"), AvroCodec.VERDICT),
+        new AvroStore<>(context.getStateStore("verdicts"), AvroCodec.PARTIAL_VERDICT),
         new AvroStore<>(context.getStateStore("features"), AvroCodec.SCORED),
         new AvroStore<>(context.getStateStore("retired"), AvroCodec.SCORED),
         new AvroStore<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),

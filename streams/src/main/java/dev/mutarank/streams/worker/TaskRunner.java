@@ -15,14 +15,17 @@ import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.graph.GraphLog;
+import dev.mutarank.streams.internal.Verdict;
+import dev.mutarank.streams.internal.VerdictMetadata;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,9 +52,24 @@ public final class TaskRunner implements GraphLog.Follower {
     graphOffset = upTo;
   }
 
-  /** One verdict per task, in no particular order. */
+  /**
+   * Gives one verdict per task, in no particular order.
+   *
+   * @deprecated Its verdicts hold their metadata as a last outcome. Run a {@link Worker} instead.
+   */
+  @Deprecated
   public List<VerdictRecord> run(List<TaskRecord> tasks) {
-    List<VerdictRecord> verdicts = new ArrayList<>();
+    List<VerdictRecord> records = new ArrayList<>();
+    for (Verdict verdict : judge(tasks)) {
+      verdict.metadata().ifPresent(found -> Remarks.restore(verdict.record(), found.toHeaders()));
+      records.add(verdict.record());
+    }
+    return records;
+  }
+
+  /** Gives one verdict per task, in no particular order. */
+  List<Verdict> judge(List<TaskRecord> tasks) {
+    List<Verdict> verdicts = new ArrayList<>();
     Map<Shard, List<TaskRecord>> byShard = new LinkedHashMap<>();
     for (TaskRecord task : tasks) {
       if (task.getBundle().equals(bundle)) {
@@ -74,7 +92,7 @@ public final class TaskRunner implements GraphLog.Follower {
   }
 
   /** Halves a batch that fails, so that one poisonous input does not fail the others. */
-  private void runOrSplit(Shard shard, List<TaskRecord> tasks, List<VerdictRecord> verdicts) {
+  private void runOrSplit(Shard shard, List<TaskRecord> tasks, List<Verdict> verdicts) {
     try {
       List<Input> inputs =
           tasks.stream().map(task -> new Input(task.getId(), task.getData())).toList();
@@ -94,27 +112,23 @@ public final class TaskRunner implements GraphLog.Follower {
     }
   }
 
-  private VerdictRecord verdict(TaskRecord task, Judgement judgement) {
+  private Verdict verdict(TaskRecord task, Judgement judgement) {
     if (judgement instanceof Judgement.Refused refused) {
       return failure(task, FailureKind.REFUSED, refused.cause());
     }
     Judgement.Judged judged = (Judgement.Judged) judgement;
-    List<OutcomeRecord> outcomes =
-        Stream.concat(
-                judged.outcomes().stream().map(Wire::toRecord),
-                Stream.of(new Remarks(judged.signature(), graphOffset).toRecord()))
-            .toList();
-    return new VerdictRecord(
-        task.getId(), task.getBundle(), task.getRevision(), task.getShard(), outcomes, null);
+    List<OutcomeRecord> outcomes = judged.outcomes().stream().map(Wire::toRecord).toList();
+    VerdictMetadata metadata = new VerdictMetadata(judged.signature(), graphOffset);
+    return new Verdict(answer(task, outcomes, null), Optional.of(metadata));
   }
 
-  private static VerdictRecord failure(TaskRecord task, FailureKind kind, String detail) {
+  private static Verdict failure(TaskRecord task, FailureKind kind, String detail) {
+    return new Verdict(answer(task, List.of(), new Failure(kind, detail)), Optional.empty());
+  }
+
+  private static VerdictRecord answer(
+      TaskRecord task, List<OutcomeRecord> outcomes, @Nullable Failure failure) {
     return new VerdictRecord(
-        task.getId(),
-        task.getBundle(),
-        task.getRevision(),
-        task.getShard(),
-        List.of(),
-        new Failure(kind, detail));
+        task.getId(), task.getBundle(), task.getRevision(), task.getShard(), outcomes, failure);
   }
 }

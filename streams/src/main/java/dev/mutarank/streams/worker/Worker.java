@@ -5,8 +5,9 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.graph.GraphLog;
+import dev.mutarank.streams.internal.Verdict;
+import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
@@ -85,7 +86,7 @@ public final class Worker implements AutoCloseable {
       if (!tasks.isEmpty()) {
         graph.catchUp(runner);
         batchSizes.record(tasks.size());
-        batchTimes.record(() -> runner.run(tasks).forEach(this::write));
+        batchTimes.record(() -> runner.judge(tasks).forEach(this::write));
         writer.flush();
       }
       commit();
@@ -96,9 +97,10 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  private void write(VerdictRecord verdict) {
-    Headers remarks = Remarks.moveToHeaders(verdict);
-    writer.write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict), remarks);
+  private void write(Verdict verdict) {
+    VerdictRecord record = verdict.record();
+    Headers headers = verdict.metadata().orElse(VerdictMetadata.NONE).toHeaders();
+    writer.write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), headers);
   }
 
   private List<TaskRecord> gather(Map<TopicPartition, Long> batchStarts) {

@@ -10,7 +10,7 @@ import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.graph.GraphUpdate;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +29,7 @@ class GraphUpdatesTest extends SampleBundle {
     sendUnlabeled();
     List<GraphUpdate> updates = RandomUpdates.of(shards, 30);
     for (int start = 0; start < updates.size(); start += 10) {
-      List<VerdictRecord> underWay = rig.verdicts();
+      List<Verdict> underWay = rig.verdicts();
       updates.subList(start, start + 10).forEach(update -> rig.update(update.json()));
       rig.pass(Duration.ofSeconds(2));
       underWay.forEach(rig::answer);
@@ -68,7 +68,7 @@ class GraphUpdatesTest extends SampleBundle {
     rig.update(new GraphUpdate.PutNode(A, Map.of("f1", 9f)).json());
     rig.pass(Duration.ofSeconds(2));
     rig.pass(Duration.ofSeconds(2));
-    List<VerdictRecord> first = rig.verdicts();
+    List<Verdict> first = rig.verdicts();
     first.forEach(rig::answer);
     rig.pass(Duration.ofSeconds(2));
 

@@ -14,6 +14,7 @@ import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ class RankingTopologyTest extends SampleBundle {
     start(shards, 1000);
     List<Ranked> expected = offline.subList(0, 15);
     expected.forEach(line -> rig.send(line.id()));
-    List<VerdictRecord> verdicts = new ArrayList<>(rig.verdicts());
+    List<Verdict> verdicts = new ArrayList<>(rig.verdicts());
     verdicts.addAll(List.copyOf(verdicts));
     Collections.shuffle(verdicts, new Random(shards));
     verdicts.forEach(rig::answer);
@@ -59,7 +60,7 @@ class RankingTopologyTest extends SampleBundle {
   void oneShardRepeatedDoesNotStandInForAnother() {
     start(2, 1000);
     rig.send(A);
-    VerdictRecord first = rig.verdicts().get(0);
+    Verdict first = rig.verdicts().get(0);
     rig.answer(first);
     rig.answer(first);
     assertThat(rig.queue()).isEmpty();
@@ -121,11 +122,11 @@ class RankingTopologyTest extends SampleBundle {
   void onlyTheAwaitedRevisionAndBundleCount() {
     start(1, 1000);
     rig.send(A);
-    VerdictRecord stale = rig.verdicts().get(0);
+    Verdict stale = rig.verdicts().get(0);
     rig.write(Topic.INPUTS, A, "{\"changed\":true}".getBytes(UTF_8));
-    VerdictRecord fresh = rig.verdicts().get(0);
+    Verdict fresh = rig.verdicts().get(0);
     rig.answer(stale);
-    rig.answer(VerdictRecord.newBuilder(fresh).setBundle("other").build());
+    rig.answer(VerdictRecord.newBuilder(fresh.record()).setBundle("other").build());
     assertThat(rig.queue()).isEmpty();
     rig.answer(fresh);
     assertThat(rig.queueIds()).containsExactly(A);
@@ -171,7 +172,9 @@ class RankingTopologyTest extends SampleBundle {
   void aLostVerdictIsAskedForAgainUntilTheTriesRunOut() {
     start(2, 1000);
     rig.send(A);
-    rig.verdicts().stream().filter(verdict -> verdict.getShard() == 0).forEach(rig::answer);
+    rig.verdicts().stream()
+        .filter(verdict -> verdict.record().getShard() == 0)
+        .forEach(rig::answer);
     for (int retry = 0; retry < 2; retry++) {
       rig.passDeadline();
       assertThat(rig.tasks()).map(TaskRecord::getShard).containsExactly(1);
@@ -218,9 +221,10 @@ class RankingTopologyTest extends SampleBundle {
   void aFullQueueKeepsTheHighestScores() {
     start(1, 10);
     offline.stream().map(Ranked::id).sorted().limit(40).forEach(rig::send);
-    List<VerdictRecord> verdicts = rig.verdicts();
+    List<Verdict> verdicts = rig.verdicts();
     verdicts.forEach(rig::answer);
-    Set<String> sent = verdicts.stream().map(VerdictRecord::getId).collect(Collectors.toSet());
+    Set<String> sent =
+        verdicts.stream().map(verdict -> verdict.record().getId()).collect(Collectors.toSet());
     assertSameQueue(offline.stream().filter(line -> sent.contains(line.id())).limit(10).toList());
   }
 

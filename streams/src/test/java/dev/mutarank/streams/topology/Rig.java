@@ -19,12 +19,15 @@ import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.graph.GraphWatch;
+import dev.mutarank.streams.internal.Verdict;
+import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.quality.QualityReport;
 import dev.mutarank.streams.quality.QualityView;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.streams.worker.Runners;
 import dev.mutarank.streams.worker.TaskRunner;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -36,6 +39,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -43,6 +48,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.test.TestRecord;
 
 /** The topology under a test driver, with a real worker that runs only when asked. */
@@ -105,10 +111,14 @@ final class Rig implements AutoCloseable {
   }
 
   void write(Topic topic, String key, byte[] value) {
+    write(topic, key, value, new RecordHeaders());
+  }
+
+  private void write(Topic topic, String key, byte[] value, Headers headers) {
     driver
         .createInputTopic(
             DEPLOYMENT.topic(topic), new StringSerializer(), new ByteArraySerializer())
-        .pipeInput(key, value);
+        .pipeInput(new TestRecord<>(key, value, headers));
   }
 
   void send(String... ids) {
@@ -169,6 +179,13 @@ final class Rig implements AutoCloseable {
         .toList();
   }
 
+  void answer(Verdict verdict) {
+    VerdictRecord record = verdict.record();
+    Headers headers = verdict.metadata().orElse(VerdictMetadata.NONE).toHeaders();
+    write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), headers);
+  }
+
+  /** Delivers a verdict that has no header. */
   void answer(VerdictRecord verdict) {
     write(Topic.VERDICTS, verdict.getId(), AvroCodec.VERDICT.encode(verdict));
   }
@@ -191,8 +208,8 @@ final class Rig implements AutoCloseable {
   }
 
   /** Runs the new tasks, without delivering their verdicts. */
-  List<VerdictRecord> verdicts() {
-    return worker.run(tasks());
+  List<Verdict> verdicts() {
+    return Runners.judge(worker, tasks());
   }
 
   void work() {
@@ -244,6 +261,10 @@ final class Rig implements AutoCloseable {
     }
     counts.values().removeIf(count -> count == 0);
     return counts;
+  }
+
+  KeyValueStore<String, byte[]> store(String name) {
+    return driver.getKeyValueStore(name);
   }
 
   long stored(String store) {

@@ -2,7 +2,7 @@ package dev.mutarank.streams.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.streams.internal.Verdict;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class WritesTest extends SampleBundle {
   void anInputCostsEightWrites() {
     rig = new Rig(bundle, state, 1, 100);
     rig.send(A);
-    List<VerdictRecord> verdicts = rig.verdicts();
+    List<Verdict> verdicts = rig.verdicts();
     verdicts.forEach(rig::answer);
 
     assertThat(verdicts).as("one task, and its verdict").hasSize(1);

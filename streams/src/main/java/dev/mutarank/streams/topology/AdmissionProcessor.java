@@ -12,7 +12,6 @@ import dev.mutarank.schemas.avro.Event;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.streams.kafka.Topic;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -25,19 +24,21 @@ import org.apache.kafka.streams.processor.api.Record;
  */
 final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private final Topic source;
-  private final MeterRegistry metrics;
-  private final Surroundings surroundings;
+  private final RankingTopology topology;
+  private final ThreadSchedules schedules;
   private Outbox outbox;
+  private CommitSchedule commits;
 
-  AdmissionProcessor(Topic source, Surroundings surroundings, MeterRegistry metrics) {
-    this.surroundings = surroundings;
+  AdmissionProcessor(Topic source, RankingTopology topology, ThreadSchedules schedules) {
     this.source = source;
-    this.metrics = metrics;
+    this.topology = topology;
+    this.schedules = schedules;
   }
 
   @Override
   public void init(ProcessorContext<byte[], byte[]> context) {
-    outbox = new Outbox(context, metrics);
+    outbox = new Outbox(context, topology.metrics());
+    commits = schedules.ofCurrentThread().commits();
   }
 
   @Override
@@ -50,7 +51,7 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
         pass(claim.getId(), claim);
-        CommitSchedule.ofThread().hurry();
+        commits.hurry();
       } else {
         pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
       }
@@ -61,12 +62,13 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
 
   /** A graph update goes to the log, under keys that let that be compacted. */
   private void passUpdate(Record<byte[], byte[]> record) {
-    List<Surroundings.Change> changes = surroundings.check(Envelopes.update(record.value()));
+    List<Surroundings.Change> changes =
+        topology.graph().surroundings().check(Envelopes.update(record.value()));
     // Features by name take more room than the list that they may have come as.
     changes.forEach(change -> Envelopes.update(change.json().getBytes(UTF_8)));
     changes.forEach(
         change -> outbox.send(Topic.GRAPH_LOG, change.key(), change.json().getBytes(UTF_8)));
-    metrics.counter("mutarank.graph.updates").increment();
+    topology.metrics().counter("mutarank.graph.updates").increment();
   }
 
   private void passLabel(Record<byte[], byte[]> record) {

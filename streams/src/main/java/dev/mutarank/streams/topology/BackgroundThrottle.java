@@ -5,8 +5,6 @@ package dev.mutarank.streams.topology;
  * its punctuators are always due, so the partitions of one thread must rest together.
  */
 final class BackgroundThrottle {
-  private static final ThreadLocal<BackgroundThrottle> OF_THREAD =
-      ThreadLocal.withInitial(BackgroundThrottle::new);
 
   /** Less than this is no burden, and waits for nothing. */
   private static final long LONG_WORK_MS = 20;
@@ -15,16 +13,13 @@ final class BackgroundThrottle {
 
   private long restUntil;
 
-  private BackgroundThrottle() {}
-
   /** Runs the work unless this thread is resting. {@code now} is the time of the tick. */
-  static void run(long now, Runnable work) {
-    BackgroundThrottle thread = OF_THREAD.get();
+  void run(long now, Runnable work) {
     long start = System.currentTimeMillis();
-    if (Math.max(now, start) >= thread.restUntil) {
+    if (Math.max(now, start) >= restUntil) {
       work.run();
       long spent = System.currentTimeMillis() - start;
-      thread.restUntil = spent < LONG_WORK_MS ? 0 : start + spent + (long) (REST_PER_WORK * spent);
+      restUntil = spent < LONG_WORK_MS ? 0 : start + spent + (long) (REST_PER_WORK * spent);
     }
   }
 }

@@ -12,9 +12,6 @@ final class CommitSchedule {
   /** Kafka Streams commits by itself after this long. */
   static final int LONGEST_GAP_MS = 1_000;
 
-  private static final ThreadLocal<CommitSchedule> OF_THREAD =
-      ThreadLocal.withInitial(CommitSchedule::new);
-
   /** Just under a tick. */
   private static final long SHORTEST_GAP_MS = 40;
 
@@ -29,10 +26,6 @@ final class CommitSchedule {
   private long gapForBrokers;
   private long gapForBacklog;
   private boolean hurried;
-
-  static CommitSchedule ofThread() {
-    return OF_THREAD.get();
-  }
 
   /** A verdict came this long after its task. */
   void verdictTook(long millis) {

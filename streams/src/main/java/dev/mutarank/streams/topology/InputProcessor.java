@@ -24,21 +24,24 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final Duration TICK = Duration.ofMillis(50);
 
   private final RankingTopology topology;
+  private final ThreadSchedules schedules;
   private Meters meters;
   private Outbox outbox;
   private Lifecycle lifecycle;
   private PendingQueue queue;
   private CommitSchedule commits;
 
-  InputProcessor(RankingTopology topology) {
+  InputProcessor(RankingTopology topology, ThreadSchedules schedules) {
     this.topology = topology;
+    this.schedules = schedules;
   }
 
   @Override
   public void init(ProcessorContext<byte[], byte[]> context) {
     KeyValueStore<String, byte[]> rankers = context.getStateStore(RankingTopology.RANKERS);
     topology.ranker().refresh(rankers::get);
-    commits = CommitSchedule.ofThread();
+    ThreadSchedules.Schedule schedule = schedules.ofCurrentThread();
+    commits = schedule.commits();
     outbox = new Outbox(context, topology.metrics());
     PartitionStores stores = PartitionStores.of(context);
     stores
@@ -54,7 +57,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         new Partition(topology, context.taskId().partition(), stores, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
-    lifecycle = new Lifecycle(partition, queue, auditor);
+    lifecycle = new Lifecycle(partition, queue, auditor, commits);
     Sweep sweep = new Sweep(new Entries(stores.entries(), queue), meters);
     boolean paced = !StreamsSettings.fixesCommits(topology.deployment());
     context.schedule(
@@ -62,7 +65,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         PunctuationType.WALL_CLOCK_TIME,
         now -> {
           topology.ranker().refresh(rankers::get);
-          BackgroundThrottle.run(now, queue::rescoreSome);
+          schedule.background().run(now, queue::rescoreSome);
           queue.refreshSome(lifecycle::onGraphChange);
           auditor.save();
           long tasksReadUpTo = topology.tasksReadUpTo().getAsLong();

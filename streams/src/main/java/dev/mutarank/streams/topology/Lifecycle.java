@@ -57,15 +57,17 @@ final class Lifecycle {
   private final Entries entries;
   private final PendingQueue queue;
   private final Auditor auditor;
+  private final CommitSchedule commits;
   private final Dispatcher dispatcher;
   private final Labels labels;
   private final QueueExits exits;
   private final Retries retries;
 
-  Lifecycle(Partition partition, PendingQueue queue, Auditor auditor) {
+  Lifecycle(Partition partition, PendingQueue queue, Auditor auditor, CommitSchedule commits) {
     this.partition = partition;
     this.queue = queue;
     this.auditor = auditor;
+    this.commits = commits;
     bundle = partition.bundle();
     stores = partition.stores();
     entries = new Entries(stores.entries(), queue);
@@ -236,7 +238,7 @@ final class Lifecycle {
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
     boolean fresh = !queue.holds(id, version);
     partition.meters().time(entry, fresh, partition.now());
-    CommitSchedule.ofThread().verdictTook(partition.now() - entry.getChangedAt());
+    commits.verdictTook(partition.now() - entry.getChangedAt());
     if (fresh) {
       auditor.admit(features, version, entry);
       partition.meters().countViolations(features);

@@ -70,14 +70,15 @@ public record RankingTopology(
 
   public Topology build() {
     Topology topology = new Topology();
+    ThreadSchedules schedules = new ThreadSchedules();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
-            .map(topic -> admit(topology, topic))
+            .map(topic -> admit(topology, topic, schedules))
             .toArray(String[]::new);
     sink(topology, Topic.EVENTS, admits);
     topology.addProcessor(
         OWNER,
-        () -> new InputProcessor(this),
+        () -> new InputProcessor(this, schedules),
         source(topology, Topic.EVENTS),
         source(topology, Topic.VERDICTS));
     for (String store : PartitionStores.STORES) {
@@ -103,7 +104,7 @@ public record RankingTopology(
             Topic.TALLIES,
             Topic.RECEIPTS)
         .forEach(topic -> sink(topology, topic, OWNER));
-    String updates = admit(topology, Topic.GRAPH);
+    String updates = admit(topology, Topic.GRAPH, schedules);
     sink(topology, Topic.GRAPH_LOG, updates);
     sink(
         topology,
@@ -132,12 +133,10 @@ public record RankingTopology(
     return StreamsSettings.of(deployment, instance);
   }
 
-  private String admit(Topology topology, Topic topic) {
+  private String admit(Topology topology, Topic topic, ThreadSchedules schedules) {
     String name = "admit-" + topic.suffix();
     topology.addProcessor(
-        name,
-        () -> new AdmissionProcessor(topic, graph.surroundings(), metrics),
-        source(topology, topic));
+        name, () -> new AdmissionProcessor(topic, this, schedules), source(topology, topic));
     return name;
   }
 

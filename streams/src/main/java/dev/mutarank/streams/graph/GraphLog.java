@@ -23,7 +23,11 @@ public final class GraphLog implements AutoCloseable {
   }
 
   public GraphLog(Deployment deployment) {
-    reader = new TopicReader(deployment, Topic.GRAPH_LOG);
+    this(new TopicReader(deployment, Topic.GRAPH_LOG));
+  }
+
+  GraphLog(TopicReader reader) {
+    this.reader = reader;
   }
 
   /** Hands over what has arrived, waiting briefly if nothing has. */

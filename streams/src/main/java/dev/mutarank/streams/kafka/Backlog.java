@@ -30,6 +30,13 @@ public final class Backlog implements AutoCloseable {
     this.admin = deployment.admin();
   }
 
+  /** Asks the brokers for a topic's partitions, and fails if a topic that must exist does not. */
+  static Set<TopicPartition> partitions(Deployment deployment, Topic topic) {
+    try (Backlog backlog = new Backlog(deployment)) {
+      return backlog.offsets(topic, OffsetSpec.earliest()).keySet();
+    }
+  }
+
   /** Whether any instance of the topology is up. */
   public boolean isServed() {
     List<String> group = List.of(deployment.topologyGroup());
@@ -158,7 +165,7 @@ public final class Backlog implements AutoCloseable {
   }
 
   /** Each partition's first offset, or its end including open transactions. */
-  Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
+  private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
     try {
       return existingOffsets(topic, which);
     } catch (KafkaUnavailableException e) {

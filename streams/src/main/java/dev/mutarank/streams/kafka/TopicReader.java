@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,12 +27,16 @@ public final class TopicReader implements AutoCloseable {
   }
 
   public TopicReader(Deployment deployment, Topic topic) {
+    this(
+        deployment,
+        Backlog.partitions(deployment, topic),
+        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000)));
+  }
+
+  TopicReader(
+      Deployment deployment, Set<TopicPartition> partitions, Consumer<String, byte[]> consumer) {
     this.deployment = deployment;
-    Set<TopicPartition> partitions;
-    try (Backlog backlog = new Backlog(deployment)) {
-      partitions = backlog.offsets(topic, OffsetSpec.earliest()).keySet();
-    }
-    consumer = deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000));
+    this.consumer = consumer;
     consumer.assign(partitions);
     consumer.seekToBeginning(partitions);
   }

@@ -2,7 +2,6 @@ package dev.mutarank.streams.kafka;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
@@ -20,10 +19,13 @@ public final class TopicWriter implements AutoCloseable {
    */
   public TopicWriter(Deployment deployment) {
     this.deployment = deployment;
-    try (Backlog backlog = new Backlog(deployment)) {
-      backlog.offsets(Topic.INPUTS, OffsetSpec.earliest());
-    }
-    this.producer = deployment.producer();
+    Backlog.partitions(deployment, Topic.INPUTS);
+    producer = deployment.producer();
+  }
+
+  TopicWriter(Deployment deployment, Producer<String, byte[]> producer) {
+    this.deployment = deployment;
+    this.producer = producer;
   }
 
   public void write(Topic topic, String key, byte @Nullable [] value) {

@@ -14,6 +14,7 @@ import dev.mutarank.streams.kafka.TopicWriter;
 import java.util.Collections;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class RankerTopic implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RankerTopic.class);
 
-  private final Deployment deployment;
+  private final Supplier<TopicWriter> writers;
   private final RankerKeys keys;
   private final TopicReader reader;
   private final NavigableMap<Integer, RankerRecord> versions = new TreeMap<>();
@@ -30,9 +31,13 @@ public final class RankerTopic implements AutoCloseable {
   private int highestVersion;
 
   public RankerTopic(Deployment deployment, String bundle) {
-    this.deployment = deployment;
+    this(bundle, new TopicReader(deployment, Topic.RANKERS), () -> new TopicWriter(deployment));
+  }
+
+  RankerTopic(String bundle, TopicReader reader, Supplier<TopicWriter> writers) {
     this.keys = new RankerKeys(bundle);
-    this.reader = new TopicReader(deployment, Topic.RANKERS);
+    this.reader = reader;
+    this.writers = writers;
   }
 
   /** The readable versions, as of now. */
@@ -68,7 +73,7 @@ public final class RankerTopic implements AutoCloseable {
   }
 
   private void write(String key, byte[] value) {
-    try (TopicWriter writer = new TopicWriter(deployment)) {
+    try (TopicWriter writer = writers.get()) {
       writer.write(Topic.RANKERS, key, value);
       writer.flush();
     }

@@ -6,6 +6,7 @@ import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Challenge;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
 import dev.mutarank.streams.Wire;
@@ -50,21 +51,30 @@ public final class Trainer implements AutoCloseable {
   private long changesAtLastChallenge;
   private long restUntil;
 
+  /** The trainer's connections. It is elected while the election consumer has a partition. */
+  record Clients(TopicReader feedback, RankerTopic rankers, Consumer<String, byte[]> election) {}
+
   public Trainer(Deployment deployment, Bundle bundle, Duration promoteEvery, Progress progress) {
+    this(
+        new Clients(
+            new TopicReader(deployment, Topic.FEEDBACK),
+            new RankerTopic(deployment, bundle.id()),
+            deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()))),
+        bundle,
+        promoteEvery,
+        progress);
+    election.subscribe(List.of(deployment.topic(Topic.RANKERS)));
+  }
+
+  Trainer(Clients clients, Bundle bundle, Duration promoteEvery, Progress progress) {
     this.bundle = bundle;
     this.promoteEvery = promoteEvery;
     this.progress = progress;
+    feedback = clients.feedback();
+    rankers = clients.rankers();
+    election = clients.election();
     reference = bundle.reference();
-    labels =
-        new FeedbackView(
-            MOST_LABELS,
-            label ->
-                label.getFeatures() != null && label.getFeatures().getBundle().equals(bundle.id()));
-    feedback = new TopicReader(deployment, Topic.FEEDBACK);
-    rankers = new RankerTopic(deployment, bundle.id());
-    election =
-        deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()));
-    election.subscribe(List.of(deployment.topic(Topic.RANKERS)));
+    labels = new FeedbackView(MOST_LABELS, this::hasOwnFeatures);
   }
 
   /** Reads new labels, and holds a challenge if one is due. */
@@ -102,18 +112,7 @@ public final class Trainer implements AutoCloseable {
 
   private void challenge(RankerRecord active) {
     changesAtLastChallenge = labels.changes();
-    List<String> classes = bundle.featurizer().layout().classes();
-    List<Challenge.Live> live =
-        labels.latest().stream()
-            .map(
-                label ->
-                    new Challenge.Live(
-                        new Labeled(
-                            Wire.toFeatures(label.getFeatures()),
-                            classes.indexOf(label.getLabel().getLabel()),
-                            true),
-                        label.getReceivedAt()))
-            .toList();
+    List<Challenge.Live> live = labels.latest().stream().map(this::toLive).toList();
     Challenge.hold(
             new Challenge.Champion(scorerOf(active), active.getFittedUpTo()),
             bundle.featurizer(),
@@ -123,6 +122,16 @@ public final class Trainer implements AutoCloseable {
         // An operator may have pinned a version while this one was fitted.
         .filter(won -> champion().equals(Optional.of(active)))
         .ifPresent(won -> promote(won, active));
+  }
+
+  private boolean hasOwnFeatures(Feedback label) {
+    return label.getFeatures() != null && label.getFeatures().getBundle().equals(bundle.id());
+  }
+
+  private Challenge.Live toLive(Feedback label) {
+    int truth = bundle.featurizer().layout().classes().indexOf(label.getLabel().getLabel());
+    Labeled row = new Labeled(Wire.toFeatures(label.getFeatures()), truth, true);
+    return new Challenge.Live(row, label.getReceivedAt());
   }
 
   /** The topology passes over a ranker that it cannot use, and so does the contest. */
@@ -143,11 +152,8 @@ public final class Trainer implements AutoCloseable {
             won.gain(),
             beaten.getVersion(),
             won.testedOn());
-    progress.note(
-        "Promoted ranker version "
-            + rankers.publish(won.challenger(), won.fittedUpTo(), note, false)
-            + ": "
-            + note);
+    int version = rankers.publish(won.challenger(), won.fittedUpTo(), note, false);
+    progress.note("Promoted ranker version " + version + ": " + note);
   }
 
   @Override

@@ -59,23 +59,38 @@ public final class Worker implements AutoCloseable {
    * once.
    */
   public Worker(Deployment deployment, String instance, TaskRunner runner, MeterRegistry metrics) {
+    this(
+        new TopicWriter(deployment),
+        new GraphLog(deployment),
+        joinGroup(deployment, instance),
+        runner,
+        metrics);
+  }
+
+  Worker(
+      TopicWriter writer,
+      GraphLog graph,
+      Consumer<String, byte[]> consumer,
+      TaskRunner runner,
+      MeterRegistry metrics) {
+    this.writer = writer;
+    this.graph = graph;
+    this.consumer = consumer;
     this.runner = runner;
-    writer = new TopicWriter(deployment);
-    graph = new GraphLog(deployment);
-    consumer =
-        deployment.consumer(
-            Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG,
-                deployment.workerGroup(),
-                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
-                instance,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                BATCH_SIZE,
-                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-                BATCH_DATA));
-    consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     batchSizes = metrics.summary("mutarank.worker.batch.size");
     batchTimes = metrics.timer("mutarank.worker.batch");
+  }
+
+  private static Consumer<String, byte[]> joinGroup(Deployment deployment, String instance) {
+    Consumer<String, byte[]> consumer =
+        deployment.consumer(
+            Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE,
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG, BATCH_DATA));
+    consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
+    return consumer;
   }
 
   /** Gathers one batch, runs it on the graph as it is now, and commits. */

@@ -2,6 +2,7 @@ package dev.mutarank.streams.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.rank.Ranker;
@@ -51,7 +52,10 @@ import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.test.TestRecord;
 
-/** The topology under a test driver, with a real worker that runs only when asked. */
+/**
+ * The topology under a test driver, for a bundle of any kind, with a real worker that runs only
+ * when asked.
+ */
 final class Rig implements AutoCloseable {
   static final Deployment DEPLOYMENT = new Deployment("127.0.0.1:1", "test", Map.of());
   static final Duration DAY = Duration.ofDays(1);
@@ -121,14 +125,21 @@ final class Rig implements AutoCloseable {
         .pipeInput(new TestRecord<>(key, value, headers));
   }
 
+  /** Sends inputs that have no content of their own, such as nodes. */
   void send(String... ids) {
     for (String id : ids) {
       write(Topic.INPUTS, null, ("{\"id\":\"" + id + "\"}").getBytes(UTF_8));
     }
   }
 
+  /** Sends an input with its content, such as a row. */
+  void send(String id, JsonNode content) {
+    write(Topic.INPUTS, id, content.toString().getBytes(UTF_8));
+  }
+
+  /** Labels an input with the bundle's first class. */
   void label(String id) {
-    write(Topic.LABELS, id, "{\"label\":\"ant\"}".getBytes(UTF_8));
+    label(id, "'label':'" + bundle.featurizer().layout().classes().get(0) + "'");
   }
 
   void label(String id, String fields) {

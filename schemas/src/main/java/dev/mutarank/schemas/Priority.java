@@ -140,12 +140,12 @@ public record Priority(
 
   /** The same item under a lease. */
   public Priority claimed(String labeler, long until) {
-    return with(labeler, until, duplicates);
+    return with(id, signature, labeler, until, duplicates);
   }
 
   /** The same item with {@code count} duplicates behind it. */
   public Priority representing(int count) {
-    return with(claimedBy, claimedUntil, count);
+    return with(id, signature, claimedBy, claimedUntil, count);
   }
 
   /**
@@ -153,26 +153,12 @@ public record Priority(
    * same.
    */
   public Priority sharingTextWith(Priority other) {
-    return new Priority(
-        format,
-        id.equals(other.id) ? other.id : id,
-        score,
-        predicted,
-        reason,
-        bundle,
-        ranker,
-        admittedAt,
-        claimedBy,
-        claimedUntil,
-        modelVersion,
-        signature.equals(other.signature) ? other.signature : signature,
-        audit,
-        expectedCost,
-        duplicates,
-        unfamiliar);
+    String sharedId = id.equals(other.id) ? other.id : id;
+    String sharedSignature = signature.equals(other.signature) ? other.signature : signature;
+    return with(sharedId, sharedSignature, claimedBy, claimedUntil, duplicates);
   }
 
-  private Priority with(String labeler, long until, int count) {
+  private Priority with(String id, String signature, String labeler, long until, int count) {
     return new Priority(
         format,
         id,

@@ -24,10 +24,8 @@ final class LagWatch implements AutoCloseable {
     backlog = new Backlog(deployment);
     for (Topic topic :
         List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS)) {
-      Gauge.builder(
-              "mutarank.consumer.lag",
-              lags.computeIfAbsent(topic, key -> new AtomicLong()),
-              AtomicLong::get)
+      AtomicLong lag = lags.computeIfAbsent(topic, key -> new AtomicLong());
+      Gauge.builder("mutarank.consumer.lag", lag, AtomicLong::get)
           .tag("topic", topic.suffix())
           .register(metrics);
     }

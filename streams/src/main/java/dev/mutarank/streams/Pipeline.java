@@ -22,6 +22,7 @@ import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.ranker.RankerTopic;
 import dev.mutarank.streams.ranker.Trainer;
+import dev.mutarank.streams.topology.Limits;
 import dev.mutarank.streams.topology.RankingTopology;
 import dev.mutarank.streams.worker.TaskRunner;
 import dev.mutarank.streams.worker.Worker;
@@ -193,15 +194,9 @@ public final class Pipeline implements AutoCloseable {
     GraphLog log = new GraphLog(deployment);
     log.catchUp(graph);
     loops.start("graph", log, () -> log.poll(graph));
+    Limits limits = settings.queue().limits(partitions);
     RankingTopology topology =
-        new RankingTopology(
-            deployment,
-            bundle,
-            ranker,
-            settings.queue().limits(partitions),
-            deadlines,
-            metrics,
-            graph);
+        new RankingTopology(deployment, bundle, ranker, limits, deadlines, metrics, graph);
     ProcessId.seed(deployment, instance);
     streams = new KafkaStreams(topology.build(), topology.config(instance));
     streams.setUncaughtExceptionHandler(

@@ -23,13 +23,8 @@ final class ProcessId {
   static void seed(Deployment deployment, Instance instance) {
     Path file = instance.stateFolder().resolve(deployment.topologyGroup()).resolve(FILE);
     if (!Files.exists(file)) {
-      AtomicFile.write(
-          file,
-          out ->
-              out.write(
-                  Json.bytes(
-                      Map.of(
-                          "processId", UUID.nameUUIDFromBytes(instance.name().getBytes(UTF_8))))));
+      UUID id = UUID.nameUUIDFromBytes(instance.name().getBytes(UTF_8));
+      AtomicFile.write(file, out -> out.write(Json.bytes(Map.of("processId", id))));
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -44,7 +45,7 @@ public final class Backlog implements AutoCloseable {
       return deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
           .anyMatch(found -> !found.members().isEmpty());
     } catch (KafkaUnavailableException e) {
-      if (e.getCause() != null && e.getCause().getCause() instanceof GroupIdNotFoundException) {
+      if (e.isCausedBy(GroupIdNotFoundException.class)) {
         return false;
       }
       throw e;
@@ -126,12 +127,8 @@ public final class Backlog implements AutoCloseable {
 
   /** Whether a dead letter was written in the last {@code span}. */
   public boolean hasDeadLetters(Duration span) {
-    return offsets(
-            Topic.DEAD_LETTERS,
-            OffsetSpec.forTimestamp(System.currentTimeMillis() - span.toMillis()))
-        .values()
-        .stream()
-        .anyMatch(offset -> offset >= 0);
+    OffsetSpec since = OffsetSpec.forTimestamp(System.currentTimeMillis() - span.toMillis());
+    return offsets(Topic.DEAD_LETTERS, since).values().stream().anyMatch(offset -> offset >= 0);
   }
 
   /** Starts to follow what the first of {@code topics} holds through the others. */
@@ -154,7 +151,7 @@ public final class Backlog implements AutoCloseable {
         if (ends == null) {
           ends = offsets(topics.element(), OffsetSpec.latest());
         }
-        if (!hasRead(topics.element(), ends)) {
+        if (unread(topics.element(), ends) > 0) {
           return false;
         }
         topics.remove();
@@ -169,9 +166,7 @@ public final class Backlog implements AutoCloseable {
     try {
       return existingOffsets(topic, which);
     } catch (KafkaUnavailableException e) {
-      if (topic.mayBeAbsent()
-          && e.getCause() != null
-          && e.getCause().getCause() instanceof UnknownTopicOrPartitionException) {
+      if (topic.mayBeAbsent() && e.isCausedBy(UnknownTopicOrPartitionException.class)) {
         return Map.of();
       }
       throw e;
@@ -181,16 +176,12 @@ public final class Backlog implements AutoCloseable {
   private Map<TopicPartition, Long> existingOffsets(Topic topic, OffsetSpec which) {
     String name = deployment.topic(topic);
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-    deployment
-        .await(admin.describeTopics(List.of(name)).allTopicNames())
-        .values()
-        .forEach(
-            found ->
-                found
-                    .partitions()
-                    .forEach(
-                        partition ->
-                            asked.put(new TopicPartition(name, partition.partition()), which)));
+    for (TopicDescription found :
+        deployment.await(admin.describeTopics(List.of(name)).allTopicNames()).values()) {
+      found
+          .partitions()
+          .forEach(one -> asked.put(new TopicPartition(name, one.partition()), which));
+    }
     Map<TopicPartition, Long> offsets = new HashMap<>();
     deployment
         .await(admin.listOffsets(asked).all())
@@ -198,16 +189,12 @@ public final class Backlog implements AutoCloseable {
     return offsets;
   }
 
-  /** Records that retention has deleted count as read: nobody will read them now. */
-  private boolean hasRead(Topic topic, Map<TopicPartition, Long> ends) {
-    return unread(topic, ends) == 0;
-  }
-
   /** How many offsets of a topic its group has yet to commit. */
   public long lag(Topic topic) {
     return unread(topic, offsets(topic, OffsetSpec.latest()));
   }
 
+  /** Records that retention has deleted count as read: nobody will read them now. */
   private long unread(Topic topic, Map<TopicPartition, Long> ends) {
     String group = topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup();
     Map<TopicPartition, Long> read = offsets(topic, OffsetSpec.earliest());

@@ -78,31 +78,23 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
 
   public Admin admin() {
     int patience = (int) PATIENCE.toMillis();
-    return connect(
-        () ->
-            Admin.create(
-                config(
-                    Map.of(
-                        AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
-                        patience,
-                        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
-                        patience),
-                    Map.of())));
+    Map<String, Object> defaults =
+        Map.of(
+            AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, patience,
+            AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, patience);
+    return connect(() -> Admin.create(config(defaults, Map.of())));
   }
 
   public Producer<String, byte[]> producer() {
+    Map<String, Object> defaults =
+        Map.of(
+            ProducerConfig.BATCH_SIZE_CONFIG,
+            128 << 10,
+            ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+            LARGEST_MESSAGE);
+    Map<String, Object> config = config(defaults, Map.of(ProducerConfig.ACKS_CONFIG, "all"));
     return connect(
-        () ->
-            new KafkaProducer<>(
-                config(
-                    Map.of(
-                        ProducerConfig.BATCH_SIZE_CONFIG,
-                        128 << 10,
-                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                        LARGEST_MESSAGE),
-                    Map.of(ProducerConfig.ACKS_CONFIG, "all")),
-                new StringSerializer(),
-                new ByteArraySerializer()));
+        () -> new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer()));
   }
 
   /** A consumer that sees committed records only, and commits nothing by itself. */
@@ -146,23 +138,16 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
     String message;
     if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
       message =
-          "Kafka does not answer at "
-              + servers
-              + "; start 'mutarank run', or check --bootstrap-servers and --kafka-config";
+          "Kafka does not answer at %s; start 'mutarank run', or check --bootstrap-servers and --kafka-config"
+              .formatted(servers);
     } else if (cause instanceof UnknownTopicOrPartitionException) {
       message =
-          "Kafka at "
-              + servers
-              + " has no topics named "
-              + prefix
-              + ".*; start 'mutarank run' first, or check --prefix";
+          "Kafka at %s has no topics named %s.*; start 'mutarank run' first, or check --prefix"
+              .formatted(servers, prefix);
     } else {
       message =
-          "cannot use Kafka at "
-              + servers
-              + ": "
-              + cause.getMessage()
-              + "; check --bootstrap-servers and --kafka-config";
+          "cannot use Kafka at %s: %s; check --bootstrap-servers and --kafka-config"
+              .formatted(servers, cause.getMessage());
     }
     return new KafkaUnavailableException(message, failure);
   }

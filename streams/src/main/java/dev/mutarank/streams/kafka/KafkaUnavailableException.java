@@ -11,4 +11,9 @@ public final class KafkaUnavailableException extends RuntimeException {
   public KafkaUnavailableException(String message, Throwable cause) {
     super(message, cause);
   }
+
+  /** Whether a request that {@link Deployment#await} waited for failed with this type. */
+  boolean isCausedBy(Class<? extends Throwable> type) {
+    return getCause() != null && type.isInstance(getCause().getCause());
+  }
 }

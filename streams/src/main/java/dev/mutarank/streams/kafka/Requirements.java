@@ -2,14 +2,13 @@ package dev.mutarank.streams.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.TopicConfig;
@@ -26,22 +25,16 @@ public record Requirements(Deployment deployment, int partitions) {
   public List<Wanted> topics(List<String> stores) {
     SortedMap<String, String> changelog = new TreeMap<>(Retention.BOUNDS);
     changelog.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
-    return Stream.concat(
-            Arrays.stream(Topic.values())
-                .map(
-                    topic ->
-                        new Wanted(
-                            deployment.topic(topic),
-                            topic.isSingle() ? 1 : partitions,
-                            new TreeMap<>(topic.settings()))),
-            stores.stream()
-                .map(
-                    store ->
-                        new Wanted(
-                            deployment.topologyGroup() + "-" + store + "-changelog",
-                            partitions,
-                            changelog)))
-        .toList();
+    List<Wanted> wanted = new ArrayList<>();
+    for (Topic topic : Topic.values()) {
+      int count = topic.isSingle() ? 1 : partitions;
+      wanted.add(new Wanted(deployment.topic(topic), count, new TreeMap<>(topic.settings())));
+    }
+    for (String store : stores) {
+      String name = deployment.topologyGroup() + "-" + store + "-changelog";
+      wanted.add(new Wanted(name, partitions, changelog));
+    }
+    return List.copyOf(wanted);
   }
 
   public List<Right> rights() {

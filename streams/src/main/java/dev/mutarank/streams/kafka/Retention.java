@@ -41,13 +41,10 @@ public final class Retention {
     try (Admin admin = deployment.admin()) {
       Set<String> own =
           Arrays.stream(Topic.values()).map(deployment::topic).collect(Collectors.toSet());
+      String changelog = Pattern.quote(deployment.topologyGroup()) + "-[a-z]+-changelog";
       List<ConfigResource> topics =
           deployment.await(admin.listTopics().names()).stream()
-              .filter(
-                  name ->
-                      own.contains(name)
-                          || name.matches(
-                              Pattern.quote(deployment.topologyGroup()) + "-[a-z]+-changelog"))
+              .filter(name -> own.contains(name) || name.matches(changelog))
               .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
               .toList();
       Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
@@ -72,15 +69,10 @@ public final class Retention {
   }
 
   private static List<AlterConfigOp> missing(org.apache.kafka.clients.admin.Config config) {
-    return BOUNDS.entrySet().stream()
-        .filter(
-            bound ->
-                config.get(bound.getKey()).source()
-                    != ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG)
-        .map(
-            bound ->
-                new AlterConfigOp(
-                    new ConfigEntry(bound.getKey(), bound.getValue()), AlterConfigOp.OpType.SET))
+    return BOUNDS.keySet().stream()
+        .filter(name -> config.get(name).source() != ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG)
+        .map(name -> new ConfigEntry(name, BOUNDS.get(name)))
+        .map(bound -> new AlterConfigOp(bound, AlterConfigOp.OpType.SET))
         .toList();
   }
 

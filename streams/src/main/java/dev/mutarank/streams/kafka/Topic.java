@@ -20,23 +20,10 @@ public enum Topic {
   TASKS(kept(Duration.ofDays(1))),
   VERDICTS(kept(Duration.ofDays(1))),
   FEATURES(kept(Duration.ofDays(1))),
-  RANKERS(
-      Map.of(
-          TopicConfig.CLEANUP_POLICY_CONFIG,
-          TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-          String.valueOf(Deployment.LARGEST_MESSAGE))),
+  RANKERS(large(compacted())),
   /** Short segments let compaction keep the topic close to the queue's size. */
-  PRIORITY(
-      Map.of(
-          TopicConfig.CLEANUP_POLICY_CONFIG,
-          TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.SEGMENT_MS_CONFIG,
-          String.valueOf(Duration.ofMinutes(10).toMillis()))),
-  DEAD_LETTERS(
-      Map.of(
-          TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()),
-          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Deployment.LARGEST_MESSAGE))),
+  PRIORITY(with(compacted(), TopicConfig.SEGMENT_MS_CONFIG, Duration.ofMinutes(10).toMillis())),
+  DEAD_LETTERS(large(kept(Duration.ofDays(30)))),
   /** Users' graph updates. */
   GRAPH(kept(Duration.ofDays(7))),
   /** The checked updates, of which the latest per node and edge stays. */
@@ -55,7 +42,7 @@ public enum Topic {
   /** The requests and responses of KServe's logger, until they are joined. */
   KSERVE(kept(Duration.ofDays(1)));
 
-  @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
+  @SuppressWarnings("ImmutableEnumChecker") // The maps are unmodifiable.
   private final Map<String, String> settings;
 
   Topic(Map<String, String> settings) {
@@ -95,11 +82,17 @@ public enum Topic {
   }
 
   private static Map<String, String> compacted(Duration retention) {
-    return Map.of(
-        TopicConfig.CLEANUP_POLICY_CONFIG,
-        "compact,delete",
-        TopicConfig.RETENTION_MS_CONFIG,
-        String.valueOf(retention.toMillis()));
+    return with(kept(retention), TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete");
+  }
+
+  private static Map<String, String> large(Map<String, String> settings) {
+    return with(settings, TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Deployment.LARGEST_MESSAGE);
+  }
+
+  private static Map<String, String> with(Map<String, String> settings, String name, Object value) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.put(name, value.toString());
+    return Map.copyOf(all);
   }
 
   private static Map<String, String> kept(Duration retention) {

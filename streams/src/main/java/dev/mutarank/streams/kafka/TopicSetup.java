@@ -1,6 +1,7 @@
 package dev.mutarank.streams.kafka;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -34,29 +35,19 @@ public final class TopicSetup {
               .collect(Collectors.toSet());
       if (counts.size() > 1) {
         throw new KafkaUnavailableException(
-            "topics "
-                + byId
-                + " must have equally many partitions, but have "
-                + counts
-                + "; use a new --prefix");
+            "topics %s must have equally many partitions, but have %s; use a new --prefix"
+                .formatted(byId, counts));
       }
       int count = counts.stream().findAny().orElse(partitions);
-      List<NewTopic> missing =
-          Arrays.stream(Topic.values())
-              .filter(topic -> !existing.contains(deployment.topic(topic)))
-              .map(
-                  topic ->
-                      new NewTopic(
-                              deployment.topic(topic),
-                              Optional.of(topic.isSingle() ? 1 : count),
-                              Optional.empty())
-                          .configs(topic.settings()))
-              .toList();
-      admin
-          .createTopics(missing)
-          .values()
-          .values()
-          .forEach(created -> awaitCreated(deployment, created));
+      List<NewTopic> missing = new ArrayList<>();
+      for (Topic topic : Topic.values()) {
+        String name = deployment.topic(topic);
+        if (!existing.contains(name)) {
+          Optional<Integer> wanted = Optional.of(topic.isSingle() ? 1 : count);
+          missing.add(new NewTopic(name, wanted, Optional.empty()).configs(topic.settings()));
+        }
+      }
+      admin.createTopics(missing).values().forEach((name, done) -> awaitCreated(deployment, done));
       awaitKnown(deployment, admin);
       return count;
     }
@@ -77,7 +68,7 @@ public final class TopicSetup {
     try {
       deployment.await(created);
     } catch (KafkaUnavailableException e) {
-      if (!(e.getCause() != null && e.getCause().getCause() instanceof TopicExistsException)) {
+      if (!e.isCausedBy(TopicExistsException.class)) {
         throw e;
       }
     }

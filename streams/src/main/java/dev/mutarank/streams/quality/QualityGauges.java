@@ -32,12 +32,9 @@ final class QualityGauges {
     Rows rows = new Rows();
     newest(report.windows()).forEach(window -> add(rows, window, "window"));
     newest(report.totals()).forEach(total -> add(rows, total, "total"));
-    rows.byName
-        .keySet()
-        .forEach(
-            name ->
-                gauges.computeIfAbsent(
-                    name, key -> MultiGauge.builder("mutarank." + key).register(metrics)));
+    for (String name : rows.byName.keySet()) {
+      gauges.computeIfAbsent(name, key -> MultiGauge.builder("mutarank." + key).register(metrics));
+    }
     gauges.forEach(
         (name, gauge) -> gauge.register(rows.byName.getOrDefault(name, List.of()), true));
   }

@@ -17,13 +17,8 @@ public final class Tally {
 
   /** A name for the cohort in topics and stores. */
   public static String key(Cohort cohort) {
-    return cohort.getStart()
-        + "/"
-        + cohort.getLength()
-        + "/"
-        + cohort.getBundle()
-        + "/"
-        + cohort.getModelVersion();
+    String window = cohort.getStart() + "/" + cohort.getLength();
+    return window + "/" + cohort.getBundle() + "/" + cohort.getModelVersion();
   }
 
   public static Tally of(TallyRecord record) {

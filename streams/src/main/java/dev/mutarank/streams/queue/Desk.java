@@ -131,14 +131,11 @@ public final class Desk implements AutoCloseable {
       if (candidates.isEmpty()) {
         break;
       }
-      Iterator<Grant> answers =
-          ask(candidates.stream()
-                  .map(
-                      item ->
-                          new ClaimRecord(
-                              item.id(), order.labeler(), order.leaseSeconds(), false, ""))
-                  .toList())
-              .iterator();
+      List<ClaimRecord> claims = new ArrayList<>();
+      for (Priority item : candidates) {
+        claims.add(new ClaimRecord(item.id(), order.labeler(), order.leaseSeconds(), false, ""));
+      }
+      Iterator<Grant> answers = ask(claims).iterator();
       for (Priority item : candidates) {
         tried.add(item.id());
         Grant grant = answers.next();
@@ -180,21 +177,14 @@ public final class Desk implements AutoCloseable {
         for (ClaimRecord claim : claims) {
           String request = UUID.randomUUID().toString();
           answers.put(request, waiting.computeIfAbsent(request, key -> new CompletableFuture<>()));
-          writer.write(
-              Topic.CLAIMS,
-              claim.getId(),
-              Json.bytes(
-                  Map.of(
-                      "id",
-                      claim.getId(),
-                      "labeler",
-                      claim.getLabeler(),
-                      "leaseSeconds",
-                      claim.getLeaseSeconds(),
-                      "renew",
-                      claim.getRenew(),
-                      "request",
-                      request)));
+          Map<String, Object> fields =
+              Map.of(
+                  "id", claim.getId(),
+                  "labeler", claim.getLabeler(),
+                  "leaseSeconds", claim.getLeaseSeconds(),
+                  "renew", claim.getRenew(),
+                  "request", request);
+          writer.write(Topic.CLAIMS, claim.getId(), Json.bytes(fields));
         }
         writer.flush();
       }

@@ -3,6 +3,7 @@ package dev.mutarank.streams.queue;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.streams.kafka.TopicReader;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,15 +43,7 @@ public final class Harvest implements TopicReader.Listener {
           .map(AvroCodec.FEEDBACK::decode)
           .filter(label -> label.getFeatures() != null)
           .ifPresent(
-              label ->
-                  byId.put(
-                      id,
-                      new LabelResult(
-                          label.getReceivedAt(),
-                          !label
-                              .getLabel()
-                              .getLabel()
-                              .equals(label.getFeatures().getPredicted()))));
+              label -> byId.put(id, new LabelResult(label.getReceivedAt(), isMistake(label))));
     } catch (BadRecordException e) {
       LoggerFactory.getLogger(Harvest.class).info("Skipped a feedback record: {}", e.getMessage());
     }
@@ -78,5 +71,9 @@ public final class Harvest implements TopicReader.Listener {
               (double) (found[all] - found[all - recent]) / recent);
     }
     return curve;
+  }
+
+  private static boolean isMistake(Feedback feedback) {
+    return !feedback.getLabel().getLabel().equals(feedback.getFeatures().getPredicted());
   }
 }

@@ -13,6 +13,7 @@ import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Draws one partition's audit items, and follows their labels. */
 final class Auditor {
@@ -27,24 +28,15 @@ final class Auditor {
     this.partition = partition;
     tallies = new Tallies(partition);
     AuditSettings settings = partition.limits().audits();
-    AuditRates.Counts counts =
-        partition
-            .stores()
-            .rates()
-            .find(RATES)
-            .map(
-                kept ->
-                    new AuditRates.Counts(
-                        kept.getInputs(), kept.getLabels(), kept.getMeasured(), kept.getTime()))
-            .orElse(AuditRates.Counts.NONE);
+    Optional<RatesRecord> stored = partition.stores().rates().find(RATES);
+    AuditRates.Counts counts = stored.map(Auditor::toCounts).orElse(AuditRates.Counts.NONE);
     rates = new AuditRates(settings.share(), settings.assumedLabelShare(), counts);
   }
 
   /** Counts a new input, and may draw it. Of its features, only the answer has a say. */
-  void admit(Features features, String modelVersion, InputEntry entry) {
+  void admit(Features features, String predicted, String modelVersion, InputEntry entry) {
     changed = true;
-    String predicted = partition.bundle().featurizer().layout().classes().get(features.answer());
-    Cohort cohort = tallies.add(features, modelVersion, entry.getAdmittedAt());
+    Cohort cohort = tallies.add(features, predicted, modelVersion, entry.getAdmittedAt());
     double chance = rates.admit(predicted);
     if (Seeds.stream(entry.getRevision(), "audit/" + features.id()).nextDouble() < chance) {
       partition.count("audited");
@@ -77,14 +69,16 @@ final class Auditor {
     if (changed) {
       changed = false;
       AuditRates.Counts counts = rates.at(partition.now());
-      partition
-          .stores()
-          .rates()
-          .put(
-              RATES,
-              new RatesRecord(counts.inputs(), counts.labels(), counts.measured(), counts.time()));
+      RatesRecord record =
+          new RatesRecord(counts.inputs(), counts.labels(), counts.measured(), counts.time());
+      partition.stores().rates().put(RATES, record);
       tallies.save();
     }
+  }
+
+  private static AuditRates.Counts toCounts(RatesRecord kept) {
+    return new AuditRates.Counts(
+        kept.getInputs(), kept.getLabels(), kept.getMeasured(), kept.getTime());
   }
 
   private List<AuditRecord> drawsOf(String id) {

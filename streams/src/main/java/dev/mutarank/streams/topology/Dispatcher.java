@@ -1,6 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
@@ -12,33 +11,19 @@ import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Wire;
-import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.List;
-import java.util.Optional;
 
-/** Sends inputs to the workers, and gathers their verdicts. */
-final class Dispatcher {
-  private final Partition partition;
-  private final Bundle bundle;
-  private final VerdictJoin join;
-  private final InFlightTasks inFlight;
-
-  Dispatcher(Partition partition, InFlightTasks inFlight) {
-    this.inFlight = inFlight;
-    this.partition = partition;
-    bundle = partition.bundle();
-    join = new VerdictJoin(partition.stores().verdicts());
-  }
+/** Sends inputs to the workers, and knows which of their verdicts are still awaited. */
+record Dispatcher(Partition partition, VerdictJoin join, InFlightTasks inFlight) {
 
   /** Revisions follow the clock, so that none repeats even after an entry is forgotten. */
   void startRevision(InputRecord input, InputEntry entry) {
     cancel(input.getId(), entry);
     entry.setState(InputState.WAITING);
-    entry.setBundle(bundle.id());
+    entry.setBundle(partition.bundle().id());
     entry.setRevision(Math.max(entry.getRevision() + 1, partition.now()));
-    entry.setShards(
-        Math.min(partition.limits().shards(), bundle.featurizer().layout().groups().size()));
+    entry.setShards(Math.min(partition.limits().shards(), partition.layout().groups().size()));
     entry.setTries(0);
     send(input, entry);
   }
@@ -51,16 +36,12 @@ final class Dispatcher {
     partition.stores().entries().putAndCache(id, entry);
     inFlight.remove(id);
     inFlight.add(id, entry.getChangedAt());
-    for (int shard = 0; shard < entry.getShards(); shard++) {
+    int shards = entry.getShards();
+    for (int shard = 0; shard < shards; shard++) {
       if (!isAnswered(id, shard, entry)) {
         TaskRecord task =
             new TaskRecord(
-                id,
-                entry.getBundle(),
-                entry.getRevision(),
-                shard,
-                entry.getShards(),
-                input.getData());
+                id, entry.getBundle(), entry.getRevision(), shard, shards, input.getData());
         partition.outbox().send(Topic.TASKS, id, AvroCodec.TASK.encode(task));
       }
     }
@@ -70,14 +51,14 @@ final class Dispatcher {
     return entry.getState() == InputState.WAITING
         && entry.getRevision() == verdict.getRevision()
         && entry.getBundle().equals(verdict.getBundle())
-        && bundle.id().equals(verdict.getBundle())
+        && partition.bundle().id().equals(verdict.getBundle())
         && verdict.getShard() >= 0
         && verdict.getShard() < entry.getShards()
         && !isAnswered(verdict.getId(), verdict.getShard(), entry);
   }
 
   boolean fitsLayout(VerdictRecord verdict, InputEntry entry) {
-    Layout layout = bundle.featurizer().layout();
+    Layout layout = partition.layout();
     List<Outcome> outcomes = verdict.getOutcomes().stream().map(Wire::toOutcome).toList();
     List<Group> expected =
         entry.getShards() == 1
@@ -89,11 +70,6 @@ final class Dispatcher {
           outcomes.get(i).group().equals(expected.get(i).name()) && layout.fits(outcomes.get(i));
     }
     return whole;
-  }
-
-  /** Adds an awaited verdict. If it was the last, returns those of all shards. */
-  Optional<List<Verdict>> gather(Verdict verdict, InputEntry entry) {
-    return join.add(verdict, entry.getShards());
   }
 
   void cancel(String id, InputEntry entry) {

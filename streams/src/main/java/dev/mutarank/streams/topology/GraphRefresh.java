@@ -87,12 +87,8 @@ final class GraphRefresh {
   private void report(long offset) {
     if (offset != reported) {
       reported = offset;
-      partition
-          .outbox()
-          .send(
-              Topic.PROGRESS,
-              String.valueOf(partition.number()),
-              String.valueOf(offset).getBytes(UTF_8));
+      byte[] value = String.valueOf(offset).getBytes(UTF_8);
+      partition.outbox().send(Topic.PROGRESS, String.valueOf(partition.number()), value);
     }
   }
 }

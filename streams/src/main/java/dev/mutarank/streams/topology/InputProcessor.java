@@ -48,13 +48,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         .cursors()
         .find(PendingQueue.CURSOR)
         .ifPresent(cursor -> topology.ranker().resume(cursor.getRanker(), rankers::get));
-    meters =
-        new Meters(
-            topology.metrics(),
-            context.taskId().partition(),
-            topology.bundle().featurizer().layout());
-    Partition partition =
-        new Partition(topology, context.taskId().partition(), stores, outbox, meters);
+    int number = context.taskId().partition();
+    meters = new Meters(topology.metrics(), number, topology.bundle().featurizer().layout());
+    Partition partition = new Partition(topology, number, stores, outbox, meters);
     Auditor auditor = new Auditor(partition);
     queue = new PendingQueue(partition);
     lifecycle = new Lifecycle(partition, queue, auditor, commits);

@@ -16,18 +16,7 @@ import java.util.stream.Stream;
 /**
  * Keeps each input's current label, and tells the trainer, the audit and the queue's readers of it.
  */
-final class Labels {
-  private final PartitionStores stores;
-  private final Outbox outbox;
-  private final MeterRegistry metrics;
-  private final Auditor auditor;
-
-  Labels(Partition partition, Auditor auditor) {
-    this.auditor = auditor;
-    stores = partition.stores();
-    outbox = partition.outbox();
-    metrics = partition.topology().metrics();
-  }
+record Labels(PartitionStores stores, Outbox outbox, MeterRegistry metrics, Auditor auditor) {
 
   boolean has(String id) {
     return stores.labels().find(id).isPresent();
@@ -64,13 +53,10 @@ final class Labels {
     Feedback feedback =
         new Feedback(label, firstLabeledAt, scored.map(ScoredRecord::getFeatures).orElse(null));
     outbox.send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback));
-    scored
-        .map(ScoredRecord::getSignature)
-        .filter(signature -> signature != Signature.NONE)
-        .ifPresent(
-            signature ->
-                outbox.send(
-                    Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8)));
+    long signature = scored.map(ScoredRecord::getSignature).orElse(Signature.NONE);
+    if (signature != Signature.NONE) {
+      outbox.send(Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8));
+    }
     auditor.onLabel(id, label.getLabel());
   }
 

@@ -9,6 +9,7 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.Failure;
 import dev.mutarank.schemas.avro.FailureKind;
+import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
@@ -58,6 +59,7 @@ final class Lifecycle {
   private final PendingQueue queue;
   private final Auditor auditor;
   private final CommitSchedule commits;
+  private final VerdictJoin join;
   private final Dispatcher dispatcher;
   private final Labels labels;
   private final QueueExits exits;
@@ -71,8 +73,9 @@ final class Lifecycle {
     bundle = partition.bundle();
     stores = partition.stores();
     entries = new Entries(stores.entries(), queue);
-    dispatcher = new Dispatcher(partition, inFlight);
-    labels = new Labels(partition, auditor);
+    join = new VerdictJoin(stores.verdicts());
+    dispatcher = new Dispatcher(partition, join, inFlight);
+    labels = new Labels(stores, partition.outbox(), partition.topology().metrics(), auditor);
     exits = new QueueExits(partition, dispatcher, queue, labels);
     retries = new Retries(partition, dispatcher, exits);
   }
@@ -141,7 +144,7 @@ final class Lifecycle {
       String detail = "the verdict does not fit the bundle's mutants";
       retries.onFailure(id, entry, new Failure(FailureKind.ERROR, detail));
     } else {
-      dispatcher.gather(verdict, entry).ifPresent(all -> enqueue(scored(id, all, entry), entry));
+      join.add(verdict, entry.getShards()).ifPresent(all -> enqueue(scored(id, all, entry), entry));
     }
   }
 
@@ -232,7 +235,7 @@ final class Lifecycle {
             .flatMap(verdict -> verdict.metadata().stream())
             .reduce(VerdictMetadata::stalest)
             .orElse(VerdictMetadata.NONE);
-    String predicted = bundle.featurizer().layout().classes().get(features.answer());
+    String predicted = partition.layout().classes().get(features.answer());
     String version =
         Objects.requireNonNullElseGet(
             versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
@@ -240,17 +243,16 @@ final class Lifecycle {
     partition.meters().time(entry, fresh, partition.now());
     commits.verdictTook(partition.now() - entry.getChangedAt());
     if (fresh) {
-      auditor.admit(features, version, entry);
+      auditor.admit(features, predicted, version, entry);
       partition.meters().countViolations(features);
     }
-    return new ScoredRecord(
-        Wire.toRecord(features, predicted, entry),
+    long signature =
         metadata.signature() == Signature.NONE
             ? Signature.NONE
-            : new Signature().add(metadata.signature()).add(predicted).value(),
-        metadata.graphOffset(),
-        version,
-        auditor.isDrawn(id));
+            : new Signature().add(metadata.signature()).add(predicted).value();
+    FeatureRecord record = Wire.toRecord(features, predicted, entry);
+    return new ScoredRecord(
+        record, signature, metadata.graphOffset(), version, auditor.isDrawn(id));
   }
 
   private void enqueue(ScoredRecord scored, InputEntry entry) {
@@ -268,10 +270,7 @@ final class Lifecycle {
     queue.add(scored);
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2; i++) {
-      queue
-          .nextToEvict(id)
-          .ifPresent(
-              nextToEvict -> exits.finish(nextToEvict, entryOf(nextToEvict), InputState.EXPIRED));
+      queue.nextToEvict(id).ifPresent(out -> exits.finish(out, entryOf(out), InputState.EXPIRED));
     }
   }
 

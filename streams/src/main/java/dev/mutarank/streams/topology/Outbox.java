@@ -16,17 +16,9 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** A processor's way out. Records carry the time of writing, so that retention counts from then. */
-final class Outbox {
+record Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics) {
   /** Leaves room for the key and headers of a dead letter. */
   private static final int LARGEST_PART = Deployment.LARGEST_MESSAGE / 2 - (64 << 10);
-
-  private final ProcessorContext<byte[], byte[]> context;
-  private final MeterRegistry metrics;
-
-  Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics) {
-    this.context = context;
-    this.metrics = metrics;
-  }
 
   static String sinkOf(Topic topic) {
     return "to-" + topic.suffix();
@@ -62,13 +54,9 @@ final class Outbox {
             .add("mutarank.topic", original.getTopic().getBytes(UTF_8))
             .add("mutarank.partition", String.valueOf(original.getPartition()).getBytes(UTF_8))
             .add("mutarank.offset", String.valueOf(original.getOffset()).getBytes(UTF_8));
-    context.forward(
-        new Record<>(
-            truncated(original.getKey(), headers),
-            truncated(original.getValue(), headers),
-            now(),
-            headers),
-        sinkOf(Topic.DEAD_LETTERS));
+    byte[] key = truncated(original.getKey(), headers);
+    byte[] value = truncated(original.getValue(), headers);
+    context.forward(new Record<>(key, value, now(), headers), sinkOf(Topic.DEAD_LETTERS));
     metrics.counter("mutarank.dead.letters", "cause", cause.tag()).increment();
   }
 

@@ -1,6 +1,7 @@
 package dev.mutarank.streams.topology;
 
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
@@ -13,6 +14,10 @@ record Partition(
     RankingTopology topology, int number, PartitionStores stores, Outbox outbox, Meters meters) {
   Bundle bundle() {
     return topology.bundle();
+  }
+
+  Layout layout() {
+    return bundle().featurizer().layout();
   }
 
   Limits limits() {

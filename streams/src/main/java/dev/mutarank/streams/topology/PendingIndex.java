@@ -2,6 +2,7 @@ package dev.mutarank.streams.topology;
 
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.streams.queue.ScoreBoard;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,8 +12,7 @@ import java.util.Optional;
 final class PendingIndex {
   private final ScoreBoard<PendingInput> board =
       ScoreBoard.lowestFirst(PendingInput::id, PendingInput::worth);
-  private final it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap copies =
-      new it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap();
+  private final Long2IntOpenHashMap copies = new Long2IntOpenHashMap();
 
   /**
    * One pending input.

@@ -17,6 +17,7 @@ import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.queue.Detail;
 import dev.mutarank.streams.ranker.ActiveRanker;
+import dev.mutarank.streams.topology.PendingIndex.PendingInput;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -54,19 +55,12 @@ final class PendingQueue {
   PendingQueue(Partition partition) {
     this.partition = partition;
     bundle = partition.bundle().id();
-    reasons = new Reasons(partition.bundle().featurizer().layout(), partition.bundle().costs());
+    reasons = new Reasons(partition.layout(), partition.bundle().costs());
     ranker = partition.topology().ranker();
     stores = partition.stores();
     refresh = new GraphRefresh(partition, index);
     stores.leases().forEach(leases::put);
-    stores
-        .features()
-        .forEach(
-            (id, scored) -> {
-              if (isCurrent(scored)) {
-                place(scored, ranker.current());
-              }
-            });
+    stores.features().forEach((id, scored) -> restore(scored));
   }
 
   void add(ScoredRecord scored) {
@@ -124,13 +118,9 @@ final class PendingQueue {
     Grant grant =
         new Grant(
             Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
-    partition
-        .outbox()
-        .send(
-            Topic.GRANTS,
-            id,
-            grant.encode(),
-            result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders());
+    Headers headers =
+        result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders();
+    partition.outbox().send(Topic.GRANTS, id, grant.encode(), headers);
   }
 
   /** The input that must leave now that {@code newest} has come, if the queue is full. */
@@ -167,17 +157,20 @@ final class PendingQueue {
   /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
   private Headers detail(ScoredRecord scored) {
     String data = partition.input(scored.getFeatures().getId()).getData();
-    return new Detail(
-            data.getBytes(UTF_8).length > Envelopes.LARGEST_RECORD
-                ? "{\"note\":\"too large to show\"}"
-                : data,
-            scored.getFeatures())
-        .toHeaders();
+    boolean fits = data.getBytes(UTF_8).length <= Envelopes.LARGEST_RECORD;
+    String shown = fits ? data : "{\"note\":\"too large to show\"}";
+    return new Detail(shown, scored.getFeatures()).toHeaders();
   }
 
   /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */
   private boolean isCurrent(ScoredRecord scored) {
     return scored.getFeatures().getBundle().equals(bundle);
+  }
+
+  private void restore(ScoredRecord scored) {
+    if (isCurrent(scored)) {
+      place(scored, ranker.current());
+    }
   }
 
   private void publish(ScoredRecord scored, ActiveRanker.Loaded active) {
@@ -186,6 +179,7 @@ final class PendingQueue {
     }
     Ranked line = place(scored, active);
     Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
+    long signature = signature(scored);
     Priority priority =
         new Priority(
             Priority.FORMAT,
@@ -199,12 +193,10 @@ final class PendingQueue {
             lease.getLabeler(),
             lease.getUntil(),
             scored.getModelVersion(),
-            signature(scored) == Signature.NONE
-                ? ""
-                : HexFormat.of().toHexDigits(scored.getSignature()),
+            signature == Signature.NONE ? "" : HexFormat.of().toHexDigits(signature),
             scored.getAudit(),
             line.expectedCost(),
-            0,
+            /* duplicates= */ 0,
             line.unfamiliar());
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
@@ -213,13 +205,9 @@ final class PendingQueue {
     Features features = Wire.toFeatures(scored.getFeatures());
     Ranked line = reasons.line(features, (float) active.scorer().score(features));
     float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
+    long revision = scored.getFeatures().getRevision();
     index.put(
-        new PendingIndex.PendingInput(
-            line.id(),
-            worth,
-            signature(scored),
-            scored.getGraphOffset(),
-            scored.getFeatures().getRevision()));
+        new PendingInput(line.id(), worth, signature(scored), scored.getGraphOffset(), revision));
     return line;
   }
 

@@ -7,7 +7,6 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.ForgetRecord;
 import dev.mutarank.schemas.avro.InputEntry;
-import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.Receipt;
@@ -15,7 +14,6 @@ import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.kafka.Topic;
 import java.nio.ByteBuffer;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The ways out of the queue, and how long what stays behind is kept. */
@@ -53,17 +51,10 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
       return;
     }
     if (stores().payloads().find(id).isEmpty()) {
+      String topic = partition.topology().deployment().topic(Topic.INPUTS);
+      ByteBuffer key = ByteBuffer.wrap(id.getBytes(UTF_8));
       ByteBuffer blank = ByteBuffer.wrap(Input.of(id).data().getBytes(UTF_8));
-      stores()
-          .payloads()
-          .put(
-              id,
-              new Original(
-                  partition.topology().deployment().topic(Topic.INPUTS),
-                  -1,
-                  -1L,
-                  ByteBuffer.wrap(id.getBytes(UTF_8)),
-                  blank));
+      stores().payloads().put(id, new Original(topic, -1, -1L, key, blank));
     }
     entry.setState(InputState.PENDING);
     entry.setBundle(scored.getFeatures().getBundle());
@@ -88,7 +79,7 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
             && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon());
     if (!mayGetLabel) {
       Stream.of(stores().retired(), stores().payloads(), stores().audits())
-          .forEach(table -> table.remove(id));
+          .forEach(store -> store.remove(id));
       if (entry.getState() != InputState.LABELED
           && partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon())) {
         stores().entries().remove(id);
@@ -113,18 +104,15 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
             partition.now() + partition.limits().replayHorizon().toMillis());
     stores().labels().remove(id);
     finish(id, entry, InputState.FORGOTTEN);
-    stores()
-        .entries()
-        .put(
-            id,
-            new InputEntry(
-                InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now()));
+    InputEntry marker =
+        new InputEntry(
+            InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now());
+    stores().entries().put(id, marker);
     dropOutdated(id, entry);
+    Outbox outbox = partition.outbox();
     Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED, Topic.AUDITS)
-        .forEach(topic -> partition.outbox().send(topic, id, null));
-    partition
-        .outbox()
-        .send(Topic.RECEIPTS, request.getRequest(), AvroCodec.RECEIPT.encode(receipt));
+        .forEach(topic -> outbox.send(topic, id, null));
+    outbox.send(Topic.RECEIPTS, request.getRequest(), AvroCodec.RECEIPT.encode(receipt));
   }
 
   /**
@@ -132,15 +120,14 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
    * record kept for an undo.
    */
   private void keepExample(String id) {
-    Optional<InputRecord> input =
-        stores()
-            .payloads()
-            .find(id)
-            .map(Envelopes::input)
-            .filter(found -> !found.getData().equals(Input.of(id).data()));
-    input.ifPresentOrElse(
-        found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)),
-        () -> stores().payloads().remove(id));
+    stores()
+        .payloads()
+        .find(id)
+        .map(Envelopes::input)
+        .filter(found -> !found.getData().equals(Input.of(id).data()))
+        .ifPresentOrElse(
+            found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)),
+            () -> stores().payloads().remove(id));
   }
 
   private PartitionStores stores() {

@@ -161,9 +161,8 @@ public record RankingTopology(
     @Override
     public void process(Record<String, byte[]> record) {
       if (record.key() != null) {
-        context()
-            .<KeyValueStore<String, byte[]>>getStateStore(RANKERS)
-            .put(record.key(), record.value());
+        KeyValueStore<String, byte[]> store = context().getStateStore(RANKERS);
+        store.put(record.key(), record.value());
       }
     }
   }

@@ -41,21 +41,16 @@ final class Retries {
       entry.setTries(0);
       partition.stores().entries().put(id, entry);
     } else if (entry.getTries() >= partition.limits().tries()) {
-      exits.deadLetter(
-          id,
-          entry,
-          DeadLetterCause.FAILED,
-          failure.getDetail() + " (" + entry.getTries() + " tries)");
+      String detail = failure.getDetail() + " (" + entry.getTries() + " tries)";
+      exits.deadLetter(id, entry, DeadLetterCause.FAILED, detail);
     }
   }
 
   void onOverdue(String id, InputEntry entry) {
     if (entry.getTries() >= partition.limits().tries()) {
-      exits.deadLetter(
-          id,
-          entry,
-          DeadLetterCause.TIMED_OUT,
-          "no worker answered in " + entry.getTries() + " tries; check the workers' logs");
+      String detail =
+          "no worker answered in " + entry.getTries() + " tries; check the workers' logs";
+      exits.deadLetter(id, entry, DeadLetterCause.TIMED_OUT, detail);
     } else {
       partition.count("retried");
       dispatcher.send(partition.input(id), entry);

@@ -1,6 +1,7 @@
 package dev.mutarank.streams.topology;
 
 import dev.mutarank.schemas.avro.InputEntry;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,18 +46,14 @@ final class Sweep {
       walked += Math.min(now - lastSliceAt, LONGEST_STEP_MS);
     }
     lastSliceAt = now;
-    next =
-        entries
-            .stored()
-            .scan(
-                next == null ? "" : next,
-                SLICE,
-                (id, stored) -> {
-                  InputEntry entry = entries.current(id, stored);
-                  seen++;
-                  overdue += visitor.test(id, entry) ? 1 : 0;
-                  meters.countIfWaiting(entry);
-                });
+    BiConsumer<String, InputEntry> visit =
+        (id, stored) -> {
+          InputEntry entry = entries.current(id, stored);
+          seen++;
+          overdue += visitor.test(id, entry) ? 1 : 0;
+          meters.countIfWaiting(entry);
+        };
+    next = entries.stored().scan(next == null ? "" : next, SLICE, visit);
     if (next == null) {
       meters.endWalk();
       lastRest = rest(lastRest, walked, overdue / (double) Math.max(1, seen));

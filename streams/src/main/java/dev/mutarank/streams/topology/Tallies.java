@@ -26,25 +26,24 @@ final class Tallies {
   private static final String OTHER_VERSIONS = "(other)";
 
   private final Partition partition;
+  private final AvroStore<TallyRecord> store;
   private final Map<String, BitSet> families = new LinkedHashMap<>();
   private final Map<Cohort, Tally> open = new HashMap<>();
   private final Set<Cohort> changed = new HashSet<>();
 
   Tallies(Partition partition) {
     this.partition = partition;
-    Layout layout = partition.bundle().featurizer().layout();
+    store = partition.stores().tallies();
+    Layout layout = partition.layout();
     layout.families().forEach(family -> families.put(family, layout.bitsOf(family)));
-    partition
-        .stores()
-        .tallies()
-        .forEach((key, record) -> open.put(record.getCohort(), Tally.of(record)));
+    store.forEach((key, record) -> open.put(record.getCohort(), Tally.of(record)));
   }
 
   /** Counts the input, and returns its cohort. */
-  Cohort add(Features features, String modelVersion, long admittedAt) {
+  Cohort add(Features features, String predicted, String modelVersion, long admittedAt) {
     Cohort cohort = cohort(modelVersion, admittedAt);
     Tally tally = open.computeIfAbsent(cohort, key -> new Tally());
-    tally.addInput(partition.bundle().featurizer().layout().classes().get(features.answer()));
+    tally.addInput(predicted);
     ActiveRanker.Loaded ranker = partition.topology().ranker().current();
     if (ranker.givesProbabilities()) {
       tally.addScore(ranker.scorer().score(features));
@@ -60,19 +59,15 @@ final class Tallies {
   void save() {
     for (Cohort cohort : changed) {
       TallyRecord record = requireNonNull(open.get(cohort)).toRecord(cohort);
-      partition.stores().tallies().put(Tally.key(cohort), record);
-      partition
-          .outbox()
-          .send(
-              Topic.TALLIES,
-              Tally.key(cohort) + "/" + partition.number(),
-              AvroCodec.TALLY.encode(record));
+      store.put(Tally.key(cohort), record);
+      String key = Tally.key(cohort) + "/" + partition.number();
+      partition.outbox().send(Topic.TALLIES, key, AvroCodec.TALLY.encode(record));
     }
     changed.clear();
     for (Cohort cohort : List.copyOf(open.keySet())) {
       if (partition.isOlder(cohort.getStart() + cohort.getLength(), partition.limits().maxAge())) {
         open.remove(cohort);
-        partition.stores().tallies().remove(Tally.key(cohort));
+        store.remove(Tally.key(cohort));
       }
     }
   }

@@ -126,10 +126,8 @@ public final class Worker implements AutoCloseable {
         && tasks.size() < BATCH_SIZE
         && dataIn(tasks) < BATCH_DATA
         && System.nanoTime() < deadline) {
-      read(
-          consumer.poll(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))),
-          tasks,
-          batchStarts);
+      Duration left = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
+      read(consumer.poll(left), tasks, batchStarts);
     }
     return tasks;
   }
@@ -162,11 +160,9 @@ public final class Worker implements AutoCloseable {
   private void commit() {
     try {
       Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-      consumer
-          .assignment()
-          .forEach(
-              partition ->
-                  positions.put(partition, new OffsetAndMetadata(consumer.position(partition))));
+      for (TopicPartition partition : consumer.assignment()) {
+        positions.put(partition, new OffsetAndMetadata(consumer.position(partition)));
+      }
       if (!positions.equals(committed)) {
         consumer.commitSync(positions);
         committed = positions;

@@ -53,24 +53,26 @@ record DeepTrial(Path file, double prepareSeconds) {
     }
   }
 
-  /** {@code classes} are sorted, and {@code logged} may be empty. */
+  /** Labeled inputs, with their classes in sorted order. */
+  record Data(Medium<?> medium, Path path, KnownLabels labels, List<String> classes) {}
+
+  /** {@code logged} may be empty. */
   static DeepTrial prepare(
-      Medium<?> medium,
-      Path data,
-      KnownLabels labels,
-      String recipe,
-      Map<String, Prediction> logged,
-      List<String> classes,
-      Compute compute)
+      Data data, String recipe, Map<String, Prediction> logged, Compute compute)
       throws IOException {
     long start = System.nanoTime();
-    DeepParts.Naming naming = new DeepParts.Naming(List.of(medium.name()), FileIds.PATH);
+    DeepParts.Naming naming = new DeepParts.Naming(List.of(data.medium().name()), FileIds.PATH);
     Study<?> study =
         Study.read(
-            medium,
-            new Study.Sources(naming.open(data, TableFiles.AS_THEY_ARE), naming, labels),
+            data.medium(),
+            new Study.Sources(
+                naming.open(data.path(), TableFiles.AS_THEY_ARE), naming, data.labels()),
             new Study.Terms(
-                recipe, 0, classes, known -> classes, new BadRows(false, Progress.SILENT)),
+                recipe,
+                0,
+                data.classes(),
+                known -> data.classes(),
+                new BadRows(false, Progress.SILENT)),
             Progress.SILENT);
     Path file = scratch(".bundle");
     Preparation.write(

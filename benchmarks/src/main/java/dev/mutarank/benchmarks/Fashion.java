@@ -60,14 +60,13 @@ final class Fashion {
     ArrayFile.find(images)
         .orElseThrow()
         .forEach((entry, index) -> first.addAll(index == 0 ? List.of(entry) : List.of()));
-    return DeepTrial.prepare(
-        medium.apply(new TextNode(Base64.getEncoder().encodeToString(first.get(0)))),
-        images,
-        new KnownLabels(labels.path(), labels.byId(), heldOut),
-        recipe,
-        Map.of(),
-        ClassNames.sorted(Set.copyOf(labels.byId().values())),
-        compute);
+    DeepTrial.Data training =
+        new DeepTrial.Data(
+            medium.apply(new TextNode(Base64.getEncoder().encodeToString(first.get(0)))),
+            images,
+            new KnownLabels(labels.path(), labels.byId(), heldOut),
+            ClassNames.sorted(Set.copyOf(labels.byId().values())));
+    return DeepTrial.prepare(training, recipe, Map.of(), compute);
   }
 
   List<Picture> testPictures() {

@@ -96,17 +96,12 @@ final class TextsBenchmark implements Callable<Integer> {
               Mail::body,
               medium,
               compute);
+      KnownLabels labels = new KnownLabels(data, Mail.labels(labeled), Set.of());
+      DeepTrial.Data training = new DeepTrial.Data(medium, data, labels, Mail.CLASSES);
       List<DeepTrial.Scored> scored = new ArrayList<>();
       for (String recipe : List.of(Methods.DEFAULT, "paper")) {
         scored.add(
-            DeepTrial.prepare(
-                    medium,
-                    data,
-                    new KnownLabels(data, Mail.labels(labeled), Set.of()),
-                    recipe,
-                    logged,
-                    Mail.CLASSES,
-                    compute)
+            DeepTrial.prepare(training, recipe, logged, compute)
                 .score(inputs, Optional.of(write(logged)), Mail.labels(tested), compute));
       }
       DeepTrial.Scored ours = scored.get(0);
@@ -141,15 +136,10 @@ final class TextsBenchmark implements Callable<Integer> {
       for (List<Mail> few :
           Batches.of(all.subList(LABELED + TESTED, all.size()), FEW_LABELS).subList(0, DRAWS)) {
         Path data = Mail.write(few, Mail::subject);
+        KnownLabels labels = new KnownLabels(data, Mail.labels(few), Mail.labels(few).keySet());
+        DeepTrial.Data training = new DeepTrial.Data(medium, data, labels, Mail.CLASSES);
         draws.add(
-            DeepTrial.prepare(
-                    medium,
-                    data,
-                    new KnownLabels(data, Mail.labels(few), Mail.labels(few).keySet()),
-                    Methods.DEFAULT,
-                    logged,
-                    Mail.CLASSES,
-                    compute)
+            DeepTrial.prepare(training, Methods.DEFAULT, logged, compute)
                 .score(inputs, Optional.of(write(logged)), Mail.labels(tested), compute));
       }
       DoubleSummaryStatistics apfd =

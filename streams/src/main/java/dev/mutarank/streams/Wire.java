@@ -17,7 +17,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** Converts between the engine's values and the topics' records. */
+/** Converts between the engine's values and their wire format, the records of the topics. */
 public final class Wire {
   private Wire() {}
 

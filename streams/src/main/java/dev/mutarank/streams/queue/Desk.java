@@ -38,9 +38,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where labelers claim and label, on any instance. It only proposes: each input's processor
- * decides, and an answer is seen only once it is committed. Any thread may call all but {@link
- * #step}.
+ * The labelers' client of the topology: it claims inputs and sends labels, from any instance. The
+ * processor that owns an input decides each claim, and its answer is seen only once it is
+ * committed. Any thread may call every method but {@link #step}.
  */
 public final class Desk implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Desk.class);

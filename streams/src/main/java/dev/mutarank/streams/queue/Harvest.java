@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Which labels found a mistake, as read from the feedback topic. Thread-safe. */
+/**
+ * Counts how many of the model's mistakes the labels have found so far, from the feedback topic. It
+ * gives the curve of mistakes against labels, and the recent hit rate. Thread-safe.
+ */
 public final class Harvest implements TopicReader.Listener {
   private static final int POINTS = 60;
   private static final int RECENT = 200;

@@ -33,7 +33,7 @@ final class Auditor {
     rates = new AuditRates(settings.share(), settings.assumedLabelShare(), counts);
   }
 
-  /** Counts a new input, and may draw it. Of its features, only the answer has a say. */
+  /** Counts a new input, and may draw it. The chance depends on the predicted class alone. */
   void admit(Features features, String predicted, String modelVersion, InputEntry entry) {
     changed = true;
     Cohort cohort = tallies.add(features, predicted, modelVersion, entry.getAdmittedAt());

@@ -25,7 +25,7 @@ final class AvroStore<T extends SpecificRecordBase> {
   /** Copies of stored records, each until it is first read or is replaced. */
   private final Map<String, byte[]> kept = new HashMap<>();
 
-  /** The hash of every key that it has had since it was opened, if it is a sparse table. */
+  /** The hash of every key that it has had since it was opened, if the store is sparse. */
   private @Nullable IntSet hashes;
 
   AvroStore(KeyValueStore<String, byte[]> store, AvroCodec<T> codec) {
@@ -34,8 +34,8 @@ final class AvroStore<T extends SpecificRecordBase> {
   }
 
   /**
-   * For a table that lacks most of the keys that are asked for: in RocksDB, a miss costs more than
-   * a hit.
+   * Makes lookups of absent keys skip the store. Use it where most keys that are asked for are
+   * absent, since in RocksDB a miss costs more than a hit.
    */
   AvroStore<T> sparse() {
     IntSet known = new IntOpenHashSet();
@@ -54,7 +54,7 @@ final class AvroStore<T extends SpecificRecordBase> {
     write(key, codec.encode(value));
   }
 
-  /** Puts a small record that will soon be read, and spares that read the way to RocksDB. */
+  /** Puts a small record that will soon be read, and keeps a copy in memory for that read. */
   void putAndCache(String key, T value) {
     byte[] bytes = codec.encode(value);
     write(key, bytes);

@@ -6,7 +6,7 @@ package dev.mutarank.streams.topology;
  */
 final class BackgroundThrottle {
 
-  /** Less than this is no burden, and waits for nothing. */
+  /** Work that is shorter than this needs no rest after it. */
   private static final long LONG_WORK_MS = 20;
 
   private static final double REST_PER_WORK = 0.4;

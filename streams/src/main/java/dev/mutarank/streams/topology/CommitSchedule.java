@@ -3,7 +3,7 @@ package dev.mutarank.streams.topology;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When one stream thread commits, which it does for all its partitions at once.
+ * Decides when one stream thread commits, which it does for all its partitions at once.
  *
  * <p>An input waits for three commits, so they should be frequent. But the thread stands still
  * during each, so they come less often while the brokers are slow or inputs wait anyway.
@@ -12,7 +12,7 @@ final class CommitSchedule {
   /** Kafka Streams commits by itself after this long. */
   static final int LONGEST_GAP_MS = 1_000;
 
-  /** Just under a tick. */
+  /** This is just under the processor's tick, so that the next tick may commit. */
   private static final long SHORTEST_GAP_MS = 40;
 
   /** A later commit adds at most this share to the wait of an input. */
@@ -27,12 +27,12 @@ final class CommitSchedule {
   private long gapForBacklog;
   private boolean hurried;
 
-  /** A verdict came this long after its task. */
+  /** Notes that a verdict came this long after its task. */
   void verdictTook(long millis) {
     gapForBacklog = Math.min(LONGEST_GAP_MS, (long) (GAP_PER_WAIT * millis));
   }
 
-  /** A person waits for what was just written. */
+  /** Lets the next commit ignore the backlog, because a person waits for it. */
   void hurry() {
     hurried = true;
   }
@@ -55,7 +55,7 @@ final class CommitSchedule {
     return true;
   }
 
-  /** The partition has moved elsewhere. */
+  /** Forgets the request of a partition that has moved elsewhere. */
   void leave(Object partition) {
     if (partition.equals(requester)) {
       requester = null;

@@ -22,7 +22,7 @@ record Labels(PartitionStores stores, Outbox outbox, MeterRegistry metrics, Audi
     return stores.labels().find(id).isPresent();
   }
 
-  /** Stores the label unless a later one is known. Returns whether the input's class is news. */
+  /** Stores the label unless a later one is known. Returns whether the class is new or changed. */
   boolean accept(LabelRecord label) {
     boolean timed = label.getTime() != 0;
     // A time in the future would block every correction until then.
@@ -60,7 +60,7 @@ record Labels(PartitionStores stores, Outbox outbox, MeterRegistry metrics, Audi
     auditor.onLabel(id, label.getLabel());
   }
 
-  /** Forgets the input's label, wherever it was told. */
+  /** Removes the input's label from the store and from every topic that announced it. */
   void retract(String id) {
     if (has(id)) {
       count("undone");

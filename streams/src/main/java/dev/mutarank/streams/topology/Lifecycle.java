@@ -223,7 +223,7 @@ final class Lifecycle {
     };
   }
 
-  /** An input is counted and may be drawn for an audit once per bundle and model version. */
+  /** Joins the shards. An input is counted and drawn for audits once per bundle and version. */
   private ScoredRecord scored(String id, List<Verdict> verdicts, InputEntry entry) {
     List<Outcome> outcomes = new ArrayList<>();
     for (Verdict verdict : verdicts) {

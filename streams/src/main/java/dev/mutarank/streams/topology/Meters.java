@@ -52,7 +52,7 @@ final class Meters {
     counter(event).increment();
   }
 
-  /** An input was scored: {@code fresh} for the first time. */
+  /** Records how long a scored input waited; {@code fresh} means that it is its first score. */
   void time(InputEntry entry, boolean fresh, long now) {
     mutants.record(now - entry.getChangedAt(), TimeUnit.MILLISECONDS);
     if (fresh) {
@@ -64,7 +64,7 @@ final class Meters {
     violations.broken(features).forEach(relation -> violationsOf(relation).increment());
   }
 
-  /** A walk over the entries has met one. */
+  /** Counts an entry that the sweep visits towards the gauge of waiting inputs. */
   void countIfWaiting(InputEntry entry) {
     waitingSoFar += entry.getState() == InputState.WAITING ? 1 : 0;
   }
@@ -74,7 +74,7 @@ final class Meters {
     waitingSoFar = 0;
   }
 
-  /** The partition has moved elsewhere. */
+  /** Removes the partition's gauge, since the partition has moved elsewhere. */
   void close() {
     metrics.remove(backlog);
   }

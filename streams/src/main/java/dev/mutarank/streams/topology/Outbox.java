@@ -15,7 +15,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
-/** A processor's way out. Records carry the time of writing, so that retention counts from then. */
+/** Writes a processor's records, stamped with the time of writing so that retention starts then. */
 record Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics) {
   /** Leaves room for the key and headers of a dead letter. */
   private static final int LARGEST_PART = Deployment.LARGEST_MESSAGE / 2 - (64 << 10);

@@ -55,7 +55,8 @@ final class PendingIndex {
   }
 
   /**
-   * Who must leave if there are more than {@code limit}. A new duplicate pushes nothing else out.
+   * Picks the input to evict if there are more than {@code limit}: the newest if it is a duplicate,
+   * and otherwise the lowest score. Audit items are never evicted.
    */
   Optional<String> nextToEvict(int limit, String newest) {
     return board.size() <= limit

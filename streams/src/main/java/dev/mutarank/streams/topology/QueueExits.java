@@ -16,9 +16,9 @@ import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The ways out of the queue, and how long what stays behind is kept. */
+/** Takes inputs out of the queue, puts them back on an undo, and drops their old records. */
 record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue, Labels labels) {
-  /** Leaves the entry, as the marker that stops replays. */
+  /** Ends an input in a final state. Its entry stays, so that a replay is recognized. */
   void finish(String id, InputEntry entry, InputState end) {
     partition.count(end.name().toLowerCase(Locale.ROOT));
     if (Partition.isOpen(entry)) {
@@ -63,15 +63,15 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
     queue.add(scored);
   }
 
-  /** For a node that the graph has lost. Should it return, its input is no replay. */
+  /** Expires an input, such as a removed node, so that it counts as new if it is sent again. */
   void withdraw(String id, InputEntry entry) {
     entry.setContentHash(0);
     finish(id, entry, InputState.EXPIRED);
   }
 
   /**
-   * Drops what time has made needless, and returns whether the entry went too. A label is never
-   * paid for twice, so its marker stays.
+   * Drops a finished input's records once their horizons have passed, and returns whether its entry
+   * went too. A labeled input keeps its entry, so that nobody is asked to label it again.
    */
   boolean dropOutdated(String id, InputEntry entry) {
     boolean mayGetLabel =
@@ -116,8 +116,8 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
   }
 
   /**
-   * Copies a labeled input's content to where {@code export} finds it. One with none needs no
-   * record kept for an undo.
+   * Copies a labeled input's content to where {@code export} finds it. If it has no content, its
+   * payload is dropped, since an undo can make that again.
    */
   private void keepExample(String id) {
     stores()

@@ -9,8 +9,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What follows a failed or missing verdict. Another try waits for the deadline, which spaces tries
- * out and counts one for all shards.
+ * Decides what follows a failed or missing verdict. Another try waits for the deadline, which
+ * spaces tries out and counts one for all shards.
  */
 final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);

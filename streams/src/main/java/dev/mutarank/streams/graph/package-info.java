@@ -1,0 +1,2 @@
+/** Follows the log of graph updates, for the workers and for the topology. */
+package dev.mutarank.streams.graph;

@@ -1,0 +1,2 @@
+/** Runs a bundle as a pipeline on Kafka, and sends it inputs, labels and erasures. */
+package dev.mutarank.streams;

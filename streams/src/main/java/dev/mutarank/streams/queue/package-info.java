@@ -1,0 +1,2 @@
+/** Reads the labeling queue from its topics, and lets labelers claim and label its inputs. */
+package dev.mutarank.streams.queue;

@@ -1,0 +1,2 @@
+/** Runs the model and its mutants on the topology's tasks, and writes the verdicts. */
+package dev.mutarank.streams.worker;

@@ -166,7 +166,7 @@ class TrainerTest {
     InputEntry entry = new InputEntry(InputState.LABELED, bundleId, 1L, 1, 1, 0L, 0L, 0L);
     for (int i = 0; i < count; i++) {
       Features row = rows.get(i);
-      long time = i + 1;
+      long time = i + 1L;
       LabelRecord label = new LabelRecord(row.id(), "maybe", false, "", time);
       String predicted = bundle.featurizer().layout().classes().get(row.answer());
       feedback.add(

@@ -7,6 +7,7 @@ import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.Numbers;
 import dev.mutarank.engine.graph.Edges;
 import dev.mutarank.engine.graph.FeatureRow;
+import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.engine.graph.LiveGraph;
 import dev.mutarank.engine.kind.Input;
@@ -21,15 +22,16 @@ import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.Detail;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +49,17 @@ public final class Items implements AutoCloseable {
   private boolean loaded;
 
   /** The graph is read on first use, and catches up on each. */
-  private record Followed(LiveGraph graph, List<String> featureNames, GraphLog log) {}
+  private record Followed(LiveGraph graph, List<String> featureNames, GraphLog log) {
+    Followed(Graph start, Deployment deployment) {
+      this(new LiveGraph(start), start.nodes().featureNames(), new GraphLog(deployment));
+    }
+
+    void catchUp() {
+      log.catchUp(
+          (changes, upTo) ->
+              changes.forEach(one -> graph.apply(GraphUpdates.stored(one.json()), node -> {})));
+    }
+  }
 
   /** A neighbouring node, with its label or an empty string. */
   record Neighbour(String id, String label) {}
@@ -86,36 +98,24 @@ public final class Items implements AutoCloseable {
 
   /** The item as lines of text. */
   public String text(String id) {
-    return describe(id)
-        .map(
-            item ->
-                Stream.concat(
-                        item.fields().stream().map(field -> field.get(0) + ": " + field.get(1)),
-                        item.neighbours().stream()
-                            .map(
-                                other ->
-                                    "linked to "
-                                        + other.id()
-                                        + (other.label().isEmpty()
-                                            ? ""
-                                            : " (" + other.label() + ")")))
-                    .collect(
-                        Collectors.joining(
-                            "\n", id + "\n", item.view() == null ? "" : item.view().text())))
-        .orElse(id);
+    Item item = describe(id).orElse(null);
+    if (item == null) {
+      return id;
+    }
+    StringJoiner lines =
+        new StringJoiner("\n", id + "\n", item.view() == null ? "" : item.view().text());
+    item.fields().forEach(field -> lines.add(field.get(0) + ": " + field.get(1)));
+    for (Neighbour other : item.neighbours()) {
+      lines.add(
+          "linked to " + other.id() + (other.label().isEmpty() ? "" : " (" + other.label() + ")"));
+    }
+    return lines.toString();
   }
 
   /** Empty unless it is pending and was claimed through this instance. */
   synchronized Optional<Item> describe(String id) {
-    return pipeline
-        .queue()
-        .find(id)
-        .flatMap(
-            place ->
-                pipeline
-                    .desk()
-                    .flatMap(desk -> desk.detail(id))
-                    .map(detail -> item(place, detail)));
+    Optional<Detail> detail = pipeline.desk().flatMap(desk -> desk.detail(id));
+    return pipeline.queue().find(id).flatMap(place -> detail.map(found -> item(place, found)));
   }
 
   private Item item(Priority place, Detail detail) {
@@ -176,15 +176,11 @@ public final class Items implements AutoCloseable {
   private Opinion opinion(Priority place, FeatureRecord record) {
     Layout layout = bundle.featurizer().layout();
     Features features = Wire.toFeatures(record);
-    List<Votes> votes =
-        layout.families().stream()
-            .map(
-                family ->
-                    new Votes(
-                        family,
-                        features.killsAmong(layout.bitsOf(family)),
-                        layout.bitsOf(family).cardinality()))
-            .toList();
+    List<Votes> votes = new ArrayList<>();
+    for (String family : layout.families()) {
+      BitSet bits = layout.bitsOf(family);
+      votes.add(new Votes(family, features.killsAmong(bits), bits.cardinality()));
+    }
     return new Opinion(
         place.predicted(), place.score(), place.reason(), record.getProbabilities(), votes);
   }
@@ -210,26 +206,10 @@ public final class Items implements AutoCloseable {
 
   private Optional<Followed> followed() {
     if (!loaded) {
-      graph =
-          bundle
-              .graph()
-              .map(
-                  start ->
-                      new Followed(
-                          new LiveGraph(start),
-                          start.nodes().featureNames(),
-                          new GraphLog(deployment)));
+      graph = bundle.graph().map(start -> new Followed(start, deployment));
       loaded = true;
     }
-    graph.ifPresent(
-        one ->
-            one.log()
-                .catchUp(
-                    (changes, upTo) ->
-                        changes.forEach(
-                            change ->
-                                one.graph()
-                                    .apply(GraphUpdates.stored(change.json()), node -> {}))));
+    graph.ifPresent(Followed::catchUp);
     return graph;
   }
 

@@ -1,10 +1,10 @@
 package dev.mutarank.app.report;
 
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A line chart, as the coordinates that the report's template draws in SVG. */
@@ -48,13 +48,8 @@ record Chart(
             .mapToDouble(Point::y)
             .max()
             .orElse(1);
-    return draw(
-        title,
-        xTitle,
-        yTitle,
-        new Axis(0, xMax, true),
-        new Axis(0, Math.max(1, Math.ceil(highest * 4)) / 4, true),
-        series);
+    Axis y = new Axis(0, Math.max(1, Math.ceil(highest * 4)) / 4, true);
+    return draw(title, xTitle, yTitle, new Axis(0, xMax, true), y, series);
   }
 
   /** Draws shares against counts, on a y axis that spans just their range. */
@@ -64,20 +59,12 @@ record Chart(
         points.stream().mapToDouble(point -> 100 * point.y()).summaryStatistics();
     double low = Math.floor(range.getMin());
     double step = Math.max(1, Math.ceil((range.getMax() - low) / TICKS));
-    return draw(
-        title,
-        xTitle,
-        yTitle,
+    double widest = points.stream().mapToDouble(Point::x).max().orElseThrow();
+    Axis x = new Axis(0, TICKS * Math.max(1, Math.ceil(widest / TICKS)), false);
+    Axis y =
         new Axis(
-            0,
-            TICKS
-                * Math.max(
-                    1,
-                    Math.ceil(points.stream().mapToDouble(Point::x).max().orElseThrow() / TICKS)),
-            false),
-        new Axis(
-            Math.min(low, 100 - TICKS * step) / 100, Math.min(100, low + TICKS * step) / 100, true),
-        series);
+            Math.min(low, 100 - TICKS * step) / 100, Math.min(100, low + TICKS * step) / 100, true);
+    return draw(title, xTitle, yTitle, x, y, series);
   }
 
   private record Axis(double low, double high, boolean percent) {
@@ -100,24 +87,13 @@ record Chart(
                 number(LEFT + (RIGHT - LEFT) * x.share(point.x())),
                 number(BOTTOM - (BOTTOM - TOP) * y.share(point.y())),
                 number(2.5 + 7 * Math.sqrt(point.weight())));
-    List<Line> lines =
-        series.stream()
-            .map(
-                line ->
-                    new Line(
-                        line.name(),
-                        line.style(),
-                        line.points().stream()
-                            .filter(shown)
-                            .map(place)
-                            .map(dot -> dot.x() + "," + dot.y())
-                            .collect(Collectors.joining(" ")),
-                        line.points().stream()
-                            .filter(shown)
-                            .filter(point -> point.weight() > 0)
-                            .map(place)
-                            .toList()))
-            .toList();
+    List<Line> lines = new ArrayList<>();
+    for (Series line : series) {
+      List<Point> points = line.points().stream().filter(shown).toList();
+      List<String> path = points.stream().map(place).map(dot -> dot.x() + "," + dot.y()).toList();
+      List<Dot> dots = points.stream().filter(point -> point.weight() > 0).map(place).toList();
+      lines.add(new Line(line.name(), line.style(), String.join(" ", path), dots));
+    }
     return new Chart(title, xTitle, yTitle, ticks(LEFT, RIGHT, x), ticks(BOTTOM, TOP, y), lines);
   }
 

@@ -1,7 +1,5 @@
 package dev.mutarank.app.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mutarank.engine.evaluate.CoverageSweep;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.rank.Method;
@@ -44,15 +42,11 @@ final class Charts {
             "ideal order",
             "ideal",
             percent -> Math.min(1, percent / 100.0 * evaluation.inputs() / evaluation.mistakes())));
+    double mistakes = evaluation.mistakes();
     styles.forEach(
         (name, style) ->
             series.add(
-                curve(
-                    name,
-                    style,
-                    percent ->
-                        (double) evaluation.result(name).curve().get(percent)
-                            / evaluation.mistakes())));
+                curve(name, style, at -> evaluation.result(name).curve().get(at) / mistakes)));
     series.add(curve("random order", "chance", percent -> percent / 100.0));
     return List.of(
         Chart.of("The head of the queue", "Inputs labeled", "Mistakes found", HEAD, series),
@@ -64,22 +58,17 @@ final class Charts {
     shown.putIfAbsent(Methods.CONFIDENCE, "baseline");
     List<Chart.Series> series =
         new ArrayList<>(List.of(curve("perfect", "chance", percent -> percent / 100.0)));
-    evaluation.methods().stream()
-        .filter(result -> shown.containsKey(result.name()) && !result.reliability().isEmpty())
-        .forEach(
-            result ->
-                series.add(
-                    new Chart.Series(
-                        result.name(),
-                        requireNonNull(shown.get(result.name())),
-                        result.reliability().stream()
-                            .map(
-                                bin ->
-                                    new Chart.Point(
-                                        bin.score(),
-                                        bin.mistakes(),
-                                        (double) bin.count() / evaluation.inputs()))
-                            .toList())));
+    double inputs = evaluation.inputs();
+    for (Evaluation.Result result : evaluation.methods()) {
+      String style = shown.get(result.name());
+      List<Chart.Point> points =
+          result.reliability().stream()
+              .map(bin -> new Chart.Point(bin.score(), bin.mistakes(), bin.count() / inputs))
+              .toList();
+      if (style != null && !points.isEmpty()) {
+        series.add(new Chart.Series(result.name(), style, points));
+      }
+    }
     return Chart.of("Score against reality", "Mean score", "Inputs that are mistakes", 1, series);
   }
 

@@ -7,6 +7,7 @@ import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.rank.Features;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,55 +45,45 @@ public record Gallery(String truth, String predicted, List<Example> examples) {
     List<Features> surestFirst =
         features.stream().sorted(Comparator.comparingDouble(Features::doubt)).toList();
     Map<Evaluation.Confusion, List<Features>> chosen = new LinkedHashMap<>();
-    evaluation.confusions().stream()
-        .filter(pair -> classes.contains(pair.truth()))
-        .limit(PAIRS)
-        .forEach(
-            pair -> {
-              Function<String, Stream<Features>> called =
-                  answer ->
-                      surestFirst.stream()
-                          .filter(
-                              one ->
-                                  pair.truth().equals(truth.get(one.id()))
-                                      && classes.get(one.answer()).equals(answer));
-              chosen.put(
-                  pair,
-                  Stream.concat(
-                          called.apply(pair.predicted()).limit(MISTAKES),
-                          called.apply(pair.truth()).limit(RIGHT))
-                      .toList());
-            });
+    for (Evaluation.Confusion pair : evaluation.confusions()) {
+      if (classes.contains(pair.truth()) && chosen.size() < PAIRS) {
+        List<Features> ofClass =
+            surestFirst.stream().filter(one -> pair.truth().equals(truth.get(one.id()))).toList();
+        Stream<Features> wrong =
+            answered(ofClass, classes.indexOf(pair.predicted())).limit(MISTAKES);
+        Stream<Features> right = answered(ofClass, classes.indexOf(pair.truth())).limit(RIGHT);
+        chosen.put(pair, Stream.concat(wrong, right).toList());
+      }
+    }
     Map<String, Input> byId =
         inputs.apply(
             chosen.values().stream()
                 .flatMap(List::stream)
                 .map(Features::id)
                 .collect(Collectors.toSet()));
-    return chosen.entrySet().stream()
-        .map(
-            pair -> {
-              Evaluation.Confusion confusion = pair.getKey();
-              List<Integer> both =
-                  List.of(
-                      classes.indexOf(confusion.predicted()), classes.indexOf(confusion.truth()));
-              return new Gallery(
-                  confusion.truth(),
-                  confusion.predicted(),
-                  pair.getValue().stream()
-                      .map(
-                          one ->
-                              example(
-                                  one,
-                                  (one.answer() == both.get(0) ? "wrong: " : "right: ")
-                                      + classes.get(one.answer()),
-                                  kind.view(requireNonNull(byId.get(one.id())), both)))
-                      .toList());
-            })
-        .toList();
+    List<Gallery> galleries = new ArrayList<>();
+    chosen.forEach(
+        (pair, shown) -> {
+          List<Example> examples =
+              shown.stream()
+                  .map(one -> example(one, requireNonNull(byId.get(one.id())), pair, kind))
+                  .toList();
+          galleries.add(new Gallery(pair.truth(), pair.predicted(), examples));
+        });
+    return galleries;
   }
 
-  private static Example example(Features features, String verdict, View view) {
+  private static Stream<Features> answered(List<Features> inputs, int answer) {
+    return inputs.stream().filter(one -> one.answer() == answer);
+  }
+
+  private static Example example(
+      Features features, Input input, Evaluation.Confusion pair, Kind<?> kind) {
+    List<String> classes = kind.layout().classes();
+    View view =
+        kind.view(input, List.of(classes.indexOf(pair.predicted()), classes.indexOf(pair.truth())));
+    String answer = classes.get(features.answer());
+    String verdict = (answer.equals(pair.predicted()) ? "wrong: " : "right: ") + answer;
     String text =
         view.text().length() > EXCERPT ? view.text().substring(0, EXCERPT) + "…" : view.text();
     return new Example(features.id(), verdict, text, !text.isEmpty(), view.figures());

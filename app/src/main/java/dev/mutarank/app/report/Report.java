@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.mustachejava.DefaultMustacheFactory;
+import dev.mutarank.engine.evaluate.CoverageSweep;
 import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.evaluate.Measure;
@@ -26,6 +27,16 @@ import java.util.stream.Stream;
 public final class Report {
   private static final String TEMPLATE = "dev/mutarank/app/report/report.mustache";
   private static final int CONFUSIONS = 10;
+
+  private record Row(List<String> cells) {}
+
+  private record Card(String name, String style, String labels, String note) {}
+
+  private record MethodRow(boolean own, String name, String description, List<String> cells) {}
+
+  private record FamilyRow(String name, int mutants, String kills, String alone, String adds) {}
+
+  private record ConfusionRow(Evaluation.Confusion pair, long countWidth, long foundWidth) {}
 
   private Report() {}
 
@@ -84,51 +95,17 @@ public final class Report {
         Map.entry("resamples", format("%,d", evaluation.resamples())),
         Map.entry("hasCosts", !evaluation.costs().isEmpty()),
         Map.entry("costHeader", MethodTable.costs(evaluation).get(0)),
-        Map.entry(
-            "costs",
-            MethodTable.costs(evaluation).stream()
-                .skip(1)
-                .map(row -> Map.of("cells", row))
-                .toList()),
+        Map.entry("costs", MethodTable.costs(evaluation).stream().skip(1).map(Row::new).toList()),
         Map.entry("galleries", galleries),
         Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
         Map.entry("hasCoverage", !evaluation.coverage().isEmpty()),
         Map.entry("sweepChart", charts.coverage()),
-        Map.entry(
-            "sweep",
-            evaluation.coverage().stream()
-                .map(
-                    one ->
-                        Map.of(
-                            "cells",
-                            List.of(
-                                String.valueOf(one.threshold()),
-                                format("%.1f%%", 100 * one.meanOnRight()),
-                                format("%.1f%%", 100 * one.meanOnWrong()),
-                                format("%.1f%%", 100 * one.unionOnRight()),
-                                format("%.1f%%", 100 * one.unionOnWrong()),
-                                format("%.3f", one.apfd()))))
-                .toList()),
+        Map.entry("sweep", evaluation.coverage().stream().map(Report::sweep).toList()),
         Map.entry("halves", halves(evaluation)),
         Map.entry("curves", charts.mistakesFound()),
         Map.entry("reliability", charts.reliability()),
         Map.entry("header", table.get(0)),
-        Map.entry(
-            "rows",
-            table.stream()
-                .skip(1)
-                .map(
-                    row ->
-                        Map.of(
-                            "own",
-                            row.get(0).equals(evaluation.method()),
-                            "name",
-                            row.get(0),
-                            "description",
-                            evaluation.result(row.get(0)).description(),
-                            "cells",
-                            row.subList(1, row.size())))
-                .toList()),
+        Map.entry("rows", table.stream().skip(1).map(row -> method(row, evaluation)).toList()),
         Map.entry(
             "skipped",
             skippedByReason(evaluation).entrySet().stream()
@@ -140,72 +117,61 @@ public final class Report {
         Map.entry("confusions", confusions(evaluation)));
   }
 
-  private static Map<String, Object> family(Evaluation.Family family, Evaluation evaluation) {
+  private static Row sweep(CoverageSweep one) {
+    List<String> cells = new ArrayList<>(List.of(String.valueOf(one.threshold())));
+    Stream.of(one.meanOnRight(), one.meanOnWrong(), one.unionOnRight(), one.unionOnWrong())
+        .forEach(share -> cells.add(format("%.1f%%", 100 * share)));
+    cells.add(format("%.3f", one.apfd()));
+    return new Row(cells);
+  }
+
+  private static MethodRow method(List<String> row, Evaluation evaluation) {
+    String name = row.get(0);
+    String description = evaluation.result(name).description();
+    return new MethodRow(
+        name.equals(evaluation.method()), name, description, row.subList(1, row.size()));
+  }
+
+  private static FamilyRow family(Evaluation.Family family, Evaluation evaluation) {
     boolean withContext =
         family.name().equals(Group.MODEL_FAMILY) && evaluation.method().equals(Methods.DEFAULT);
-    return Map.of(
-        "name",
+    boolean unused = family.adds().equals(new Estimate(0, 0, 0));
+    return new FamilyRow(
         family.name() + (withContext ? ", with any label context" : ""),
-        "mutants",
         family.mutants(),
-        "kills",
         format("%.1f%%", 100 * family.killRate()),
-        "alone",
         format("%.3f", family.alone()),
-        "adds",
-        family.adds().equals(new Estimate(0, 0, 0))
-            ? "not used"
-            : MethodTable.signed(family.adds()));
+        unused ? "not used" : MethodTable.signed(family.adds()));
   }
 
   /** Labels needed to find half the mistakes. */
-  private static List<Map<String, String>> halves(Evaluation evaluation) {
-    List<Map<String, String>> cards = new ArrayList<>();
-    Stream.of(evaluation.method(), evaluation.baseline())
-        .distinct()
-        .forEach(
-            name -> {
-              Estimate labels = evaluation.result(name).measure(Measure.LABELS_TO_HALF);
-              cards.add(
-                  card(
-                      name,
-                      cards.isEmpty() ? "own" : "baseline",
-                      labels.value(),
-                      format("95%% interval: %,.0f to %,.0f", labels.low(), labels.high())));
-            });
+  private static List<Card> halves(Evaluation evaluation) {
+    List<Card> cards = new ArrayList<>();
+    for (String name : Stream.of(evaluation.method(), evaluation.baseline()).distinct().toList()) {
+      Estimate labels = evaluation.result(name).measure(Measure.LABELS_TO_HALF);
+      String interval = format("95%% interval: %,.0f to %,.0f", labels.low(), labels.high());
+      cards.add(card(name, cards.isEmpty() ? "own" : "baseline", labels.value(), interval));
+    }
     int half = (evaluation.mistakes() + 1) / 2;
-    cards.add(
-        card(
-            "random order",
-            "chance",
-            half * (evaluation.inputs() + 1.0) / (evaluation.mistakes() + 1),
-            "on average"));
+    double byChance = half * (evaluation.inputs() + 1.0) / (evaluation.mistakes() + 1);
+    cards.add(card("random order", "chance", byChance, "on average"));
     cards.add(card("ideal order", "ideal", half, "every label a mistake"));
     return cards;
   }
 
-  private static Map<String, String> card(String name, String style, double labels, String note) {
-    return Map.of("name", name, "style", style, "labels", format("%,.0f", labels), "note", note);
+  private static Card card(String name, String style, double labels, String note) {
+    return new Card(name, style, format("%,.0f", labels), note);
   }
 
-  private static List<Map<String, Object>> confusions(Evaluation evaluation) {
+  private static List<ConfusionRow> confusions(Evaluation evaluation) {
     double most = evaluation.confusions().get(0).count();
     return evaluation.confusions().stream()
         .limit(CONFUSIONS)
         .map(
             pair ->
-                Map.<String, Object>of(
-                    "truth",
-                    pair.truth(),
-                    "predicted",
-                    pair.predicted(),
-                    "count",
-                    pair.count(),
-                    "found",
-                    pair.found(),
-                    "countWidth",
+                new ConfusionRow(
+                    pair,
                     Math.round(100 * pair.count() / most),
-                    "foundWidth",
                     Math.round(100.0 * pair.found() / pair.count())))
         .toList();
   }

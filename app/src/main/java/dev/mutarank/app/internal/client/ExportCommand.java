@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.client;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
@@ -10,23 +11,19 @@ import dev.mutarank.streams.ranker.FeedbackView;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "export",
     description =
         "Write the labels that a pipeline has received, and their inputs, as files that 'prepare' reads.")
-public final class ExportCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class ExportCommand extends ConsoleCommand {
 
   @Option(
       names = "--out",
@@ -42,8 +39,8 @@ public final class ExportCommand implements Callable<Integer> {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public Integer call() throws InterruptedException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws InterruptedException {
+
     Outputs.check(out);
     wait.awaitPipeline(kafka.deployment(), terminal);
     List<Feedback> all = FeedbackView.all(kafka.deployment());
@@ -68,7 +65,6 @@ public final class ExportCommand implements Callable<Integer> {
         List.of("id", "label", "predicted", "author", "time"),
         labels.stream().map(ExportCommand::cells));
     terminal.print("Wrote %,d labels to %s", labels.size(), out);
-    return 0;
   }
 
   private static List<String> cells(Feedback feedback) {

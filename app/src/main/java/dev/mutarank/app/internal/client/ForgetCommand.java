@@ -2,6 +2,7 @@ package dev.mutarank.app.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.engine.BadInputException;
@@ -22,19 +23,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "forget",
     description = "Erase inputs, with their labels and edges, from a running pipeline.")
-public final class ForgetCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class ForgetCommand extends ConsoleCommand {
 
   @Parameters(paramLabel = "ID", arity = "1..*", description = "The inputs to erase.")
   private List<String> named;
@@ -50,8 +47,8 @@ public final class ForgetCommand implements Callable<Integer> {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public Integer call() throws InterruptedException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws InterruptedException {
+
     Deployment deployment = kafka.deployment();
     List<String> ids = named.stream().map(id -> Numbers.wholeForm(id.strip())).distinct().toList();
     if (ids.contains("")) {
@@ -71,7 +68,6 @@ public final class ForgetCommand implements Callable<Integer> {
     }
     holders.forEach(holder -> terminal.print("Prepare again without it: %s", holder));
     showTimes(deployment, terminal);
-    return 0;
   }
 
   private static void search(Path file, List<String> ids, List<String> holders) {

@@ -1,8 +1,8 @@
 package dev.mutarank.app.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.app.internal.options.FileIdOption;
 import dev.mutarank.app.internal.options.TableOptions;
 import dev.mutarank.engine.BadInputException;
@@ -31,75 +31,50 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Reads what {@code send} is given as inputs. */
-final class InputFiles {
+record InputFiles(Path path, TableOptions options, FileIdOption fileIds, Set<String> labeled) {
   /** Room for the record's framing and a model version. */
   private static final int ENVELOPE = 200;
-
-  private InputFiles() {}
 
   /**
    * Hands over a folder's or an array's inputs, a graph's nodes, a list's ids or a table's rows,
    * each with its logged prediction.
    */
-  static void forEach(
-      Path path,
-      TableOptions options,
-      FileIdOption fileIds,
-      Set<String> labeled,
-      Progress progress,
-      Consumer<Input> action) {
+  void forEach(Progress progress, Consumer<Input> action) {
     TableFiles files = options.files(List.of());
     BadRows badRows = new BadRows(options.skipBadRows, progress);
     Optional<Map<String, String>> logged =
         Optional.ofNullable(options.predictions)
             .map(file -> PredictionFile.open(file, files).fields());
-    Consumer<Entry> take =
-        entry ->
-            entry
-                .read(
-                    input ->
-                        fitting(
-                            logged
-                                .map(
-                                    all ->
-                                        answered(input, all, requireNonNull(options.predictions)))
-                                .orElse(input)),
-                    badRows)
-                .ifPresent(action);
-    Source.findAny(path)
-        .ifPresentOrElse(
-            source -> {
-              source.warnOfLeftOut(progress);
-              source
-                  .named(
-                      DeepSources.fileIds(
-                          fileIds.chosen(), source, () -> logged.map(Map::keySet).orElse(labeled)))
-                  .forEach(take);
-            },
-            () ->
-                rows(
-                    path,
-                    files,
-                    progress,
-                    input ->
-                        take.accept(new Entry(input.id(), input::data, BadInputException::new))));
+    Function<Input, Input> complete =
+        input -> fitting(logged.map(all -> answered(input, all)).orElse(input));
+    Consumer<Entry> take = entry -> entry.read(complete, badRows).ifPresent(action);
+    Source source = Source.findAny(path).orElse(null);
+    if (source == null) {
+      rows(
+          files,
+          progress,
+          row -> take.accept(new Entry(row.id(), row::data, BadInputException::new)));
+    } else {
+      source.warnOfLeftOut(progress);
+      Set<String> known = logged.map(Map::keySet).orElse(labeled);
+      source.named(DeepSources.fileIds(fileIds.chosen(), source, () -> known)).forEach(take);
+    }
     badRows.sumUp();
   }
 
-  private static Input answered(Input input, Map<String, String> logged, Path file) {
+  private Input answered(Input input, Map<String, String> logged) {
     String prediction = logged.get(input.id());
     if (prediction == null) {
       throw new BadInputException(
           "%s has no usable prediction for id %s; add one"
-              .formatted(file, BadInputException.quote(input.id())));
+              .formatted(options.predictions, BadInputException.quote(input.id())));
     }
-    return new Input(
-        input.id(),
-        Json.object(input.data(), "the input")
-            .set(Prediction.FIELD, Json.object(prediction, "the prediction"))
-            .toString());
+    ObjectNode data = Json.object(input.data(), "the input");
+    data.set(Prediction.FIELD, Json.object(prediction, "the prediction"));
+    return new Input(input.id(), data.toString());
   }
 
   private static Input fitting(Input input) {
@@ -117,7 +92,7 @@ final class InputFiles {
     return input;
   }
 
-  private static void rows(Path path, TableFiles files, Progress progress, Consumer<Input> action) {
+  private void rows(TableFiles files, Progress progress, Consumer<Input> action) {
     if (Files.isDirectory(path)) {
       GraphFiles.readIds(path).stream().map(Input::of).forEach(action);
       return;

@@ -2,6 +2,7 @@ package dev.mutarank.app.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.engine.archive.Json;
@@ -15,23 +16,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "quality",
     description = "Show how accurate the model is, per time window and model version.")
-public final class QualityCommand implements Callable<Integer> {
+public final class QualityCommand extends ConsoleCommand {
   private static final int SHOWN_WINDOWS = 14;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
-
-  @Spec private CommandSpec spec;
 
   @Option(names = "--json", description = "Print every window and class as JSON.")
   private boolean json;
@@ -40,8 +36,8 @@ public final class QualityCommand implements Callable<Integer> {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public Integer call() throws InterruptedException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws InterruptedException {
+
     wait.awaitPipeline(kafka.deployment(), terminal);
     QualityReport report = QualityReport.snapshot(kafka.deployment());
     if (json) {
@@ -52,7 +48,6 @@ public final class QualityCommand implements Callable<Integer> {
       showWindows(report, terminal);
       report.totals().forEach(total -> showClasses(total, terminal));
     }
-    return 0;
   }
 
   /** Such as "91.2% (85.0 to 95.1)". */

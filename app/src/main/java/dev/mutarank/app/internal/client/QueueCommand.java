@@ -1,6 +1,7 @@
 package dev.mutarank.app.internal.client;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
@@ -13,22 +14,17 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "queue",
     description = "Show the labeling queue of a running pipeline, or write it to a file.")
-public final class QueueCommand implements Callable<Integer> {
+public final class QueueCommand extends ConsoleCommand {
   private static final int SHOWN = 20;
-
-  @Spec private CommandSpec spec;
 
   @Option(
       names = "--top",
@@ -50,8 +46,8 @@ public final class QueueCommand implements Callable<Integer> {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public Integer call() throws InterruptedException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws InterruptedException {
+
     Deployment deployment = kafka.deployment();
     if (out != null) {
       Outputs.check(out);
@@ -85,7 +81,6 @@ public final class QueueCommand implements Callable<Integer> {
           view.collapsed());
     }
     terminal.lanes(lane.lane, view.unfamiliar());
-    return 0;
   }
 
   private static Ranked line(Priority item) {

@@ -1,26 +1,26 @@
 package dev.mutarank.app.internal.client;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.RankerRecord;
 import dev.mutarank.streams.ranker.RankerTopic;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "ranker",
@@ -37,8 +37,7 @@ public final class RankerCommand {
   private RankerCommand() {}
 
   /** Makes a change, and then shows the versions. */
-  private abstract static class Change implements Runnable {
-    @Spec private CommandSpec spec;
+  private abstract static class Change extends ConsoleCommand {
 
     @Option(
         names = "--bundle",
@@ -52,8 +51,8 @@ public final class RankerCommand {
     abstract void apply(RankerTopic rankers, Bundle opened, Progress progress);
 
     @Override
-    public void run() {
-      Terminal terminal = new Terminal(spec);
+    protected void run(Terminal terminal) {
+
       try (Bundle opened = Bundle.open(bundle);
           RankerTopic rankers = new RankerTopic(kafka.deployment(), opened.id())) {
         if (rankers.versions().isEmpty()) {
@@ -71,21 +70,14 @@ public final class RankerCommand {
       RankerPointer pointer = rankers.pointer();
       List<List<String>> rows =
           new ArrayList<>(List.of(List.of("version", "state", "method", "created", "note")));
-      rankers
-          .versions()
-          .forEach(
-              (version, ranker) ->
-                  rows.add(
-                      List.of(
-                          version.toString(),
-                          version != pointer.getVersion()
-                              ? ""
-                              : pointer.getPinned() ? "pinned" : "active",
-                          ranker.getMethod(),
-                          Instant.ofEpochMilli(ranker.getCreatedAt())
-                              .truncatedTo(ChronoUnit.SECONDS)
-                              .toString(),
-                          ranker.getNote())));
+      for (Map.Entry<Integer, RankerRecord> version : rankers.versions().entrySet()) {
+        RankerRecord ranker = version.getValue();
+        String held = pointer.getPinned() ? "pinned" : "active";
+        String state = version.getKey() == pointer.getVersion() ? held : "";
+        String created = Instant.ofEpochSecond(ranker.getCreatedAt() / 1000).toString();
+        rows.add(
+            List.of("" + version.getKey(), state, ranker.getMethod(), created, ranker.getNote()));
+      }
       return rows;
     }
   }

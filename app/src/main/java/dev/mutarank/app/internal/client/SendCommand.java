@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.client;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.FileIdOption;
 import dev.mutarank.app.internal.options.KafkaOptions;
@@ -19,22 +20,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "send",
     description = "Send inputs, labels or graph updates from files to a running pipeline.")
-public final class SendCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class SendCommand extends ConsoleCommand {
 
   @Option(
       names = "--inputs",
@@ -69,11 +67,11 @@ public final class SendCommand implements Callable<Integer> {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public Integer call() throws InterruptedException {
+  protected void run(Terminal terminal) throws InterruptedException {
     if (inputs == null && labels == null && graph == null) {
       throw new BadInputException("there is nothing to send; give --inputs, --labels or --graph");
     }
-    Terminal terminal = new Terminal(spec);
+
     TableFiles files = table.files(List.of());
     List<LabelRecord> records = new ArrayList<>();
     if (labels != null) {
@@ -99,18 +97,13 @@ public final class SendCommand implements Callable<Integer> {
         records,
         terminal);
     terminal.print("Sent %,d inputs and %,d labels", count.get(), records.size());
-    return 0;
   }
 
   private void forEachInput(List<LabelRecord> labeled, Progress progress, Consumer<Input> action) {
     if (inputs != null) {
-      InputFiles.forEach(
-          inputs,
-          table,
-          fileIds,
-          labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet()),
-          progress,
-          input -> action.accept(versioned(input)));
+      Set<String> ids = labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet());
+      new InputFiles(inputs, table, fileIds, ids)
+          .forEach(progress, input -> action.accept(versioned(input)));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.mutarank.app.internal.client;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.streams.QueueSettings;
@@ -9,16 +10,13 @@ import dev.mutarank.streams.topology.RankingTopology;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "topics",
     description =
         "Check that a deployment's topics exist, or list the topics and rights that it needs.")
-public final class TopicsCommand implements Runnable {
-  @Spec private CommandSpec spec;
+public final class TopicsCommand extends ConsoleCommand {
 
   @Option(
       names = "--print",
@@ -35,8 +33,8 @@ public final class TopicsCommand implements Runnable {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public void run() {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) {
+
     if (!print) {
       terminal.print(
           "All topics exist, with %d partitions for the inputs.",

@@ -4,6 +4,7 @@ import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Ports;
 import dev.mutarank.app.internal.console.ScratchFolder;
 import dev.mutarank.app.internal.console.Shutdown;
@@ -30,21 +31,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
     description =
         "Train a model on the JDK's own classes, and find its mistakes through a real broker.")
-public final class DemoCommand implements Callable<Integer> {
-
-  @Spec private CommandSpec spec;
+public final class DemoCommand extends ConsoleCommand {
 
   @Option(names = "--exit", description = "End once the simulated labeler is done.")
   private boolean exit;
@@ -66,8 +62,8 @@ public final class DemoCommand implements Callable<Integer> {
   @Mixin private DeviceOption device;
 
   @Override
-  public Integer call() throws InterruptedException, IOException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws InterruptedException, IOException {
+
     int httpPort =
         port == null
             ? Ports.preferring(HttpApi.DEFAULT_PORT)
@@ -109,7 +105,6 @@ public final class DemoCommand implements Callable<Integer> {
         }
       }
     }
-    return 0;
   }
 
   private static void play(DemoFiles files, Service service, Terminal terminal, Shutdown shutdown)

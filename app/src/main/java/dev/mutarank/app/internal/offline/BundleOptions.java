@@ -83,22 +83,20 @@ final class BundleOptions {
   /** Examples of the commonest mistakes, if the bundle's inputs can be shown. */
   List<Gallery> galleries(
       Bundle opened, Evaluation evaluation, List<Features> features, Map<String, String> truth) {
-    try (Compute compute = device.open()) {
-      return !opened.hasViews()
-          ? List.of()
-          : Gallery.of(
-              evaluation,
-              features,
-              truth,
-              opened.kind(compute),
-              ids -> {
-                Map<String, Input> found = new HashMap<>();
-                opened.forEachInput(
-                    selection(inputs, graph, table, ids::contains),
-                    input -> found.put(input.id(), input));
-                return found;
-              });
+    if (!opened.hasViews()) {
+      return List.of();
     }
+    try (Compute compute = device.open()) {
+      return Gallery.of(
+          evaluation, features, truth, opened.kind(compute), ids -> find(opened, ids));
+    }
+  }
+
+  private Map<String, Input> find(Bundle opened, Set<String> ids) {
+    Map<String, Input> found = new HashMap<>();
+    opened.forEachInput(
+        selection(inputs, graph, table, ids::contains), input -> found.put(input.id(), input));
+    return found;
   }
 
   Candidates candidates(Bundle opened, List<Features> features) {

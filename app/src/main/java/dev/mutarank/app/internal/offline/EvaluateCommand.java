@@ -3,6 +3,7 @@ package dev.mutarank.app.internal.offline;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.report.GoalSection;
@@ -12,6 +13,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.evaluate.Evaluator;
+import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Method;
@@ -26,15 +28,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "evaluate",
     description = "Compare every ranking method on inputs whose true labels you have.")
-public final class EvaluateCommand implements Runnable {
-  @Spec private CommandSpec spec;
+public final class EvaluateCommand extends ConsoleCommand {
+
   @Mixin private BundleOptions options;
 
   @Option(
@@ -69,8 +69,8 @@ public final class EvaluateCommand implements Runnable {
   @Mixin private GoalOptions goals;
 
   @Override
-  public void run() {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) {
+
     methods.forEach(Methods::named);
     if (report != null) {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
@@ -118,9 +118,8 @@ public final class EvaluateCommand implements Runnable {
     }
     if (known > 0) {
       terminal.warn(
-          "left out "
-              + known
-              + " labels that the bundle was prepared with, since its mutants trained on them");
+          "left out %s labels that the bundle was prepared with, since its mutants trained on them"
+              .formatted(known));
     }
     BundleOptions.warnOfTrainingIds(bundle, features, terminal);
     long unmatched = truth.size() - known - features.size();
@@ -135,9 +134,8 @@ public final class EvaluateCommand implements Runnable {
         .ifPresent(
             label ->
                 terminal.warn(
-                    "some labels, such as "
-                        + BadInputException.quote(label)
-                        + ", are no class of the model; they count as its mistakes"));
+                    "some labels, such as %s, are no class of the model; they count as its mistakes"
+                        .formatted(BadInputException.quote(label))));
   }
 
   private static void print(Evaluation evaluation, Terminal terminal) {
@@ -145,8 +143,7 @@ public final class EvaluateCommand implements Runnable {
         "The model is wrong on %,d of %,d inputs. The best possible APFD is %.3f.",
         evaluation.mistakes(), evaluation.inputs(), evaluation.ceiling());
     List<List<String>> rows = MethodTable.rows(evaluation);
-    terminal.table(
-        rows, IntStream.range(1, rows.get(0).size()).boxed().collect(Collectors.toSet()));
+    figures(rows, terminal);
     terminal.print(
         "Brackets hold 95%% bootstrap intervals. Gain is APFD above %s, the best confidence score here.",
         evaluation.baseline());
@@ -157,15 +154,16 @@ public final class EvaluateCommand implements Runnable {
     }
     Report.skippedByReason(evaluation)
         .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
-    evaluation.goals().stream()
-        .map(GoalSection::of)
-        .forEach(
-            section -> {
-              terminal.print("");
-              terminal.print("%s. %s", section.heading(), section.about());
-              terminal.table(
-                  section.table(),
-                  IntStream.range(1, section.header().size()).boxed().collect(Collectors.toSet()));
-            });
+    for (GoalCurves curves : evaluation.goals()) {
+      GoalSection section = GoalSection.of(curves);
+      terminal.print("");
+      terminal.print("%s. %s", section.heading(), section.about());
+      figures(section.table(), terminal);
+    }
+  }
+
+  private static void figures(List<List<String>> rows, Terminal terminal) {
+    terminal.table(
+        rows, IntStream.range(1, rows.get(0).size()).boxed().collect(Collectors.toSet()));
   }
 }

@@ -4,6 +4,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.GoalStudy;
+import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.select.Goal;
 import dev.mutarank.engine.select.Selector;
@@ -11,6 +12,7 @@ import dev.mutarank.engine.select.Selectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
@@ -45,26 +47,16 @@ final class GoalOptions {
     GoalStudy study = new GoalStudy(options.candidates(bundle, features), truth);
     List<GoalCurves> curves = new ArrayList<>();
     if (goals.contains(Goal.ACCURACY)) {
-      curves.add(
-          study.accuracy(
-              rivals(Goal.ACCURACY),
-              steps(Math.min(most, features.size() / 2), 5).stream()
-                  .filter(budget -> budget > 0)
-                  .toList(),
-              DRAWS));
+      List<Integer> budgets =
+          steps(Math.min(most, features.size() / 2), 5).stream().filter(one -> one > 0).toList();
+      curves.add(study.accuracy(rivals(Goal.ACCURACY), budgets, DRAWS));
     }
     if (goals.contains(Goal.RETRAINING)) {
       progress.note("Retraining on chosen labels; --goals mistakes,accuracy leaves that out");
-      curves.add(
-          options.retraining(
-              bundle,
-              features,
-              model ->
-                  study.retraining(
-                      rivals(Goal.RETRAINING),
-                      steps(Math.min(most, features.size() / 4), 2),
-                      TRAININGS,
-                      model)));
+      List<Integer> budgets = steps(Math.min(most, features.size() / 4), 2);
+      Function<Retraining, GoalCurves> retrain =
+          model -> study.retraining(rivals(Goal.RETRAINING), budgets, TRAININGS, model);
+      curves.add(options.retraining(bundle, features, retrain));
     }
     return curves;
   }

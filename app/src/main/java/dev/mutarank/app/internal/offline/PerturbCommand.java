@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.GraphOptions;
@@ -18,17 +19,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "perturb",
     description = "Write a damaged copy of a graph's edges, to pass to other commands as --edges.")
-public final class PerturbCommand implements Runnable {
+public final class PerturbCommand extends ConsoleCommand {
   private static final double HIGHEST_RATE = 10;
-
-  @Spec private CommandSpec spec;
 
   @Option(
       names = "--data",
@@ -70,14 +67,14 @@ public final class PerturbCommand implements Runnable {
   @Mixin private GraphOptions options;
 
   @Override
-  public void run() {
+  protected void run(Terminal terminal) {
     if (!(rate >= 0 && rate <= HIGHEST_RATE)) {
       throw new BadInputException("--rate is " + rate + "; use a share from 0 to 10, such as 0.3");
     }
     if (attack == Perturbation.DICE && labels.isEmpty()) {
       throw new BadInputException("dice must know the nodes' classes; give --labels");
     }
-    Terminal terminal = new Terminal(spec);
+
     Outputs.check(
         out,
         Stream.concat(labels.stream(), options.files().sources(data).stream())

@@ -1,23 +1,25 @@
 package dev.mutarank.app.internal.offline;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Agreement;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranker;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "rank", description = "Rank inputs into a CSV file, without Kafka.")
-public final class RankCommand implements Runnable {
-  @Spec private CommandSpec spec;
+public final class RankCommand extends ConsoleCommand {
+
   @Mixin private BundleOptions options;
   @Mixin private RankedOutput output;
 
@@ -35,35 +37,23 @@ public final class RankCommand implements Runnable {
   private @Nullable Path check;
 
   @Override
-  public void run() {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) {
+
     output.check(options.sources(Stream.ofNullable(check).toArray(Path[]::new)));
     try (Bundle bundle = options.open()) {
       Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
-      Optional<Agreement> agreement =
-          Optional.ofNullable(check)
-              .map(
-                  file ->
-                      new Agreement(
-                          file,
-                          options.tableFiles(),
-                          bundle.featurizer().layout().classes(),
-                          terminal));
-      output.write(
-          bundle,
-          ranker,
-          action -> {
-            options.forEach(
-                bundle,
-                id -> true,
-                terminal,
-                action.andThen(
-                    input ->
-                        agreement.ifPresent(
-                            one -> one.compare(input.id(), input.probabilities()))));
-            agreement.ifPresent(Agreement::conclude);
-          },
-          terminal);
+      output.write(bundle, ranker, action -> score(bundle, terminal, action), terminal);
     }
+  }
+
+  private void score(Bundle bundle, Terminal terminal, Consumer<Features> action) {
+    List<String> classes = bundle.featurizer().layout().classes();
+    Optional<Agreement> agreement =
+        Optional.ofNullable(check)
+            .map(file -> new Agreement(file, options.tableFiles(), classes, terminal));
+    Consumer<Features> compare =
+        input -> agreement.ifPresent(one -> one.compare(input.id(), input.probabilities()));
+    options.forEach(bundle, id -> true, terminal, action.andThen(compare));
+    agreement.ifPresent(Agreement::conclude);
   }
 }

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.ScratchFolder;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
@@ -10,24 +11,22 @@ import dev.mutarank.app.internal.prepare.PrepareJob;
 import dev.mutarank.app.internal.prepare.SubjectOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "scan",
     description = "Prepare and rank in one step: from your files to a ranked file and a report.")
-public final class ScanCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class ScanCommand extends ConsoleCommand {
+
   @Mixin private SubjectOptions subject;
 
   @Option(
@@ -43,8 +42,8 @@ public final class ScanCommand implements Callable<Integer> {
   @Mixin private DeviceOption device;
 
   @Override
-  public Integer call() throws IOException {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) throws IOException {
+
     PrepareJob job = new PrepareJob(subject, table, graph, policy, terminal);
     if (!job.holdsInputs() && (inputs == null || !Files.exists(inputs))) {
       throw new BadInputException(
@@ -61,18 +60,13 @@ public final class ScanCommand implements Callable<Integer> {
       }
       try (Bundle bundle = Bundle.open(file);
           Compute compute = device.open()) {
+        Selection all = BundleOptions.selection(inputs, graph, table, id -> true);
         output.write(
             bundle,
             bundle.ranker(),
-            action ->
-                bundle.forEach(
-                    BundleOptions.selection(inputs, graph, table, id -> true),
-                    compute,
-                    terminal,
-                    action),
+            action -> bundle.forEach(all, compute, terminal, action),
             terminal);
       }
     }
-    return 0;
   }
 }

@@ -3,6 +3,7 @@ package dev.mutarank.app.internal.offline;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.engine.BadInputException;
@@ -28,18 +29,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "select",
     description =
         "Choose the inputs to label for a goal: finding mistakes, measuring accuracy, or retraining.")
-public final class SelectCommand implements Runnable {
+public final class SelectCommand extends ConsoleCommand {
   private static final int SHOWN = 5;
 
-  @Spec private CommandSpec spec;
   @Mixin private BundleOptions options;
 
   @Option(
@@ -81,8 +79,8 @@ public final class SelectCommand implements Runnable {
   private @Nullable Path labels;
 
   @Override
-  public void run() {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) {
+
     Selector selector = Selectors.named(method, goal);
     if (labels != null && goal != Goal.ACCURACY) {
       throw new BadInputException("--labels is for --goal accuracy; leave it out");

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.prepare;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
@@ -10,15 +11,13 @@ import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "prepare",
     description = "Train a model's mutants and first ranker, and write them as a bundle.")
-public final class PrepareCommand implements Runnable {
-  @Spec private CommandSpec spec;
+public final class PrepareCommand extends ConsoleCommand {
+
   @Mixin private SubjectOptions subject;
 
   @Option(
@@ -39,8 +38,8 @@ public final class PrepareCommand implements Runnable {
   @Mixin private DeviceOption device;
 
   @Override
-  public void run() {
-    Terminal terminal = new Terminal(spec);
+  protected void run(Terminal terminal) {
+
     PrepareJob job = new PrepareJob(subject, table, graph, policy, terminal);
     Outputs.check(out, job.sources().toArray(Path[]::new));
     try (Compute compute = device.open()) {

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.serve;
 
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
@@ -19,18 +20,14 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "bridge",
     description =
         "Keep turning your own JSON or Avro topic into inputs or labels, by a mapping of field paths.")
-public final class BridgeCommand implements Runnable {
+public final class BridgeCommand extends ConsoleCommand {
   private static final String CREDENTIALS = "SCHEMA_REGISTRY_AUTH";
-
-  @Spec private CommandSpec spec;
 
   @Option(
       names = "--from",
@@ -56,17 +53,12 @@ public final class BridgeCommand implements Runnable {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  public void run() {
+  protected void run(Terminal terminal) {
     Mapping mapping = Mapping.read(mappingFile);
     String credentials = Objects.requireNonNullElse(System.getenv(CREDENTIALS), "").strip();
-    Bridge bridge =
-        new Bridge(
-            mapping,
-            Optional.ofNullable(registry)
-                .map(
-                    url ->
-                        new SchemaRegistry(
-                            new Peer("--schema-registry", url, Peer.TIMEOUT), credentials)));
+    Optional<Peer> peer =
+        Optional.ofNullable(registry).map(url -> new Peer("--schema-registry", url, Peer.TIMEOUT));
+    Bridge bridge = new Bridge(mapping, peer.map(one -> new SchemaRegistry(one, credentials)));
     Deployment deployment = kafka.deployment();
     try (Admin admin = deployment.admin()) {
       if (!deployment.await(admin.listTopics().names()).contains(topic)) {
@@ -80,8 +72,8 @@ public final class BridgeCommand implements Runnable {
     try (Shutdown shutdown = new Shutdown();
         Relay relay =
             new Relay("bridge", topic, group, bridge, deployment, new SimpleMeterRegistry())) {
-      new Terminal(spec)
-          .print("Bridging %s to %s. Stop with Ctrl-C.", topic, deployment.topic(mapping.target()));
+      terminal.print(
+          "Bridging %s to %s. Stop with Ctrl-C.", topic, deployment.topic(mapping.target()));
       while (!shutdown.requested().isDone()) {
         relay.step();
       }

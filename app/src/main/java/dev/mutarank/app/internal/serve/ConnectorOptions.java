@@ -12,7 +12,7 @@ import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -80,48 +80,45 @@ final class ConnectorOptions {
       throw new BadInputException(
           "--kserve and --label-studio need the api role; add it to --roles");
     }
-    Optional<StudioApi> api =
-        Optional.ofNullable(studio)
-            .map(
-                url ->
-                    new StudioApi(new Peer("--label-studio", url, Peer.TIMEOUT), project, token()));
+    StudioApi api =
+        studio == null
+            ? null
+            : new StudioApi(new Peer("--label-studio", studio, Peer.TIMEOUT), project, token());
     return parts -> {
       if (kserve != null) {
-        List<String> columns =
-            !named.isEmpty()
-                ? named
-                : parts.bundle().featurizer().layout().groups().stream()
-                    .filter(group -> group.role() == Group.Role.FLAG)
-                    .flatMap(group -> group.subjects().stream())
-                    .toList();
-        Deployment deployment = parts.deployment();
-        Relay relay =
-            new Relay(
-                "kserve",
-                deployment.topic(Topic.KSERVE),
-                deployment.prefix() + ".kserve",
-                new KserveJoin(new Payloads(columns, output), kserve == LoggerMode.REQUEST),
-                deployment,
-                parts.metrics());
-        parts.pipeline().alongside("kserve", relay, relay::step);
+        startKserve(parts);
       }
-      api.ifPresent(
-          one ->
-              parts
-                  .pipeline()
-                  .alongside("label-studio", () -> {}, new StudioLoop(one, backlog, parts)::step));
+      if (api != null) {
+        StudioLoop loop = new StudioLoop(api, backlog, parts);
+        parts.pipeline().alongside("label-studio", () -> {}, loop::step);
+      }
     };
   }
 
+  private void startKserve(Service.Parts parts) {
+    List<String> columns =
+        !named.isEmpty()
+            ? named
+            : parts.bundle().featurizer().layout().groups().stream()
+                .filter(group -> group.role() == Group.Role.FLAG)
+                .flatMap(group -> group.subjects().stream())
+                .toList();
+    KserveJoin join = new KserveJoin(new Payloads(columns, output), kserve == LoggerMode.REQUEST);
+    Deployment deployment = parts.deployment();
+    String topic = deployment.topic(Topic.KSERVE);
+    String readers = deployment.prefix() + ".kserve";
+    Relay relay = new Relay("kserve", topic, readers, join, deployment, parts.metrics());
+    parts.pipeline().alongside("kserve", relay, relay::step);
+  }
+
   private static String token() {
-    return Optional.ofNullable(System.getenv(TOKEN))
-        .map(String::strip)
-        .filter(token -> !token.isEmpty())
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "--label-studio needs its access token in the environment variable "
-                        + TOKEN
-                        + "; set it"));
+    String token = Objects.requireNonNullElse(System.getenv(TOKEN), "").strip();
+    if (token.isEmpty()) {
+      throw new BadInputException(
+          "--label-studio needs its access token in the environment variable "
+              + TOKEN
+              + "; set it");
+    }
+    return token;
   }
 }

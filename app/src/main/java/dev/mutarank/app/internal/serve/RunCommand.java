@@ -3,6 +3,7 @@ package dev.mutarank.app.internal.serve;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Ports;
 import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
@@ -19,20 +20,16 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
     description =
         "Serve a bundle from Kafka. Without --bootstrap-servers, start an embedded broker.")
-public final class RunCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+public final class RunCommand extends ConsoleCommand {
 
   @Option(
       names = "--bundle",
@@ -108,12 +105,12 @@ public final class RunCommand implements Callable<Integer> {
   @Mixin private DeviceOption device;
 
   @Override
-  public Integer call() throws InterruptedException {
+  protected void run(Terminal terminal) throws InterruptedException {
     if (!kafka.namesServers() && !roles.contains(Role.TOPOLOGY)) {
       throw new BadInputException(
           "without the topology role there is nothing to do on an embedded broker; name the pipeline's with --bootstrap-servers");
     }
-    Terminal terminal = new Terminal(spec);
+
     ServiceSettings settings =
         new ServiceSettings(
             () -> Bundle.open(bundle, policy::over),
@@ -140,6 +137,5 @@ public final class RunCommand implements Callable<Integer> {
           bundle, service.deployment().servers(), service.url());
       service.serveUntil(shutdown.requested());
     }
-    return 0;
   }
 }

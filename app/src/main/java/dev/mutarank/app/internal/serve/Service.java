@@ -15,6 +15,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -67,16 +68,13 @@ public final class Service implements AutoCloseable {
     }
     StateFolder state = own(StateFolder.open(settings.stateFolder(), port));
     own(Logs.toFile(settings.stateFolder()));
-    deployment =
-        settings.brokerPort().isEmpty()
-            ? settings.deployment()
-            : settings
-                .deployment()
-                .at(
-                    own(EmbeddedBroker.start(
-                            settings.stateFolder().resolve("broker"),
-                            settings.brokerPort().getAsInt()))
-                        .address());
+    Deployment wanted = settings.deployment();
+    if (settings.brokerPort().isPresent()) {
+      Path data = settings.stateFolder().resolve("broker");
+      wanted =
+          wanted.at(own(EmbeddedBroker.start(data, settings.brokerPort().getAsInt())).address());
+    }
+    deployment = wanted;
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Instance instance = new Instance(state.instance(), settings.stateFolder().resolve("stores"));
     pipeline =

@@ -11,7 +11,6 @@ import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.novelty.Landmarks;
 import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
@@ -48,14 +47,7 @@ public final class DeepKind<T> extends LoadedKind<Item<T>> {
     this.parts = parts;
     this.known = known;
     this.compute = compute;
-    add(
-        MODEL,
-        items ->
-            medium.hasModel()
-                ? Item.readings(medium, items).stream()
-                    .map(reading -> logs(reading.outputs()))
-                    .toList()
-                : unanswered(items));
+    add(MODEL, medium.hasModel() ? this::runModel : this::unanswered);
     medium
         .detector(parts.learned())
         .ifPresent(detector -> add(Group.STRANGENESS, items -> detector.apply(Item.inputs(items))));
@@ -155,6 +147,12 @@ public final class DeepKind<T> extends LoadedKind<Item<T>> {
     medium.save(archive);
   }
 
+  private List<float[]> runModel(List<Item<T>> items) {
+    return Item.readings(medium, items).stream()
+        .map(reading -> parts.settings().logProbabilities(reading.outputs()))
+        .toList();
+  }
+
   private void addAll(Map<Group, DeepRecipe.Runner<T>> runners) {
     runners.forEach((group, runner) -> add(group, runner::run));
   }
@@ -176,11 +174,8 @@ public final class DeepKind<T> extends LoadedKind<Item<T>> {
         items.stream()
             .flatMap(item -> changes.stream().map(one -> one.apply().apply(item.input())))
             .toList();
-    List<float[]> logs = medium.outputs(changed).stream().map(this::logs).toList();
+    List<float[]> logs =
+        medium.outputs(changed).stream().map(parts.settings()::logProbabilities).toList();
     return Batches.of(logs, changes.size()).stream().map(Vectors::joined).toList();
-  }
-
-  private float[] logs(float[] outputs) {
-    return Scores.logProbabilities(Scores.doubles(outputs), parts.settings().logits());
   }
 }

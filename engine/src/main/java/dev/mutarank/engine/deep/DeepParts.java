@@ -7,7 +7,9 @@ import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.archive.ArchiveWriter;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.source.Content;
 import dev.mutarank.engine.source.FileIds;
 import dev.mutarank.engine.source.Source;
@@ -34,7 +36,16 @@ public record DeepParts(Settings settings, Map<String, Tensor> learned) {
    *
    * @param logits whether the model gives logits, which need a softmax to become probabilities
    */
-  public record Settings(String recipe, List<String> classes, boolean logits, Naming naming) {}
+  public record Settings(String recipe, List<String> classes, boolean logits, Naming naming) {
+    float[] logProbabilities(float[] outputs) {
+      return Scores.logProbabilities(Scores.doubles(outputs), logits);
+    }
+
+    int topClass(Medium.Reading reading) {
+      float[] logs = logProbabilities(reading.outputs());
+      return Outcome.largest(logs, 0, logs.length);
+    }
+  }
 
   /**
    * Where an input is found in a user's files.

@@ -75,33 +75,29 @@ final class DefaultDeepRecipe implements DeepRecipe {
   @Override
   public <T> Map<Group, Runner<T>> load(Medium<T> medium, DeepParts parts, Compute compute) {
     Map<Group, Runner<T>> groups = new LinkedHashMap<>();
-    Tensor.under(STUDENTS, parts.learned()).keySet().stream()
-        .map(key -> key.substring(0, key.indexOf('/')))
-        .distinct()
-        .forEach(
-            name -> {
-              Function<List<float[]>, List<float[]>> students =
-                  Stack.from(parts.learned(), STUDENTS + name).orElseThrow().load(compute);
-              groups.put(
-                  crossFitted(name),
-                  items ->
-                      students.apply(Item.inputs(items).stream().map(medium::sketch).toList()));
-            });
+    for (String name : studentNames(parts)) {
+      Function<List<float[]>, List<float[]>> students =
+          Stack.from(parts.learned(), STUDENTS + name).orElseThrow().load(compute);
+      groups.put(
+          crossFitted(name),
+          items -> students.apply(Item.inputs(items).stream().map(medium::sketch).toList()));
+    }
+    Function<List<Item<T>>, List<float[]>> embed =
+        items -> Item.readings(medium, items).stream().map(Medium.Reading::embedding).toList();
     Stack.from(parts.learned(), HEADS)
         .map(stack -> stack.load(compute))
-        .ifPresent(
-            heads ->
-                groups.put(
-                    crossFitted(HEADS),
-                    items ->
-                        heads.apply(
-                            Item.readings(medium, items).stream()
-                                .map(Medium.Reading::embedding)
-                                .toList())));
+        .ifPresent(heads -> groups.put(crossFitted(HEADS), embed.andThen(heads)::apply));
     PerturbedHeads.load(parts, compute)
         .ifPresent(
             heads -> groups.put(heads.group(), items -> heads.run(Item.readings(medium, items))));
     return groups;
+  }
+
+  private static List<String> studentNames(DeepParts parts) {
+    return Tensor.under(STUDENTS, parts.learned()).keySet().stream()
+        .map(key -> key.substring(0, key.indexOf('/')))
+        .distinct()
+        .toList();
   }
 
   private static Group crossFitted(String name) {

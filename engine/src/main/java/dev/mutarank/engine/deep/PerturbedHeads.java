@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * The model with noise on its last layer's weights. Noise adds its own product with the hidden
@@ -45,10 +46,8 @@ final class PerturbedHeads {
             .orElseThrow();
     double logits =
         sample.stream()
-            .mapToDouble(
-                one ->
-                    org.apache.commons.math3.stat.StatUtils.populationVariance(
-                        Scores.doubles(logs(one, study.settings()))))
+            .map(one -> Scores.doubles(study.settings().logProbabilities(one.outputs())))
+            .mapToDouble(StatUtils::populationVariance)
             .average()
             .orElseThrow();
     learned.put(
@@ -77,7 +76,10 @@ final class PerturbedHeads {
             readings.stream().map(Medium.Reading::embedding).toList(),
             readings.get(0).embedding().length);
     Tensor own =
-        Tensor.stack(readings.stream().map(one -> logs(one, settings)).toList(), 1, classes);
+        Tensor.stack(
+            readings.stream().map(one -> settings.logProbabilities(one.outputs())).toList(),
+            1,
+            classes);
     return compute
         .scoped(
             () ->
@@ -89,9 +91,5 @@ final class PerturbedHeads {
                         .add(compute.upload(own))
                         .logSoftmax(2)))
         .rows();
-  }
-
-  private static float[] logs(Medium.Reading reading, DeepParts.Settings settings) {
-    return Scores.logProbabilities(Scores.doubles(reading.outputs()), settings.logits());
   }
 }

@@ -1,12 +1,10 @@
 package dev.mutarank.engine.deep;
 
 import dev.mutarank.engine.kind.Group;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.novelty.Landmarks;
 import dev.mutarank.engine.novelty.Nearest;
 import dev.mutarank.engine.novelty.Surprise;
 import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,13 +48,7 @@ public final class Placing {
           items ->
               surprise.of(
                   vectors(medium, items),
-                  Item.readings(medium, items).stream()
-                      .map(
-                          one ->
-                              Scores.logProbabilities(
-                                  Scores.doubles(one.outputs()), settings.logits()))
-                      .mapToInt(logs -> Outcome.largest(logs, 0, logs.length))
-                      .toArray(),
+                  Item.readings(medium, items).stream().mapToInt(settings::topClass).toArray(),
                   tags(items)));
     }
     return groups;

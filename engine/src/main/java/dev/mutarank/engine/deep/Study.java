@@ -8,7 +8,6 @@ import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.kind.internal.DealtLabel;
 import dev.mutarank.engine.net.Stack;
@@ -148,7 +147,7 @@ public record Study<T>(
         .forEach(input -> outputs.put(input.id(), medium.outputs(List.of(decode(input))).get(0)));
     outputs.replaceAll(
         (id, raw) -> {
-          float[] logs = Scores.logProbabilities(Scores.doubles(raw), settings.logits());
+          float[] logs = settings.logProbabilities(raw);
           return Tensor.vector(logs.length, c -> Math.exp(logs[c])).data();
         });
     return outputs;
@@ -182,12 +181,7 @@ public record Study<T>(
       double right =
           examples.stream()
               .mapToDouble(
-                  one -> {
-                    float[] logs =
-                        Scores.logProbabilities(
-                            Scores.doubles(one.reading().outputs()), settings.logits());
-                    return Outcome.largest(logs, 0, logs.length) == one.lesson().label() ? 100 : 0;
-                  })
+                  one -> settings.topClass(one.reading()) == one.lesson().label() ? 100 : 0)
               .average()
               .orElseThrow();
       progress.note(

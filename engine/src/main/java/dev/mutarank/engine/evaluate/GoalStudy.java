@@ -5,6 +5,7 @@ import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.select.Candidates;
 import dev.mutarank.engine.select.Goal;
+import dev.mutarank.engine.select.Pick;
 import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Strata;
 import java.util.Arrays;
@@ -85,32 +86,26 @@ public final class GoalStudy {
             meanOver(
                 runs,
                 seed -> {
-                  int[] order = Seeds.permutation(truth.length, Seeds.stream(seed, "halves"));
-                  int[] pool =
-                      IntStream.range(0, truth.length).filter(i -> order[i] % 2 == 0).toArray();
-                  List<Integer> picked =
-                      budget == 0
-                          ? List.of()
-                          : selector
-                              .pick(candidates.keep(i -> order[i] % 2 == 0), budget, seed)
-                              .stream()
-                              .map(pick -> pool[pick.input()])
-                              .sorted()
-                              .toList();
+                  List<Integer> picked = pickFromHalf(selector, budget, seed);
                   Double accuracy = known.get(List.of(seed, picked));
                   if (accuracy == null) {
-                    accuracy =
-                        retrained(
-                            model,
-                            picked,
-                            IntStream.range(0, truth.length)
-                                .filter(i -> order[i] % 2 == 1)
-                                .toArray(),
-                            seed);
+                    accuracy = retrained(model, picked, half(1, seed), seed);
                     known.put(List.of(seed, picked), accuracy);
                   }
                   return accuracy;
                 }));
+  }
+
+  private List<Integer> pickFromHalf(Selector selector, int budget, int seed) {
+    int[] pool = half(0, seed);
+    Candidates offered = candidates.keep(i -> Arrays.binarySearch(pool, i) >= 0);
+    List<Pick> picks = budget == 0 ? List.of() : selector.pick(offered, budget, seed);
+    return picks.stream().map(pick -> pool[pick.input()]).sorted().toList();
+  }
+
+  private int[] half(int which, int seed) {
+    int[] order = Seeds.permutation(truth.length, Seeds.stream(seed, "halves"));
+    return IntStream.range(0, truth.length).filter(i -> order[i] % 2 == which).toArray();
   }
 
   private double error(Selector selector, int budget, int seed) {

@@ -54,26 +54,15 @@ final class ActivationMaps {
   /** Each method's heat map for the class, from 0 to 1 at the image's size. */
   Map<String, Picture> of(int c) {
     Map<String, Picture> heat = new LinkedHashMap<>(Map.of("Score-CAM", scoreCam(c)));
-    own.ifPresent(
-        all ->
-            model
-                .gradient(input, c)
-                .ifPresent(
-                    gradient -> {
-                      heat.put(
-                          "Grad-CAM",
-                          weighted(
-                              pictures(all),
-                              map ->
-                                  Arrays.stream(Scores.doubles(gradient.row(map)))
-                                      .average()
-                                      .orElseThrow()));
-                      heat.put(
-                          "Grad-CAM++",
-                          weighted(
-                              pictures(all),
-                              map -> positiveWeight(gradient.row(map), all.row(map))));
-                    }));
+    Tensor gradient = own.flatMap(any -> model.gradient(input, c)).orElse(null);
+    if (gradient != null) {
+      Tensor all = own.orElseThrow();
+      IntToDoubleFunction mean =
+          map -> Arrays.stream(Scores.doubles(gradient.row(map))).average().orElseThrow();
+      IntToDoubleFunction positive = map -> positiveWeight(gradient.row(map), all.row(map));
+      heat.put("Grad-CAM", weighted(pictures(all), mean));
+      heat.put("Grad-CAM++", weighted(pictures(all), positive));
+    }
     return heat;
   }
 

@@ -86,27 +86,21 @@ public final class PredictionFile {
   /** Beside columns of probabilities, one of ids, versions or times is passed over. */
   private static List<Integer> withoutExtras(TableFiles.Table table) {
     Map<Integer, DoubleSummaryStatistics> fitting = new HashMap<>();
+    table.features().forEach(column -> fitting.put(column, new DoubleSummaryStatistics()));
     table
         .file()
         .forEach(
             row ->
-                table
-                    .features()
-                    .forEach(
-                        column ->
-                            fitting
-                                .computeIfAbsent(column, key -> new DoubleSummaryStatistics())
-                                .accept(Math.abs(Numbers.parse(row.value(column))) <= 1 ? 1 : 0)));
+                fitting.forEach(
+                    (column, seen) ->
+                        seen.accept(Math.abs(Numbers.parse(row.value(column))) <= 1 ? 1 : 0)));
     List<Integer> named =
         table.features().stream()
             .filter(column -> !CsvFile.key(table.file().header().get(column)).endsWith("version"))
             .toList();
     List<Integer> shares =
         named.stream()
-            .filter(
-                column ->
-                    fitting.containsKey(column)
-                        && requireNonNull(fitting.get(column)).getAverage() >= MOSTLY)
+            .filter(column -> requireNonNull(fitting.get(column)).getAverage() >= MOSTLY)
             .toList();
     boolean oneIsEnough =
         shares.size() == 1

@@ -4,9 +4,10 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Schedule;
 import dev.mutarank.engine.kind.Outcome;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.math3.distribution.TDistribution;
 
 /**
@@ -37,30 +38,15 @@ public record StatisticalKill(int runs, double effectSize) {
     }
     int epochs =
         plan.stacks().stream().mapToInt(stack -> stack.schedule().lastEpoch()).max().orElseThrow();
-    Stream<MutantPlan.Stack> mutants =
-        plan.stacks().stream()
-            .map(
-                stack ->
-                    new MutantPlan.Stack(
-                        stack.name(),
-                        stack.architecture(),
-                        stack.members() * runs,
-                        stack.schedule(),
-                        MutantPlan.Diet.AS_THE_MODEL));
-    return new MutantPlan(
-        plan.structureMutants(),
-        plan.featureOffsets(),
-        Stream.concat(
-                Stream.of(
-                    new MutantPlan.Stack(
-                        ORIGINAL,
-                        model,
-                        runs,
-                        Schedule.usual(epochs),
-                        MutantPlan.Diet.AS_THE_MODEL)),
-                mutants)
-            .toList(),
-        plan.method());
+    MutantPlan.Diet diet = MutantPlan.Diet.AS_THE_MODEL;
+    List<MutantPlan.Stack> stacks = new ArrayList<>();
+    stacks.add(new MutantPlan.Stack(ORIGINAL, model, runs, Schedule.usual(epochs), diet));
+    for (MutantPlan.Stack once : plan.stacks()) {
+      int members = once.members() * runs;
+      stacks.add(
+          new MutantPlan.Stack(once.name(), once.architecture(), members, once.schedule(), diet));
+    }
+    return new MutantPlan(plan.structureMutants(), plan.featureOffsets(), stacks, plan.method());
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.internal.Registries;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one registry of ranking methods, for files and streams alike. */
@@ -28,16 +28,8 @@ public final class Methods {
   }
 
   public static Method named(String name) {
-    return ALL.stream()
-        .filter(method -> method.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "there is no method %s; use one of %s"
-                        .formatted(
-                            BadInputException.quote(name),
-                            ALL.stream().map(Method::name).collect(Collectors.joining(", ")))));
+    return Registries.find(
+        ALL, Method::name, name, "there is no method " + BadInputException.quote(name));
   }
 
   private static List<Method> builtIn() {

@@ -95,30 +95,22 @@ final class ScriptClassifier implements Classifier {
 
   @Override
   public Optional<Tensor> gradient(Tensor input, int output) {
-    return maps(input)
-        .map(
-            maps ->
-                compute.scoped(
-                    () -> {
-                      NDArray leaf =
-                          compute.upload(Tensor.stack(List.of(maps.data()), maps.shape()));
-                      leaf.setRequiresGradient(true);
-                      Adam.differentiate(
-                          () -> {
-                            NDArray scores =
-                                call("head", new NDList(leaf), true).head().reshape(-1);
-                            int size = (int) scores.size();
-                            // A lone output is the second class's logit.
-                            return scores
-                                .mul(
-                                    compute.upload(
-                                        Tensor.vector(
-                                            size,
-                                            i -> size == 1 ? 2 * output - 1 : i == output ? 1 : 0)))
-                                .sum();
-                          });
-                      return Tensor.of(leaf.getGradient()).first();
-                    }));
+    return maps(input).map(maps -> compute.scoped(() -> gradientAt(maps, output)));
+  }
+
+  private Tensor gradientAt(Tensor maps, int output) {
+    NDArray leaf = compute.upload(Tensor.stack(List.of(maps.data()), maps.shape()));
+    leaf.setRequiresGradient(true);
+    Adam.differentiate(
+        () -> {
+          NDArray scores = call("head", new NDList(leaf), true).head().reshape(-1);
+          int size = (int) scores.size();
+          // A lone output is the second class's logit.
+          Tensor chosen =
+              Tensor.vector(size, i -> size == 1 ? 2 * output - 1 : i == output ? 1 : 0);
+          return scores.mul(compute.upload(chosen)).sum();
+        });
+    return Tensor.of(leaf.getGradient()).first();
   }
 
   private NDList upload(Batch given) {

@@ -2,13 +2,13 @@ package dev.mutarank.engine.select;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.internal.Registries;
 import dev.mutarank.engine.rank.Methods;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one registry of selectors. */
@@ -58,20 +58,10 @@ public final class Selectors {
   }
 
   public static Selector named(String name, Goal goal) {
+    String missing =
+        "there is no method " + BadInputException.quote(name) + " for the goal " + goal.word();
     return name.equals(Methods.DEFAULT)
         ? defaultFor(goal)
-        : forGoal(goal).stream()
-            .filter(selector -> selector.name().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "there is no method %s for the goal %s; use one of %s"
-                            .formatted(
-                                BadInputException.quote(name),
-                                goal.word(),
-                                forGoal(goal).stream()
-                                    .map(Selector::name)
-                                    .collect(Collectors.joining(", ")))));
+        : Registries.find(forGoal(goal), Selector::name, name, missing);
   }
 }

@@ -3,6 +3,7 @@ package dev.mutarank.engine.source;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.ArrayFile;
+import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Prediction;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -43,25 +45,21 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
             : kind.equals(Content.IMAGE.field())
                 ? Set.of(Content.IMAGE, Content.ARRAY)
                 : Set.of(Content.ARRAY);
-    return find(path, wanted)
-        .orElseGet(
-            () -> {
-              if (Files.isDirectory(path)) {
-                throw new BadInputException(path + " holds no " + kind + " files; check the path");
-              }
-              TableFiles.Table table = files.open(path, columns);
-              return new Cells(
-                  table,
-                  kind,
-                  table
-                      .file()
-                      .column(columns)
-                      .orElseThrow(
-                          () ->
-                              new BadInputException(
-                                  "%s has no column %s; add it, or give a folder or an array"
-                                      .formatted(path, BadInputException.quote(columns.get(0))))));
-            });
+    return find(path, wanted).orElseGet(() -> cells(path, columns, kind, files));
+  }
+
+  private static Source cells(Path path, List<String> columns, String kind, TableFiles files) {
+    if (Files.isDirectory(path)) {
+      throw new BadInputException(path + " holds no " + kind + " files; check the path");
+    }
+    TableFiles.Table table = files.open(path, columns);
+    OptionalInt column = table.file().column(columns);
+    if (column.isEmpty()) {
+      throw new BadInputException(
+          "%s has no column %s; add it, or give a folder or an array"
+              .formatted(path, BadInputException.quote(columns.get(0))));
+    }
+    return new Cells(table, kind, column.getAsInt());
   }
 
   long count();
@@ -126,18 +124,12 @@ public sealed interface Source permits Folder, Source.Stacked, Source.Cells {
 
     @Override
     public void forEach(Consumer<Entry> action) {
-      table.forEach(
-          (id, row) ->
-              action.accept(
-                  new Entry(
-                      id,
-                      () ->
-                          table
-                              .fields(row)
-                              .retain(Prediction.FIELD)
-                              .put(field, bounded(row.value(column)))
-                              .toString(),
-                      row::fault)));
+      table.forEach((id, row) -> action.accept(new Entry(id, () -> data(row), row::fault)));
+    }
+
+    private String data(CsvFile.Row row) {
+      String cell = bounded(row.value(column));
+      return table.fields(row).retain(Prediction.FIELD).put(field, cell).toString();
     }
 
     private String bounded(String cell) {

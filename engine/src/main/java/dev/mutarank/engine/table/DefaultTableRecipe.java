@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import static java.util.Map.entry;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.Progress;
@@ -24,33 +26,21 @@ final class DefaultTableRecipe implements TableRecipe {
   static final int FOLDS = 5;
 
   private static final Map<String, Object> DEEP =
-      Map.of(
-          "max_depth",
-          5,
-          "eta",
-          0.2,
-          "colsample_bynode",
-          0.5,
-          "min_child_weight",
-          2,
-          "lambda",
-          5,
-          "max_cat_to_onehot",
-          4,
-          "max_cat_threshold",
-          16);
+      Map.ofEntries(
+          entry("max_depth", 5),
+          entry("eta", 0.2),
+          entry("colsample_bynode", 0.5),
+          entry("min_child_weight", 2),
+          entry("lambda", 5),
+          entry("max_cat_to_onehot", 4),
+          entry("max_cat_threshold", 16));
   private static final Map<String, Object> SHALLOW =
-      Map.of(
-          "max_depth",
-          2,
-          "eta",
-          0.3,
-          "colsample_bynode",
-          0.5,
-          "lambda",
-          10,
-          "max_cat_to_onehot",
-          64);
+      Map.ofEntries(
+          entry("max_depth", 2),
+          entry("eta", 0.3),
+          entry("colsample_bynode", 0.5),
+          entry("lambda", 10),
+          entry("max_cat_to_onehot", 64));
 
   /** Trees per member, over all classes. They bound what a row costs in service. */
   private static final int DEEP_TREES = 1_000;
@@ -113,17 +103,12 @@ final class DefaultTableRecipe implements TableRecipe {
             Math.min(
                 FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / examples.size()))));
     Map<String, Object> forest =
-        Map.of(
-            "max_depth",
-            14,
-            "subsample",
-            0.632,
-            "min_child_weight",
-            Math.max(2, examples.size() / 3_000),
-            "max_cat_to_onehot",
-            4,
-            "colsample_bynode",
-            Math.min(1, 1.2 / Math.sqrt(subject.columns().size())));
+        Map.ofEntries(
+            entry("max_depth", 14),
+            entry("subsample", 0.632),
+            entry("min_child_weight", Math.max(2, examples.size() / 3_000)),
+            entry("max_cat_to_onehot", 4),
+            entry("colsample_bynode", Math.min(1, 1.2 / Math.sqrt(subject.columns().size()))));
     List<Sort> sorts =
         List.of(
             new Sort("boosted", 0, training -> training.boost(DEEP, rounds)),
@@ -134,13 +119,9 @@ final class DefaultTableRecipe implements TableRecipe {
         Parallel.map(
             IntStream.range(0, sorts.size() * FOLDS).boxed().toList(),
             job -> {
-              Forest fitted =
-                  sorts
-                      .get(job / FOLDS)
-                      .fit()
-                      .apply(
-                          new TreeTraining(
-                              subject.columns(), classes, examples, job % FOLDS, seed));
+              TreeTraining training =
+                  new TreeTraining(subject.columns(), classes, examples, job % FOLDS, seed);
+              Forest fitted = sorts.get(job / FOLDS).fit().apply(training);
               progress.advance(
                   "Training mutants", done.incrementAndGet(), (long) sorts.size() * FOLDS);
               return fitted;

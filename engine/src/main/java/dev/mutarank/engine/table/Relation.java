@@ -59,33 +59,15 @@ public record Relation(
         switch (change) {
           case RAISING ->
               Arrays.stream(STEPS)
-                  .mapToObj(
-                      step ->
-                          row.with(
-                              first,
-                              Math.min(
-                                  Math.max(value, column.highest()),
-                                  value + stride(column, step))));
+                  .map(step -> value + stride(column, step))
+                  .mapToObj(to -> row.with(first, Math.min(Math.max(value, column.highest()), to)));
           case LOWERING ->
               Arrays.stream(STEPS)
-                  .mapToObj(
-                      step ->
-                          row.with(
-                              first,
-                              Math.max(
-                                  Math.min(value, column.lowest()), value - stride(column, step))));
+                  .map(step -> value - stride(column, step))
+                  .mapToObj(to -> row.with(first, Math.max(Math.min(value, column.lowest()), to)));
           case SWAPPING -> others(column, value).mapToObj(other -> row.with(first, other));
           case PERMUTATIVE ->
-              IntStream.of(1, columns.size() - 1)
-                  .distinct()
-                  .mapToObj(
-                      shift ->
-                          changed(
-                              row,
-                              columns,
-                              i ->
-                                  row.values()[
-                                      columns.get((columns.indexOf(i) + shift) % columns.size())]));
+              IntStream.of(1, columns.size() - 1).distinct().mapToObj(by -> rotated(row, by));
           case ADDITIVE ->
               DoubleStream.of(0.1, 1)
                   .mapToObj(
@@ -138,6 +120,11 @@ public record Relation(
     double least =
         columns.stream().mapToDouble(i -> stride(all.get(i), spreads)).min().orElseThrow();
     return columns.stream().anyMatch(i -> all.get(i).whole()) ? Math.ceil(least) : least;
+  }
+
+  private TableRow rotated(TableRow row, int by) {
+    return changed(
+        row, columns, i -> row.values()[columns.get((columns.indexOf(i) + by) % columns.size())]);
   }
 
   private static double stride(Column column, double spreads) {

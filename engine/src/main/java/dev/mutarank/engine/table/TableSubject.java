@@ -98,15 +98,13 @@ public record TableSubject(
             .atMost(MOST_LABELS, progress);
     Columns columns = columns(table, model, labels, sources.data(), progress);
     Map<String, Input> rows = rows(table, columns, labels);
-    labels.byId().keySet().stream()
-        .filter(id -> !rows.containsKey(id))
-        .findFirst()
-        .ifPresent(
-            id -> {
-              throw new BadInputException(
-                  "%s has no row with the labeled id %s; add the row, or remove its label"
-                      .formatted(sources.data(), quote(id)));
-            });
+    for (String id : labels.byId().keySet()) {
+      if (!rows.containsKey(id)) {
+        throw new BadInputException(
+            "%s has no row with the labeled id %s; add the row, or remove its label"
+                .formatted(sources.data(), quote(id)));
+      }
+    }
     List<TableRow> probe =
         rows.values().stream()
             .limit(PROBE)
@@ -252,18 +250,15 @@ public record TableSubject(
       TableModel model, int outputs, List<String> given, KnownLabels labels) {
     List<String> own = model.classes();
     boolean encoded = own.equals(IntStream.range(0, own.size()).mapToObj(String::valueOf).toList());
-    if (given.isEmpty() && !encoded) {
-      labels.byId().values().stream()
-          .filter(label -> !own.contains(label))
-          .findFirst()
-          .ifPresent(
-              label -> {
-                throw new BadInputException(
-                    "%s has the label %s, but the model's classes are %s; correct the label, or name the outputs with --classes"
-                        .formatted(labels.path(), quote(label), quote(String.join(", ", own))));
-              });
+    boolean ownNames = given.isEmpty() && !encoded;
+    for (String label : labels.byId().values()) {
+      if (ownNames && !own.contains(label)) {
+        throw new BadInputException(
+            "%s has the label %s, but the model's classes are %s; correct the label, or name the outputs with --classes"
+                .formatted(labels.path(), quote(label), quote(String.join(", ", own))));
+      }
     }
     return ClassNames.resolve(
-        given.isEmpty() && !encoded ? own : given, labels.byId().values(), outputs, labels.path());
+        ownNames ? own : given, labels.byId().values(), outputs, labels.path());
   }
 }

@@ -52,18 +52,8 @@ record TreeTraining(
    */
   Forest bag(Map<String, Object> settings, int trees) {
     Map<String, Object> parameters = parameters(settings);
-    parameters.putAll(
-        Map.of(
-            "objective",
-            "reg:squarederror",
-            "num_parallel_tree",
-            trees,
-            "eta",
-            1,
-            "lambda",
-            0,
-            "base_score",
-            0));
+    parameters.putAll(Map.of("objective", "reg:squarederror", "num_parallel_tree", trees));
+    parameters.putAll(Map.of("eta", 1, "lambda", 0, "base_score", 0));
     int outputs = classes == 2 ? 1 : classes;
     return withMatrix(
         example -> example.fold() != fold,
@@ -100,16 +90,8 @@ record TreeTraining(
 
   private Map<String, Object> parameters(Map<String, Object> settings) {
     Map<String, Object> parameters =
-        new HashMap<>(
-            Map.of(
-                "nthread",
-                1,
-                "verbosity",
-                0,
-                "tree_method",
-                "hist",
-                "seed",
-                Seeds.stream(seed, "trees/" + fold).nextInt(1 << 30)));
+        new HashMap<>(Map.of("nthread", 1, "verbosity", 0, "tree_method", "hist"));
+    parameters.put("seed", Seeds.stream(seed, "trees/" + fold).nextInt(1 << 30));
     parameters.putAll(settings);
     return parameters;
   }

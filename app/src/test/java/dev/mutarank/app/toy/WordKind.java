@@ -32,7 +32,7 @@ final class WordKind extends LoadedKind<String> {
     add(MODEL, words -> words.stream().map(WordKind::model).toList());
     add(
         new Group("endings", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS),
-        words -> words.stream().map(this::mutants).toList());
+        this::mutants);
   }
 
   static String ending(String word) {
@@ -57,7 +57,11 @@ final class WordKind extends LoadedKind<String> {
     return Prediction.ofScore(word.endsWith("s") ? 1 : 0, 0.8, 2).logProbabilities();
   }
 
-  private float[] mutants(String word) {
+  private List<float[]> mutants(List<String> words) {
+    return words.stream().map(this::byFold).toList();
+  }
+
+  private float[] byFold(String word) {
     float[] counts = endings.counts().getOrDefault(ending(word), new float[2 * FOLDS]);
     return Tensor.vector(
             counts.length, i -> Math.log((counts[i] + 1) / (counts[i] + counts[i ^ 1] + 2)))

@@ -1,6 +1,7 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Featurizer;
@@ -9,17 +10,31 @@ import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Scorer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Killing-based GraphPrior. The thesis gives no rule for ties; here the margin breaks them. */
-final class KillCount implements Method {
-  @Override
-  public String name() {
-    return "graphprior-kills";
+/**
+ * Orders by how many model mutants an input kills. The theses give no rule for ties.
+ *
+ * @param tieBreak a number from 0 to 1 that orders inputs with equal counts
+ */
+record KillCount(String name, String description, Predicate<Layout> scope, Scorer tieBreak)
+    implements Method {
+  /** Killing-based GraphPrior, with ties broken by the margin. */
+  static KillCount graphPrior() {
+    return new KillCount(
+        "graphprior-kills",
+        "GraphPrior: how many model mutants an input kills",
+        layout -> !PaperMethods.isDeep(layout),
+        Uncertainty::margin);
   }
 
-  @Override
-  public String description() {
-    return "GraphPrior: how many model mutants an input kills";
+  /** Ensemble variation, with ties broken at random. */
+  static KillCount variation() {
+    return new KillCount(
+        "variation",
+        "how many of the ensemble's members contradict the model",
+        PaperMethods::hasEnsemble,
+        features -> Seeds.stream(0, "variation/" + features.id()).nextDouble());
   }
 
   @Override
@@ -29,7 +44,7 @@ final class KillCount implements Method {
 
   @Override
   public boolean appliesTo(Layout layout) {
-    return !PaperMethods.isDeep(layout);
+    return scope.test(layout);
   }
 
   @Override
@@ -42,7 +57,6 @@ final class KillCount implements Method {
   public Scorer load(byte[] parameters, Featurizer featurizer) {
     BitSet mutants = featurizer.layout().bitsOf(Group.MODEL_FAMILY);
     return features ->
-        (features.killsAmong(mutants) + Uncertainty.margin(features) / 2)
-            / (mutants.cardinality() + 1);
+        (features.killsAmong(mutants) + tieBreak.score(features) / 2) / (mutants.cardinality() + 1);
   }
 }

@@ -8,7 +8,6 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Compute;
@@ -21,19 +20,17 @@ import java.util.function.Function;
  * LongTest's ranker: a random forest on the contrastive network's view of a document. It never
  * reads the model's probabilities.
  */
-final class LongTest implements Method {
+final class LongTest extends PaperMethod {
   static final String NAME = "longtest";
 
   record Fitted(Contrast contrast, BitModel forest) {}
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "LongTest: a forest on contrastive embeddings of ten chunks";
+  LongTest() {
+    super(
+        NAME,
+        "LongTest: a forest on contrastive embeddings of ten chunks",
+        Basis.MUTANTS,
+        Score.PROBABILITY);
   }
 
   @Override
@@ -50,18 +47,11 @@ final class LongTest implements Method {
     Learner.requireLibraries(List.of(Learner.FOREST));
     Function<Features, float[]> vector = vectorIn(layout);
     try (Compute compute = new Compute("cpu")) {
-      Contrast contrast =
-          Contrast.fit(
-              Rows.of(rows, row -> vector.apply(row.features()), Labeled::wrong),
-              Seeds.stream(seed, NAME),
-              compute);
-      return Json.bytes(
-          new Fitted(
-              contrast,
-              Learner.FOREST.fit(
-                  Rows.of(
-                      rows, row -> contrast.apply(vector.apply(row.features())), Labeled::wrong),
-                  seed)));
+      Rows plain = Rows.of(rows, row -> vector.apply(row.features()), Labeled::wrong);
+      Contrast contrast = Contrast.fit(plain, Seeds.stream(seed, NAME), compute);
+      Rows embedded =
+          new Rows(plain.features().stream().map(contrast::apply).toList(), plain.targets());
+      return Json.bytes(new Fitted(contrast, Learner.FOREST.fit(embedded, seed)));
     }
   }
 

@@ -6,7 +6,6 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Scorer;
 import java.io.IOException;
 import java.util.Arrays;
@@ -20,9 +19,14 @@ import java.util.stream.Collectors;
  * drawn from the groups in turn. A stream has no whole set to draw from, so an input's turn is the
  * one that it would get among the reference rows.
  */
-final class Mcp implements Method {
+final class Mcp extends PaperMethod {
   /** Per group, the reference rows' {@link #closeness}, ascending. */
   record Fitted(Map<String, double[]> groups) {}
+
+  Mcp() {
+    super(
+        "mcp", "the closest calls of each pair of classes, in turn", Basis.CONFIDENCE, Score.ORDER);
+  }
 
   static String group(Features features) {
     return features.answer() + "/" + Uncertainty.runnerUp(features);
@@ -37,44 +41,20 @@ final class Mcp implements Method {
   }
 
   @Override
-  public String name() {
-    return "mcp";
-  }
-
-  @Override
-  public String description() {
-    return "the closest calls of each pair of classes, in turn";
-  }
-
-  @Override
-  public Basis basis() {
-    return Basis.CONFIDENCE;
-  }
-
-  @Override
-  public boolean givesProbabilities() {
-    return false;
-  }
-
-  @Override
   public boolean appliesTo(Layout layout) {
     return PaperMethods.isDeep(layout);
   }
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
-    return Json.bytes(
-        new Fitted(
-            rows.stream()
-                .map(Labeled::features)
-                .collect(
-                    Collectors.groupingBy(
-                        Mcp::group,
-                        TreeMap::new,
-                        Collectors.collectingAndThen(
-                            Collectors.toList(),
-                            group ->
-                                group.stream().mapToDouble(Mcp::closeness).sorted().toArray())))));
+    Map<String, double[]> groups = new TreeMap<>();
+    rows.stream()
+        .map(Labeled::features)
+        .collect(Collectors.groupingBy(Mcp::group))
+        .forEach(
+            (group, members) ->
+                groups.put(group, members.stream().mapToDouble(Mcp::closeness).sorted().toArray()));
+    return Json.bytes(new Fitted(groups));
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.mutarank.engine.net.Scaling;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Tensor;
@@ -21,24 +20,22 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
  * The thesis's M1: a logistic regression on the standardized least confidence and ensemble
  * variation.
  */
-final class MetaModel implements Method {
+final class MetaModel extends PaperMethod {
   static final String NAME = "meta-model";
 
   record Fitted(Scaling scaling, BitModel regression) {}
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "logistic regression on least confidence and ensemble variation";
+  MetaModel() {
+    super(
+        NAME,
+        "logistic regression on least confidence and ensemble variation",
+        Basis.MUTANTS,
+        Score.PROBABILITY);
   }
 
   @Override
   public boolean appliesTo(Layout layout) {
-    return new Variation().appliesTo(layout);
+    return PaperMethods.hasEnsemble(layout);
   }
 
   /** On the labels that the model never saw, if there are any. */
@@ -53,12 +50,9 @@ final class MetaModel implements Method {
     BitMethod.requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
     Scaling scaling =
         standardizing(rows.stream().map(row -> pair(row.features(), variation)).toList());
-    return Json.bytes(
-        new Fitted(
-            scaling,
-            LogisticRegression.fit(
-                Rows.of(
-                    rows, row -> scaling.apply(pair(row.features(), variation)), Labeled::wrong))));
+    Rows scaled =
+        Rows.of(rows, row -> scaling.apply(pair(row.features(), variation)), Labeled::wrong);
+    return Json.bytes(new Fitted(scaling, LogisticRegression.fit(scaled)));
   }
 
   @Override
@@ -85,10 +79,8 @@ final class MetaModel implements Method {
   private static Scaling standardizing(List<float[]> pairs) {
     List<DescriptiveStatistics> columns =
         IntStream.range(0, 2)
-            .mapToObj(
-                i ->
-                    new DescriptiveStatistics(
-                        pairs.stream().mapToDouble(pair -> pair[i]).toArray()))
+            .mapToObj(i -> pairs.stream().mapToDouble(pair -> pair[i]).toArray())
+            .map(DescriptiveStatistics::new)
             .toList();
     return new Scaling(
         Tensor.vector(2, i -> columns.get(i).getMean()).data(),

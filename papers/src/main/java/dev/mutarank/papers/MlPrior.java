@@ -8,7 +8,6 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
 import java.io.IOException;
@@ -18,17 +17,15 @@ import java.util.List;
  * MLPrior's ranker: XGBoost on a row's attributes and kill bits, fitted on where the model is
  * wrong.
  */
-record MlPrior() implements Method {
+final class MlPrior extends PaperMethod {
   static final String NAME = "mlprior";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "MLPrior: XGBoost on a row's attributes and all kill bits";
+  MlPrior() {
+    super(
+        NAME,
+        "MLPrior: XGBoost on a row's attributes and all kill bits",
+        Basis.MUTANTS,
+        Score.PROBABILITY);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.mutarank.engine.novelty.Surprise;
 import dev.mutarank.engine.rank.Formula;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.MethodProvider;
+import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.sequence.Coverage;
 import java.util.List;
 
@@ -31,6 +32,10 @@ public final class PaperMethods implements MethodProvider {
                     || List.of("structure", "feature", "nearby").contains(group.name()));
   }
 
+  static boolean hasEnsemble(Layout layout) {
+    return isDeep(layout) && layout.families().contains(Group.MODEL_FAMILY);
+  }
+
   @Override
   public List<Method> methods() {
     return List.of(
@@ -38,31 +43,25 @@ public final class PaperMethods implements MethodProvider {
         BitMethod.nodeRank("noderank-voting", BitMethod.Combination.VOTING),
         BitMethod.nodeRank("noderank-stacking", BitMethod.Combination.STACKING),
         new MlPrior(),
-        new KillCount(),
+        KillCount.graphPrior(),
         BitMethod.graphPrior("graphprior-forest", Learner.FOREST),
         BitMethod.graphPrior("graphprior-logistic", Learner.LOGISTIC),
         BitMethod.graphPrior("graphprior-xgboost", Learner.XGBOOST),
         BitMethod.graphPrior("graphprior-lightgbm", Learner.LIGHTGBM),
-        new Formula(
+        byConfidence(
             "deepgini",
             "one minus the sum of the model's squared probabilities",
-            Method.Basis.CONFIDENCE,
-            false,
             Uncertainty::deepGini),
-        new Formula(
+        byConfidence(
             "margin",
             "one minus the gap between the model's top two probabilities",
-            Method.Basis.CONFIDENCE,
-            false,
             Uncertainty::margin),
-        new Formula(
+        byConfidence(
             "entropy",
             "the entropy of the model's probabilities, as a share of the most possible",
-            Method.Basis.CONFIDENCE,
-            false,
             Uncertainty::entropy),
         new MetaModel(),
-        new Variation(),
+        KillCount.variation(),
         new Mcp(),
         new LongTest(),
         new Measured(
@@ -92,5 +91,9 @@ public final class PaperMethods implements MethodProvider {
             1,
             NEEDS_RECURRENT),
         new RandomOrder());
+  }
+
+  private static Method byConfidence(String name, String description, Scorer scorer) {
+    return new Formula(name, description, Method.Basis.CONFIDENCE, false, scorer);
   }
 }

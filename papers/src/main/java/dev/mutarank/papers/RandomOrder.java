@@ -6,31 +6,14 @@ import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Scorer;
 import java.io.IOException;
 import java.util.List;
 
 /** A random order that depends only on the bundle's seed and each input's id. */
-final class RandomOrder implements Method {
-  @Override
-  public String name() {
-    return "random";
-  }
-
-  @Override
-  public String description() {
-    return "a seeded random order";
-  }
-
-  @Override
-  public Basis basis() {
-    return Basis.CHANCE;
-  }
-
-  @Override
-  public boolean givesProbabilities() {
-    return false;
+final class RandomOrder extends PaperMethod {
+  RandomOrder() {
+    super("random", "a seeded random order", Basis.CHANCE, Score.ORDER);
   }
 
   @Override

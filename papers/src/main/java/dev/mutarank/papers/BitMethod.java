@@ -13,6 +13,7 @@ import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -149,11 +150,7 @@ record BitMethod(
   }
 
   private static float[] opinions(List<BitModel> models, float[] bits) {
-    float[] opinions = new float[models.size()];
-    for (int i = 0; i < opinions.length; i++) {
-      opinions[i] = (float) models.get(i).probability(bits);
-    }
-    return opinions;
+    return Tensor.vector(models.size(), i -> models.get(i).probability(bits)).data();
   }
 
   private int[] columns(Layout layout) {
@@ -164,10 +161,6 @@ record BitMethod(
   }
 
   private static float[] bits(Features features, int[] columns) {
-    float[] bits = new float[columns.length];
-    for (int i = 0; i < columns.length; i++) {
-      bits[i] = features.kills().get(columns[i]) ? 1 : 0;
-    }
-    return bits;
+    return Tensor.vector(columns.length, i -> features.kills().get(columns[i]) ? 1 : 0).data();
   }
 }

@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -31,8 +30,19 @@ record Contrast(Map<String, Tensor> weights) {
 
   private record Pair(float[] first, float[] second, boolean same) {}
 
-  /** Each row is paired once with a mistake and once with a right answer, never with itself. */
   static Contrast fit(Rows rows, SplittableRandom random, Compute compute) {
+    List<Pair> pairs = pairs(rows, random);
+    Descent descent =
+        new Descent(EPOCHS * ((pairs.size() + BATCH - 1) / BATCH), BATCH, 0.001f, 0, false);
+    Map<String, Tensor> start = Layers.dense(1, random, rows.width(), WIDTH, WIDTH, WIDTH);
+    Descent.Loss loss =
+        (weights, picked) ->
+            meanLoss(weights, Arrays.stream(picked).mapToObj(pairs::get).toList(), compute);
+    return new Contrast(descent.run(start, pairs.size(), loss, random, compute, step -> {}));
+  }
+
+  /** Each row is paired once with a mistake and once with a right answer, never with itself. */
+  private static List<Pair> pairs(Rows rows, SplittableRandom random) {
     Map<Boolean, List<Integer>> sides =
         IntStream.range(0, rows.size())
             .boxed()
@@ -44,44 +54,21 @@ record Contrast(Map<String, Tensor> weights) {
         int drawn = random.nextInt(side.size());
         int partner = side.get(side.get(drawn) == row ? (drawn + 1) % side.size() : drawn);
         if (partner != row) {
-          pairs.add(
-              new Pair(
-                  rows.features().get(row),
-                  rows.features().get(partner),
-                  wrong == rows.targets()[row]));
+          boolean same = wrong == rows.targets()[row];
+          pairs.add(new Pair(rows.features().get(row), rows.features().get(partner), same));
         }
       }
     }
-    Descent descent =
-        new Descent(EPOCHS * ((pairs.size() + BATCH - 1) / BATCH), BATCH, 0.001f, 0, false);
-    return new Contrast(
-        descent.run(
-            Layers.dense(1, random, rows.width(), WIDTH, WIDTH, WIDTH),
-            pairs.size(),
-            (weights, picked) -> {
-              List<Pair> batch = Arrays.stream(picked).mapToObj(pairs::get).toList();
-              Function<Function<Pair, float[]>, NDArray> side =
-                  which ->
-                      embed(
-                          weights,
-                          compute.upload(
-                              Tensor.stack(batch.stream().map(which).toList(), rows.width())));
-              NDArray distances =
-                  side.apply(Pair::first)
-                      .sub(side.apply(Pair::second))
-                      .square()
-                      .sum(new int[] {2})
-                      .add(compute.scalar(1e-7))
-                      .sqrt();
-              return loss(
-                      distances,
-                      compute.upload(Tensor.vector(batch.size(), i -> batch.get(i).same() ? 1 : 0)),
-                      compute)
-                  .mean();
-            },
-            random,
-            compute,
-            step -> {}));
+    return pairs;
+  }
+
+  private static NDArray meanLoss(Map<String, NDArray> weights, List<Pair> batch, Compute compute) {
+    NDArray first = embed(weights, batch.stream().map(Pair::first).toList(), compute);
+    NDArray second = embed(weights, batch.stream().map(Pair::second).toList(), compute);
+    NDArray squares = first.sub(second).square().sum(new int[] {2});
+    NDArray distances = squares.add(compute.scalar(1e-7)).sqrt();
+    NDArray same = compute.upload(Tensor.vector(batch.size(), i -> batch.get(i).same() ? 1 : 0));
+    return loss(distances, same, compute).mean();
   }
 
   /**
@@ -89,16 +76,12 @@ record Contrast(Map<String, Tensor> weights) {
    * the margin.
    */
   static NDArray loss(NDArray distances, NDArray same, Compute compute) {
-    return distances
-        .square()
-        .mul(same)
-        .add(
-            Activation.relu(compute.scalar(MARGIN).sub(distances))
-                .square()
-                .mul(same.onesLike().sub(same)));
+    NDArray pull = distances.square().mul(same);
+    NDArray shortfall = Activation.relu(compute.scalar(MARGIN).sub(distances));
+    return pull.add(shortfall.square().mul(same.onesLike().sub(same)));
   }
 
-  /** In plain Java, as the topology needs it. */
+  /** Embeds a vector in plain Java, since the topology scores without native libraries. */
   float[] apply(float[] vector) {
     float[] values = vector;
     for (int layer = 0; layer < LAYERS; layer++) {
@@ -114,8 +97,9 @@ record Contrast(Map<String, Tensor> weights) {
     return values;
   }
 
-  private static NDArray embed(Map<String, NDArray> weights, NDArray inputs) {
-    NDArray values = inputs;
+  private static NDArray embed(
+      Map<String, NDArray> weights, List<float[]> inputs, Compute compute) {
+    NDArray values = compute.upload(Tensor.stack(inputs, inputs.get(0).length));
     for (int layer = 0; layer < LAYERS; layer++) {
       values = Activation.sigmoid(Layers.dense(weights, "dense" + layer, values));
     }

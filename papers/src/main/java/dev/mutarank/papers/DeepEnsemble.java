@@ -1,7 +1,6 @@
 package dev.mutarank.papers;
 
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.deep.DeepRecipe;
 import dev.mutarank.engine.deep.Item;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
 /**
@@ -39,13 +39,7 @@ final class DeepEnsemble {
    * They learn from the model's own training labels, unchanged; the held-out ones are for the
    * meta-model.
    */
-  static void train(
-      Study<?> study,
-      Sketches sketches,
-      Map<String, Tensor> learned,
-      long seed,
-      Compute compute,
-      Progress progress) {
+  static void train(Study<?> study, Sketches sketches, DeepPaperRecipe.Run run) {
     List<Study.Example> training = study.examples().stream().filter(one -> !one.heldOut()).toList();
     if (training.isEmpty()) {
       throw new BadInputException(
@@ -58,40 +52,27 @@ final class DeepEnsemble {
                 one ->
                     new Stack.Example(unused -> one.input().apply(Stack.AS_IT_IS), one.label(), -1))
             .toList();
-    SplittableRandom random = Seeds.stream(seed, ENSEMBLE);
+    SplittableRandom random = Seeds.stream(run.seed(), ENSEMBLE);
+    int[] shape = sketches.shape();
+    int classes = study.settings().classes().size();
     IntFunction<Stack> fresh =
         members ->
             new Stack(
-                sketches.shape(),
+                shape,
                 Stack.scalingOf(lessons, sketches.channels()),
-                Layers.convolutional(
-                    members,
-                    random,
-                    sketches.shape(),
-                    3,
-                    new int[] {16, 32},
-                    64,
-                    study.settings().classes().size()));
+                Layers.convolutional(members, random, shape, 3, new int[] {16, 32}, 64, classes));
     Descent descent = Descent.of(lessons.size(), 25, 64, 60, 2_500, 0.004f, 0);
+    Function<String, IntConsumer> report =
+        task -> step -> run.progress().advance(task, step, descent.steps());
     fresh
         .apply(MEMBERS)
-        .train(
-            lessons,
-            descent,
-            random,
-            compute,
-            step -> progress.advance("Training the ensemble", step, descent.steps()))
-        .putInto(learned, ENSEMBLE);
-    Flipout.train(
-            fresh.apply(1),
-            lessons,
-            descent,
-            random,
-            compute,
-            step -> progress.advance("Training with Flipout", step, descent.steps()))
-        .putInto(learned, FLIPOUT);
+        .train(lessons, descent, random, run.compute(), report.apply("Training the ensemble"))
+        .putInto(run.learned(), ENSEMBLE);
+    new Flipout(random, run.compute())
+        .train(fresh.apply(1), lessons, descent, report.apply("Training with Flipout"))
+        .putInto(run.learned(), FLIPOUT);
     if (study.medium().embedsWithModel()) {
-      Placing.landmarks(training.stream().limit(LANDMARKS).toList()).putInto(learned);
+      Placing.landmarks(training.stream().limit(LANDMARKS).toList()).putInto(run.learned());
     }
   }
 

@@ -11,6 +11,7 @@ import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.TextMedium;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -18,6 +19,9 @@ import java.util.Map;
  * sequences.
  */
 public final class DeepPaperRecipe implements DeepRecipe {
+  /** What one training works with; its results go into {@code learned}. */
+  record Run(Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {}
+
   @Override
   public String name() {
     return "paper";
@@ -26,18 +30,15 @@ public final class DeepPaperRecipe implements DeepRecipe {
   @Override
   public <T> String train(
       Study<T> study, Map<String, Tensor> learned, long seed, Compute compute, Progress progress) {
+    Run run = new Run(learned, seed, compute, progress);
     if (study.medium() instanceof ImageMedium images) {
-      DeepEnsemble.train(study, images.sketches(), learned, seed, compute, progress);
+      DeepEnsemble.train(study, images.sketches(), run);
       return MetaModel.NAME;
     }
     if (study.medium() instanceof TextMedium texts) {
-      LongTestVectors.train(
-          texts.encoder(),
-          study.reference().stream().map(label -> (String) study.decode(label.input())).toList(),
-          learned,
-          seed,
-          compute,
-          progress);
+      List<String> documents =
+          study.reference().stream().map(label -> (String) study.decode(label.input())).toList();
+      LongTestVectors.train(texts.encoder(), documents, run);
       return LongTest.NAME;
     }
     return PaperMethods.COVERAGE;

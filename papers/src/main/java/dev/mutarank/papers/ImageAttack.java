@@ -40,125 +40,96 @@ public enum ImageAttack {
    */
   public Tensor apply(
       UnaryOperator<NDArray> network, Tensor images, Tensor truth, Compute compute) {
+    Target target = new Target(network, images, truth, compute);
     return switch (this) {
-      case FGSM -> climb(network, images, truth, 1, EPSILON, compute);
-      case PGD -> climb(network, images, truth, PGD_STEPS, PGD_STEP, compute);
-      case CARLINI_WAGNER -> search(network, images, truth, compute);
+      case FGSM -> target.climb(1, EPSILON);
+      case PGD -> target.climb(PGD_STEPS, PGD_STEP);
+      case CARLINI_WAGNER -> target.search();
     };
   }
 
-  private static Tensor climb(
-      UnaryOperator<NDArray> network,
-      Tensor images,
-      Tensor truth,
-      int steps,
-      float stride,
-      Compute compute) {
-    float[] clean = images.data();
-    float[] current = clean.clone();
-    for (int step = 0; step < steps; step++) {
-      float[] toward =
-          compute.scoped(
-              () -> {
-                NDArray input = compute.upload(new Tensor(images.shape(), current));
-                input.setRequiresGradient(true);
-                Adam.differentiate(
-                    () -> network.apply(input).logSoftmax(1).mul(compute.upload(truth)).sum());
-                return input.getGradient().toFloatArray();
-              });
-      for (int i = 0; i < current.length; i++) {
-        current[i] =
-            Math.max(
-                Math.max(0, clean[i] - EPSILON),
-                Math.min(
-                    Math.min(1, clean[i] + EPSILON), current[i] - stride * Math.signum(toward[i])));
-      }
-    }
-    return new Tensor(images.shape(), current);
-  }
-
-  /**
-   * Per image, a search for the least weight on the margin that still fools the network. One that
-   * is never fooled stays clean.
-   */
-  private static Tensor search(
+  /** The network and the batch under attack. */
+  private record Target(
       UnaryOperator<NDArray> network, Tensor images, Tensor truth, Compute compute) {
-    int count = images.shape()[0];
-    List<float[]> best = new ArrayList<>(images.rows());
-    double[] least = DoubleStream.generate(() -> Double.POSITIVE_INFINITY).limit(count).toArray();
-    double[] tooMuch = least.clone();
-    double[] tooLittle = new double[count];
-    float[] constants = Tensor.vector(count, i -> FIRST_CONSTANT).data();
-    for (int round = 0; round < SEARCH_STEPS; round++) {
-      Tensor found = descend(network, images, truth, Tensor.vector(constants), compute);
-      float[] margins =
-          compute.scoped(
-              () ->
-                  margins(network, compute.upload(found), compute.upload(truth), compute)
-                      .toFloatArray());
-      for (int i = 0; i < count; i++) {
-        double distance = Vectors.squaredDistance(found.row(i), images.row(i));
-        if (margins[i] < 0 && distance < least[i]) {
-          least[i] = distance;
-          best.set(i, found.row(i));
+    /** Steps against the true class's gradient, staying within {@code EPSILON} of each pixel. */
+    Tensor climb(int steps, float stride) {
+      float[] clean = images.data();
+      float[] current = clean.clone();
+      for (int step = 0; step < steps; step++) {
+        float[] toward = compute.scoped(() -> gradient(current));
+        for (int i = 0; i < current.length; i++) {
+          float lowest = Math.max(0, clean[i] - EPSILON);
+          float highest = Math.min(1, clean[i] + EPSILON);
+          current[i] =
+              Math.max(lowest, Math.min(highest, current[i] - stride * Math.signum(toward[i])));
         }
-        (margins[i] < 0 ? tooMuch : tooLittle)[i] = constants[i];
-        constants[i] =
-            (float)
-                (Double.isInfinite(tooMuch[i])
-                    ? 10 * constants[i]
-                    : (tooLittle[i] + tooMuch[i]) / 2);
       }
+      return new Tensor(images.shape(), current);
     }
-    return Tensor.stack(best, images.first().shape());
-  }
 
-  /** Pixels are a sigmoid of free numbers, so they stay in range. */
-  private static Tensor descend(
-      UnaryOperator<NDArray> network,
-      Tensor images,
-      Tensor truth,
-      Tensor constants,
-      Compute compute) {
-    Tensor start =
-        Tensor.vector(
-                images.data().length,
-                i -> Math.log((1e-6 + images.data()[i]) / (1 + 1e-6 - images.data()[i])))
-            .reshape(images.shape());
-    // The paper's tanh is a sigmoid of twice the number, so the rate doubles.
-    Tensor free =
-        Layers.get(
-            new Descent(ITERATIONS, 1, 2 * RATE, 0, false)
-                .run(
-                    Map.of("free", start),
-                    1,
-                    (weights, unused) -> {
-                      NDArray attacked = Activation.sigmoid(Layers.get(weights, "free"));
-                      return attacked
-                          .sub(compute.upload(images))
-                          .square()
-                          .sum()
-                          .add(
-                              Activation.relu(
-                                      margins(network, attacked, compute.upload(truth), compute))
-                                  .mul(compute.upload(constants))
-                                  .sum());
-                    },
-                    new SplittableRandom(0),
-                    compute,
-                    step -> {}),
-            "free");
-    return Tensor.vector(free.data().length, i -> 1 / (1 + Math.exp(-free.data()[i])))
-        .reshape(images.shape());
-  }
+    private float[] gradient(float[] pixels) {
+      NDArray input = compute.upload(new Tensor(images.shape(), pixels));
+      input.setRequiresGradient(true);
+      Adam.differentiate(() -> network.apply(input).logSoftmax(1).mul(compute.upload(truth)).sum());
+      return input.getGradient().toFloatArray();
+    }
 
-  /** How far the true class leads the best other. */
-  private static NDArray margins(
-      UnaryOperator<NDArray> network, NDArray images, NDArray truth, Compute compute) {
-    NDArray logits = network.apply(images);
-    return logits
-        .mul(truth)
-        .sum(new int[] {1})
-        .sub(logits.sub(truth.mul(compute.scalar(1e4))).max(new int[] {1}));
+    /**
+     * Per image, a search for the least weight on the margin that still fools the network. One that
+     * is never fooled stays clean.
+     */
+    Tensor search() {
+      int count = images.shape()[0];
+      List<float[]> best = new ArrayList<>(images.rows());
+      double[] least = DoubleStream.generate(() -> Double.POSITIVE_INFINITY).limit(count).toArray();
+      double[] tooMuch = least.clone();
+      double[] tooLittle = new double[count];
+      float[] constants = Tensor.vector(count, i -> FIRST_CONSTANT).data();
+      for (int round = 0; round < SEARCH_STEPS; round++) {
+        Tensor found = descend(Tensor.vector(constants));
+        float[] margins = compute.scoped(() -> margins(compute.upload(found)).toFloatArray());
+        for (int i = 0; i < count; i++) {
+          double distance = Vectors.squaredDistance(found.row(i), images.row(i));
+          if (margins[i] < 0 && distance < least[i]) {
+            least[i] = distance;
+            best.set(i, found.row(i));
+          }
+          (margins[i] < 0 ? tooMuch : tooLittle)[i] = constants[i];
+          double between = (tooLittle[i] + tooMuch[i]) / 2;
+          constants[i] = (float) (Double.isInfinite(tooMuch[i]) ? 10 * constants[i] : between);
+        }
+      }
+      return Tensor.stack(best, images.first().shape());
+    }
+
+    /** Pixels are a sigmoid of free numbers, so they stay in range. */
+    private Tensor descend(Tensor constants) {
+      float[] clean = images.data();
+      Tensor logits =
+          Tensor.vector(clean.length, i -> Math.log((1e-6 + clean[i]) / (1 + 1e-6 - clean[i])));
+      Map<String, Tensor> start = Map.of("free", logits.reshape(images.shape()));
+      Descent.Loss loss =
+          (weights, unused) -> {
+            NDArray attacked = Activation.sigmoid(Layers.get(weights, "free"));
+            NDArray distance = attacked.sub(compute.upload(images)).square().sum();
+            return distance.add(
+                Activation.relu(margins(attacked)).mul(compute.upload(constants)).sum());
+          };
+      // The paper's tanh is a sigmoid of twice the number, so the rate doubles.
+      Descent descent = new Descent(ITERATIONS, 1, 2 * RATE, 0, false);
+      Tensor free =
+          Layers.get(
+              descent.run(start, 1, loss, new SplittableRandom(0), compute, step -> {}), "free");
+      return Tensor.vector(free.data().length, i -> 1 / (1 + Math.exp(-free.data()[i])))
+          .reshape(images.shape());
+    }
+
+    /** How far the true class leads the best other. */
+    private NDArray margins(NDArray pixels) {
+      NDArray oneHot = compute.upload(truth);
+      NDArray logits = network.apply(pixels);
+      NDArray own = logits.mul(oneHot).sum(new int[] {1});
+      return own.sub(logits.sub(oneHot.mul(compute.scalar(1e4))).max(new int[] {1}));
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.mutarank.papers;
 
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.net.Layers;
@@ -46,29 +45,21 @@ final class LongTestVectors {
     IntUnaryOperator start =
         chunk -> chunk * (words.size() / count) + Math.min(chunk, words.size() % count);
     return IntStream.range(0, count)
-        .mapToObj(
-            chunk ->
-                String.join(
-                    " ", words.subList(start.applyAsInt(chunk), start.applyAsInt(chunk + 1))))
+        .mapToObj(chunk -> words.subList(start.applyAsInt(chunk), start.applyAsInt(chunk + 1)))
+        .map(chunk -> String.join(" ", chunk))
         .toList();
   }
 
   /** The components are fitted on the labeled documents alone. */
-  static void train(
-      Encoder encoder,
-      List<String> texts,
-      Map<String, Tensor> learned,
-      long seed,
-      Compute compute,
-      Progress progress) {
+  static void train(Encoder encoder, List<String> texts, DeepPaperRecipe.Run run) {
     List<float[]> rows = new ArrayList<>();
     for (List<String> batch : Batches.of(texts, 32)) {
       rows.addAll(embed(encoder, batch));
-      progress.advance("Embedding LongTest's chunks", rows.size(), texts.size());
+      run.progress().advance("Embedding LongTest's chunks", rows.size(), texts.size());
     }
-    Pca pca = Pca.fit(rows, COMPONENTS, Seeds.stream(seed, "pca"), compute);
-    learned.put("pca/mean", pca.mean());
-    learned.put("pca/axes", pca.axes());
+    Pca pca = Pca.fit(rows, COMPONENTS, Seeds.stream(run.seed(), "pca"), run.compute());
+    run.learned().put("pca/mean", pca.mean());
+    run.learned().put("pca/axes", pca.axes());
   }
 
   static List<float[]> of(

@@ -14,13 +14,13 @@ import dev.mutarank.engine.table.TableRecipe;
 import dev.mutarank.engine.table.TableRow;
 import dev.mutarank.engine.table.TableSubject;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -52,6 +52,7 @@ public final class MlPriorRecipe implements TableRecipe {
   @Override
   public Map<Group, Runner> load(TableParts parts, Optional<Predictor> loaded, Compute compute) {
     Predictor model = loaded.orElseThrow();
+    Columns columns = parts.columns();
     Optional<OnnxEdit> edit =
         parts.model().get(0) instanceof OnnxModel onnx ? OnnxEdit.of(onnx) : Optional.empty();
     SplittableRandom random = Seeds.stream(parts.seed(), "model mutants");
@@ -60,10 +61,7 @@ public final class MlPriorRecipe implements TableRecipe {
       List<Predictor> copies =
           Stream.generate(() -> edit.get().apply((OnnxModel) parts.model().get(0), random))
               .limit(edit.get().count())
-              .map(
-                  copy ->
-                      new Predictor(
-                          copy.open(parts.columns(), compute), parts.columns(), parts.logits()))
+              .map(copy -> new Predictor(copy.open(columns, compute), columns, parts.logits()))
               .toList();
       groups.put(
           modelMutants(copies.size()),
@@ -77,13 +75,8 @@ public final class MlPriorRecipe implements TableRecipe {
         new Group("zeroed", Group.Role.MUTANTS, "input", inputMutants),
         zeroed(model, inputMutants, Seeds.stream(parts.seed(), "input mutants")));
     groups.put(
-        new Group(
-            "attributes",
-            Group.Role.ATTRIBUTES,
-            "",
-            parts.columns().size(),
-            parts.columns().names()),
-        rows -> rows.stream().map(row -> attributes(row, parts.columns())).toList());
+        new Group("attributes", Group.Role.ATTRIBUTES, "", columns.size(), columns.names()),
+        rows -> rows.stream().map(row -> attributes(row, columns)).toList());
     return groups;
   }
 
@@ -99,19 +92,12 @@ public final class MlPriorRecipe implements TableRecipe {
     float[] shifts = new float[CUT_OFFS * classes];
     for (int i = 0; i < shifts.length; i++) {
       double cut = random.nextDouble(0.3, 0.8);
-      shifts[i] =
-          (float)
-              Math.log(
-                  classes > 2 ? random.nextDouble(0.8, 1.2) : i % 2 == 0 ? 1 : (1 - cut) / cut);
+      double factor = classes > 2 ? random.nextDouble(0.8, 1.2) : i % 2 == 0 ? 1 : (1 - cut) / cut;
+      shifts[i] = (float) Math.log(factor);
     }
     return rows ->
         model.of(rows).stream()
-            .map(
-                logs -> {
-                  float[] shifted = shifts.clone();
-                  IntStream.range(0, shifted.length).forEach(i -> shifted[i] += logs[i % classes]);
-                  return shifted;
-                })
+            .map(logs -> Tensor.vector(shifts.length, i -> shifts[i] + logs[i % classes]).data())
             .toList();
   }
 
@@ -145,11 +131,9 @@ public final class MlPriorRecipe implements TableRecipe {
 
   /** The paper scales some columns, which makes no difference to trees. */
   private static float[] attributes(TableRow row, Columns columns) {
-    float[] values = new float[columns.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] =
-          (float) (Double.isNaN(row.values()[i]) ? columns.get(i).lowest() - 1 : row.values()[i]);
-    }
-    return values;
+    double[] cells = row.values();
+    return Tensor.vector(
+            columns.size(), i -> Double.isNaN(cells[i]) ? columns.get(i).lowest() - 1 : cells[i])
+        .data();
   }
 }

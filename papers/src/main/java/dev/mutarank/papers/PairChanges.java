@@ -88,15 +88,14 @@ final class PairChanges {
                   visitor.edge(from, to);
                 }
               });
-          changed.values().stream()
-              .filter(pair -> !isLinked(pair.from(), pair.to()))
-              .forEach(
-                  pair -> {
-                    visitor.edge(pair.from(), pair.to());
-                    if (twoWay) {
-                      visitor.edge(pair.to(), pair.from());
-                    }
-                  });
+          for (Pair pair : changed.values()) {
+            if (!isLinked(pair.from(), pair.to())) {
+              visitor.edge(pair.from(), pair.to());
+              if (twoWay) {
+                visitor.edge(pair.to(), pair.from());
+              }
+            }
+          }
         });
   }
 

@@ -66,28 +66,19 @@ public final class PaperRecipe implements NodeRecipe {
               .toList();
     }
     List<MutantPlan.Stack> stacks = new ArrayList<>();
-    mutants.forEach(
-        mutant ->
-            stacks.add(
-                new MutantPlan.Stack(
-                    "grid" + stacks.size(),
-                    mutant,
-                    grid.copies(),
-                    grid.schedule(),
-                    MutantPlan.Diet.AS_THE_MODEL)));
+    MutantPlan.Diet diet = MutantPlan.Diet.AS_THE_MODEL;
+    for (Architecture mutant : mutants) {
+      stacks.add(
+          new MutantPlan.Stack(
+              "grid" + stacks.size(), mutant, grid.copies(), grid.schedule(), diet));
+    }
+    Schedule single = Schedule.usual(grid.schedule().lastEpoch());
     for (ModelSetting setting : ModelSetting.values()) {
       if (setting != ModelSetting.WIDTH && !grid.settings().contains(setting)) {
+        String name = setting.name().toLowerCase(Locale.ROOT);
         setting
             .change(model)
-            .ifPresent(
-                mutant ->
-                    stacks.add(
-                        new MutantPlan.Stack(
-                            setting.name().toLowerCase(Locale.ROOT),
-                            mutant,
-                            1,
-                            Schedule.usual(grid.schedule().lastEpoch()),
-                            MutantPlan.Diet.AS_THE_MODEL)));
+            .ifPresent(mutant -> stacks.add(new MutantPlan.Stack(name, mutant, 1, single, diet)));
       }
     }
     return stacks;

@@ -2,6 +2,7 @@ package dev.mutarank.papers.selection;
 
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.select.Candidates;
 import dev.mutarank.engine.select.Pick;
@@ -71,13 +72,7 @@ enum Clustering {
     List<Point> points =
         Arrays.stream(Seeds.permutation(candidates.size(), random))
             .limit(Math.max(MOST_POINTS, 2L * budget))
-            .mapToObj(
-                i ->
-                    new Point(
-                        i,
-                        Arrays.stream(Scores.doubles(candidates.features().get(i).probabilities()))
-                            .map(p -> p + JITTER * random.nextDouble())
-                            .toArray()))
+            .mapToObj(i -> new Point(i, jittered(candidates.features().get(i), random)))
             .toList();
     List<List<Point>> clusters = new ArrayList<>(cluster(points, budget, random));
     clusters.removeIf(List::isEmpty);
@@ -88,42 +83,39 @@ enum Clustering {
     }
     return clusters.stream()
         .map(
-            members -> {
-              double[] centre = Point.mean(members);
-              return new Pick(
-                  Collections.min(
-                          members,
-                          Comparator.comparingDouble(point -> point.squaredDistance(centre)))
-                      .input(),
-                  (double) members.size() / points.size());
-            })
+            members ->
+                new Pick(mostCentral(members).input(), (double) members.size() / points.size()))
         .toList();
+  }
+
+  private static double[] jittered(Features features, SplittableRandom random) {
+    return Arrays.stream(Scores.doubles(features.probabilities()))
+        .map(p -> p + JITTER * random.nextDouble())
+        .toArray();
+  }
+
+  private static Point mostCentral(List<Point> members) {
+    double[] centre = Point.mean(members);
+    return Collections.min(
+        members, Comparator.comparingDouble(point -> point.squaredDistance(centre)));
   }
 
   /** The points come in random order. */
   private List<List<Point>> cluster(List<Point> points, int count, SplittableRandom random) {
     KMeansPlusPlusClusterer.EmptyClusterStrategy refill =
         KMeansPlusPlusClusterer.EmptyClusterStrategy.FARTHEST_POINT;
+    EuclideanDistance distance = new EuclideanDistance();
     int batch = Math.min(points.size(), Math.max(BATCH, 3 * count));
     return switch (this) {
       case K_MEANS -> lloyd(points, count);
       case K_MEANS_PLUS_PLUS ->
           members(
-              new KMeansPlusPlusClusterer<>(
-                  count, ROUNDS, new EuclideanDistance(), random::nextLong, refill),
+              new KMeansPlusPlusClusterer<>(count, ROUNDS, distance, random::nextLong, refill),
               points);
       case MINIBATCH_K_MEANS ->
           members(
               new MiniBatchKMeansClusterer<>(
-                  count,
-                  ROUNDS,
-                  batch,
-                  1,
-                  batch,
-                  5,
-                  new EuclideanDistance(),
-                  random::nextLong,
-                  refill),
+                  count, ROUNDS, batch, 1, batch, 5, distance, random::nextLong, refill),
               points);
       case GMM -> Mixture.fit(points, lloyd(points, count));
       case HIERARCHICAL -> Ward.merge(points, count);

@@ -11,6 +11,7 @@ import dev.mutarank.engine.select.Candidates;
 import dev.mutarank.engine.select.Goal;
 import dev.mutarank.engine.select.Pick;
 import dev.mutarank.engine.select.Selector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,8 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** The methods of the selection study, apart from random choice, which the engine has. */
 public final class PaperSelectors implements Selector.Provider {
@@ -27,38 +28,27 @@ public final class PaperSelectors implements Selector.Provider {
 
   @Override
   public List<Selector> selectors() {
-    return Stream.of(
-            Stream.of(
-                scored("deepgini", "deepgini"),
-                scored("margin", "margin"),
-                scored(Methods.CONFIDENCE, Methods.CONFIDENCE),
-                scored("entropy", "entropy"),
-                scored("graphprior", "graphprior-kills"),
-                byProbabilities("lc-variant", PaperSelectors::smallest),
-                byProbabilities("variance", p -> -variance(p)),
-                new Selector(
-                    "mcp",
-                    FOR_SCORES,
-                    (candidates, budget, random) -> Pick.head(inTurn(candidates), budget)),
-                new Selector(
-                    "ats",
-                    FOR_SCORES,
-                    (candidates, budget, random) ->
-                        Pick.head(Ats.order(candidates, budget), budget))),
-            Stream.of(Clustering.values())
-                .map(
-                    one ->
-                        new Selector(
-                            one.word(), Set.of(Goal.ACCURACY, Goal.RETRAINING), one::pick)),
-            Stream.of(Importance.values())
-                .map(
-                    one ->
-                        new Selector(
-                            one.name().toLowerCase(Locale.ROOT),
-                            Set.of(Goal.RETRAINING),
-                            (candidates, budget, random) -> one.pick(candidates, budget))))
-        .flatMap(part -> part)
-        .toList();
+    List<Selector> all = new ArrayList<>();
+    all.add(scored("deepgini", "deepgini"));
+    all.add(scored("margin", "margin"));
+    all.add(scored(Methods.CONFIDENCE, Methods.CONFIDENCE));
+    all.add(scored("entropy", "entropy"));
+    all.add(scored("graphprior", "graphprior-kills"));
+    all.add(byProbabilities("lc-variant", PaperSelectors::smallest));
+    all.add(byProbabilities("variance", p -> -variance(p)));
+    all.add(headOf("mcp", (candidates, budget) -> inTurn(candidates)));
+    all.add(headOf("ats", Ats::order));
+    for (Clustering one : Clustering.values()) {
+      all.add(new Selector(one.word(), Set.of(Goal.ACCURACY, Goal.RETRAINING), one::pick));
+    }
+    for (Importance one : Importance.values()) {
+      all.add(
+          new Selector(
+              one.name().toLowerCase(Locale.ROOT),
+              Set.of(Goal.RETRAINING),
+              (candidates, budget, random) -> one.pick(candidates, budget)));
+    }
+    return List.copyOf(all);
   }
 
   static double smallest(double[] probabilities) {
@@ -77,34 +67,29 @@ public final class PaperSelectors implements Selector.Provider {
     Map<List<Integer>, Integer> drawn = new HashMap<>();
     int[] turns = new int[candidates.size()];
     List<Integer> byMargin = order(candidates, "margin");
-    byMargin.forEach(
-        i ->
-            turns[i] =
-                drawn.merge(
-                    Ats.classesByProbability(candidates.features().get(i)).subList(0, 2),
-                    1,
-                    Integer::sum));
+    for (int i : byMargin) {
+      List<Integer> topTwo = Ats.classesByProbability(candidates.features().get(i)).subList(0, 2);
+      turns[i] = drawn.merge(topTwo, 1, Integer::sum);
+    }
     return byMargin.stream().sorted(Comparator.comparing(i -> turns[i])).toList();
   }
 
-  private static Selector scored(String name, String method) {
+  /** A selector that takes the first inputs of an order, which may depend on the budget. */
+  private static Selector headOf(
+      String name, BiFunction<Candidates, Integer, List<Integer>> order) {
     return new Selector(
         name,
         FOR_SCORES,
-        (candidates, budget, random) -> Pick.head(order(candidates, method), budget));
+        (candidates, budget, random) -> Pick.head(order.apply(candidates, budget), budget));
+  }
+
+  private static Selector scored(String name, String method) {
+    return headOf(name, (candidates, budget) -> order(candidates, method));
   }
 
   private static Selector byProbabilities(String name, ToDoubleFunction<double[]> value) {
-    return new Selector(
-        name,
-        FOR_SCORES,
-        (candidates, budget, random) ->
-            Pick.head(
-                candidates.by(
-                    i ->
-                        value.applyAsDouble(
-                            Scores.doubles(candidates.features().get(i).probabilities()))),
-                budget));
+    Scorer scorer = features -> value.applyAsDouble(Scores.doubles(features.probabilities()));
+    return headOf(name, (candidates, budget) -> order(candidates, scorer));
   }
 
   /** For a method that learns nothing, and reads no pool. */
@@ -112,6 +97,10 @@ public final class PaperSelectors implements Selector.Provider {
     Featurizer featurizer =
         new Featurizer(candidates.layout(), new Pool(new double[0], 1, new int[0]));
     Scorer scorer = Ranker.fit(method, featurizer, List.of(), 0, Progress.SILENT).load(featurizer);
+    return order(candidates, scorer);
+  }
+
+  private static List<Integer> order(Candidates candidates, Scorer scorer) {
     return candidates.by(i -> scorer.score(candidates.features().get(i)));
   }
 }

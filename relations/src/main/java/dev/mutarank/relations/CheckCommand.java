@@ -51,11 +51,9 @@ final class CheckCommand implements Callable<Integer> {
           (named.isEmpty() ? subjects.predict() : subjects.with(named)).entrySet()) {
         Map<Relation, Checker.Finding> findings =
             checker.check(subject.getKey(), subject.getValue());
-        print(
-            subject.getKey().name()
-                + (findings.isEmpty()
-                    ? ": no relation is likely; name some with --relations"
-                    : ""));
+        String hint =
+            findings.isEmpty() ? ": no relation is likely; name some with --relations" : "";
+        print(subject.getKey().name() + hint);
         findings.forEach(
             (relation, finding) ->
                 print("  " + relation.word() + ": " + describe(relation, finding)));
@@ -64,16 +62,10 @@ final class CheckCommand implements Callable<Integer> {
     }
     long broken = all.stream().filter(Checker.Finding.Broken.class::isInstance).count();
     long held = all.stream().filter(Checker.Finding.Held.class::isInstance).count();
-    print(
-        held
-            + " held, "
-            + broken
-            + " broke, and "
-            + (all.size() - held - broken)
-            + " could not be tested."
-            + (broken == 0
-                ? ""
-                : " A break is a fault, or a relation that the function was never meant to keep."));
+    long untested = all.size() - held - broken;
+    String advice = " A break is a fault, or a relation that the function was never meant to keep.";
+    String counts = held + " held, " + broken + " broke, and " + untested + " could not be tested.";
+    print(broken == 0 ? counts : counts + advice);
     return broken == 0 && held > 0 ? 0 : Relations.BROKEN;
   }
 
@@ -99,11 +91,8 @@ final class CheckCommand implements Callable<Integer> {
 
   private static String arrays(List<double[]> arrays) {
     return arrays.stream()
-        .map(
-            array ->
-                Arrays.stream(array)
-                    .mapToObj(CheckCommand::number)
-                    .collect(Collectors.joining(", ", "[", "]")))
+        .map(array -> Arrays.stream(array).mapToObj(CheckCommand::number))
+        .map(numbers -> numbers.collect(Collectors.joining(", ", "[", "]")))
         .collect(Collectors.joining(", "));
   }
 

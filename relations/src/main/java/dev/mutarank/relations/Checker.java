@@ -119,12 +119,9 @@ final class Checker implements AutoCloseable {
       if (Double.isFinite(before) && (Double.isFinite(after) || relation == Relation.PERMUTATIVE)) {
         largestResult = Math.max(largestResult, Math.abs(before));
         runs++;
-        if (!Double.isFinite(after)
-            || !relation.holds(
-                before,
-                after,
-                function.usesFloats() ? 1e-4 : 1e-9,
-                largestResult > 0 ? Math.min(1, largestResult) : 1e-3)) {
+        double tolerance = function.usesFloats() ? 1e-4 : 1e-9;
+        double floor = largestResult > 0 ? Math.min(1, largestResult) : 1e-3;
+        if (!Double.isFinite(after) || !relation.holds(before, after, tolerance, floor)) {
           return new Finding.Broken(input, before, followUp, after);
         }
       }

@@ -41,6 +41,7 @@ final class CorpusCommand implements Callable<Integer> {
     try (Checker checker = new Checker(jars, 0)) {
       for (Path path : jars) {
         Jar jar = new Jar(path);
+        String library = String.valueOf(path.getFileName()).replace(".jar", "");
         for (NumericFunction function : jar.functions()) {
           CodeGraph graph = GraphBuilder.of(function, jar);
           if (graph.labels().contains("element")
@@ -51,12 +52,7 @@ final class CorpusCommand implements Callable<Integer> {
             if (holds.size() >= Relation.values().length - 1) {
               corpus.put(
                   graph,
-                  new Example(
-                      String.valueOf(path.getFileName()).replace(".jar", ""),
-                      function.name(),
-                      Families.of(function),
-                      holds,
-                      graph));
+                  new Example(library, function.name(), Families.of(function), holds, graph));
             }
           }
         }

@@ -28,6 +28,10 @@ record Example(
     }
   }
 
+  Example inOwnFamily() {
+    return new Example(library, name, name, holds, graph);
+  }
+
   String toJson() {
     return JSON.valueToTree(this).toString();
   }

@@ -41,11 +41,9 @@ final class Families {
   static String of(NumericFunction function) {
     String owner = function.code().owner().name;
     String method = function.code().method().name.toLowerCase(Locale.ROOT);
-    return Stream.of(
-            method,
-            owner
-                .substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1)
-                .toLowerCase(Locale.ROOT))
+    String simpleName =
+        owner.substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1);
+    return Stream.of(method, simpleName.toLowerCase(Locale.ROOT))
         .flatMap(name -> MEANINGS.stream().filter(meaning -> meaning.matcher(name).find()))
         .map(Pattern::pattern)
         .findFirst()

@@ -32,13 +32,8 @@ final class Flows {
         }
       }.analyze(code.owner().name, code.method());
     } catch (AnalyzerException e) {
-      throw new UsageException(
-          "the bytecode of "
-              + code.owner().name
-              + "."
-              + code.method().name
-              + " is damaged; build the jar again",
-          e);
+      String name = code.owner().name + "." + code.method().name;
+      throw new UsageException("the bytecode of " + name + " is damaged; build the jar again", e);
     }
   }
 
@@ -108,14 +103,12 @@ final class Flows {
     }
 
     private void note(AbstractInsnNode instruction, List<? extends SourceValue> values) {
-      values.forEach(
-          value ->
-              value.insns.forEach(
-                  source ->
-                      reads
-                          .computeIfAbsent(
-                              instructions.indexOf(instruction), key -> new TreeSet<>())
-                          .add(instructions.indexOf(source))));
+      int place = instructions.indexOf(instruction);
+      for (SourceValue value : values) {
+        for (AbstractInsnNode source : value.insns) {
+          reads.computeIfAbsent(place, key -> new TreeSet<>()).add(instructions.indexOf(source));
+        }
+      }
     }
   }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -47,39 +48,39 @@ final class GraphBuilder {
     Map<Integer, Span> spans = new TreeMap<>();
     List<Integer> returns = new ArrayList<>();
     for (int i = 0; i < instructions.size(); i++) {
-      int place = i;
-      Operations.label(instructions.get(i))
-          .ifPresent(
-              label -> {
-                Optional<Jar.Code> callee =
-                    instructions.get(place) instanceof MethodInsnNode call
-                            && PASSES_ARRAY.matcher(call.desc).matches()
-                            && depth < DEEPEST
-                            && labels.size() < MOST_INLINED_NODES
-                        ? jar.body(call.owner, call.name, call.desc)
-                        : Optional.empty();
-                Span span = callee.map(body -> add(body, depth + 1)).orElseGet(() -> node(label));
-                spans.put(place, span);
-                returns.addAll(label.equals(Operations.RETURN) ? span.exits() : List.of());
-              });
+      AbstractInsnNode instruction = instructions.get(i);
+      String label = Operations.label(instruction).orElse(null);
+      if (label != null) {
+        Span span = inlined(instruction, depth).orElseGet(() -> node(label));
+        spans.put(i, span);
+        returns.addAll(label.equals(Operations.RETURN) ? span.exits() : List.of());
+      }
     }
     Flows flows = new Flows(code);
     spans.forEach(
         (place, span) -> {
-          flows
-              .after(place, spans::containsKey)
-              .forEach(
-                  later -> join(span.exits(), requireNonNull(spans.get(later)).entries(), flow));
-          flows
-              .sources(place, spans::containsKey)
-              .forEach(
-                  source -> join(requireNonNull(spans.get(source)).exits(), span.entries(), data));
+          for (int later : flows.after(place, spans::containsKey)) {
+            join(span.exits(), requireNonNull(spans.get(later)).entries(), flow);
+          }
+          for (int source : flows.sources(place, spans::containsKey)) {
+            join(requireNonNull(spans.get(source)).exits(), span.entries(), data);
+          }
         });
     return new Span(
         flows.first(spans::containsKey).stream()
             .flatMap(first -> requireNonNull(spans.get(first)).entries().stream())
             .toList(),
         returns);
+  }
+
+  /** Adds the body of a call that passes an array on, while the graph is small enough. */
+  private Optional<Span> inlined(AbstractInsnNode instruction, int depth) {
+    return instruction instanceof MethodInsnNode call
+            && PASSES_ARRAY.matcher(call.desc).matches()
+            && depth < DEEPEST
+            && labels.size() < MOST_INLINED_NODES
+        ? jar.body(call.owner, call.name, call.desc).map(body -> add(body, depth + 1))
+        : Optional.empty();
   }
 
   private Span node(String label) {

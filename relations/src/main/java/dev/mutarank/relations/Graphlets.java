@@ -44,13 +44,13 @@ record Graphlets(Map<String, List<Placed>> byShape) {
                     Collectors.groupingBy(
                         order -> shape(order, graph, edges), TreeMap::new, Collectors.toList()))
                 .firstEntry();
+        List<List<String>> labels =
+            canonical.getValue().stream()
+                .map(order -> order.stream().map(graph.labels()::get).toList())
+                .toList();
         byShape
             .computeIfAbsent(canonical.getKey(), shape -> new ArrayList<>())
-            .add(
-                new Placed(
-                    canonical.getValue().stream()
-                        .map(order -> order.stream().map(graph.labels()::get).toList())
-                        .toList()));
+            .add(new Placed(labels));
       }
     }
     return new Graphlets(byShape);

@@ -61,18 +61,8 @@ record Learner(List<double[][]> kernels, List<Example> corpus, Relation relation
 
   /** With {@code byFamily}, related functions share a fold. */
   Quality quality(long seed, boolean byFamily) {
-    Learner judged =
-        byFamily
-            ? this
-            : new Learner(
-                kernels,
-                corpus.stream()
-                    .map(
-                        one ->
-                            new Example(
-                                one.library(), one.name(), one.name(), one.holds(), one.graph()))
-                    .toList(),
-                relation);
+    List<Example> apart = corpus.stream().map(Example::inOwnFamily).toList();
+    Learner judged = byFamily ? this : new Learner(kernels, apart, relation);
     return judged.crossValidate(rows(), judged::fit, OUTER_FOLDS, seed);
   }
 

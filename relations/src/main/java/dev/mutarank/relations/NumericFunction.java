@@ -28,14 +28,12 @@ record NumericFunction(Jar.Code code) {
                             one.name.equals("<init>")
                                 && one.desc.equals("()V")
                                 && has(one.access, Opcodes.ACC_PUBLIC)));
-    return Optional.of(new NumericFunction(code))
-        .filter(
-            any ->
-                callable
-                    && SHAPE.matcher(code.method().desc).matches()
-                    && code.method().instructions.size() > 0
-                    && has(code.owner().access & code.method().access, Opcodes.ACC_PUBLIC)
-                    && !has(code.method().access, Opcodes.ACC_SYNTHETIC));
+    boolean numeric =
+        SHAPE.matcher(code.method().desc).matches()
+            && code.method().instructions.size() > 0
+            && has(code.owner().access & code.method().access, Opcodes.ACC_PUBLIC)
+            && !has(code.method().access, Opcodes.ACC_SYNTHETIC);
+    return callable && numeric ? Optional.of(new NumericFunction(code)) : Optional.empty();
   }
 
   String name() {
@@ -68,11 +66,8 @@ record NumericFunction(Jar.Code code) {
             code.method().name, Collections.nCopies(arrays(), array).toArray(Class<?>[]::new));
     Object receiver =
         has(code.method().access, Opcodes.ACC_STATIC) ? null : owner.getConstructor().newInstance();
-    return ((Number)
-            method.invoke(
-                receiver,
-                values.stream().map(one -> copy(one, array.getComponentType())).toArray()))
-        .doubleValue();
+    Object[] copies = values.stream().map(one -> copy(one, array.getComponentType())).toArray();
+    return ((Number) method.invoke(receiver, copies)).doubleValue();
   }
 
   private String className() {

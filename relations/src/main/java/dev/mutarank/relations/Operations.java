@@ -16,35 +16,41 @@ final class Operations {
   static final String RETURN = "return";
 
   private static final List<String> ARITHMETIC = List.of("add", "sub", "mul", "div", "rem", "neg");
-  private static final List<String> COMPARISONS =
-      List.of("equal", "equal", "less", "less", "greater", "greater");
+  private static final List<String> COMPARISONS = List.of("if.equal", "if.less", "if.greater");
   private static final Set<String> MATH =
       Set.of("abs", "min", "max", "sqrt", "pow", "exp", "log", "isNaN");
+
+  /** Consecutive opcodes, which their labels share out evenly and in order. */
+  private record Range(int first, int last, List<String> labels) {
+    String label(int code) {
+      return labels.get((code - first) * labels.size() / (last - first + 1));
+    }
+  }
+
+  private static final List<Range> RANGES =
+      List.of(
+          new Range(Opcodes.IADD, Opcodes.DNEG, ARITHMETIC),
+          new Range(Opcodes.ISHL, Opcodes.LXOR, List.of("bits")),
+          new Range(Opcodes.IFEQ, Opcodes.IFLE, COMPARISONS),
+          new Range(Opcodes.IF_ICMPEQ, Opcodes.IF_ICMPLE, COMPARISONS),
+          new Range(Opcodes.IALOAD, Opcodes.SALOAD, List.of("element")),
+          new Range(Opcodes.IASTORE, Opcodes.SASTORE, List.of("store")),
+          new Range(Opcodes.ISTORE, Opcodes.ASTORE, List.of("assign")),
+          new Range(Opcodes.IRETURN, Opcodes.RETURN, List.of(RETURN)));
 
   private Operations() {}
 
   static Optional<String> label(AbstractInsnNode instruction) {
+    if (instruction instanceof MethodInsnNode call) {
+      return Optional.of(MATH.contains(call.name) ? "math." + call.name : "call");
+    }
     int code = instruction.getOpcode();
-    return Optional.ofNullable(
-        instruction instanceof MethodInsnNode call
-            ? (MATH.contains(call.name) ? "math." + call.name : "call")
-            : code >= Opcodes.IADD && code <= Opcodes.DNEG
-                ? ARITHMETIC.get((code - Opcodes.IADD) / 4)
-                : code >= Opcodes.ISHL && code <= Opcodes.LXOR
-                    ? "bits"
-                    : code >= Opcodes.IFEQ && code <= Opcodes.IFLE
-                        ? "if." + COMPARISONS.get(code - Opcodes.IFEQ)
-                        : code >= Opcodes.IF_ICMPEQ && code <= Opcodes.IF_ICMPLE
-                            ? "if." + COMPARISONS.get(code - Opcodes.IF_ICMPEQ)
-                            : code >= Opcodes.IALOAD && code <= Opcodes.SALOAD
-                                ? "element"
-                                : code >= Opcodes.IASTORE && code <= Opcodes.SASTORE
-                                    ? "store"
-                                    : code >= Opcodes.ISTORE && code <= Opcodes.ASTORE
-                                        ? "assign"
-                                        : code >= Opcodes.IRETURN && code <= Opcodes.RETURN
-                                            ? RETURN
-                                            : other(code));
+    for (Range range : RANGES) {
+      if (code >= range.first() && code <= range.last()) {
+        return Optional.of(range.label(code));
+      }
+    }
+    return Optional.ofNullable(other(code));
   }
 
   private static @Nullable String other(int code) {

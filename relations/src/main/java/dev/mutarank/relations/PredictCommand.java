@@ -1,5 +1,6 @@
 package dev.mutarank.relations;
 
+import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,20 +16,12 @@ final class PredictCommand implements Runnable {
 
   @Override
   public void run() {
-    subjects
-        .predict()
-        .forEach(
-            (function, likely) ->
-                spec.commandLine()
-                    .getOut()
-                    .println(
-                        Relations.printable(
-                            function.name()
-                                + ": "
-                                + (likely.isEmpty()
-                                    ? "none"
-                                    : likely.stream()
-                                        .map(Relation::word)
-                                        .collect(Collectors.joining(", "))))));
+    subjects.predict().forEach(this::print);
+  }
+
+  private void print(NumericFunction function, Set<Relation> likely) {
+    String words = likely.stream().map(Relation::word).collect(Collectors.joining(", "));
+    String line = function.name() + ": " + (likely.isEmpty() ? "none" : words);
+    spec.commandLine().getOut().println(Relations.printable(line));
   }
 }

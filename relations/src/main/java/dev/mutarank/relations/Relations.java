@@ -3,7 +3,6 @@ package dev.mutarank.relations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -48,25 +47,12 @@ public final class Relations {
         .setErr(err)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(
-            Kernel.class,
-            word ->
-                Stream.of(Kernel.values())
-                    .filter(kernel -> kernel.word().equals(word))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new CommandLine.TypeConversionException(
-                                "use slice, random-walk, graphlet or node-path")))
+        .registerConverter(Kernel.class, Relations::kernel)
         .setParameterExceptionHandler(
-            (e, unused) ->
-                fail(
-                    err,
-                    e.getMessage()
-                        + "; see '"
-                        + e.getCommandLine().getCommandSpec().qualifiedName()
-                        + " --help'",
-                    BAD_INPUT))
+            (e, unused) -> {
+              String command = e.getCommandLine().getCommandSpec().qualifiedName();
+              return fail(err, e.getMessage() + "; see '" + command + " --help'", BAD_INPUT);
+            })
         .setExecutionExceptionHandler(
             (e, unused, parsed) ->
                 e instanceof UsageException
@@ -75,7 +61,16 @@ public final class Relations {
         .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
   }
 
-  /** Names in bytecode may hold anything. */
+  private static Kernel kernel(String word) {
+    for (Kernel kernel : Kernel.values()) {
+      if (kernel.word().equals(word)) {
+        return kernel;
+      }
+    }
+    throw new CommandLine.TypeConversionException("use slice, random-walk, graphlet or node-path");
+  }
+
+  /** Masks control characters, which a name in bytecode may hold. */
   static String printable(String text) {
     return text.replaceAll("\\p{Cc}", "?");
   }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,13 +36,9 @@ final class Subjects {
 
   /** Each chosen function, with the same relations. */
   Map<NumericFunction, Set<Relation>> with(Set<Relation> relations) {
-    return chosen(new Jar(path)).stream()
-        .collect(
-            Collectors.toMap(
-                function -> function,
-                function -> relations,
-                (first, same) -> first,
-                LinkedHashMap::new));
+    Map<NumericFunction, Set<Relation>> subjects = new LinkedHashMap<>();
+    chosen(new Jar(path)).forEach(function -> subjects.put(function, relations));
+    return subjects;
   }
 
   private List<NumericFunction> chosen(Jar jar) {

@@ -24,7 +24,6 @@ import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.source.FileIds;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +73,7 @@ record DeepTrial(Path file, double prepareSeconds) {
                 known -> data.classes(),
                 new BadRows(false, Progress.SILENT)),
             Progress.SILENT);
-    Path file = scratch(".bundle");
+    Path file = Scratch.temporaryFile(".bundle");
     Preparation.write(
         DeepKind.train(study, 0, compute, Progress.SILENT),
         Policy.DEFAULT,
@@ -83,13 +82,6 @@ record DeepTrial(Path file, double prepareSeconds) {
         file,
         Progress.SILENT);
     return new DeepTrial(file, (System.nanoTime() - start) / 1e9);
-  }
-
-  /** A file that goes when the benchmark ends. */
-  static Path scratch(String ending) throws IOException {
-    Path file = Files.createTempFile("benchmark", ending);
-    file.toFile().deleteOnExit();
-    return file;
   }
 
   /** The bundle stays open, since methods are fitted when they are first asked for. */

@@ -87,6 +87,6 @@ final class Fashion {
             .putInt(SIDE);
     FloatBuffer floats = bytes.asFloatBuffer();
     pictures.forEach(picture -> floats.put(picture.pixels()));
-    return Files.write(DeepTrial.scratch(".idx"), bytes.array());
+    return Files.write(Scratch.temporaryFile(".idx"), bytes.array());
   }
 }

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,10 +24,9 @@ import picocli.CommandLine.Mixin;
     name = "first-pass",
     description =
         "Measures what --first-pass saves, and what it costs in mistakes found. About 3 minutes.")
-final class FirstPassBenchmark implements Callable<Integer> {
+final class FirstPassBenchmark extends Benchmark {
   private static final List<Double> SHARES = List.of(0.0, 0.5, 0.2);
 
-  @Mixin private Places places;
   @Mixin private Fashion fashion;
 
   private final MarkdownTable table =
@@ -42,36 +40,32 @@ final class FirstPassBenchmark implements Callable<Integer> {
           "APFD");
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create()) {
-      for (String[] pair :
-          new String[][] {{"adult", "xgboost"}, {"adult", "bayes"}, {"bank", "logistic"}}) {
-        Path home = places.table(pair[0]);
-        TimedCommand.run(
-            "prepare",
-            "--model",
-            new TableTrial(home, home, pair[1]).modelFile(),
-            "--data",
-            home.resolve("train.csv.gz"),
-            "--labels",
-            home.resolve("train-labels.csv"),
-            "--out",
-            scratch.path("bundle"));
-        measure(
-            String.join(" ", pair),
-            scratch.path("bundle"),
-            home.resolve("test.csv.gz"),
-            LabelFile.read(home.resolve("test-labels.csv")).byId());
-      }
-      Path images =
-          Workload.fashion(places.fashion().resolve("cnn.onnx"), fashion, scratch.folder())
-              .bundle();
-      Map<String, String> unseen = new HashMap<>(fashion.truth());
-      unseen.keySet().removeIf(id -> Integer.parseInt(id) < 2 * Workload.LABELS);
-      measure("fashion cnn", images, fashion.test(), unseen);
+  void run(Scratch scratch) throws IOException, InterruptedException {
+    for (String[] pair :
+        new String[][] {{"adult", "xgboost"}, {"adult", "bayes"}, {"bank", "logistic"}}) {
+      Path home = places.table(pair[0]);
+      TimedCommand.run(
+          "prepare",
+          "--model",
+          new TableTrial(home, home, pair[1]).modelFile(),
+          "--data",
+          home.resolve("train.csv.gz"),
+          "--labels",
+          home.resolve("train-labels.csv"),
+          "--out",
+          scratch.path("bundle"));
+      measure(
+          String.join(" ", pair),
+          scratch.path("bundle"),
+          home.resolve("test.csv.gz"),
+          LabelFile.read(home.resolve("test-labels.csv")).byId());
     }
+    Path images =
+        Workload.fashion(places.fashion().resolve("cnn.onnx"), fashion, scratch.folder()).bundle();
+    Map<String, String> unseen = new HashMap<>(fashion.truth());
+    unseen.keySet().removeIf(id -> Integer.parseInt(id) < 2 * Workload.LABELS);
+    measure("fashion cnn", images, fashion.test(), unseen);
     places.publish("first-pass", table.toString());
-    return 0;
   }
 
   private void measure(String name, Path file, Path inputs, Map<String, String> truth) {

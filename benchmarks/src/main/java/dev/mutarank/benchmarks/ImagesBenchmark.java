@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -33,11 +32,10 @@ import picocli.CommandLine.Option;
     name = "images",
     description =
         "Rank Fashion-MNIST, clean, transformed and attacked; test the detectors; time batching. About 20 minutes.")
-final class ImagesBenchmark implements Callable<Integer> {
+final class ImagesBenchmark extends Benchmark {
   private static final List<String> PUBLISHED =
       List.of("meta-model", "variation", "flipout", "mus", "lsa", "dsa", "mcp");
 
-  @Mixin private Places places;
   @Mixin private Fashion fashion;
 
   @Option(
@@ -48,7 +46,7 @@ final class ImagesBenchmark implements Callable<Integer> {
   private Path foreign;
 
   @Override
-  public Integer call() throws IOException {
+  void run(Scratch scratch) throws IOException {
     ModelFile model = ModelFile.read(places.fashion().resolve("cnn.onnx"));
     try (Compute compute = new Compute("cpu")) {
       Function<Boolean, Function<JsonNode, Medium<?>>> medium =
@@ -96,7 +94,6 @@ final class ImagesBenchmark implements Callable<Integer> {
       detectors.row(detector("VAE", paper, byPaper, compute));
       places.publish("detectors", detectors.toString());
     }
-    return 0;
   }
 
   private static MarkdownTable ranking(List<DeepTrial.Scored> ours, List<DeepTrial.Scored> paper) {

@@ -8,7 +8,6 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,16 +16,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "learning",
     description =
         "Replays the JDK's classes through a real broker, with the ranker learning and frozen.")
-final class LearningBenchmark implements Callable<Integer> {
+final class LearningBenchmark extends Benchmark {
   private static final int SEEDS = 5;
   private static final int HALF = 1_500;
 
@@ -36,11 +33,9 @@ final class LearningBenchmark implements Callable<Integer> {
    */
   private static final Set<String> NEW_AREAS = Set.of("management", "sound", "naming");
 
-  @Mixin private Places places;
-
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    Path folder = Files.createTempDirectory("mutarank-learning");
+  void run(Scratch scratch) throws IOException, InterruptedException {
+    Path folder = scratch.folder();
     try (Compute compute = new Compute("auto");
         EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0)) {
       DemoFiles files =
@@ -60,10 +55,7 @@ final class LearningBenchmark implements Callable<Integer> {
         }
         places.publish("learning", table.toString());
       }
-    } finally {
-      org.apache.kafka.common.utils.Utils.delete(folder.toFile());
     }
-    return 0;
   }
 
   private static String[] row(

@@ -51,7 +51,7 @@ record Mail(String id, String label, String subject, String body) {
   static Path write(List<Mail> mails, Function<Mail, String> text) throws IOException {
     ObjectMapper json = new ObjectMapper();
     return Files.write(
-        DeepTrial.scratch(".jsonl"),
+        Scratch.temporaryFile(".jsonl"),
         mails.stream()
             .map(
                 mail ->

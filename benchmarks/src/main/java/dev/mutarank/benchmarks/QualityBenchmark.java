@@ -13,20 +13,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "quality",
     description =
         "Scores the default and paper recipes on Cora and CiteSeer. Takes about an hour on 2 cores.")
-final class QualityBenchmark implements Callable<Integer> {
+final class QualityBenchmark extends Benchmark {
   static final List<String> DATASETS = List.of("cora", "citeseer");
   private static final List<String> ARCHITECTURES = List.of("gat", "gcn", "graphsage", "tagcn");
   private static final List<Integer> SEEDS = List.of(0, 1, 2);
@@ -44,8 +42,6 @@ final class QualityBenchmark implements Callable<Integer> {
     PUBLISHED,
     ATTACKS
   }
-
-  @Mixin private Places places;
 
   @Option(
       names = "--parts",
@@ -66,7 +62,7 @@ final class QualityBenchmark implements Callable<Integer> {
   private boolean resume;
 
   @Override
-  public Integer call() throws IOException {
+  void run(Scratch scratch) throws IOException {
     TrialRunner runner = new TrialRunner(places, work, resume);
     for (Part part : parts) {
       switch (part) {
@@ -76,7 +72,6 @@ final class QualityBenchmark implements Callable<Integer> {
         case ATTACKS -> places.publish("attacks", attacks(runner));
       }
     }
-    return 0;
   }
 
   private static String published(TrialRunner runner) {

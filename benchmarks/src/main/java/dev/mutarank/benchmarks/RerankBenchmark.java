@@ -11,26 +11,20 @@ import dev.mutarank.streams.ranker.RankerTopic;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "rerank",
     description = "Gives 1,000,000 pending rows a new ranker, while 1,000 more arrive each second.")
-final class RerankBenchmark implements Callable<Integer> {
-
-  @Mixin private Places places;
-
+final class RerankBenchmark extends Benchmark {
   @Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int pending = 1_000_000;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create();
-        EmbeddedBroker broker = EmbeddedBroker.start(scratch.path("broker"), 0)) {
+  void run(Scratch scratch) throws IOException, InterruptedException {
+    try (EmbeddedBroker broker = EmbeddedBroker.start(scratch.path("broker"), 0)) {
       Workload workload = Workload.adult(places, scratch.folder());
       Deployment deployment = new Deployment(broker.address(), "rows", Map.of());
       try (Bundle bundle = Bundle.open(workload.bundle());
@@ -39,7 +33,6 @@ final class RerankBenchmark implements Callable<Integer> {
         places.publish("rerank", measure(deployment, bundle, workload, roles));
       }
     }
-    return 0;
   }
 
   private String measure(Deployment deployment, Bundle bundle, Workload workload, LocalStream roles)

@@ -6,34 +6,26 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "rows",
     description =
         "Times prepare and rank on Adult's XGBoost model, and again at ten times the rows.")
-final class RowsBenchmark implements Callable<Integer> {
-
+final class RowsBenchmark extends Benchmark {
   private static final int RANKED = 200_000;
   private static final int TIMES = 10;
 
-  @Mixin private Places places;
-
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  void run(Scratch scratch) throws IOException, InterruptedException {
     Path adult = places.table("adult");
-    try (Scratch scratch = Scratch.create()) {
-      Path work = scratch.folder();
-      TimedCommand.run("--version");
-      Path bundle = work.resolve("adult.bundle");
-      TimedCommand prepare =
-          prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
-      places.publish("row-commands", commands(adult, prepare, bundle, work));
-    }
-    return 0;
+    Path work = scratch.folder();
+    TimedCommand.run("--version");
+    Path bundle = work.resolve("adult.bundle");
+    TimedCommand prepare =
+        prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
+    places.publish("row-commands", commands(adult, prepare, bundle, work));
   }
 
   private static TimedCommand prepare(Path adult, Path data, Path labels, Path out)

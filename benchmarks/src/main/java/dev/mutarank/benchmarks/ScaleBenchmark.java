@@ -7,6 +7,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,23 +15,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "scale",
     description =
         "Prepares and serves generated graphs of 100,000 and 1,000,000 nodes. About 12 minutes.")
-final class ScaleBenchmark implements Callable<Integer> {
+final class ScaleBenchmark extends Benchmark {
   private static final String MACHINE = "-XX:MaxRAM=16g";
-
-  @Mixin private Places places;
 
   @Option(
       names = "--nodes",
@@ -42,7 +39,7 @@ final class ScaleBenchmark implements Callable<Integer> {
   private record Answer(boolean wrong, double score, double doubt) {}
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  void run(Scratch scratch) throws IOException, InterruptedException {
     Map<String, List<String>> lines = new LinkedHashMap<>();
     BiConsumer<String, String> cell =
         (name, value) -> {
@@ -50,12 +47,12 @@ final class ScaleBenchmark implements Callable<Integer> {
           lines.computeIfAbsent(name, key -> new ArrayList<>(List.of(key))).add(value);
         };
     for (int nodes : sizes) {
-      try (Scratch scratch = Scratch.create()) {
-        SkewedGraph graph = new SkewedGraph(scratch.path("graph"), nodes);
+      try (Scratch own = new Scratch(Files.createDirectory(scratch.path("nodes-" + nodes)))) {
+        SkewedGraph graph = new SkewedGraph(own.path("graph"), nodes);
         cell.accept("Edges", "%,d".formatted((long) nodes * SkewedGraph.EDGES_PER_NODE));
         cell.accept("Largest degree", "%,d".formatted(graph.write()));
-        prepare(graph, scratch, cell);
-        serve(graph, scratch, cell);
+        prepare(graph, own, cell);
+        serve(graph, own, cell);
       }
     }
     MarkdownTable table =
@@ -64,7 +61,6 @@ final class ScaleBenchmark implements Callable<Integer> {
                 .toArray(String[]::new));
     lines.values().forEach(line -> table.row(line.toArray(String[]::new)));
     places.publish("scale", table.toString());
-    return 0;
   }
 
   private static void prepare(SkewedGraph graph, Scratch scratch, BiConsumer<String, String> cell)

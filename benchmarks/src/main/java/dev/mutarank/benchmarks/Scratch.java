@@ -11,6 +11,13 @@ record Scratch(Path folder) implements AutoCloseable {
     return new Scratch(Files.createTempDirectory("mutarank-benchmark"));
   }
 
+  /** A file outside any scratch folder, which is deleted when the process ends. */
+  static Path temporaryFile(String ending) throws IOException {
+    Path file = Files.createTempFile("benchmark", ending);
+    file.toFile().deleteOnExit();
+    return file;
+  }
+
   Path path(String name) {
     return folder.resolve(name);
   }

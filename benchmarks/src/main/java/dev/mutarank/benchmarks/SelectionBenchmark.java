@@ -41,23 +41,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "selection",
     description = "Compare every selector for each goal on Cora and CiteSeer. About 5 minutes.")
-final class SelectionBenchmark implements Callable<Integer> {
+final class SelectionBenchmark extends Benchmark {
   private static final int DRAWS = 50;
   private static final int MANY_DRAWS = 2_000;
   private static final List<Integer> SAMPLES = List.of(20, 50, 100);
   private static final int SEEDS = 5;
   private static final int FIRST_LABELS = 100;
-
-  @Mixin private Places places;
 
   @Option(
       names = "--goals",
@@ -77,7 +73,7 @@ final class SelectionBenchmark implements Callable<Integer> {
   private boolean blind;
 
   @Override
-  public Integer call() throws IOException {
+  void run(Scratch scratch) throws IOException {
     Map<Goal, Map<String, GoalCurves>> found = new EnumMap<>(Goal.class);
     goals.forEach(goal -> found.put(goal, new LinkedHashMap<>()));
     Map<String, GoalCurves> closely = new LinkedHashMap<>();
@@ -136,7 +132,6 @@ final class SelectionBenchmark implements Callable<Integer> {
     if (!closely.isEmpty()) {
       places.publish("select-accuracy-closely", table(closely).toString());
     }
-    return 0;
   }
 
   private List<Selector> selectors(Goal goal) {
@@ -179,7 +174,7 @@ final class SelectionBenchmark implements Callable<Integer> {
 
   private static Bundle prepare(NodeSubject subject, Compute compute) {
     try {
-      Path file = DeepTrial.scratch(".bundle");
+      Path file = Scratch.temporaryFile(".bundle");
       Preparation.write(
           NodePreparation.train(
               subject,

@@ -10,19 +10,17 @@ import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "sequences",
     description = "Rank Fashion-MNIST, row by row, for an LSTM and a GRU. About 6 minutes.")
-final class SequencesBenchmark implements Callable<Integer> {
-  @Mixin private Places places;
+final class SequencesBenchmark extends Benchmark {
   @Mixin private Fashion fashion;
 
   @Override
-  public Integer call() throws IOException {
+  void run(Scratch scratch) throws IOException {
     MarkdownTable table =
         new MarkdownTable(
             "Model",
@@ -66,6 +64,5 @@ final class SequencesBenchmark implements Callable<Integer> {
       }
     }
     places.publish("sequences", table.toString());
-    return 0;
   }
 }

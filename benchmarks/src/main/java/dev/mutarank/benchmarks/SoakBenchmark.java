@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
@@ -16,14 +15,13 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "soak",
     description =
         "Runs a steady flow with short retention, and watches heap, native memory and disk. 30 minutes.")
-final class SoakBenchmark implements Callable<Integer> {
+final class SoakBenchmark extends Benchmark {
   private static final int SAMPLES = 10;
   private static final int PER_SECOND = 2_000;
   private static final String KEPT = "2m";
@@ -36,66 +34,61 @@ final class SoakBenchmark implements Callable<Integer> {
           TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, "30000",
           TopicConfig.FILE_DELETE_DELAY_MS_CONFIG, "1000");
 
-  @Mixin private Places places;
-
   @Option(names = "--minutes", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int minutes = 30;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create()) {
-      Workload workload = Workload.sample(scratch.folder());
-      Traffic traffic = new Traffic(workload);
-      try (Served served =
-              Served.start(
-                  workload.bundle(),
-                  scratch.path("state"),
-                  Served.FIXED_HEAP,
-                  "--max-age",
-                  KEPT,
-                  "--replay-horizon",
-                  KEPT,
-                  "--label-horizon",
-                  KEPT);
-          Sender sender = new Sender(served.deployment(), traffic::input)) {
-        shortenRetention(served.deployment());
-        long start = System.nanoTime();
-        long span = Duration.ofMinutes(minutes).toNanos();
-        CompletableFuture<Void> sent =
-            CompletableFuture.runAsync(
-                () ->
-                    sender.pace(
-                        PER_SECOND,
-                        () -> System.nanoTime() < start + span,
-                        due -> traffic.label(sender)));
-        MarkdownTable table =
-            new MarkdownTable(
-                "Minute",
-                "Inputs",
-                "Pending",
-                "Live heap, MiB",
-                "Native, MiB",
-                "Stores on disk, MiB",
-                "Broker on disk, MiB");
-        for (int sample = 1; sample <= SAMPLES; sample++) {
-          TimeUnit.NANOSECONDS.sleep(start + sample * span / SAMPLES - System.nanoTime());
-          String[] row = {
-            String.valueOf(sample * minutes / SAMPLES),
-            "%,d".formatted(sender.sent()),
-            "%,.0f".formatted(served.metric("mutarank_queue_depth")),
-            mebibytes(served.process().liveHeap()),
-            mebibytes(served.nativeBytes()),
-            mebibytes(served.diskBytes("stores")),
-            mebibytes(served.diskBytes("broker"))
-          };
-          System.out.println(String.join(" | ", row));
-          table.row(row);
-        }
-        sent.join();
-        places.publish("soak", table.toString());
+  void run(Scratch scratch) throws IOException, InterruptedException {
+    Workload workload = Workload.sample(scratch.folder());
+    Traffic traffic = new Traffic(workload);
+    try (Served served =
+            Served.start(
+                workload.bundle(),
+                scratch.path("state"),
+                Served.FIXED_HEAP,
+                "--max-age",
+                KEPT,
+                "--replay-horizon",
+                KEPT,
+                "--label-horizon",
+                KEPT);
+        Sender sender = new Sender(served.deployment(), traffic::input)) {
+      shortenRetention(served.deployment());
+      long start = System.nanoTime();
+      long span = Duration.ofMinutes(minutes).toNanos();
+      CompletableFuture<Void> sent =
+          CompletableFuture.runAsync(
+              () ->
+                  sender.pace(
+                      PER_SECOND,
+                      () -> System.nanoTime() < start + span,
+                      due -> traffic.label(sender)));
+      MarkdownTable table =
+          new MarkdownTable(
+              "Minute",
+              "Inputs",
+              "Pending",
+              "Live heap, MiB",
+              "Native, MiB",
+              "Stores on disk, MiB",
+              "Broker on disk, MiB");
+      for (int sample = 1; sample <= SAMPLES; sample++) {
+        TimeUnit.NANOSECONDS.sleep(start + sample * span / SAMPLES - System.nanoTime());
+        String[] row = {
+          String.valueOf(sample * minutes / SAMPLES),
+          "%,d".formatted(sender.sent()),
+          "%,.0f".formatted(served.metric("mutarank_queue_depth")),
+          mebibytes(served.process().liveHeap()),
+          mebibytes(served.nativeBytes()),
+          mebibytes(served.diskBytes("stores")),
+          mebibytes(served.diskBytes("broker"))
+        };
+        System.out.println(String.join(" | ", row));
+        table.row(row);
       }
+      sent.join();
+      places.publish("soak", table.toString());
     }
-    return 0;
   }
 
   private static String mebibytes(long bytes) {

@@ -9,32 +9,27 @@ import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "speed",
     description = "Times prepare and the demo, and the tuned mutants against full-graph passes.")
-final class SpeedBenchmark implements Callable<Integer> {
+final class SpeedBenchmark extends Benchmark {
   private static final int MUTANTS_PER_NODE = 8;
   private static final int FULL_PASSES = 40;
   private static final int ROUNDS = 5;
 
-  @Mixin private Places places;
-
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  void run(Scratch scratch) throws IOException, InterruptedException {
     Path cora = places.graph("cora");
-    places.publish("commands", commands(cora));
+    places.publish("commands", commands(cora, scratch.path("cora.bundle")));
     Graph graph = GraphFiles.AS_THEY_ARE.read(cora, Progress.SILENT);
     MarkdownTable table =
         new MarkdownTable(
@@ -53,29 +48,25 @@ final class SpeedBenchmark implements Callable<Integer> {
               graph));
     }
     places.publish("verdicts", table.toString());
-    return 0;
   }
 
-  private static String commands(Path cora) throws IOException, InterruptedException {
+  private static String commands(Path cora, Path bundle) throws IOException, InterruptedException {
     TimedCommand.run("--version");
-    Path bundle = Files.createTempFile("cora", ".bundle");
+
     Map<String, TimedCommand> runs = new LinkedHashMap<>();
-    try {
-      runs.put(
-          "`prepare`, Cora's published GCN",
-          TimedCommand.run(
-              "prepare",
-              "--model",
-              cora.resolve("models/published-gcn.safetensors"),
-              "--data",
-              cora,
-              "--labels",
-              cora.resolve("train-labels.csv"),
-              "--out",
-              bundle));
-    } finally {
-      Files.delete(bundle);
-    }
+    runs.put(
+        "`prepare`, Cora's published GCN",
+        TimedCommand.run(
+            "prepare",
+            "--model",
+            cora.resolve("models/published-gcn.safetensors"),
+            "--data",
+            cora,
+            "--labels",
+            cora.resolve("train-labels.csv"),
+            "--out",
+            bundle));
+
     runs.put("`demo --exit`", TimedCommand.run("demo", "--exit", "--port", 0));
     MarkdownTable table = new MarkdownTable("Command", "Seconds", "Peak memory, GiB");
     runs.forEach(

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Spec;
     name = "stream",
     description =
         "Times each kind of input from topic to topic, beside the engine alone and a job that only copies. About 15 minutes.")
-final class StreamBenchmark implements Callable<Integer> {
+final class StreamBenchmark extends Benchmark {
   /** With how many inputs each is timed. */
   enum Sort {
     ROW(180_000),
@@ -37,7 +36,7 @@ final class StreamBenchmark implements Callable<Integer> {
   }
 
   @Spec private CommandSpec spec;
-  @Mixin private Places places;
+
   @Mixin private Fashion fashion;
 
   @Option(
@@ -56,20 +55,17 @@ final class StreamBenchmark implements Callable<Integer> {
   private Map<String, String> settings = new HashMap<>();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create()) {
-      Path folder = keep == null ? scratch.folder() : Files.createDirectories(keep);
-      if (only == null) {
-        places.publish("stream", eachInItsOwnProcess(folder));
-      } else {
-        String[] row =
-            StreamTrial.measure(
-                only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count, settings);
-        Files.write(folder.resolve(only + ".txt"), List.of(row));
-        System.out.println(String.join(" | ", row));
-      }
+  void run(Scratch scratch) throws IOException, InterruptedException {
+    Path folder = keep == null ? scratch.folder() : Files.createDirectories(keep);
+    if (only == null) {
+      places.publish("stream", eachInItsOwnProcess(folder));
+    } else {
+      String[] row =
+          StreamTrial.measure(
+              only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count, settings);
+      Files.write(folder.resolve(only + ".txt"), List.of(row));
+      System.out.println(String.join(" | ", row));
     }
-    return 0;
   }
 
   /** So that each has its own peak of memory. */

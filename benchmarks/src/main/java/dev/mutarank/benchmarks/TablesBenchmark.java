@@ -13,18 +13,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "tables",
     description =
         "Measures both recipes on the real tables: as they are, altered as in the MLPrior paper, and with few labels.")
-final class TablesBenchmark implements Callable<Integer> {
+final class TablesBenchmark extends Benchmark {
   private static final int FEW_LABELS = 300;
   private static final List<String> ALTERED_MODELS =
       List.of("logistic", "tree", "bayes", "xgboost-5");
@@ -53,8 +51,6 @@ final class TablesBenchmark implements Callable<Integer> {
           new Known("wine", "forest", .5615, Double.NaN),
           new Known("wine", "xgboost", .5568, Double.NaN));
 
-  @Mixin private Places places;
-
   @Option(
       names = "--parts",
       split = ",",
@@ -66,20 +62,17 @@ final class TablesBenchmark implements Callable<Integer> {
   private long seed;
 
   @Override
-  public Integer call() throws IOException {
-    try (Scratch scratch = Scratch.create()) {
-      Path work = scratch.folder();
-      if (parts.contains("natural")) {
-        places.publish("tables", natural());
-      }
-      if (parts.contains("few")) {
-        places.publish("tables-few", few(work));
-      }
-      if (parts.contains("altered")) {
-        places.publish("tables-altered", altered(work));
-      }
+  void run(Scratch scratch) throws IOException {
+    Path work = scratch.folder();
+    if (parts.contains("natural")) {
+      places.publish("tables", natural());
     }
-    return 0;
+    if (parts.contains("few")) {
+      places.publish("tables-few", few(work));
+    }
+    if (parts.contains("altered")) {
+      places.publish("tables-altered", altered(work));
+    }
   }
 
   private String natural() throws IOException {

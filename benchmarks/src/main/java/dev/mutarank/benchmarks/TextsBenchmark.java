@@ -17,25 +17,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "texts",
     description =
         "Rank the SpamAssassin corpus from logged predictions: whole messages, and subject lines with 300 labels. About 20 minutes.")
-final class TextsBenchmark implements Callable<Integer> {
+final class TextsBenchmark extends Benchmark {
   private static final int FEWEST_WORDS = 200;
   private static final int LONGEST = 8_000;
   private static final int LABELED = 800;
   private static final int TESTED = 800;
   private static final int FEW_LABELS = 300;
   private static final int DRAWS = 5;
-
-  @Mixin private Places places;
 
   @Option(
       names = "--corpus",
@@ -45,7 +41,7 @@ final class TextsBenchmark implements Callable<Integer> {
   private Path corpus;
 
   @Override
-  public Integer call() throws IOException {
+  void run(Scratch scratch) throws IOException {
     List<Mail> all = Mail.read(corpus);
     try (Compute compute = new Compute("cpu")) {
       TextMedium medium = new TextMedium(Optional.empty(), Optional.empty(), compute);
@@ -69,7 +65,6 @@ final class TextsBenchmark implements Callable<Integer> {
                   compute)
               .toString());
     }
-    return 0;
   }
 
   /** As in LongTest's code, the model trains on half of the labeled messages. */
@@ -157,7 +152,7 @@ final class TextsBenchmark implements Callable<Integer> {
   }
 
   private static Path write(Map<String, Prediction> logged) throws IOException {
-    Path file = DeepTrial.scratch(".csv");
+    Path file = Scratch.temporaryFile(".csv");
     CsvOutput.write(
         file,
         Stream.concat(Stream.of("id"), Mail.CLASSES.stream()).toList(),

@@ -31,8 +31,8 @@ final class Child implements AutoCloseable {
   }
 
   /** A command of the launcher, as a user would run it. */
-  static Child mutarank(String jvmOptions, Path log, Object... arguments) throws IOException {
-    return new Child(TimedCommand.words(arguments), jvmOptions, log);
+  static Child mutarank(String jvmOptions, Path log, Arguments arguments) throws IOException {
+    return new Child(arguments.command(), jvmOptions, log);
   }
 
   static String jdkTool(String name) {

@@ -66,26 +66,15 @@ final class Faults implements AutoCloseable {
 
   void start(Path bundle, int maxPending) throws IOException, InterruptedException {
     for (String name : List.of("trainer,api", "topology-1", "topology-2", "worker-1", "worker-2")) {
-      processes.put(
-          name,
-          Child.mutarank(
-              JVM,
-              scratch.path(name + ".log"),
-              "run",
-              "--bundle",
-              bundle,
-              "--roles",
-              name.replaceFirst("-\\d", ""),
-              "--state-dir",
-              scratch.path(name),
-              "--port",
-              Cluster.freePorts(HTTP_PORTS + 100 * processes.size(), 1)[0],
-              "--bootstrap-servers",
-              deployment.servers(),
-              "--prefix",
-              deployment.prefix(),
-              "--max-pending",
-              maxPending));
+      Arguments run =
+          Arguments.of("run", "--bundle", bundle)
+              .with("--roles", name.replaceFirst("-\\d", ""))
+              .with("--state-dir", scratch.path(name))
+              .with("--port", Cluster.freePorts(HTTP_PORTS + 100 * processes.size(), 1)[0])
+              .with("--bootstrap-servers", deployment.servers())
+              .with("--prefix", deployment.prefix())
+              .with("--max-pending", maxPending);
+      processes.put(name, Child.mutarank(JVM, scratch.path(name + ".log"), run));
     }
     for (Child process : processes.values()) {
       process.await("Serving");

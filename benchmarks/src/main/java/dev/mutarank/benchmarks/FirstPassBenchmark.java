@@ -44,16 +44,8 @@ final class FirstPassBenchmark extends Benchmark {
     for (String[] pair :
         new String[][] {{"adult", "xgboost"}, {"adult", "bayes"}, {"bank", "logistic"}}) {
       Path home = places.table(pair[0]);
-      TimedCommand.run(
-          "prepare",
-          "--model",
-          new TableTrial(home, home, pair[1]).modelFile(),
-          "--data",
-          home.resolve("train.csv.gz"),
-          "--labels",
-          home.resolve("train-labels.csv"),
-          "--out",
-          scratch.path("bundle"));
+      Path model = new TableTrial(home, home, pair[1]).modelFile();
+      TimedCommand.run(Arguments.prepare(model, home).with("--out", scratch.path("bundle")));
       measure(
           String.join(" ", pair),
           scratch.path("bundle"),

@@ -3,8 +3,8 @@ package dev.mutarank.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Runs {@code prepare} onto a tiny file system that only it can see, which holds an earlier bundle.
@@ -25,24 +25,11 @@ final class FullDisk {
   static List<String> violations(Scratch scratch, boolean maySkip)
       throws IOException, InterruptedException {
     Path disk = Files.createDirectory(scratch.path("disk"));
-    String said =
-        Child.output(
-            Stream.concat(
-                    Stream.of(
-                        "sh",
-                        "-c",
-                        "unshare --map-root-user --mount \"$@\"",
-                        "-",
-                        "sh",
-                        "-c",
-                        SCRIPT,
-                        "-",
-                        disk.toString()),
-                    TimedCommand.words(
-                        Stream.concat(Stream.of("prepare"), Stream.of(Workload.sampleOptions()))
-                            .toArray())
-                        .stream())
-                .toArray(String[]::new));
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of("sh", "-c", "unshare --map-root-user --mount \"$@\"", "-"));
+    command.addAll(List.of("sh", "-c", SCRIPT, "-", disk.toString()));
+    command.addAll(Workload.prepareSample().command());
+    String said = Child.output(command.toArray(String[]::new));
     if (maySkip && !said.contains(", files ")) {
       System.out.println(
           "Skipped the full disk, which needs Linux's user namespaces: " + said.strip());

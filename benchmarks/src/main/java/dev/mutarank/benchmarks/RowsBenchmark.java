@@ -21,59 +21,30 @@ final class RowsBenchmark extends Benchmark {
   void run(Scratch scratch) throws IOException, InterruptedException {
     Path adult = places.table("adult");
     Path work = scratch.folder();
-    TimedCommand.run("--version");
+    Path model = adult.resolve("models/xgboost.ubj");
     Path bundle = work.resolve("adult.bundle");
-    TimedCommand prepare =
-        prepare(adult, adult.resolve("train.csv.gz"), adult.resolve("train-labels.csv"), bundle);
-    places.publish("row-commands", commands(adult, prepare, bundle, work));
-  }
-
-  private static TimedCommand prepare(Path adult, Path data, Path labels, Path out)
-      throws IOException, InterruptedException {
-    return TimedCommand.run(
-        "prepare",
-        "--model",
-        adult.resolve("models/xgboost.ubj"),
-        "--data",
-        data,
-        "--labels",
-        labels,
-        "--out",
-        out);
-  }
-
-  private static String commands(Path adult, TimedCommand prepare, Path bundle, Path work)
-      throws IOException, InterruptedException {
-    MarkdownTable table =
-        new MarkdownTable("Command", "Rows", "Seconds", "Seconds at ten times the rows", "Ratio");
+    TimedCommand.run(Arguments.of("--version"));
+    TimedCommand small = TimedCommand.run(Arguments.prepare(model, adult).with("--out", bundle));
     int training = repeat(adult.resolve("train.csv.gz"), -1, work.resolve("train.csv"));
     repeat(adult.resolve("train-labels.csv"), -1, work.resolve("labels.csv"));
-    row(
-        table,
-        "`prepare`",
-        training / TIMES,
-        prepare,
-        prepare(
-            adult,
-            work.resolve("train.csv"),
-            work.resolve("labels.csv"),
-            work.resolve("large.bundle")));
+    TimedCommand large =
+        TimedCommand.run(
+            Arguments.prepare(model, work.resolve("train.csv"), work.resolve("labels.csv"))
+                .with("--out", work.resolve("large.bundle")));
+    Arguments rank =
+        Arguments.of("rank", "--bundle", bundle)
+            .with("--inputs", work.resolve("test.csv"))
+            .with("--out", work.resolve("ranked.csv"));
     List<TimedCommand> ranks = new ArrayList<>();
     for (int rows : List.of(RANKED, TIMES * RANKED)) {
       repeat(adult.resolve("test.csv.gz"), rows, work.resolve("test.csv"));
-      ranks.add(
-          TimedCommand.runWith(
-              "-Xmx1g",
-              "rank",
-              "--bundle",
-              bundle,
-              "--inputs",
-              work.resolve("test.csv"),
-              "--out",
-              work.resolve("ranked.csv")));
+      ranks.add(TimedCommand.runWith("-Xmx1g", rank));
     }
+    MarkdownTable table =
+        new MarkdownTable("Command", "Rows", "Seconds", "Seconds at ten times the rows", "Ratio");
+    row(table, "`prepare`", training / TIMES, small, large);
     row(table, "`rank`, in a 1 GiB heap", RANKED, ranks.get(0), ranks.get(1));
-    return table.toString();
+    places.publish("row-commands", table.toString());
   }
 
   private static void row(

@@ -65,18 +65,11 @@ final class ScaleBenchmark extends Benchmark {
 
   private static void prepare(SkewedGraph graph, Scratch scratch, BiConsumer<String, String> cell)
       throws IOException, InterruptedException {
-    List<Object> command =
-        Stream.concat(
-                Stream.of("prepare", "--out", scratch.path("bundle")), Stream.of(graph.options()))
-            .toList();
-    try (Child dry =
-        Child.mutarank(
-            MACHINE,
-            scratch.path("dry.log"),
-            Stream.concat(command.stream(), Stream.of("--dry-run")).toArray())) {
+    Arguments command = graph.prepare().with("--out", scratch.path("bundle"));
+    try (Child dry = Child.mutarank(MACHINE, scratch.path("dry.log"), command.with("--dry-run"))) {
       cell.accept("`prepare --dry-run` says", dry.await("should take (.*) of memory").group(1));
     }
-    TimedCommand prepare = TimedCommand.runWith(MACHINE, command.toArray());
+    TimedCommand prepare = TimedCommand.runWith(MACHINE, command);
     cell.accept(
         "`prepare` takes",
         "%.0f s and %.1f GiB".formatted(prepare.seconds(), prepare.peakBytes() / Memory.GIB));

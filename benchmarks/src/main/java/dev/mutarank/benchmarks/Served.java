@@ -9,7 +9,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.MatchResult;
-import java.util.stream.Stream;
 
 /** A {@code mutarank run} process with every role and its embedded broker. */
 record Served(Child process, Deployment deployment, String url, Path state)
@@ -21,23 +20,12 @@ record Served(Child process, Deployment deployment, String url, Path state)
 
   static Served start(Path bundle, Path state, String jvmOptions, Object... options)
       throws IOException, InterruptedException {
+    Arguments run =
+        Arguments.of("run", "--bundle", bundle, "--state-dir", state)
+            .with("--port", 0, "--broker-port", 0)
+            .with(options);
     Child process =
-        Child.mutarank(
-            jvmOptions,
-            state.resolveSibling(state.getFileName() + ".log"),
-            Stream.concat(
-                    Stream.of(
-                        "run",
-                        "--bundle",
-                        bundle,
-                        "--state-dir",
-                        state,
-                        "--port",
-                        0,
-                        "--broker-port",
-                        0),
-                    Stream.of(options))
-                .toArray());
+        Child.mutarank(jvmOptions, state.resolveSibling(state.getFileName() + ".log"), run);
     try {
       MatchResult addresses = process.await("Kafka: (\\S+)\\. HTTP: (\\S+)\\. ");
       return new Served(

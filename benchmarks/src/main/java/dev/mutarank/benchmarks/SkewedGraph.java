@@ -62,16 +62,9 @@ record SkewedGraph(Path folder, int nodes) {
         .orElseThrow();
   }
 
-  /** What {@code prepare} needs to be told. */
-  Object[] options() {
-    return new Object[] {
-      "--model",
-      folder.resolve("model.safetensors"),
-      "--data",
-      folder,
-      "--labels",
-      folder.resolve("labels.csv")
-    };
+  Arguments prepare() {
+    return Arguments.prepare(
+        folder.resolve("model.safetensors"), folder, folder.resolve("labels.csv"));
   }
 
   int unlabeledCount() {

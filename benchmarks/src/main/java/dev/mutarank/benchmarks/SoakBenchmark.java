@@ -41,17 +41,9 @@ final class SoakBenchmark extends Benchmark {
   void run(Scratch scratch) throws IOException, InterruptedException {
     Workload workload = Workload.sample(scratch.folder());
     Traffic traffic = new Traffic(workload);
+    Object[] options = {"--max-age", KEPT, "--replay-horizon", KEPT, "--label-horizon", KEPT};
     try (Served served =
-            Served.start(
-                workload.bundle(),
-                scratch.path("state"),
-                Served.FIXED_HEAP,
-                "--max-age",
-                KEPT,
-                "--replay-horizon",
-                KEPT,
-                "--label-horizon",
-                KEPT);
+            Served.start(workload.bundle(), scratch.path("state"), Served.FIXED_HEAP, options);
         Sender sender = new Sender(served.deployment(), traffic::input)) {
       shortenRetention(served.deployment());
       long start = System.nanoTime();

@@ -51,32 +51,21 @@ final class SpeedBenchmark extends Benchmark {
   }
 
   private static String commands(Path cora, Path bundle) throws IOException, InterruptedException {
-    TimedCommand.run("--version");
+    TimedCommand.run(Arguments.of("--version"));
+    Path model = cora.resolve("models/published-gcn.safetensors");
+    Arguments prepare = Arguments.prepare(model, cora, cora.resolve("train-labels.csv"));
 
     Map<String, TimedCommand> runs = new LinkedHashMap<>();
-    runs.put(
-        "`prepare`, Cora's published GCN",
-        TimedCommand.run(
-            "prepare",
-            "--model",
-            cora.resolve("models/published-gcn.safetensors"),
-            "--data",
-            cora,
-            "--labels",
-            cora.resolve("train-labels.csv"),
-            "--out",
-            bundle));
+    runs.put("`prepare`, Cora's published GCN", TimedCommand.run(prepare.with("--out", bundle)));
 
-    runs.put("`demo --exit`", TimedCommand.run("demo", "--exit", "--port", 0));
+    runs.put("`demo --exit`", TimedCommand.run(Arguments.of("demo", "--exit", "--port", 0)));
     MarkdownTable table = new MarkdownTable("Command", "Seconds", "Peak memory, GiB");
     runs.forEach(
         (name, run) ->
             table.row(
                 name,
                 "%.0f".formatted(run.seconds()),
-                run.peakBytes() == 0
-                    ? ""
-                    : "%.1f".formatted(run.peakBytes() / (double) (1 << 30))));
+                run.peakBytes() == 0 ? "" : "%.1f".formatted(run.peakBytes() / Memory.GIB)));
     return table.toString();
   }
 

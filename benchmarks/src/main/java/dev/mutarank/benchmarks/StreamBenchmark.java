@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,17 +70,13 @@ final class StreamBenchmark extends Benchmark {
   /** So that each has its own peak of memory. */
   private String eachInItsOwnProcess(Path folder) throws IOException, InterruptedException {
     MarkdownTable table = new MarkdownTable(StreamTrial.COLUMNS);
+    List<String> given = spec.root().commandLine().getParseResult().originalArgs();
     for (Sort sort : Sort.values()) {
       workload(sort, folder);
+      Arguments one = Arguments.of("benchmark").with(given.toArray()).with("--only", sort);
       TimedCommand.runWith(
           sort == Sort.NODE ? "-Xms4g -Xmx4g" : "",
-          Stream.of(
-                  Stream.of("benchmark"),
-                  spec.root().commandLine().getParseResult().originalArgs().stream(),
-                  Stream.of("--only", sort),
-                  keep == null ? Stream.of("--keep", folder) : Stream.empty())
-              .flatMap(words -> words)
-              .toArray());
+          keep == null ? one.with("--keep", folder) : one);
       table.row(Files.readAllLines(folder.resolve(sort + ".txt")).toArray(String[]::new));
     }
     return table.toString();

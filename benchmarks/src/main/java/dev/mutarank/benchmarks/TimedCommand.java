@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * A command run through the launcher, as a user would run it.
@@ -17,13 +16,13 @@ record TimedCommand(double seconds, long peakBytes) {
   /** The JVM sizes itself as on a machine with 2 cores and 4 GiB. */
   private static final String SMALL_MACHINE = "-XX:ActiveProcessorCount=2 -XX:MaxRAM=4g";
 
-  static TimedCommand run(Object... arguments) throws IOException, InterruptedException {
+  static TimedCommand run(Arguments arguments) throws IOException, InterruptedException {
     return runWith("", arguments);
   }
 
-  static TimedCommand runWith(String jvmOptions, Object... arguments)
+  static TimedCommand runWith(String jvmOptions, Arguments arguments)
       throws IOException, InterruptedException {
-    List<String> command = words(arguments);
+    List<String> command = arguments.command();
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     builder
         .environment()
@@ -39,11 +38,5 @@ record TimedCommand(double seconds, long peakBytes) {
           String.join(" ", command) + " failed with exit code " + process.exitValue());
     }
     return new TimedCommand((System.nanoTime() - start) / 1e9, peak);
-  }
-
-  static List<String> words(Object... arguments) {
-    return Stream.concat(Stream.of(Places.ROOT.resolve("mutarank")), Stream.of(arguments))
-        .map(String::valueOf)
-        .toList();
   }
 }

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A bundle, and as many different inputs for it as are asked for. */
 record Workload(Path bundle, IntFunction<Input> inputs) {
@@ -28,33 +27,20 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
   /** The tests' made-up table, which needs no data folder. */
   static Workload sample(Path folder) throws IOException, InterruptedException {
     return new Workload(
-        prepare(folder, "sample", sampleOptions()),
+        prepare(folder, "sample", prepareSample()),
         rows(SAMPLES.resolve("rows.csv"), "balance", 37));
   }
 
-  static Object[] sampleOptions() {
-    return new Object[] {
-      "--model",
-      SAMPLES.resolve("binary.json"),
-      "--data",
-      SAMPLES.resolve("rows.csv"),
-      "--ignore-columns",
-      "grade"
-    };
+  static Arguments prepareSample() {
+    return Arguments.of("prepare", "--model", SAMPLES.resolve("binary.json"))
+        .with("--data", SAMPLES.resolve("rows.csv"))
+        .with("--ignore-columns", "grade");
   }
 
   static Workload adult(Places places, Path folder) throws IOException, InterruptedException {
     Path adult = places.table("adult");
     return new Workload(
-        prepare(
-            folder,
-            "adult",
-            "--model",
-            adult.resolve("models/xgboost.ubj"),
-            "--data",
-            adult.resolve("train.csv.gz"),
-            "--labels",
-            adult.resolve("train-labels.csv")),
+        prepare(folder, "adult", Arguments.prepare(adult.resolve("models/xgboost.ubj"), adult)),
         rows(adult.resolve("test.csv.gz"), "fnlwgt", 7_000));
   }
 
@@ -63,7 +49,7 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
     if (!Files.exists(graph.folder())) {
       graph.write();
     }
-    return new Workload(prepare(folder, "nodes", graph.options()), graph::unlabeled);
+    return new Workload(prepare(folder, "nodes", graph.prepare()), graph::unlabeled);
   }
 
   /**
@@ -79,16 +65,8 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
         IntStream.range(0, LABELS)
             .mapToObj(String::valueOf)
             .map(id -> List.of(id, truth.getOrDefault(id, ""))));
-    Path file =
-        prepare(
-            folder,
-            model.getFileName().toString(),
-            "--model",
-            model,
-            "--data",
-            fashion.test(),
-            "--labels",
-            labels);
+    Arguments command = Arguments.prepare(model, fashion.test(), labels);
+    Path file = prepare(folder, model.getFileName().toString(), command);
     List<Input> all = new ArrayList<>();
     try (Bundle bundle = Bundle.open(file)) {
       bundle.forEachInput(
@@ -126,7 +104,8 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
         IntStream.range(-400, 0)
             .mapToObj(i -> List.of("t" + i, label.apply(i % 7 == 0 ? i + 1 : i))));
     return new Workload(
-        prepare(folder, "texts", "--data", data, "--predictions", predictions),
+        prepare(
+            folder, "texts", Arguments.of("prepare", "--data", data, "--predictions", predictions)),
         i ->
             new Input(
                 String.valueOf(i),
@@ -135,12 +114,11 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
   }
 
   /** A bundle that the folder already has is used again. */
-  private static Path prepare(Path folder, String name, Object... options)
+  private static Path prepare(Path folder, String name, Arguments command)
       throws IOException, InterruptedException {
     Path bundle = folder.resolve(name + ".bundle");
     if (!Files.exists(bundle)) {
-      TimedCommand.run(
-          Stream.concat(Stream.of("prepare", "--out", bundle), Stream.of(options)).toArray());
+      TimedCommand.run(command.with("--out", bundle));
     }
     return bundle;
   }
@@ -153,14 +131,10 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
     TableFiles.Table file = TableFiles.AS_THEY_ARE.open(table, List.of());
     List<String> rests = new ArrayList<>();
     file.forEach((id, row) -> rests.add(file.fields(row).without(column).toString().substring(1)));
-    return i ->
-        new Input(
-            String.valueOf(i),
-            "{\""
-                + column
-                + "\":"
-                + (20_000 + (long) step * (i / rests.size()))
-                + ","
-                + rests.get(i % rests.size()));
+    return i -> {
+      long value = 20_000 + (long) step * (i / rests.size());
+      String json = "{\"" + column + "\":" + value + "," + rests.get(i % rests.size());
+      return new Input(String.valueOf(i), json);
+    };
   }
 }

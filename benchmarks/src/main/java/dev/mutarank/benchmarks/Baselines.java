@@ -5,6 +5,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Compute;
@@ -16,6 +17,7 @@ import dev.mutarank.streams.kafka.TopicSetup;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
@@ -36,6 +38,8 @@ final class Baselines {
     int threads = Runtime.getRuntime().availableProcessors();
     Scorer scorer = bundle.ranker().load(bundle.featurizer());
     Reasons reasons = new Reasons(bundle.featurizer().layout());
+    Predicate<Features> explained =
+        one -> !reasons.line(one, (float) scorer.score(one)).reason().isEmpty();
     try (Compute compute = new Compute("cpu")) {
       List<Kind<?>> kinds =
           Stream.<Kind<?>>generate(() -> bundle.kind(compute)).limit(threads).toList();
@@ -54,12 +58,7 @@ final class Baselines {
                 .mapToLong(
                     i ->
                         bundle.features(kinds.get(i), shares.get(i), Progress.SILENT).stream()
-                            .filter(
-                                one ->
-                                    !reasons
-                                        .line(one, (float) scorer.score(one))
-                                        .reason()
-                                        .isEmpty())
+                            .filter(explained)
                             .count())
                 .sum();
         best = Math.max(best, lines * 1e9 / (System.nanoTime() - start));

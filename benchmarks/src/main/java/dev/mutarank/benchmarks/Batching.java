@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Times an image bundle's mutants in batches, and with one call per mutant and input. */
@@ -48,14 +49,8 @@ final class Batching {
       List<Item<Picture>> items =
           pictures.stream()
               .map(
-                  one ->
-                      kind.decode(
-                          new Input(
-                              "",
-                              new ObjectMapper()
-                                  .createObjectNode()
-                                  .putPOJO(medium.name(), one.pixels())
-                                  .toString())))
+                  one -> new ObjectMapper().createObjectNode().putPOJO(medium.name(), one.pixels()))
+              .map(json -> kind.decode(new Input("", json.toString())))
               .toList();
       List<float[]> embeddings =
           medium.read(pictures).stream().map(Medium.Reading::embedding).toList();
@@ -76,22 +71,17 @@ final class Batching {
                   kind.layout().groups().stream()
                       .filter(Group::hasMutants)
                       .forEach(group -> kind.run(group, items)));
-      double single =
-          fastest(
-              () ->
-                  IntStream.range(0, IMAGES)
-                      .forEach(
-                          i -> {
-                            medium
-                                .changes()
-                                .forEach(
-                                    change ->
-                                        medium.outputs(
-                                            List.of(change.apply().apply(pictures.get(i)))));
-                            repeat(Study.FOLDS, network, medium.sketch(pictures.get(i)));
-                            repeat(Study.FOLDS, head, embeddings.get(i));
-                            repeat(PERTURBED, lastLayer, embeddings.get(i));
-                          }));
+      IntConsumer oneByOne =
+          i -> {
+            Picture picture = pictures.get(i);
+            medium
+                .changes()
+                .forEach(change -> medium.outputs(List.of(change.apply().apply(picture))));
+            repeat(Study.FOLDS, network, medium.sketch(picture));
+            repeat(Study.FOLDS, head, embeddings.get(i));
+            repeat(PERTURBED, lastLayer, embeddings.get(i));
+          };
+      double single = fastest(() -> IntStream.range(0, IMAGES).forEach(oneByOne));
       MarkdownTable table =
           new MarkdownTable(
               "Mutants", "Batched, images/s", "One call per mutant and image, images/s", "Ratio");
@@ -112,28 +102,19 @@ final class Batching {
   /** The first member; the others cost the same. */
   private static Stack member(Stack stack) {
     Map<String, Tensor> weights = new HashMap<>();
-    stack
-        .weights()
-        .forEach(
-            (name, weight) -> {
-              int[] shape = weight.shape().clone();
-              shape[0] /= stack.members();
-              weights.put(
-                  name,
-                  new Tensor(
-                      shape, Arrays.copyOf(weight.data(), weight.data().length / stack.members())));
-            });
+    for (Map.Entry<String, Tensor> named : stack.weights().entrySet()) {
+      int[] shape = named.getValue().shape().clone();
+      shape[0] /= stack.members();
+      float[] all = named.getValue().data();
+      weights.put(
+          named.getKey(), new Tensor(shape, Arrays.copyOf(all, all.length / stack.members())));
+    }
     return new Stack(stack.shape(), stack.scaling(), weights);
   }
 
   private static double fastest(Runnable work) {
     return IntStream.range(0, ROUNDS)
-        .mapToDouble(
-            round -> {
-              long start = System.nanoTime();
-              work.run();
-              return (System.nanoTime() - start) / 1e9;
-            })
+        .mapToDouble(round -> Timing.seconds(work))
         .min()
         .orElseThrow();
   }

@@ -2,6 +2,7 @@ package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.evaluate.Bootstrap;
 import dev.mutarank.engine.evaluate.Estimate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -15,15 +16,16 @@ final class Cells {
   static DescriptiveStatistics overSeeds(
       List<Subject> subjects, ToDoubleFunction<Trial.Result> figure) {
     return new DescriptiveStatistics(
-        IntStream.range(0, subjects.get(0).bySeed().size())
-            .mapToDouble(
-                seed ->
-                    subjects.stream()
-                        .map(subject -> subject.bySeed().get(seed))
-                        .mapToDouble(figure)
-                        .average()
-                        .orElseThrow())
-            .toArray());
+        columnMeans(
+            subjects.stream()
+                .map(subject -> subject.bySeed().stream().mapToDouble(figure).toArray())
+                .toList()));
+  }
+
+  static double[] columnMeans(List<double[]> rows) {
+    return IntStream.range(0, rows.get(0).length)
+        .mapToDouble(i -> rows.stream().mapToDouble(row -> row[i]).average().orElseThrow())
+        .toArray();
   }
 
   static String apfd(List<Subject> subjects) {
@@ -47,28 +49,19 @@ final class Cells {
 
   /** A data set's models and seeds share their test nodes, so they share each resample too. */
   static String gain(List<Subject> subjects) {
-    List<double[]> draws =
-        subjects.stream()
-            .flatMap(
-                subject ->
-                    subject.bySeed().stream()
-                        .map(
-                            result ->
-                                Bootstrap.of(
-                                        result.ranked().size(),
-                                        QualityBenchmark.DATASETS.indexOf(subject.dataset()))
-                                    .gains(result.ranked(), result.confidence())))
-            .toList();
-    double[] means =
-        IntStream.range(0, draws.get(0).length)
-            .mapToDouble(
-                draw -> draws.stream().mapToDouble(gains -> gains[draw]).average().orElseThrow())
-            .toArray();
-    Estimate gain =
-        Estimate.of(
-            overSeeds(subjects, result -> result.ranked().apfd() - result.confidence().apfd())
-                .getMean(),
-            means);
+    List<double[]> draws = new ArrayList<>();
+    for (Subject subject : subjects) {
+      int seed = QualityBenchmark.DATASETS.indexOf(subject.dataset());
+      for (Trial.Result result : subject.bySeed()) {
+        draws.add(
+            Bootstrap.of(result.ranked().size(), seed).gains(result.ranked(), result.confidence()));
+      }
+    }
+    return interval(
+        Estimate.of(overSeeds(subjects, Trial.Result::gain).getMean(), columnMeans(draws)));
+  }
+
+  static String interval(Estimate gain) {
     return "%+.4f (%+.4f to %+.4f)".formatted(gain.value(), gain.low(), gain.high());
   }
 }

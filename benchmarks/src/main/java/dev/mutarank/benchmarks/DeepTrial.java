@@ -11,7 +11,6 @@ import dev.mutarank.engine.deep.DeepParts;
 import dev.mutarank.engine.deep.Medium;
 import dev.mutarank.engine.deep.Study;
 import dev.mutarank.engine.evaluate.Bootstrap;
-import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Evaluator;
 import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.files.KnownLabels;
@@ -47,8 +46,8 @@ record DeepTrial(Path file, double prepareSeconds) {
 
     /** The paired gain of the default method over another order, with its 95% interval. */
     String gainOver(Ordering other) {
-      Estimate gain = Bootstrap.of(other.size(), 0).gain(evaluator.order(Methods.DEFAULT), other);
-      return "%+.4f (%+.4f to %+.4f)".formatted(gain.value(), gain.low(), gain.high());
+      return Cells.interval(
+          Bootstrap.of(other.size(), 0).gain(evaluator.order(Methods.DEFAULT), other));
     }
   }
 

@@ -47,11 +47,12 @@ final class Fates {
       if (joined != 1 || scored > 1 || removed > 1) {
         return Optional.empty();
       }
-      return labels.isEmpty()
-          ? Optional.of(removed == 0 ? End.QUEUED : End.EXPIRED).filter(end -> scored == 1)
-          : Optional.of(
-                  End.LABELED) // A label that came first is told again once its input has features.
-              .filter(end -> removed == 1 && labels.size() <= (scored == 0 ? 2 : 1));
+      if (labels.isEmpty()) {
+        return Optional.of(removed == 0 ? End.QUEUED : End.EXPIRED).filter(end -> scored == 1);
+      }
+      // A label that came before its input is reported again once the input has features.
+      int mostLabels = scored == 0 ? 2 : 1;
+      return Optional.of(End.LABELED).filter(end -> removed == 1 && labels.size() <= mostLabels);
     }
 
     @Override
@@ -111,15 +112,7 @@ final class Fates {
   /** The promises that were broken, given what was sent and a run without faults. */
   List<String> violations(int inputs, Map<String, String> labels, Fates calm) {
     Stream<String> lost =
-        ids(inputs)
-            .filter(
-                id ->
-                    of(id)
-                        .end()
-                        .filter(
-                            end -> (end == End.DEAD) == Traffic.isPoisonous(Integer.parseInt(id)))
-                        .isEmpty())
-            .map(id -> "input " + id + ": " + of(id));
+        ids(inputs).filter(id -> !endedAsItShould(id)).map(id -> "input " + id + ": " + of(id));
     Stream<String> unlabeled =
         labels.keySet().stream()
             .filter(id -> !Set.copyOf(of(id).labels).equals(Set.of(labels.get(id))))
@@ -133,6 +126,12 @@ final class Fates {
     return Stream.of(lost.limit(MOST_NAMED), unlabeled.limit(MOST_NAMED), moved)
         .flatMap(part -> part)
         .toList();
+  }
+
+  /** Whether an input had one end, which is the dead letters only if it was poisonous. */
+  private boolean endedAsItShould(String id) {
+    boolean poisonous = Traffic.isPoisonous(Integer.parseInt(id));
+    return of(id).end().filter(end -> (end == End.DEAD) == poisonous).isPresent();
   }
 
   private static Stream<String> ids(int inputs) {

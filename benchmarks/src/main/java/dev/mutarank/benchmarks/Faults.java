@@ -125,15 +125,11 @@ final class Faults implements AutoCloseable {
           throw new IllegalStateException(
               "output did not resume, except on the partitions " + heard);
         }
-        reader
-            .poll(Duration.ofMillis(100))
-            .forEach(
-                record -> {
-                  if (record.value() != null
-                      && Priority.decode(record.value()).admittedAt() >= since) {
-                    heard.add(record.partition());
-                  }
-                });
+        for (ConsumerRecord<String, byte[]> record : reader.poll(Duration.ofMillis(100))) {
+          if (record.value() != null && Priority.decode(record.value()).admittedAt() >= since) {
+            heard.add(record.partition());
+          }
+        }
       }
       return (System.currentTimeMillis() - since) / 1e3;
     }

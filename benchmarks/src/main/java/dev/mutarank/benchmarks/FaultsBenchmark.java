@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -85,15 +86,10 @@ final class FaultsBenchmark implements Callable<Integer> {
       rankers.publish(pinned(bundle), 0, "pinned", true);
       faults.start(file, maxPending());
       CompletableFuture<Void> struck = new CompletableFuture<>();
+      BooleanSupplier goOn =
+          () -> !struck.isCompletedExceptionally() && (!struck.isDone() || sender.sent() < fewest);
       CompletableFuture<Void> sent =
-          CompletableFuture.runAsync(
-              () ->
-                  sender.pace(
-                      isShort ? 50 : 450,
-                      () ->
-                          !struck.isCompletedExceptionally()
-                              && (!struck.isDone() || sender.sent() < fewest),
-                      due -> traffic.label(sender)));
+          sender.pace(isShort ? 50 : 450, goOn, due -> traffic.label(sender));
       try {
         strike(faults, bundle.id(), sender);
         struck.complete(null);

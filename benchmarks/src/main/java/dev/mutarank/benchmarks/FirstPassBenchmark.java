@@ -57,7 +57,7 @@ final class FirstPassBenchmark extends Benchmark {
     Map<String, String> unseen = new HashMap<>(fashion.truth());
     unseen.keySet().removeIf(id -> Integer.parseInt(id) < 2 * Workload.LABELS);
     measure("fashion cnn", images, fashion.test(), unseen);
-    places.publish("first-pass", table.toString());
+    places.publish("first-pass", table);
   }
 
   private void measure(String name, Path file, Path inputs, Map<String, String> truth) {
@@ -70,22 +70,18 @@ final class FirstPassBenchmark extends Benchmark {
                   file, (policy, classes) -> new Policy(policy.decision(), policy.costs(), share));
           Compute compute = new Compute("cpu")) {
         List<Features> features = bundle.features(selection, compute, Progress.SILENT);
-        long start = System.nanoTime();
-        bundle.forEach(selection, compute, Progress.SILENT, one -> {});
-        double seconds = (System.nanoTime() - start) / 1e9;
+        double seconds =
+            Timing.seconds(() -> bundle.forEach(selection, compute, Progress.SILENT, one -> {}));
         secondsForAll = share == 0 ? seconds : secondsForAll;
         List<Boolean> wrong =
             bundle.ranker().rank(features, bundle.featurizer()).stream()
                 .map(line -> !line.predicted().equals(truth.get(line.id())))
                 .toList();
+        long mutated = features.stream().filter(one -> one.rivalVotes() >= 0).count();
         table.row(
             name,
             share == 0 ? "none" : String.valueOf(share),
-            "%.0f%%"
-                .formatted(
-                    100.0
-                        * features.stream().filter(one -> one.rivalVotes() >= 0).count()
-                        / features.size()),
+            "%.0f%%".formatted(100.0 * mutated / features.size()),
             "%.1f×".formatted(secondsForAll / seconds),
             found(wrong, 100),
             found(wrong, 10),

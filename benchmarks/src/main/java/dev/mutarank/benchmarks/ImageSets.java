@@ -15,6 +15,7 @@ import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.papers.ImageAttack;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
@@ -61,16 +62,13 @@ final class ImageSets {
 
   TestSet transformed() throws IOException {
     SplittableRandom random = Seeds.stream(0, "transformed");
-    return withClean(
-        Stream.of(Transform.values())
-            .flatMap(
-                transform ->
-                    pictures.stream()
-                        .map(
-                            picture ->
-                                transform.apply(
-                                    picture, random.nextDouble(-1, 1), random.nextDouble(-1, 1))))
-            .toList());
+    List<Picture> changed = new ArrayList<>();
+    for (Transform transform : Transform.values()) {
+      for (Picture picture : pictures) {
+        changed.add(transform.apply(picture, random.nextDouble(-1, 1), random.nextDouble(-1, 1)));
+      }
+    }
+    return withClean(changed);
   }
 
   /**
@@ -81,29 +79,21 @@ final class ImageSets {
     List<Picture> attacked = new ArrayList<>();
     for (ImageAttack attack : ImageAttack.values()) {
       for (List<Integer> batch : Batches.of(IntStream.range(0, CLEAN).boxed().toList(), BATCH)) {
+        List<float[]> clean = batch.stream().map(i -> pictures.get(i).pixels()).toList();
+        Tensor images = Tensor.stack(clean, 1, Fashion.SIDE, Fashion.SIDE);
         Tensor truth =
-            Tensor.vector(
-                    batch.size() * CLASSES,
-                    i ->
-                        labels.get(batch.get(i / CLASSES)).equals(String.valueOf(i % CLASSES))
-                            ? 1
-                            : 0)
-                .reshape(batch.size(), CLASSES);
+            Tensor.stack(batch.stream().map(i -> oneHot(labels.get(i))).toList(), CLASSES);
         attack
-            .apply(
-                images -> Layers.logits(weights, images).squeeze(0),
-                Tensor.stack(
-                    batch.stream().map(i -> pictures.get(i).pixels()).toList(),
-                    1,
-                    Fashion.SIDE,
-                    Fashion.SIDE),
-                truth,
-                compute)
+            .apply(input -> Layers.logits(weights, input).squeeze(0), images, truth, compute)
             .rows()
             .forEach(pixels -> attacked.add(new Picture(1, Fashion.SIDE, Fashion.SIDE, pixels)));
       }
     }
     return withClean(attacked);
+  }
+
+  private static float[] oneHot(String label) {
+    return Tensor.vector(CLASSES, c -> label.equals(String.valueOf(c)) ? 1 : 0).data();
   }
 
   /** For a file of two convolutions and two linear layers, each with a weight and then a bias. */
@@ -113,13 +103,8 @@ final class ImageSets {
     List<String> layers = List.of("conv0", "conv1", "dense0", "dense1");
     Map<String, Tensor> weights = new HashMap<>();
     for (int i = 0; i < stored.size(); i++) {
-      FloatBuffer raw =
-          stored
-              .get(i)
-              .getRawData()
-              .asReadOnlyByteBuffer()
-              .order(ByteOrder.LITTLE_ENDIAN)
-              .asFloatBuffer();
+      ByteBuffer bytes = stored.get(i).getRawData().asReadOnlyByteBuffer();
+      FloatBuffer raw = bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
       Tensor tensor =
           Tensor.vector(raw.remaining(), raw::get)
               .reshape(stored.get(i).getDimsList().stream().mapToInt(Long::intValue).toArray());

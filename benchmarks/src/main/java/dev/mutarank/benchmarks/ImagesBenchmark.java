@@ -1,9 +1,7 @@
 package dev.mutarank.benchmarks;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.deep.Medium;
 import dev.mutarank.engine.deep.ModelFile;
 import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.image.ImageFormat;
@@ -15,11 +13,11 @@ import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,34 +47,18 @@ final class ImagesBenchmark extends Benchmark {
   void run(Scratch scratch) throws IOException {
     ModelFile model = ModelFile.read(places.fashion().resolve("cnn.onnx"));
     try (Compute compute = new Compute("cpu")) {
-      Function<Boolean, Function<JsonNode, Medium<?>>> medium =
-          vae ->
-              first ->
-                  ImageMedium.of(
-                      Optional.of(model),
-                      ImageFormat.Wishes.NONE,
-                      first,
-                      vae,
-                      compute,
-                      Progress.SILENT);
-      DeepTrial ours = fashion.prepare(medium.apply(false), Methods.DEFAULT, compute);
-      places.publish(
-          "batching", Batching.measure(ours.file(), fashion.testPictures(), compute).toString());
-      DeepTrial paper = fashion.prepare(medium.apply(true), "paper", compute);
+
+      DeepTrial ours = prepare(model, Methods.DEFAULT, false, compute);
+      places.publish("batching", Batching.measure(ours.file(), fashion.testPictures(), compute));
+      DeepTrial paper = prepare(model, "paper", true, compute);
       ImageSets generated = new ImageSets(fashion);
       List<ImageSets.TestSet> sets =
           List.of(
               new ImageSets.TestSet(fashion.test(), fashion.truth()),
               generated.transformed(),
               generated.attacked(model, compute));
-      List<DeepTrial.Scored> byOurs =
-          sets.stream()
-              .map(set -> ours.score(set.images(), Optional.empty(), set.truth(), compute))
-              .toList();
-      List<DeepTrial.Scored> byPaper =
-          sets.stream()
-              .map(set -> paper.score(set.images(), Optional.empty(), set.truth(), compute))
-              .toList();
+      List<DeepTrial.Scored> byOurs = score(ours, sets, compute);
+      List<DeepTrial.Scored> byPaper = score(paper, sets, compute);
       places.publish(
           "images",
           ranking(byOurs, byPaper)
@@ -90,10 +72,27 @@ final class ImagesBenchmark extends Benchmark {
               "Clean",
               "Transformed set",
               "Attacked set");
-      detectors.row(detector("Mahalanobis", ours, byOurs, compute));
-      detectors.row(detector("VAE", paper, byPaper, compute));
-      places.publish("detectors", detectors.toString());
+      detectors.row("Mahalanobis", detector(ours, byOurs, compute));
+      detectors.row("VAE", detector(paper, byPaper, compute));
+      places.publish("detectors", detectors);
     }
+  }
+
+  private DeepTrial prepare(ModelFile model, String recipe, boolean vae, Compute compute)
+      throws IOException {
+    return fashion.prepare(
+        first ->
+            ImageMedium.of(
+                Optional.of(model), ImageFormat.Wishes.NONE, first, vae, compute, Progress.SILENT),
+        recipe,
+        compute);
+  }
+
+  private static List<DeepTrial.Scored> score(
+      DeepTrial trial, List<ImageSets.TestSet> sets, Compute compute) {
+    return sets.stream()
+        .map(set -> trial.score(set.images(), Optional.empty(), set.truth(), compute))
+        .toList();
   }
 
   private static MarkdownTable ranking(List<DeepTrial.Scored> ours, List<DeepTrial.Scored> paper) {
@@ -111,37 +110,28 @@ final class ImagesBenchmark extends Benchmark {
     return table;
   }
 
-  private String[] detector(
-      String name, DeepTrial trial, List<DeepTrial.Scored> sets, Compute compute) {
+  private List<String> detector(DeepTrial trial, List<DeepTrial.Scored> sets, Compute compute) {
     Map<String, String> anyLabel =
         IntStream.range(0, sets.get(0).features().size())
             .boxed()
             .collect(Collectors.toMap(String::valueOf, i -> ""));
     List<Features> strangers = trial.score(foreign, Optional.empty(), anyLabel, compute).features();
-    int place =
-        compute
-            .own(Bundle.open(trial.file()))
-            .featurizer()
-            .names()
-            .indexOf(Group.STRANGENESS.name());
+    Bundle bundle = compute.own(Bundle.open(trial.file()));
+    int place = bundle.featurizer().names().indexOf(Group.STRANGENESS.name());
     List<Labeled> both =
         Stream.concat(
                 sets.get(0).features().stream().map(one -> new Labeled(one, one.answer(), true)),
                 strangers.stream().map(one -> new Labeled(one, -1, true)))
             .toList();
-    Function<List<Features>, String> flagged =
-        set ->
-            "%.1f%%"
-                .formatted(
-                    100.0
-                        * set.stream().filter(one -> one.values()[place] > 1).count()
-                        / set.size());
-    return Stream.concat(
-            Stream.of(
-                name,
-                "%.4f".formatted(Ordering.of(both, one -> one.values()[place]).auroc()),
-                flagged.apply(strangers)),
-            sets.stream().map(DeepTrial.Scored::features).map(flagged))
-        .toArray(String[]::new);
+    List<String> cells = new ArrayList<>();
+    cells.add("%.4f".formatted(Ordering.of(both, one -> one.values()[place]).auroc()));
+    cells.add(flagged(strangers, place));
+    sets.forEach(set -> cells.add(flagged(set.features(), place)));
+    return cells;
+  }
+
+  private static String flagged(List<Features> set, int place) {
+    long count = set.stream().filter(one -> one.values()[place] > 1).count();
+    return "%.1f%%".formatted(100.0 * count / set.size());
   }
 }

@@ -43,10 +43,7 @@ final class Latency {
       priority.skipToEnd();
       AtomicBoolean sending = new AtomicBoolean(true);
       CompletableFuture<Void> sent =
-          CompletableFuture.runAsync(
-              () ->
-                  sender.pace(
-                      perSecond, sending::get, due -> latency.dueAt.put(sender.nextId(), due)));
+          sender.pace(perSecond, sending::get, due -> latency.dueAt.put(sender.nextId(), due));
       try {
         latency.readUntil(priority, others, done);
       } finally {

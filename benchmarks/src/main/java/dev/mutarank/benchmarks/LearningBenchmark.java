@@ -53,7 +53,7 @@ final class LearningBenchmark extends Benchmark {
         for (boolean shifted : List.of(true, false)) {
           table.row(row(replay, files.truth(), shifted, broker.address(), folder));
         }
-        places.publish("learning", table.toString());
+        places.publish("learning", table);
       }
     }
   }

@@ -31,8 +31,7 @@ final class OverloadBenchmark extends Benchmark {
       long start = System.nanoTime();
       long end = start + SAMPLES * EVERY.toNanos();
       CompletableFuture<Void> sent =
-          CompletableFuture.runAsync(
-              () -> sender.pace(10 * sustained, () -> System.nanoTime() < end, due -> {}));
+          sender.pace(10 * sustained, () -> System.nanoTime() < end, due -> {});
       MarkdownTable table =
           new MarkdownTable(
               "Seconds",

@@ -45,6 +45,10 @@ final class Places {
     return folder;
   }
 
+  void publish(String name, MarkdownTable table) throws IOException {
+    publish(name, table.toString());
+  }
+
   /**
    * Prints a table, and puts it between the page's two markers of that name, or else at its end.
    */

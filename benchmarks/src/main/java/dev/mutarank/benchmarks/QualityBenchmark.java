@@ -14,8 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -137,12 +135,7 @@ final class QualityBenchmark extends Benchmark {
         List<Subject> own = subjects(runner, training, Methods.DEFAULT, labels);
         double worst =
             own.stream()
-                .mapToDouble(
-                    subject ->
-                        overSeeds(
-                                List.of(subject),
-                                result -> result.ranked().apfd() - result.confidence().apfd())
-                            .getMean())
+                .mapToDouble(subject -> overSeeds(List.of(subject), Trial.Result::gain).getMean())
                 .min()
                 .orElseThrow();
         table.row(
@@ -173,29 +166,12 @@ final class QualityBenchmark extends Benchmark {
       for (String attack : attackNames(dataset)) {
         List<Subject> own =
             subjects(
-                dataset,
-                (architecture, seed) ->
-                    runner.result(
-                        new Trial(
-                            dataset,
-                            "published-" + architecture,
-                            Methods.DEFAULT,
-                            attack,
-                            Trial.ALL_LABELS,
-                            seed)));
-        Subject theirs =
-            new Subject(
-                dataset,
-                PAPER_UNDER_ATTACK,
-                List.of(
-                    runner.result(
-                        new Trial(
-                            dataset,
-                            "published-" + PAPER_UNDER_ATTACK,
-                            PAPER,
-                            attack,
-                            Trial.ALL_LABELS,
-                            0))));
+                runner,
+                new Trial(dataset, "published", Methods.DEFAULT, attack, Trial.ALL_LABELS, 0));
+        Trial trial =
+            new Trial(
+                dataset, "published-" + PAPER_UNDER_ATTACK, PAPER, attack, Trial.ALL_LABELS, 0);
+        Subject theirs = new Subject(dataset, PAPER_UNDER_ATTACK, List.of(runner.result(trial)));
         table.row(attackRow(dataset + " " + attack, own, List.of(theirs)));
         ours.addAll(own);
         paper.add(theirs);
@@ -233,41 +209,25 @@ final class QualityBenchmark extends Benchmark {
   private static List<Subject> subjects(
       TrialRunner runner, String training, String recipe, int labels) {
     return DATASETS.stream()
-        .flatMap(
-            dataset ->
-                subjects(
-                    dataset,
-                    (architecture, seed) ->
-                        runner.result(
-                            new Trial(
-                                dataset,
-                                training + "-" + architecture,
-                                recipe,
-                                Trial.CLEAN,
-                                labels,
-                                seed)))
-                    .stream())
+        .map(dataset -> new Trial(dataset, training, recipe, Trial.CLEAN, labels, 0))
+        .flatMap(template -> subjects(runner, template).stream())
         .toList();
   }
 
-  /** Runs a seed's models one after another, so that they share mutants. */
-  private static List<Subject> subjects(
-      String dataset, BiFunction<String, Integer, Trial.Result> run) {
-    List<List<Trial.Result>> bySeed =
-        SEEDS.stream()
-            .map(
-                seed ->
-                    ARCHITECTURES.stream()
-                        .map(architecture -> run.apply(architecture, seed))
-                        .toList())
+  /**
+   * Repeats a trial for each architecture and seed. A seed's models run one after another, so that
+   * they share mutants.
+   */
+  private static List<Subject> subjects(TrialRunner runner, Trial template) {
+    List<Subject> subjects =
+        ARCHITECTURES.stream()
+            .map(architecture -> new Subject(template.dataset(), architecture, new ArrayList<>()))
             .toList();
-    return IntStream.range(0, ARCHITECTURES.size())
-        .mapToObj(
-            i ->
-                new Subject(
-                    dataset,
-                    ARCHITECTURES.get(i),
-                    bySeed.stream().map(results -> results.get(i)).toList()))
-        .toList();
+    for (int seed : SEEDS) {
+      for (Subject subject : subjects) {
+        subject.bySeed().add(runner.result(template.with(subject.variant(), seed)));
+      }
+    }
+    return subjects;
   }
 }

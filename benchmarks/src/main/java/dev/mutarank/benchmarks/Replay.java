@@ -4,6 +4,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -41,14 +42,8 @@ record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   static Replay of(Bundle bundle, Map<String, String> truth, Compute compute) {
-    return new Replay(
-        bundle,
-        truth,
-        bundle
-            .ranker()
-            .rank(
-                bundle.features(Selection.UNLABELED, compute, Progress.SILENT),
-                bundle.featurizer()));
+    List<Features> features = bundle.features(Selection.UNLABELED, compute, Progress.SILENT);
+    return new Replay(bundle, truth, bundle.ranker().rank(features, bundle.featurizer()));
   }
 
   /**

@@ -44,7 +44,7 @@ final class RowsBenchmark extends Benchmark {
         new MarkdownTable("Command", "Rows", "Seconds", "Seconds at ten times the rows", "Ratio");
     row(table, "`prepare`", training / TIMES, small, large);
     row(table, "`rank`, in a 1 GiB heap", RANKED, ranks.get(0), ranks.get(1));
-    places.publish("row-commands", table.toString());
+    places.publish("row-commands", table);
   }
 
   private static void row(

@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -44,7 +43,7 @@ final class ScaleBenchmark extends Benchmark {
     BiConsumer<String, String> cell =
         (name, value) -> {
           System.out.println(name + ": " + value);
-          lines.computeIfAbsent(name, key -> new ArrayList<>(List.of(key))).add(value);
+          lines.computeIfAbsent(name, key -> new ArrayList<>()).add(value);
         };
     for (int nodes : sizes) {
       try (Scratch own = new Scratch(Files.createDirectory(scratch.path("nodes-" + nodes)))) {
@@ -55,12 +54,9 @@ final class ScaleBenchmark extends Benchmark {
         serve(graph, own, cell);
       }
     }
-    MarkdownTable table =
-        new MarkdownTable(
-            Stream.concat(Stream.of("Nodes"), sizes.stream().map("%,d"::formatted))
-                .toArray(String[]::new));
-    lines.values().forEach(line -> table.row(line.toArray(String[]::new)));
-    places.publish("scale", table.toString());
+    MarkdownTable table = new MarkdownTable("Nodes", sizes.stream().map("%,d"::formatted).toList());
+    lines.forEach(table::row);
+    places.publish("scale", table);
   }
 
   private static void prepare(SkewedGraph graph, Scratch scratch, BiConsumer<String, String> cell)
@@ -121,12 +117,8 @@ final class ScaleBenchmark extends Benchmark {
   private static double apfd(List<Answer> answers, ToDoubleFunction<Answer> score) {
     List<Answer> order =
         answers.stream().sorted(Comparator.comparingDouble(score).reversed()).toList();
-    return 1
-        - (IntStream.range(0, order.size())
-                    .filter(i -> order.get(i).wrong())
-                    .average()
-                    .orElseThrow()
-                + 0.5)
-            / order.size();
+    double meanPlace =
+        IntStream.range(0, order.size()).filter(i -> order.get(i).wrong()).average().orElseThrow();
+    return 1 - (meanPlace + 0.5) / order.size();
   }
 }

@@ -10,7 +10,6 @@ import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.GoalStudy;
 import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.gnn.Activation;
 import dev.mutarank.engine.gnn.Examples;
 import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.PygModel;
@@ -18,6 +17,7 @@ import dev.mutarank.engine.gnn.Schedule;
 import dev.mutarank.engine.gnn.Training;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.node.NodePreparation;
 import dev.mutarank.engine.node.NodeRecipe;
 import dev.mutarank.engine.node.NodeSubject;
@@ -30,8 +30,8 @@ import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Selectors;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,7 +41,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -82,11 +81,7 @@ final class SelectionBenchmark extends Benchmark {
         Path home = places.graph(dataset);
         NodeSubject subject =
             NodeSubject.read(
-                new PygModel(
-                    home.resolve("models/converged-gcn.safetensors"),
-                    Activation.RELU,
-                    List.of(),
-                    List.of()),
+                PygModel.of(home.resolve("models/converged-gcn.safetensors")),
                 home,
                 GraphFiles.AS_THEY_ARE,
                 home.resolve("train-labels.csv"),
@@ -99,38 +94,27 @@ final class SelectionBenchmark extends Benchmark {
                 ? Optional.empty()
                 : Optional.of(study(prepare(subject, compute), test, compute));
         if (goals.contains(Goal.ACCURACY)) {
-          closely.put(
-              dataset,
-              onTestNodes
-                  .orElseThrow()
-                  .accuracy(
-                      List.of(Selectors.defaultFor(Goal.ACCURACY), Selectors.RANDOM),
-                      SAMPLES,
-                      MANY_DRAWS));
+          List<Selector> pair = List.of(Selectors.defaultFor(Goal.ACCURACY), Selectors.RANDOM);
+          closely.put(dataset, onTestNodes.orElseThrow().accuracy(pair, SAMPLES, MANY_DRAWS));
         }
-        found.forEach(
-            (goal, byData) ->
-                byData.put(
-                    dataset,
-                    switch (goal) {
-                      case MISTAKES ->
-                          onTestNodes
-                              .orElseThrow()
-                              .mistakes(
-                                  selectors(goal),
-                                  List.of(test.size() / 10, test.size() * 3 / 10),
-                                  1);
-                      case ACCURACY ->
-                          onTestNodes.orElseThrow().accuracy(selectors(goal), SAMPLES, DRAWS);
-                      case RETRAINING -> retraining(subject, blind ? Map.of() : test, compute);
-                    }));
+        List<Integer> budgets = List.of(test.size() / 10, test.size() * 3 / 10);
+        for (Goal goal : found.keySet()) {
+          GoalCurves curves =
+              switch (goal) {
+                case MISTAKES -> onTestNodes.orElseThrow().mistakes(selectors(goal), budgets, 1);
+                case ACCURACY ->
+                    onTestNodes.orElseThrow().accuracy(selectors(goal), SAMPLES, DRAWS);
+                case RETRAINING -> retraining(subject, blind ? Map.of() : test, compute);
+              };
+          requireNonNull(found.get(goal)).put(dataset, curves);
+        }
       }
     }
     for (Goal goal : goals) {
-      places.publish("select-" + goal.word(), table(requireNonNull(found.get(goal))).toString());
+      places.publish("select-" + goal.word(), table(requireNonNull(found.get(goal))));
     }
     if (!closely.isEmpty()) {
-      places.publish("select-accuracy-closely", table(closely).toString());
+      places.publish("select-accuracy-closely", table(closely));
     }
   }
 
@@ -141,7 +125,8 @@ final class SelectionBenchmark extends Benchmark {
   }
 
   /** As in the study, the model starts weak: the GCN is trained again on 100 labels. */
-  private GoalCurves retraining(NodeSubject full, Map<String, String> test, Compute compute) {
+  private GoalCurves retraining(NodeSubject full, Map<String, String> test, Compute compute)
+      throws IOException {
     SplittableRandom random = Seeds.stream(0, "first labels");
     Map<String, Integer> few = new TreeMap<>();
     Seeds.sample(List.copyOf(full.labels().keySet()), FIRST_LABELS, random)
@@ -172,24 +157,13 @@ final class SelectionBenchmark extends Benchmark {
             bundle.retraining(Selection.UNLABELED, List.of(), compute));
   }
 
-  private static Bundle prepare(NodeSubject subject, Compute compute) {
-    try {
-      Path file = Scratch.temporaryFile(".bundle");
-      Preparation.write(
-          NodePreparation.train(
-              subject,
-              NodeRecipe.named(Methods.DEFAULT),
-              Optional.empty(),
-              0,
-              compute,
-              Progress.SILENT),
-          ReferenceMode.AUTO,
-          file,
-          Progress.SILENT);
-      return compute.own(Bundle.open(file));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static Bundle prepare(NodeSubject subject, Compute compute) throws IOException {
+    Path file = Scratch.temporaryFile(".bundle");
+    NodeRecipe recipe = NodeRecipe.named(Methods.DEFAULT);
+    Trained trained =
+        NodePreparation.train(subject, recipe, Optional.empty(), 0, compute, Progress.SILENT);
+    Preparation.write(trained, ReferenceMode.AUTO, file, Progress.SILENT);
+    return compute.own(Bundle.open(file));
   }
 
   private static GoalStudy study(Bundle bundle, Map<String, String> truth, Compute compute) {
@@ -208,36 +182,20 @@ final class SelectionBenchmark extends Benchmark {
   }
 
   private static MarkdownTable table(Map<String, GoalCurves> byData) {
-    MarkdownTable table =
-        new MarkdownTable(
-            Stream.of(
-                    Stream.of("Method"),
-                    byData.entrySet().stream()
-                        .flatMap(
-                            data ->
-                                data.getValue().budgets().stream()
-                                    .map(budget -> data.getKey() + ", " + budget)),
-                    Stream.of("Mean"))
-                .flatMap(cells -> cells)
-                .toArray(String[]::new));
+    List<String> columns = new ArrayList<>();
+    byData.forEach(
+        (data, curves) -> curves.budgets().forEach(budget -> columns.add(data + ", " + budget)));
+    columns.add("Mean");
+    MarkdownTable table = new MarkdownTable("Method", columns);
     for (String method : byData.values().iterator().next().values().keySet()) {
       List<Double> values =
           byData.values().stream()
               .flatMap(curves -> requireNonNull(curves.values().get(method)).stream())
               .toList();
-      table.row(
-          Stream.of(
-                  Stream.of(method),
-                  values.stream().map("%.3f"::formatted),
-                  Stream.of(
-                      "%.4f"
-                          .formatted(
-                              values.stream()
-                                  .mapToDouble(Double::doubleValue)
-                                  .average()
-                                  .orElseThrow())))
-              .flatMap(cells -> cells)
-              .toArray(String[]::new));
+      double mean = values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+      List<String> cells = new ArrayList<>(values.stream().map("%.3f"::formatted).toList());
+      cells.add("%.4f".formatted(mean));
+      table.row(method, cells);
     }
     return table;
   }

@@ -8,6 +8,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicWriter;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -49,10 +50,14 @@ final class Sender implements AutoCloseable {
   }
 
   /**
-   * Sends at a steady rate for as long as {@code goOn} says. {@code before} gets each input's due
-   * time in nanoseconds.
+   * Sends on another thread, at a steady rate, for as long as {@code goOn} says. {@code before}
+   * gets each input's due time in nanoseconds.
    */
-  void pace(double perSecond, BooleanSupplier goOn, LongConsumer before) {
+  CompletableFuture<Void> pace(double perSecond, BooleanSupplier goOn, LongConsumer before) {
+    return CompletableFuture.runAsync(() -> sendSteadily(perSecond, goOn, before));
+  }
+
+  private void sendSteadily(double perSecond, BooleanSupplier goOn, LongConsumer before) {
     long start = System.nanoTime();
     for (long i = 0; goOn.getAsBoolean(); i++) {
       long due = start + (long) (i * 1e9 / perSecond);

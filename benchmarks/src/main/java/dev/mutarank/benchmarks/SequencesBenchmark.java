@@ -63,6 +63,6 @@ final class SequencesBenchmark extends Benchmark {
             "%,.0f".formatted(scored.perSecond()));
       }
     }
-    places.publish("sequences", table.toString());
+    places.publish("sequences", table);
   }
 }

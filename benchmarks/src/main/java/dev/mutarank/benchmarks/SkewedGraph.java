@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -80,16 +81,10 @@ record SkewedGraph(Path folder, int nodes) {
   }
 
   private static FeatureRow features(int node, SplittableRandom random) {
+    IntToDoubleFunction drawn =
+        i -> random.nextGaussian() + (i % CLASSES == node % CLASSES ? SIGNAL : 0);
     return FeatureRow.of(
-        Tensor.vector(
-                FEATURES,
-                i ->
-                    Math.rint(
-                            100
-                                * (random.nextGaussian()
-                                    + (i % CLASSES == node % CLASSES ? SIGNAL : 0)))
-                        / 100)
-            .data());
+        Tensor.vector(FEATURES, i -> Math.rint(100 * drawn.applyAsDouble(i)) / 100).data());
   }
 
   private Edges edges(SplittableRandom random) {

@@ -49,12 +49,8 @@ final class SoakBenchmark extends Benchmark {
       long start = System.nanoTime();
       long span = Duration.ofMinutes(minutes).toNanos();
       CompletableFuture<Void> sent =
-          CompletableFuture.runAsync(
-              () ->
-                  sender.pace(
-                      PER_SECOND,
-                      () -> System.nanoTime() < start + span,
-                      due -> traffic.label(sender)));
+          sender.pace(
+              PER_SECOND, () -> System.nanoTime() < start + span, due -> traffic.label(sender));
       MarkdownTable table =
           new MarkdownTable(
               "Minute",
@@ -79,7 +75,7 @@ final class SoakBenchmark extends Benchmark {
         table.row(row);
       }
       sent.join();
-      places.publish("soak", table.toString());
+      places.publish("soak", table);
     }
   }
 
@@ -90,11 +86,8 @@ final class SoakBenchmark extends Benchmark {
   private static void shortenRetention(Deployment deployment) {
     List<AlterConfigOp> changes =
         SHORT_RETENTION.entrySet().stream()
-            .map(
-                setting ->
-                    new AlterConfigOp(
-                        new ConfigEntry(setting.getKey(), setting.getValue()),
-                        AlterConfigOp.OpType.SET))
+            .map(setting -> new ConfigEntry(setting.getKey(), setting.getValue()))
+            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
             .toList();
     try (Admin admin = deployment.admin()) {
       Map<ConfigResource, Collection<AlterConfigOp>> byTopic = new HashMap<>();

@@ -10,6 +10,7 @@ import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,14 +41,10 @@ final class SpeedBenchmark extends Benchmark {
             "Feature mutants",
             "Ratio");
     for (String name : List.of("gcn", "gat", "graphsage", "tagcn")) {
-      table.row(
-          verdicts(
-              name,
-              PygModel.of(cora.resolve("models/published-" + name + ".safetensors"))
-                  .load(Progress.SILENT),
-              graph));
+      Path file = cora.resolve("models/published-" + name + ".safetensors");
+      table.row(verdicts(name, PygModel.of(file).load(Progress.SILENT), graph));
     }
-    places.publish("verdicts", table.toString());
+    places.publish("verdicts", table);
   }
 
   private static String commands(Path cora, Path bundle) throws IOException, InterruptedException {
@@ -77,17 +74,12 @@ final class SpeedBenchmark extends Benchmark {
     int nodes = graph.nodes().count();
     SplittableRandom random = new SplittableRandom(0);
     int[] all = IntStream.range(0, nodes).toArray();
-    List<Rewiring> mutants =
-        IntStream.range(0, nodes * MUTANTS_PER_NODE)
-            .mapToObj(
-                i ->
-                    new Rewiring(
-                        i % nodes,
-                        random
-                            .ints(1 + i % 4, 0, nodes)
-                            .filter(other -> other != i % nodes)
-                            .toArray()))
-            .toList();
+    List<Rewiring> mutants = new ArrayList<>();
+    for (int i = 0; i < nodes * MUTANTS_PER_NODE; i++) {
+      int node = i % nodes;
+      int[] others = random.ints(1 + i % 4, 0, nodes).filter(other -> other != node).toArray();
+      mutants.add(new Rewiring(node, others));
+    }
     float[] factors = {1.05f, 1.1f, 1.15f, 1.2f};
     double[][] rates = new double[3][ROUNDS];
     try (Compute compute = new Compute("auto");
@@ -124,8 +116,6 @@ final class SpeedBenchmark extends Benchmark {
   }
 
   private static double rate(int verdicts, Runnable work) {
-    long start = System.nanoTime();
-    work.run();
-    return verdicts * 1e9 / (System.nanoTime() - start);
+    return verdicts / Timing.seconds(work);
   }
 }

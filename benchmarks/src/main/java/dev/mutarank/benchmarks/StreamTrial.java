@@ -9,6 +9,7 @@ import dev.mutarank.streams.topology.RankingTopology;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
@@ -47,21 +48,14 @@ final class StreamTrial {
     try (Scratch scratch = Scratch.create();
         EmbeddedBroker broker = EmbeddedBroker.start(scratch.path("broker"), 0);
         Bundle bundle = Bundle.open(workload.bundle())) {
-      Figures stream =
-          stream(
-              new Deployment(broker.address(), "stream", settings),
-              bundle,
-              workload,
-              count,
-              scratch);
+      Deployment streaming = new Deployment(broker.address(), "stream", settings);
+      Figures stream = stream(streaming, bundle, workload, count, scratch);
       Deployment copying = new Deployment(broker.address(), "copy", settings);
-      double copy =
-          Baselines.copy(
-              copying,
-              RankingTopology.config(copying, new Instance("copy", scratch.path("copy"))),
-              workload,
-              (int)
-                  Math.min(MOST_COPIED, COPIED_BYTES / workload.inputs().apply(0).data().length()));
+      Properties config =
+          RankingTopology.config(copying, new Instance("copy", scratch.path("copy")));
+      long copied =
+          Math.min(MOST_COPIED, COPIED_BYTES / workload.inputs().apply(0).data().length());
+      double copy = Baselines.copy(copying, config, workload, (int) copied);
       // The encoder remembers the texts that it has met, and a graph has no more nodes to give.
       double engine =
           Baselines.engine(bundle, workload, name.equals("text") ? 10 * count : 0, count / 4);

@@ -4,8 +4,6 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.bundle.Selection;
-import dev.mutarank.engine.evaluate.Evaluator;
-import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
@@ -20,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,8 +30,6 @@ import java.util.stream.Stream;
  * @param home holds the labels and the models
  */
 record TableTrial(Path home, Path data, String model) {
-  /** The APFD of a recipe, and of the best confidence score. */
-  record Result(double apfd, double confidence, double calibrationError) {}
 
   Path modelFile() {
     return Stream.of(".onnx", ".json", ".ubj")
@@ -43,7 +40,7 @@ record TableTrial(Path home, Path data, String model) {
   }
 
   /** {@code labels} are some or all of the training labels. */
-  Result run(String recipe, Path labels, long seed) throws IOException {
+  Trial.Result run(String recipe, Path labels, long seed) throws IOException {
     Path file = Files.createTempFile("table", ".bundle");
     try (Compute compute = new Compute("cpu")) {
       TableSubject subject =
@@ -75,20 +72,14 @@ record TableTrial(Path home, Path data, String model) {
         Set.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().values()));
   }
 
-  private Result evaluate(Path file) {
+  private Trial.Result evaluate(Path file) {
     try (Bundle bundle = Bundle.open(file);
         Compute compute = new Compute("cpu")) {
       Selection test =
           new Selection(
               Optional.of(data.resolve("test.csv.gz")), GraphFiles.AS_THEY_ARE, id -> true);
-      Evaluator evaluator =
-          new Evaluator(
-              bundle,
-              bundle.features(test, compute, Progress.SILENT),
-              LabelFile.read(home.resolve("test-labels.csv")).byId());
-      Ordering own = evaluator.order(bundle.ranker().method());
-      return new Result(
-          own.apfd(), evaluator.order(evaluator.bestConfidence()).apfd(), own.calibrationError());
+      Map<String, String> truth = LabelFile.read(home.resolve("test-labels.csv")).byId();
+      return Trial.Result.of(bundle, bundle.features(test, compute, Progress.SILENT), truth);
     }
   }
 }

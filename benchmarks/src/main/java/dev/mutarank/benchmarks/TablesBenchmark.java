@@ -88,16 +88,16 @@ final class TablesBenchmark extends Benchmark {
     for (Known known : MODELS) {
       Path home = places.table(known.table());
       TableTrial trial = new TableTrial(home, home, known.model());
-      TableTrial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
-      double paper = trial.run("paper", home.resolve("train-labels.csv"), seed).apfd();
+      Trial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
+      double paper = trial.run("paper", home.resolve("train-labels.csv"), seed).ranked().apfd();
       table.row(
           known.table() + " " + known.model(),
-          ours.apfd(),
+          ours.ranked().apfd(),
           paper,
           known.published(),
-          ours.confidence(),
+          ours.confidence().apfd(),
           known.secondOpinion(),
-          ours.calibrationError());
+          ours.ranked().calibrationError());
     }
     return table.toString();
   }
@@ -114,10 +114,11 @@ final class TablesBenchmark extends Benchmark {
           List.of("id", "label"),
           Seeds.sample(all, FEW_LABELS, Seeds.stream(seed, "few")).stream()
               .map(label -> List.of(label.getKey(), label.getValue())));
-      TableTrial.Result ours =
+      Trial.Result ours =
           new TableTrial(home, home, known.model())
               .run(Methods.DEFAULT, work.resolve("few.csv"), seed);
-      table.row(known.table() + " " + known.model(), ours.apfd(), ours.confidence());
+      table.row(
+          known.table() + " " + known.model(), ours.ranked().apfd(), ours.confidence().apfd());
     }
     return table.toString();
   }
@@ -132,10 +133,10 @@ final class TablesBenchmark extends Benchmark {
       double[] sums = new double[3];
       for (String model : ALTERED_MODELS) {
         TableTrial trial = new TableTrial(home, work, model);
-        TableTrial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
-        sums[0] += ours.apfd();
-        sums[1] += trial.run("paper", home.resolve("train-labels.csv"), seed).apfd();
-        sums[2] += ours.confidence();
+        Trial.Result ours = trial.run(Methods.DEFAULT, home.resolve("train-labels.csv"), seed);
+        sums[0] += ours.ranked().apfd();
+        sums[1] += trial.run("paper", home.resolve("train-labels.csv"), seed).ranked().apfd();
+        sums[2] += ours.confidence().apfd();
       }
       table.row(set, Arrays.stream(sums).map(sum -> sum / ALTERED_MODELS.size()).toArray());
     }
@@ -146,13 +147,10 @@ final class TablesBenchmark extends Benchmark {
     TableFiles.Table table = TableFiles.AS_THEY_ARE.open(from, List.of());
     List<String> header = table.file().header();
     List<List<String>> rows = new ArrayList<>();
+    List<Integer> columns = IntStream.range(0, header.size()).boxed().toList();
     table
         .file()
-        .forEach(
-            row ->
-                rows.add(
-                    new ArrayList<>(
-                        IntStream.range(0, header.size()).mapToObj(row::text).toList())));
+        .forEach(row -> rows.add(new ArrayList<>(columns.stream().map(row::text).toList())));
     SplittableRandom random = Seeds.stream(seed, change + from.getFileName());
     switch (change) {
       case "noise" -> TableChange.addNoise(rows, table.features(), random);
@@ -179,10 +177,7 @@ final class TablesBenchmark extends Benchmark {
 
     @Override
     public String toString() {
-      double[] means =
-          IntStream.range(0, rows.get(0).length)
-              .mapToDouble(i -> rows.stream().mapToDouble(row -> row[i]).average().orElseThrow())
-              .toArray();
+      double[] means = Cells.columnMeans(rows);
       return table + "| " + String.join(" | ", cells("**Mean**", means)) + " |\n";
     }
 

@@ -11,6 +11,7 @@ import dev.mutarank.engine.net.Stack;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.TextMedium;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -57,36 +58,30 @@ enum TextModel {
     int width = rows.get(0).length;
     int classes = Mail.CLASSES.size();
     SplittableRandom random = Seeds.stream(0, name());
+    Map<String, Tensor> weights =
+        this == NETWORK
+            ? Layers.dense(1, random, width, 100, classes)
+            : Layers.dense(1, random, width, classes);
+    List<Stack.Example> examples = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      float[] row = rows.get(i);
+      examples.add(
+          new Stack.Example(unused -> row, Mail.CLASSES.indexOf(training.get(i).label()), -1));
+    }
+    Descent descent =
+        new Descent(steps, 64, this == NETWORK ? 0.005f : 0.05f, 0.1f / rows.size(), true);
     List<float[]> logs =
-        new Stack(
-                new int[] {width},
-                Scaling.NONE,
-                this == NETWORK
-                    ? Layers.dense(1, random, width, 100, classes)
-                    : Layers.dense(1, random, width, classes))
-            .train(
-                IntStream.range(0, rows.size())
-                    .mapToObj(
-                        i ->
-                            new Stack.Example(
-                                unused -> rows.get(i),
-                                Mail.CLASSES.indexOf(training.get(i).label()),
-                                -1))
-                    .toList(),
-                new Descent(steps, 64, this == NETWORK ? 0.005f : 0.05f, 0.1f / rows.size(), true),
-                random,
-                compute,
-                step -> {})
+        new Stack(new int[] {width}, Scaling.NONE, weights)
+            .train(examples, descent, random, compute, step -> {})
             .load(compute)
             .apply(read.apply(asked));
     return IntStream.range(0, asked.size())
         .boxed()
-        .collect(
-            Collectors.toMap(
-                i -> asked.get(i).id(),
-                i ->
-                    new Prediction(
-                        Outcome.largest(logs.get(i), 0, classes),
-                        Tensor.vector(classes, c -> Math.exp(logs.get(i)[c])).data())));
+        .collect(Collectors.toMap(i -> asked.get(i).id(), i -> prediction(logs.get(i), classes)));
+  }
+
+  private static Prediction prediction(float[] logs, int classes) {
+    return new Prediction(
+        Outcome.largest(logs, 0, classes), Tensor.vector(classes, c -> Math.exp(logs[c])).data());
   }
 }

@@ -45,25 +45,14 @@ final class TextsBenchmark extends Benchmark {
     List<Mail> all = Mail.read(corpus);
     try (Compute compute = new Compute("cpu")) {
       TextMedium medium = new TextMedium(Optional.empty(), Optional.empty(), compute);
-      places.publish(
-          "short-texts",
-          subjects(
-                  all.stream().filter(mail -> mail.subject().matches(".*\\w.*")).toList(),
-                  medium,
-                  compute)
-              .toString());
-      places.publish(
-          "long-texts",
-          bodies(
-                  all.stream()
-                      .filter(
-                          mail ->
-                              mail.body().length() <= LONGEST
-                                  && mail.body().split("\\s+", FEWEST_WORDS).length == FEWEST_WORDS)
-                      .toList(),
-                  medium,
-                  compute)
-              .toString());
+      List<Mail> titled = all.stream().filter(mail -> mail.subject().matches(".*\\w.*")).toList();
+      places.publish("short-texts", subjects(titled, medium, compute));
+      List<Mail> documents =
+          all.stream()
+              .filter(mail -> mail.body().length() <= LONGEST)
+              .filter(mail -> mail.body().split("\\s+", FEWEST_WORDS).length == FEWEST_WORDS)
+              .toList();
+      places.publish("long-texts", bodies(documents, medium, compute));
     }
   }
 
@@ -156,14 +145,13 @@ final class TextsBenchmark extends Benchmark {
     CsvOutput.write(
         file,
         Stream.concat(Stream.of("id"), Mail.CLASSES.stream()).toList(),
-        logged.entrySet().stream()
-            .map(
-                one ->
-                    Stream.concat(
-                            Stream.of(one.getKey()),
-                            Arrays.stream(Scores.doubles(one.getValue().probabilities()))
-                                .mapToObj(String::valueOf))
-                        .toList()));
+        logged.entrySet().stream().map(one -> cells(one.getKey(), one.getValue())));
     return file;
+  }
+
+  private static List<String> cells(String id, Prediction prediction) {
+    double[] probabilities = Scores.doubles(prediction.probabilities());
+    return Stream.concat(Stream.of(id), Arrays.stream(probabilities).mapToObj(String::valueOf))
+        .toList();
   }
 }

@@ -1,7 +1,12 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.evaluate.Evaluator;
 import dev.mutarank.engine.evaluate.Ordering;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Methods;
+import java.util.List;
+import java.util.Map;
 
 /**
  * One ranking of a data set's test nodes.
@@ -15,8 +20,23 @@ record Trial(String dataset, String model, String recipe, String attack, int lab
   static final String CLEAN = "clean";
   static final int ALL_LABELS = Integer.MAX_VALUE;
 
-  /** The recipe's order, and that of the confidence score that did best on the same nodes. */
-  record Result(Ordering ranked, Ordering confidence) {}
+  /** The recipe's order, and that of the confidence score that did best on the same inputs. */
+  record Result(Ordering ranked, Ordering confidence) {
+    static Result of(Bundle bundle, List<Features> features, Map<String, String> truth) {
+      Evaluator evaluator = new Evaluator(bundle, features, truth);
+      return new Result(
+          evaluator.order(bundle.ranker().method()), evaluator.order(evaluator.bestConfidence()));
+    }
+
+    double gain() {
+      return ranked.apfd() - confidence.apfd();
+    }
+  }
+
+  /** This trial with another seed, and with the architecture appended to its model's name. */
+  Trial with(String architecture, int otherSeed) {
+    return new Trial(dataset, model + "-" + architecture, recipe, attack, labels, otherSeed);
+  }
 
   String name() {
     return String.join(

@@ -6,7 +6,6 @@ import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.evaluate.Evaluator;
 import dev.mutarank.engine.files.AtomicFile;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.LabelFile;
@@ -107,9 +106,7 @@ final class TrialRunner {
     try (Bundle bundle = Bundle.open(file)) {
       List<Features> features =
           bundle.features(kind, truth.keySet().stream().map(Input::of).toList(), Progress.SILENT);
-      Evaluator evaluator = new Evaluator(bundle, features, truth);
-      return new Trial.Result(
-          evaluator.order(bundle.ranker().method()), evaluator.order(evaluator.bestConfidence()));
+      return Trial.Result.of(bundle, features, truth);
     }
   }
 

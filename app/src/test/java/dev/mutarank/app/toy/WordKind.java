@@ -30,9 +30,7 @@ final class WordKind extends LoadedKind<String> {
     super(NAME, CLASSES);
     this.endings = endings;
     add(MODEL, words -> words.stream().map(WordKind::model).toList());
-    add(
-        new Group("endings", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS),
-        this::mutants);
+    add(new Group("endings", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS), this::mutants);
   }
 
   static String ending(String word) {

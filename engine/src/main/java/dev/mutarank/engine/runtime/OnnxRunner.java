@@ -43,8 +43,8 @@ public final class OnnxRunner {
         given instanceof Batch.Tokens tokens
             ? tokens(tokens.ids(), name, input)
             : ((Batch.Numbers) given).values();
-    return new OnnxFeeder.Numbers(
-        Arrays.stream(tensor.shape()).asLongStream().toArray(), i -> tensor.data()[i]);
+    return new OnnxFeeder.Floats(
+        Arrays.stream(tensor.shape()).asLongStream().toArray(), tensor.data());
   }
 
   /**

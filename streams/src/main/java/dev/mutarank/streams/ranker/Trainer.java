@@ -56,6 +56,7 @@ public final class Trainer implements AutoCloseable {
 
   public Trainer(Deployment deployment, Bundle bundle, Duration promoteEvery, Progress progress) {
     this(
+        bundle.reference(),
         new Clients(
             new TopicReader(deployment, Topic.FEEDBACK),
             new RankerTopic(deployment, bundle.id()),
@@ -66,14 +67,19 @@ public final class Trainer implements AutoCloseable {
     election.subscribe(List.of(deployment.topic(Topic.RANKERS)));
   }
 
-  Trainer(Clients clients, Bundle bundle, Duration promoteEvery, Progress progress) {
+  Trainer(
+      List<Labeled> reference,
+      Clients clients,
+      Bundle bundle,
+      Duration promoteEvery,
+      Progress progress) {
     this.bundle = bundle;
     this.promoteEvery = promoteEvery;
     this.progress = progress;
     feedback = clients.feedback();
     rankers = clients.rankers();
     election = clients.election();
-    reference = bundle.reference();
+    this.reference = reference;
     labels = new FeedbackView(MOST_LABELS, this::hasOwnFeatures);
   }
 

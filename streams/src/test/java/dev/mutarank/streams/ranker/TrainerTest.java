@@ -71,6 +71,7 @@ class TrainerTest {
     election.rebalance(Set.of(topic.partition));
     trainer =
         new Trainer(
+            bundle.reference(),
             new Trainer.Clients(feedback.reader(), openRankers(), election),
             bundle,
             PROMOTE_EVERY,

@@ -139,7 +139,9 @@ public final class BatchScorer<T> extends Wrapper<BatchScorer.Item<T>, T> {
 
   private Item<T> read(ParsedInput input) {
     T decoded =
-        kind instanceof LoadedKind<T> loaded ? loaded.read(input) : kind.decode(input.toInput());
+        kind instanceof LoadedKind<T> loaded
+            ? loaded.read(input)
+            : kind.decode(input.toInput(layout.classes()));
     return new Item<>(decoded, answers.logged(input, kind));
   }
 

@@ -59,10 +59,11 @@ public final class CheckTally {
     progress.note(
         String.format(
             Locale.ROOT,
-            "Check passed: %,d of %,d inputs match %s",
+            "Check passed: %,d of %,d inputs match %s; the largest difference is %.1e",
             compared - different,
             compared,
-            file));
+            file,
+            worst));
     return worst;
   }
 }

@@ -57,6 +57,11 @@ public final class ParsedInput {
     return new Input(id, json != null ? json : fields().toString());
   }
 
+  /** The input with any prediction from a file among its fields, for a kind that decodes JSON. */
+  Input toInput(List<String> classes) {
+    return fromFile == null ? toInput() : fromFile.attachTo(toInput(), classes);
+  }
+
   /** Gives it a prediction from a file, if there is one, in place of any among its fields. */
   public ParsedInput answeredBy(@Nullable Prediction prediction) {
     fromFile = prediction;

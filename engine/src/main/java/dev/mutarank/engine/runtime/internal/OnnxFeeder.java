@@ -13,6 +13,7 @@ import dev.mutarank.engine.runtime.Ort;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,6 +33,9 @@ public final class OnnxFeeder {
   public sealed interface Values {}
 
   public record Texts(long[] shape, String[] texts) implements Values {}
+
+  /** Numbers in an array, which an input of floats takes in one copy. */
+  public record Floats(long[] shape, float[] values) implements Values {}
 
   /** Numbers, which are rounded for an input that takes whole ones. */
   public record Numbers(long[] shape, IntToDoubleFunction at) implements Values {}
@@ -85,6 +89,12 @@ public final class OnnxFeeder {
   private static OnnxTensor tensor(Values values, OnnxJavaType type) throws OrtException {
     if (values instanceof Texts texts) {
       return OnnxTensor.createTensor(Ort.environment(), texts.texts(), texts.shape());
+    }
+    if (values instanceof Floats floats) {
+      return type == OnnxJavaType.FLOAT
+          ? OnnxTensor.createTensor(
+              Ort.environment(), FloatBuffer.wrap(floats.values()), floats.shape())
+          : tensor(new Numbers(floats.shape(), i -> floats.values()[i]), type);
     }
     Numbers numbers = (Numbers) values;
     int count = Math.toIntExact(Arrays.stream(numbers.shape()).reduce(1, Math::multiplyExact));

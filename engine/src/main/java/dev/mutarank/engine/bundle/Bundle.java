@@ -15,6 +15,7 @@ import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.kind.internal.AnswerRule;
 import dev.mutarank.engine.kind.internal.BatchScorer;
 import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
@@ -205,7 +206,8 @@ public final class Bundle implements AutoCloseable {
   private <T> Map<String, float[]> embeddings(Kind<T> kind, Selection selection) {
     Map<String, float[]> byId = new HashMap<>();
     forEachInput(
-        selection, input -> byId.put(input.id(), kind.embed(List.of(kind.decode(input))).get(0)));
+        selection,
+        input -> byId.put(input.id(), Vectors.joined(kind.embed(List.of(kind.decode(input))))));
     return byId;
   }
 

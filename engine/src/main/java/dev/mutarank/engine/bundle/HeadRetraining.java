@@ -38,7 +38,7 @@ final class HeadRetraining implements Retraining {
   private final int classes;
   private final Compute compute;
 
-  /** There is at least one input, and each has an embedding. */
+  /** There is at least one input, and each has an embedding, which may be empty. */
   HeadRetraining(List<Features> inputs, Map<String, float[]> embeddings, Compute compute) {
     this.compute = compute;
     classes = inputs.get(0).probabilities().length;

@@ -1,8 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.kind.internal.BatchScorer;
-import dev.mutarank.engine.kind.internal.ParsedInput;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +17,8 @@ import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.Shard;
 import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.BatchScorer;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.table.Column;
@@ -95,17 +94,30 @@ class ReleasedSeamsTest {
   }
 
   @Test
-void aWrapperSeesThePredictionThatAFileGave() {
-  try (Compute compute = new Compute("cpu"); Bundle bundle = Bundle.open(STORED)) {
-    Input given = SampleTable.subject("logistic.onnx", SampleTable.ROWS, "label", compute).rows().values().iterator().next();
-    BatchScorer<?> scorer = BatchScorer.of(new Answering<>(bundle.kind(compute), Decision.TOP, true));
-    List<ParsedInput> logged = IntStream.range(0, 2).mapToObj(c -> new ParsedInput(given).answeredBy(Prediction.ofClass(c, 2))).toList();
+  void aWrapperSeesThePredictionThatAFileGave() {
+    try (Compute compute = new Compute("cpu");
+        Bundle bundle = Bundle.open(STORED)) {
+      Input given =
+          SampleTable.subject("logistic.onnx", SampleTable.ROWS, "label", compute)
+              .rows()
+              .values()
+              .iterator()
+              .next();
+      BatchScorer<?> scorer =
+          BatchScorer.of(new Answering<>(bundle.kind(compute), Decision.TOP, true));
+      List<ParsedInput> logged =
+          IntStream.range(0, 2)
+              .mapToObj(c -> new ParsedInput(given).answeredBy(Prediction.ofClass(c, 2)))
+              .toList();
 
-    assertThat(scorer.judge(logged, Shard.ALL)).map(one -> ((Judgement.Judged) one).outcomes().get(0).answer()).containsExactly(0, 1);
+      assertThat(scorer.judge(logged, Shard.ALL))
+          .map(one -> ((Judgement.Judged) one).outcomes().get(0).answer())
+          .containsExactly(0, 1);
+    }
   }
-}
 
-@Test void aBundleWhoseGroupsLoadInAnotherOrderIsRefused() {
+  @Test
+  void aBundleWhoseGroupsLoadInAnotherOrderIsRefused() {
     Path reordered = folder.resolve("reordered.bundle");
     try (ArchiveReader stored = ArchiveReader.open(STORED)) {
       BundleDescription was = stored.readJson(BundleDescription.PART, BundleDescription.class);

@@ -23,7 +23,7 @@ public final class Kinds {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "the bundle is for inputs of the kind %s; upgrade mutarank"
+                    "the bundle is for inputs of the kind %s; upgrade mutarank, or put the jar of that kind in lib/extra"
                         .formatted(BadInputException.quote(name))));
   }
 

@@ -1,5 +1,7 @@
 package dev.mutarank.benchmarks;
 
+import java.util.LinkedHashMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.deep.Medium;
@@ -43,20 +45,29 @@ final class Fashion {
     return folder.resolve("t10k-images-idx3-ubyte.gz");
   }
 
-  Map<String, String> truth() {
+  Path training() { return folder.resolve("train-images-idx3-ubyte.gz"); }
+
+/** The labels of the training images that the models never saw. */
+Map<String, String> heldOutLabels() {
+  Map<String, String> labels = new LinkedHashMap<>(trainingLabels().byId());
+  labels.keySet().removeIf(id -> Integer.parseInt(id) < TRAINED_ON);
+  return labels;
+}
+
+private LabelFile trainingLabels() { return LabelFile.read(folder.resolve("train-labels-idx1-ubyte.gz")); }
+
+Map<String, String> truth() {
     return LabelFile.read(folder.resolve("t10k-labels-idx1-ubyte.gz")).byId();
   }
 
   /** On all 60,000 training images, of which the last 10,000 are held out. */
   DeepTrial prepare(Function<JsonNode, Medium<?>> medium, String recipe, Compute compute)
       throws IOException {
-    LabelFile labels = LabelFile.read(folder.resolve("train-labels-idx1-ubyte.gz"));
-    Set<String> heldOut =
-        labels.byId().keySet().stream()
-            .filter(id -> Integer.parseInt(id) >= TRAINED_ON)
-            .collect(Collectors.toSet());
-    Path images = folder.resolve("train-images-idx3-ubyte.gz");
-    List<byte[]> first = new ArrayList<>();
+    LabelFile labels = trainingLabels();
+Set<String> heldOut = heldOutLabels().keySet();
+Path images = training();
+
+List<byte[]> first = new ArrayList<>();
     ArrayFile.find(images)
         .orElseThrow()
         .forEach((entry, index) -> first.addAll(index == 0 ? List.of(entry) : List.of()));

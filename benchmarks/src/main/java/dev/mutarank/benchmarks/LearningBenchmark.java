@@ -1,7 +1,22 @@
 package dev.mutarank.benchmarks;
 
-import static java.util.Objects.requireNonNull;
+import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.rank.Features;
+import java.util.function.Function;
+import dev.mutarank.engine.picture.Geometry;
+import dev.mutarank.engine.graph.GraphFiles;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import dev.mutarank.engine.files.LabelFile;
+import picocli.CommandLine.Mixin;
+import java.util.Optional;
+import dev.mutarank.engine.picture.Picture;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.bundle.Selection;
+import java.util.stream.Stream;
+import dev.mutarank.engine.files.TableFiles;
 
+import static java.util.Objects.requireNonNull;
 import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
@@ -19,87 +34,115 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
-@Command(
-    name = "learning",
-    description =
-        "Replays the JDK's classes through a real broker, with the ranker learning and frozen.")
+@Command(name = "learning", description = "Replays rows, texts, images and nodes in rounds, with the ranker learning and frozen. About 10 minutes.")
 final class LearningBenchmark extends Benchmark {
-  private static final int SEEDS = 5;
-  private static final int HALF = 1_500;
+  private static final int SEEDS = 3;
+  private static final int IMAGE_LABELS = 3_000;
 
-  /**
-   * The model and its mutants never see these areas; in a shifted replay they make a third of the
-   * second half.
-   */
-  private static final Set<String> NEW_AREAS = Set.of("management", "sound", "naming");
+  /** Trousers and bags. */
+  private static final Set<String> TURNED = Set.of("1", "8");
+
+  private static final int CORA_LABELS = 271;
+  private static final double CORA_BUDGET = 0.2;
+
+  @Mixin private Fashion fashion;
+
+  private final MarkdownTable table = new MarkdownTable("Inputs", "Labels", "Confidence", "Frozen", "Learning", "Change");
 
   @Override
   void run(Scratch scratch) throws IOException, InterruptedException {
-    Path folder = scratch.folder();
-    try (Compute compute = new Compute("auto");
-        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0)) {
-      DemoFiles files =
-          DemoFiles.create(folder.resolve("files"), NEW_AREAS, compute, Progress.SILENT);
-      try (Bundle bundle = Bundle.open(files.bundle())) {
-        Replay replay = Replay.of(bundle, files.truth(), compute);
-        MarkdownTable table =
-            new MarkdownTable(
-                "Inputs",
-                "Mistakes found, frozen",
-                "Mistakes found, learning",
-                "Change",
-                "By seed",
-                "Learning, duplicates collapsed");
-        for (boolean shifted : List.of(true, false)) {
-          table.row(row(replay, files.truth(), shifted, broker.address(), folder));
-        }
-        places.publish("learning", table);
-      }
+    try (Compute compute = new Compute("cpu")) {
+      Path adult = places.table("adult");
+      Bundle rows = prepare(Arguments.prepare(adult.resolve("models/xgboost.ubj"), adult), compute);
+      steady("Adult", rows, features(rows, adult.resolve("test.csv.gz"), Optional.empty(), compute), LabelFile.read(adult.resolve("test-labels.csv")).byId());
+      texts(compute);
+      images(compute);
+      for (String model : List.of("published-gcn", "converged-gcn")) { nodes(model, compute); }
     }
+    places.publish("learning", table);
   }
 
-  private static String[] row(
-      Replay replay, Map<String, String> truth, boolean shifted, String servers, Path folder)
-      throws InterruptedException {
-    int frozen = 0;
-    int learning = 0;
-    int collapsed = 0;
-    StringJoiner bySeed = new StringJoiner(", ");
+  private void texts(Compute compute) throws IOException, InterruptedException {
+    Path folder = places.task("banking77");
+    Path predictions = folder.resolve("predictions.csv.gz");
+    Bundle bundle = prepare(Arguments.of("prepare", "--data", folder.resolve("train.csv.gz"), "--predictions", predictions), compute);
+    steady("Banking77", bundle, features(bundle, folder.resolve("test.csv.gz"), Optional.of(predictions), compute), LabelFile.read(folder.resolve("test-labels.csv.gz")).byId());
+  }
+
+  private void images(Compute compute) throws IOException, InterruptedException {
+    Map<String, String> truth = fashion.truth();
+    Path labels = write(fashion.heldOutLabels(), IMAGE_LABELS, 0);
+    Bundle bundle = prepare(Arguments.prepare(places.fashion().resolve("cnn.onnx"), fashion.training(), labels).with("--reference", "held-out"), compute);
+    List<Features> upright = features(bundle, fashion.test(), Optional.empty(), compute);
+    steady("Fashion-MNIST", bundle, upright, truth);
+    Path file = Fashion.write(fashion.testPictures().stream().map(picture -> Geometry.move(picture, 90, 0, 0)).toList());
+    Map<String, Features> turned = bundle.features(new Selection(Optional.of(file), GraphFiles.AS_THEY_ARE, id -> TURNED.contains(truth.get(id))), compute, Progress.SILENT)
+        .stream().collect(Collectors.toMap(Features::id, input -> input));
+    Finds finds = new Finds();
     for (int seed = 0; seed < SEEDS; seed++) {
-      List<String> arrivals = arrivals(truth, shifted, seed);
-      String name = "replay-" + shifted + "-" + seed;
-      int still = replay.mistakes(replay.frozen(arrivals));
-      int live = replay.mistakes(replay.learning(arrivals, servers, folder.resolve(name)));
-      int distinct =
-          replay.mistakes(replay.collapsed(arrivals, servers, folder.resolve(name + "-collapsed")));
-      System.err.printf("%s: frozen %d, learning %d, collapsed %d%n", name, still, live, distinct);
-      frozen += still;
-      learning += live;
-      collapsed += distinct;
-      bySeed.add("%+d".formatted(live - still));
+      List<Features> arrivals = shuffled(upright, seed);
+      arrivals.subList(arrivals.size() / 2, arrivals.size()).replaceAll(input -> turned.getOrDefault(input.id(), input));
+      finds.add(bundle, Finds.rounds(bundle, timed(arrivals), truth, Finds.BUDGET), spent -> List.of());
     }
-    return new String[] {
-      shifted ? "Shift halfway" : "No shift",
-      "%.1f".formatted((double) frozen / SEEDS),
-      "%.1f".formatted((double) learning / SEEDS),
-      "%+.1f%%".formatted(100.0 * (learning - frozen) / frozen),
-      bySeed.toString(),
-      "%.1f".formatted((double) collapsed / SEEDS)
-    };
+    addRow("Fashion-MNIST, two classes turned halfway", finds);
   }
 
-  private static List<String> arrivals(Map<String, String> truth, boolean shifted, int seed) {
-    List<String> ids = new ArrayList<>(truth.keySet());
-    Random random = new Random(seed);
-    Collections.shuffle(ids, random);
-    Map<Boolean, List<String>> byNovelty =
-        ids.stream().collect(Collectors.partitioningBy(id -> NEW_AREAS.contains(truth.get(id))));
-    List<String> novel =
-        requireNonNull(byNovelty.get(true)).stream().limit(shifted ? HALF / 3 : 0).toList();
-    List<String> arrivals =
-        new ArrayList<>(requireNonNull(byNovelty.get(false)).subList(0, 2 * HALF - novel.size()));
-    arrivals.addAll(novel);
-    Collections.shuffle(arrivals.subList(HALF, arrivals.size()), random);
-    return arrivals;
+  private void nodes(String model, Compute compute) throws IOException, InterruptedException {
+    Path cora = places.graph("cora");
+    Map<String, String> training = LabelFile.read(cora.resolve("train-labels.csv")).byId();
+    Map<String, String> truth = new HashMap<>(training);
+    truth.putAll(LabelFile.read(cora.resolve("test-labels.csv")).byId());
+    Finds finds = new Finds();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Bundle bundle = prepare(Arguments.prepare(cora.resolve("models/" + model + ".safetensors"), cora, write(training, CORA_LABELS, seed)).with("--seed", seed), compute);
+      Function<Map<String, String>, List<Features>> rescored = labels -> {
+        List<Features> all = new ArrayList<>();
+        try (Compute once = new Compute("cpu")) { bundle.forEach(Selection.UNLABELED, labels, once, Progress.SILENT, all::add); }
+        return all;
+      };
+      finds.add(bundle, Finds.rounds(bundle, timed(shuffled(rescored.apply(Map.of()), seed)), truth, CORA_BUDGET), rescored);
+    }
+    addRow("Cora, " + model, finds);
   }
+
+  private void steady(String name, Bundle bundle, List<Features> inputs, Map<String, String> truth) {
+    Finds finds = new Finds();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      finds.add(bundle, Finds.rounds(bundle, timed(shuffled(inputs, seed)), truth, Finds.BUDGET), spent -> List.of());
+    }
+    addRow(name, finds);
+  }
+
+  private void addRow(String name, Finds finds) {
+    List<String> cells = Stream.concat(finds.means().stream(), Stream.of(finds.change())).toList();
+    System.err.println(name + ": " + cells);
+    table.row(name, cells);
+  }
+
+  private static Bundle prepare(Arguments command, Compute compute) throws IOException, InterruptedException {
+    Path file = Scratch.temporaryFile(".bundle");
+    TimedCommand.run(command.with("--out", file));
+    return compute.own(Bundle.open(file));
+  }
+
+  private static List<Features> features(Bundle bundle, Path inputs, Optional<Path> predictions, Compute compute) {
+    return bundle.features(new Selection(Optional.of(inputs), GraphFiles.AS_THEY_ARE, id -> true, TableFiles.AS_THEY_ARE, predictions, false), compute, Progress.SILENT);
+  }
+
+  /** Writes a random {@code count} of the labels. */
+  private static Path write(Map<String, String> labels, int count, int seed) throws IOException {
+    Path file = Scratch.temporaryFile(".csv");
+    CsvOutput.write(file, List.of("id", "label"), Seeds.sample(List.copyOf(labels.entrySet()), count, Seeds.stream(seed, "labels")).stream().map(label -> List.of(label.getKey(), label.getValue())));
+    return file;
+  }
+
+  private static List<Features> shuffled(List<Features> inputs, int seed) {
+    return new ArrayList<>(Seeds.sample(inputs, inputs.size(), Seeds.stream(seed, "arrival")));
+  }
+
+  private static List<Features> timed(List<Features> arrivals) {
+    return IntStream.range(0, arrivals.size()).mapToObj(place -> arrivals.get(place).with(arrivals.get(place).vector(), place)).toList();
+  }
+
+  
 }

@@ -16,7 +16,7 @@ final class Places {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "Holds graphs, tables and fashion. Default: ../shared/data.")
+      description = "Holds graphs, tables, fashion, streams and tasks. Default: ../shared/data.")
   private Path data = ROOT.resolve("../shared/data");
 
   @Option(
@@ -33,7 +33,11 @@ final class Places {
     return folder("tables", name);
   }
 
-  Path fashion() {
+  Path stream(String name) { return folder("streams", name); }
+
+Path task(String name) { return folder("tasks", name); }
+
+Path fashion() {
     return folder("fashion", "");
   }
 

@@ -1,5 +1,10 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.streams.ranker.RankerTopic;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
@@ -32,106 +37,56 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Inputs arrive in rounds, and after each a simulated labeler labels the head of the queue.
- *
- * @param offline every input as the bundle's own ranker scores it
+ * Inputs arrive in rounds through a real broker, and after each a simulated labeler labels the head
+ * of the queue. Duplicates keep their own places, and the trainer may promote every second.
  */
-record Replay(Bundle bundle, Map<String, String> truth, List<Ranked> offline) {
-  private static final int PER_ROUND = 200;
-  private static final int LABELS_PER_ROUND = 30;
+record Replay(Bundle bundle, List<Input> arrivals, Map<String, String> truth, int rounds, int labelsEach) {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PROMOTE_EVERY = Duration.ofSeconds(1);
 
-  static Replay of(Bundle bundle, Map<String, String> truth, Compute compute) {
-    List<Features> features = bundle.features(Selection.UNLABELED, compute, Progress.SILENT);
-    return new Replay(bundle, truth, bundle.ranker().rank(features, bundle.featurizer()));
-  }
-
-  /**
-   * What gets labeled with the bundle's ranker, where each duplicate has its own place. A stream
-   * gives the same scores, so this needs no broker.
-   */
-  List<Ranked> frozen(List<String> arrivals) {
-    Set<String> pending = new HashSet<>();
-    List<Ranked> labeled = new ArrayList<>();
-    for (List<String> round : rounds(arrivals)) {
-      pending.addAll(round);
-      List<Ranked> head =
-          offline.stream()
-              .filter(line -> pending.contains(line.id()))
-              .limit(LABELS_PER_ROUND)
-              .toList();
-      head.forEach(line -> pending.remove(line.id()));
-      labeled.addAll(head);
-    }
-    return labeled;
-  }
-
-  /**
-   * The same as {@link #frozen} through a whole pipeline, whose trainer may promote at any time.
-   */
-  List<Ranked> learning(List<String> arrivals, String servers, Path state)
-      throws InterruptedException {
-    return live(arrivals, false, servers, state);
-  }
-
-  /**
-   * The same as {@link #learning} with duplicates collapsed, so that a set of them costs one label.
-   */
-  List<Ranked> collapsed(List<String> arrivals, String servers, Path state)
-      throws InterruptedException {
-    return live(arrivals, true, servers, state);
-  }
+  /** The inputs that got a label, and the queue that is left at the end. */
+  record Result(List<Priority> labeled, List<Priority> left) {}
 
   /** The state folder's name also names the topics, so each replay needs a new one. */
-  private List<Ranked> live(List<String> arrivals, boolean collapse, String servers, Path state)
-      throws InterruptedException {
+  Result play(String servers, Path state) throws InterruptedException {
     String name = state.getFileName().toString();
     Deployment deployment = new Deployment(servers, name, Map.of());
-    PipelineSettings settings =
-        new PipelineSettings(
-            EnumSet.allOf(Role.class),
-            "auto",
-            Optional.empty(),
-            Duration.ZERO,
-            QueueSettings.DEFAULTS.with(collapse, AuditSettings.DEFAULTS));
-    List<Ranked> labeled = new ArrayList<>();
-    try (Pipeline pipeline =
-            Pipeline.start(
-                deployment,
-                bundle,
-                settings,
-                new Instance(name, state),
-                new SimpleMeterRegistry(),
-                Progress.SILENT);
-        Backlog backlog = new Backlog(deployment)) {
-      List<LabelRecord> labels = List.of();
-      for (List<String> round : rounds(arrivals)) {
-        Feed.send(deployment, round.stream().map(Input::of).toList(), labels, Progress.SILENT);
-        if (!backlog.awaitDrained(PATIENCE) || pipeline.failure().isDone()) {
-          throw new IllegalStateException("the pipeline stalled");
-        }
-        List<Ranked> head =
-            QueueView.snapshot(deployment).top(LABELS_PER_ROUND).stream()
-                .map(Wire::toRanked)
-                .toList();
-        labels =
-            head.stream()
-                .map(line -> new LabelRecord(line.id(), truth.get(line.id()), false, "replay", 0L))
-                .toList();
+    PipelineSettings settings = new PipelineSettings(EnumSet.of(Role.TOPOLOGY, Role.WORKER, Role.TRAINER), "cpu", Optional.empty(), PROMOTE_EVERY,
+        QueueSettings.DEFAULTS.with(false, AuditSettings.DEFAULTS));
+    List<Priority> labeled = new ArrayList<>();
+    QueueView queue = new QueueView();
+    try (Pipeline pipeline = Pipeline.start(deployment, bundle, settings, new Instance(name, state), new SimpleMeterRegistry(), Progress.SILENT);
+        RankerTopic rankers = new RankerTopic(deployment, bundle.id());
+        TopicReader priority = new TopicReader(deployment, Topic.PRIORITY)) {
+      for (int round = 0; round < rounds; round++) {
+        send(deployment, arrivals.subList(arrivals.size() * round / rounds, arrivals.size() * (round + 1) / rounds), List.of());
+        awaitReranked(priority, queue, rankers);
+        List<Priority> head = queue.top(labelsEach);
         labeled.addAll(head);
+        send(deployment, List.of(), head.stream().map(item -> new LabelRecord(item.id(), truth.get(item.id()), false, "replay", 0L)).toList());
+        if (!rankers.learn(PATIENCE) || pipeline.failure().isDone()) { throw new IllegalStateException("the trainer stalled"); }
       }
+      awaitReranked(priority, queue, rankers);
     }
-    return labeled;
+    return new Result(labeled, queue.top(Integer.MAX_VALUE));
   }
 
-  int mistakes(List<Ranked> lines) {
-    return (int)
-        lines.stream().filter(line -> !line.predicted().equals(truth.get(line.id()))).count();
+  boolean isMistake(Priority item) { return !item.predicted().equals(truth.get(item.id())); }
+
+  private static void send(Deployment deployment, List<Input> inputs, List<LabelRecord> labels) throws InterruptedException {
+    Feed.send(deployment, inputs, labels, Progress.SILENT);
+    try (Backlog backlog = new Backlog(deployment)) {
+      if (!backlog.awaitDrained(PATIENCE)) { throw new IllegalStateException("the pipeline stalled"); }
+    }
   }
 
-  private static List<List<String>> rounds(List<String> arrivals) {
-    return IntStream.range(0, arrivals.size() / PER_ROUND)
-        .mapToObj(round -> arrivals.subList(round * PER_ROUND, (round + 1) * PER_ROUND))
-        .toList();
+  private static void awaitReranked(TopicReader priority, QueueView queue, RankerTopic rankers) {
+    int version = rankers.pointer().getVersion();
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    priority.catchUp(queue);
+    while (queue.isMixed() || queue.top(1).get(0).ranker() < version) {
+      if (System.nanoTime() - deadline > 0) { throw new IllegalStateException("the queue was not re-ranked"); }
+      priority.poll(queue);
+    }
   }
 }

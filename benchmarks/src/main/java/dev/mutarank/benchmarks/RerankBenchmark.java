@@ -1,5 +1,16 @@
 package dev.mutarank.benchmarks;
 
+import java.util.ArrayList;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.rank.internal.Learner;
+import dev.mutarank.engine.rank.internal.LiveLabel;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.kind.Shard;
+import java.util.SplittableRandom;
+
 import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Challenge;
@@ -19,7 +30,9 @@ import picocli.CommandLine.Option;
     name = "rerank",
     description = "Gives 1,000,000 pending rows a new ranker, while 1,000 more arrive each second.")
 final class RerankBenchmark extends Benchmark {
-  @Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private static final double MISTAKES = 0.4;
+
+@Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int pending = 1_000_000;
 
   @Override
@@ -37,7 +50,7 @@ final class RerankBenchmark extends Benchmark {
 
   private String measure(Deployment deployment, Bundle bundle, Workload workload, LocalStream roles)
       throws InterruptedException {
-    Ranker learned = learned(bundle);
+    Ranker learned = learned(bundle, workload);
     try (Sender sender = new Sender(deployment, workload.inputs());
         RankerTopic rankers = new RankerTopic(deployment, bundle.id())) {
       System.err.printf("Filled the queue at %,.0f rows a second%n", sender.burst(pending));
@@ -60,19 +73,20 @@ final class RerankBenchmark extends Benchmark {
     }
   }
 
-  /** A ranker of the size that the trainer promotes. */
-  private static Ranker learned(Bundle bundle) {
-    List<Labeled> rows = bundle.reference();
-    List<Challenge.Live> labels =
-        IntStream.range(0, rows.size())
-            .mapToObj(i -> new Challenge.Live(rows.get(i), i + 1))
-            .toList();
-    return Challenge.hold(
-            new Challenge.Champion(bundle.ranker().load(bundle.featurizer()), 0),
-            bundle.featurizer(),
-            List.of(),
-            labels)
-        .orElseThrow()
-        .challenger();
+  /** Live mutants as large as the trainer's get: they learn from 20,000 labels with mistakes at random. */
+private static Ranker learned(Bundle bundle, Workload workload) {
+  List<LiveLabel> labels = new ArrayList<>();
+  List<String> classes = bundle.featurizer().layout().classes();
+  SplittableRandom random = Seeds.stream(0, "labels");
+  try (Compute compute = new Compute("cpu")) {
+    List<Input> inputs = IntStream.range(0, Learner.MOST_LABELS).mapToObj(workload.inputs()).toList();
+    for (Judgement judgement : Judgement.of(bundle.kind(compute), inputs, Shard.ALL)) {
+      Judgement.Judged judged = (Judgement.Judged) judgement;
+      Features input = bundle.featurizer().of("", judged.outcomes()).with(judged.vector(), (double) (System.currentTimeMillis() - 20L * (inputs.size() - labels.size())));
+      labels.add(LiveLabel.fromQueue(input, classes.get(random.nextDouble() < MISTAKES ? input.rival() : input.answer())));
+    }
   }
+  return bundle.learner().hold(labels).winner().orElseThrow();
+}
+
 }

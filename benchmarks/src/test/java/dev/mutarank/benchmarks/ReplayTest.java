@@ -1,7 +1,12 @@
 package dev.mutarank.benchmarks;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+import dev.mutarank.engine.kind.Input;
+import java.util.stream.IntStream;
+import java.util.Map;
+import dev.mutarank.schemas.Priority;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.mutarank.app.EmbeddedBroker;
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.engine.Progress;
@@ -19,23 +24,19 @@ class ReplayTest {
   /** Otherwise the benchmark would put a difference between the two queues down to learning. */
   @Test
   @Tag("slow")
-  void beforeAnyLabelTheLearningReplayPicksWhatTheFrozenOneDoes(@TempDir Path folder)
-      throws Exception {
-    try (Compute compute = new Compute("auto");
-        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0)) {
-      DemoFiles files =
-          DemoFiles.create(folder.resolve("files"), Set.of(), compute, Progress.SILENT);
-      try (Bundle bundle = Bundle.open(files.bundle())) {
-        Replay replay = Replay.of(bundle, files.truth(), compute);
-        List<String> oneRound = ids(replay.offline().subList(0, 200));
-        List<Ranked> learning =
-            replay.learning(oneRound, broker.address(), folder.resolve("replay"));
-        assertThat(ids(learning)).hasSize(30).isEqualTo(ids(replay.frozen(oneRound)));
+  void beforeAnyLabelTheReplayPicksWhatTheFrozenRankerDoes(@TempDir Path folder) throws Exception {
+    try (Compute compute = new Compute("cpu"); EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0)) {
+      Workload workload = Workload.sample(folder);
+      try (Bundle bundle = Bundle.open(workload.bundle())) {
+        List<Input> inputs = IntStream.range(0, 200).mapToObj(workload.inputs()).toList();
+        List<Ranked> frozen = bundle.ranker().rank(bundle.features(bundle.kind(compute), inputs, Progress.SILENT), bundle.featurizer());
+        Map<String, String> truth = frozen.stream().collect(Collectors.toMap(Ranked::id, Ranked::predicted));
+
+        Replay.Result result = new Replay(bundle, inputs, truth, 1, 30).play(broker.address(), folder.resolve("replay"));
+
+        assertThat(result.labeled()).map(Priority::id).isEqualTo(frozen.stream().limit(30).map(Ranked::id).toList());
+        assertThat(result.left()).hasSize(170);
       }
     }
-  }
-
-  private static List<String> ids(List<Ranked> lines) {
-    return lines.stream().map(Ranked::id).toList();
   }
 }

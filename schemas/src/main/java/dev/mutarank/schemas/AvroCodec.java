@@ -23,7 +23,12 @@ import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.ContestRecord;
+import dev.mutarank.schemas.avro.internal.InputVector;
+import dev.mutarank.schemas.avro.internal.Lesson;
 import dev.mutarank.schemas.avro.internal.PartialVerdict;
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,10 +96,18 @@ public final class AvroCodec<T extends SpecificRecordBase> {
   public static final AvroCodec<RatesRecord> RATES = new AvroCodec<>(new RatesRecord());
   public static final AvroCodec<Receipt> RECEIPT = new AvroCodec<>(new Receipt());
 
-  /** This codec is as unstable as its internal record, and only the topology should use it. */
+  // The codecs from here on are as unstable as their internal records.
   public static final AvroCodec<PartialVerdict> PARTIAL_VERDICT =
       new AvroCodec<>(
-          new PartialVerdict(), bytes -> new PartialVerdict(VERDICT.decode(bytes), null));
+          new PartialVerdict(), bytes -> new PartialVerdict(VERDICT.decode(bytes), null, null));
+  public static final AvroCodec<StoredInput> STORED_INPUT =
+      new AvroCodec<>(
+          new StoredInput(), bytes -> new StoredInput(SCORED.decode(bytes), null, null));
+  public static final AvroCodec<RescoreWalk> WALK =
+      new AvroCodec<>(new RescoreWalk(), bytes -> new RescoreWalk(CURSOR.decode(bytes), "", false));
+  public static final AvroCodec<InputVector> VECTOR = new AvroCodec<>(new InputVector());
+  public static final AvroCodec<Lesson> LESSON = new AvroCodec<>(new Lesson());
+  public static final AvroCodec<ContestRecord> CONTEST = new AvroCodec<>(new ContestRecord());
 
   private final @Nullable Function<byte[], T> upgrade;
   private final String name;

@@ -14,6 +14,7 @@ import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +27,7 @@ public final class Envelopes {
 
   private static final int DEFAULT_LEASE_SECONDS = 600;
   private static final int LONGEST_LEASE_SECONDS = 7 * 24 * 3600;
+  private static final int MOST_BYTES_PER_CHAR = 3;
   private static final int LARGEST_ORDER = 1000;
   private static final int LONGEST_NAME = 1024;
   private static final int LONGEST_VERSION = 100;
@@ -47,7 +49,40 @@ public final class Envelopes {
     }
     ObjectNode fields = object(bytes);
     String id = id(scalar(fields, "id"), key);
-    return new InputRecord(id, fields.without("id").toString());
+    String data = fields.without("id").toString();
+    return new InputRecord(id, fits(data) ? data : asSent(bytes).orElse(data));
+  }
+
+  /**
+   * JSON can grow when it is written again, as 1e-06 does to 0.000001. Then the sender's own text
+   * serves.
+   */
+  private static Optional<String> asSent(byte[] json) {
+    return Optional.of(new String(json, UTF_8).replaceFirst("^\\uFEFF", ""))
+        .filter(text -> text.indexOf(0) < 0);
+  }
+
+  /** Whether an input's data leaves room for our own fields in any record that carries it. */
+  public static boolean fits(String data) {
+    return data.length() <= LARGEST_RECORD / MOST_BYTES_PER_CHAR
+        || data.getBytes(UTF_8).length <= LARGEST_RECORD;
+  }
+
+  /**
+   * Whether two inputs have the same content. What a model answered, and its version, are no part
+   * of that.
+   */
+  public static boolean haveSameContent(InputRecord one, InputRecord other) {
+    try {
+      return content(one).equals(content(other));
+    } catch (BadRecordException e) {
+      return one.getData().equals(other.getData());
+    }
+  }
+
+  private static ObjectNode content(InputRecord input) {
+    return object(input.getData().getBytes(UTF_8))
+        .without(List.of("id", "prediction", MODEL_VERSION));
   }
 
   /** Checks an input as {@link #input} does, and gives only its id. */

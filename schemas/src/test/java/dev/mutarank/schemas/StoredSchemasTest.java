@@ -23,7 +23,12 @@ import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.ContestRecord;
+import dev.mutarank.schemas.avro.internal.InputVector;
+import dev.mutarank.schemas.avro.internal.Lesson;
 import dev.mutarank.schemas.avro.internal.PartialVerdict;
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -58,7 +63,12 @@ class StoredSchemasTest {
           TallyRecord.SCHEMA$,
           RatesRecord.SCHEMA$,
           Receipt.SCHEMA$,
-          PartialVerdict.SCHEMA$);
+          PartialVerdict.SCHEMA$,
+          StoredInput.SCHEMA$,
+          RescoreWalk.SCHEMA$,
+          InputVector.SCHEMA$,
+          Lesson.SCHEMA$,
+          ContestRecord.SCHEMA$);
 
   @Test
   void todaysSchemasAreListed() throws IOException {

@@ -1,5 +1,7 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.engine.rank.Methods;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -165,25 +167,19 @@ public final class Pipeline implements AutoCloseable {
                 .method()
                 .map(method -> bundle.ranker(method, progress))
                 .orElseGet(bundle::ranker);
-        int version =
-            rankers.publish(
-                ranker, 0, "fitted on the bundle's labels", settings.method().isPresent());
-        progress.note("Published the %s ranker as version %d".formatted(ranker.method(), version));
+        String note = ranker.method().equals(Methods.CONFIDENCE) ? "the model's own confidence" : "fitted on the bundle's labels";
+int version = rankers.publish(ranker, 0, note, settings.method().isPresent());
+        progress.note("Published the %s ranker as version %d: %s%s".formatted(ranker.method(), version, note, settings.method().isPresent() ? "" : ", until live labels teach a better one"));
       }
     }
   }
 
   private void startTrainer(Progress progress) {
-    if (Xgboost.isAvailable()) {
-      Trainer trainer = new Trainer(deployment, bundle, settings.promoteEvery(), progress);
-      loops.start("trainer", trainer, trainer::step);
-    } else {
-      progress.warn(
-          Xgboost.HOW_TO_INSTALL + ". Until then the ranker does not learn from new labels");
-    }
-  }
+    Trainer trainer = new Trainer(deployment, bundle, settings.promoteEvery(), progress);
+loops.start("trainer", trainer, trainer::step);
+}
 
-  private void startTopology(int partitions, Progress progress) {
+private void startTopology(int partitions, Progress progress) {
     deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
     LagWatch lag = new LagWatch(deployment, metrics);

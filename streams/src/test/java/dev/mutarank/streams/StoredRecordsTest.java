@@ -1,5 +1,8 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -24,7 +27,7 @@ import org.apache.avro.specific.SpecificRecordBase;
 import org.junit.jupiter.api.Test;
 
 /**
- * Records that a release wrote to each topic and changelog. Each line is a name, a tab and the
+ * Records that a release wrote to each topic, changelog and header. Each line is a name, a tab and the
  * value in base64.
  */
 class StoredRecordsTest {
@@ -37,7 +40,9 @@ class StoredRecordsTest {
           Map.entry("verdicts", List.of(AvroCodec.VERDICT)),
           Map.entry("features", List.of(AvroCodec.FEATURES)),
           Map.entry("feedback", List.of(AvroCodec.FEEDBACK)),
-          Map.entry("rankers", List.of(AvroCodec.RANKER, AvroCodec.POINTER)),
+          Map.entry("rankers", List.of(AvroCodec.RANKER, AvroCodec.POINTER, AvroCodec.CONTEST)),
+Map.entry("mutarank.vector", List.of(AvroCodec.VECTOR)),
+Map.entry("mutarank.lesson", List.of(AvroCodec.LESSON)),
           Map.entry("examples", List.of(AvroCodec.INPUT)),
           Map.entry("audits", List.of(AvroCodec.DRAWS)),
           Map.entry("tallies", List.of(AvroCodec.TALLY)),
@@ -45,11 +50,11 @@ class StoredRecordsTest {
           Map.entry("entries-changelog", List.of(AvroCodec.ENTRY)),
           Map.entry("payloads-changelog", List.of(AvroCodec.ORIGINAL)),
           Map.entry("verdicts-changelog", List.of(AvroCodec.VERDICT, AvroCodec.PARTIAL_VERDICT)),
-          Map.entry("features-changelog", List.of(AvroCodec.SCORED)),
-          Map.entry("retired-changelog", List.of(AvroCodec.SCORED)),
+          Map.entry("features-changelog", List.of(AvroCodec.SCORED, AvroCodec.STORED_INPUT)),
+          Map.entry("retired-changelog", List.of(AvroCodec.SCORED, AvroCodec.STORED_INPUT)),
           Map.entry("labels-changelog", List.of(AvroCodec.LABEL)),
           Map.entry("leases-changelog", List.of(AvroCodec.LEASE)),
-          Map.entry("cursors-changelog", List.of(AvroCodec.CURSOR)),
+          Map.entry("cursors-changelog", List.of(AvroCodec.CURSOR, AvroCodec.WALK)),
           Map.entry("audits-changelog", List.of(AvroCodec.DRAWS)),
           Map.entry("tallies-changelog", List.of(AvroCodec.TALLY)),
           Map.entry("rates-changelog", List.of(AvroCodec.RATES)));
@@ -95,7 +100,19 @@ class StoredRecordsTest {
   }
 
   @Test
-  void everyStoreAndFormatHasOne() throws IOException {
+void theStoresOfTheReleaseOpenAsTodaysRecords() throws IOException {
+  List<byte[]> scored = valuesOf("features-changelog", AvroCodec.SCORED);
+  List<byte[]> cursors = valuesOf("cursors-changelog", AvroCodec.CURSOR);
+
+  assertThat(scored).isNotEmpty().allSatisfy(bytes -> assertThat(AvroCodec.STORED_INPUT.decode(bytes)).isEqualTo(new StoredInput(AvroCodec.SCORED.decode(bytes), null, null)));
+  assertThat(cursors).isNotEmpty().allSatisfy(bytes -> assertThat(AvroCodec.WALK.decode(bytes)).isEqualTo(new RescoreWalk(AvroCodec.CURSOR.decode(bytes), "", false)));
+}
+
+private static List<byte[]> valuesOf(String name, AvroCodec<?> codec) throws IOException {
+  return lines().filter(line -> line[0].equals(name)).map(line -> Base64.getDecoder().decode(line[1])).filter(codec::wrote).toList();
+}
+
+@Test void everyStoreAndFormatHasOne() throws IOException {
     assertThat(lines().map(line -> line[0]))
         .containsAll(AVRO.keySet())
         .containsAll(JSON.keySet())

@@ -41,7 +41,7 @@ public final class WordProvider implements KindProvider {
     Map<String, ParsedInput> words = new HashMap<>();
     InputSource.of(data.table().open(data.path(), List.of()))
         .forEach(entry -> words.put(entry.id(), entry.input().get()));
-    return new TrainingSet(WordKind.CLASSES, () -> train(words, labels, request.choices()));
+    return new TrainingSet(WordKind.CLASSES, true, () -> train(words, labels, request.choices()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.internal.KindProvider;
@@ -8,12 +9,12 @@ import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Kind;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.kind.internal.AnswerRule;
 import dev.mutarank.engine.kind.internal.BatchScorer;
+import dev.mutarank.engine.kind.internal.EventTime;
 import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.rank.Costs;
@@ -21,6 +22,8 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.internal.Learner;
+import dev.mutarank.engine.rank.internal.ReferenceVectors;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -129,6 +133,19 @@ public final class Bundle implements AutoCloseable {
     return reference;
   }
 
+  /** What learns better rankers than {@link #ranker} from live labels. Its type is internal. */
+  public Learner learner() {
+    return new Learner(featurizer, ranker(), ReferenceVectors.read(archive), seed());
+  }
+
+  /**
+   * Whether its inputs are part of the bundle, as a graph's nodes are, and have no content of their
+   * own.
+   */
+  public boolean holdsInputs() {
+    return provider.holdsInputs();
+  }
+
   /** The model and its mutants, on a device. */
   public Kind<?> kind(Compute compute) {
     return scorer(provider.load(archive, compute));
@@ -221,11 +238,47 @@ public final class Bundle implements AutoCloseable {
   /** As above, handing each input's features over and keeping none. */
   public void forEach(
       Selection selection, Compute compute, Progress progress, Consumer<Features> action) {
+    forEach(selection, Map.of(), compute, progress, action);
+  }
+
+  /**
+   * As above, after the inputs' {@link Surroundings} have taken the {@code newLabels}. An input
+   * that does not say when it happened is timed by its place among the selected ones.
+   */
+  public void forEach(
+      Selection selection,
+      Map<String, String> newLabels,
+      Compute compute,
+      Progress progress,
+      Consumer<Features> action) {
     KindProvider.Selected selected = provider.select(archive, selection, compute, progress);
-    BiConsumer<String, List<Outcome>> featurize =
-        (inputId, outcomes) -> action.accept(featurizer.of(inputId, outcomes));
+    Surroundings around = surroundings();
+    selected
+        .kind()
+        .follow(
+            newLabels.entrySet().stream()
+                .flatMap(label -> around.label(label.getKey(), label.getValue()).stream())
+                .map(change -> new Surroundings.Logged(0, change.json()))
+                .toList());
+    AtomicLong place = new AtomicLong();
+    BiConsumer<String, Judgement.Judged> featurize =
+        (inputId, judged) ->
+            action.accept(
+                featurizer
+                    .of(inputId, judged.outcomes())
+                    .with(judged.vector(), timeOf(inputId, judged, place.getAndIncrement())));
     new FileScoring(scorer(selected.kind()), selection, featurize, progress)
         .run(selected.inputs(), provider.holdsInputs());
+  }
+
+  private double timeOf(String inputId, Judgement.Judged judged, long place) {
+    if (Double.isNaN(judged.time()) && place == 0 && !policy.timeField().isEmpty()) {
+      throw new BadInputException(
+          "input %s has no time in a field %s; correct --time-field, or give --time-field= to go by the inputs' order"
+              .formatted(
+                  BadInputException.quote(inputId), BadInputException.quote(policy.timeField())));
+    }
+    return policy.timeField().isEmpty() ? (double) place : judged.time();
   }
 
   /** Runs this bundle's {@code kind} on the inputs. */
@@ -247,7 +300,7 @@ public final class Bundle implements AutoCloseable {
             new AnswerRule(policy.decision(), AnswerRule.Logs.REQUIRED_WITHOUT_MODEL),
             policy.firstPassOn(this::reference));
     description.requireLoaded(scorer.layout());
-    return scorer;
+    return scorer.timedBy(new EventTime(policy.timeField()));
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.internal.InputSource;
 import dev.mutarank.engine.kind.Judgement;
-import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.Shard;
@@ -27,7 +26,7 @@ final class FileScoring {
 
   private final BatchScorer<?> scorer;
   private final Selection selection;
-  private final BiConsumer<String, List<Outcome>> action;
+  private final BiConsumer<String, Judgement.Judged> action;
   private final Progress progress;
   private final BadRows badRows;
   private final List<ParsedInput> batch = new ArrayList<>();
@@ -35,11 +34,11 @@ final class FileScoring {
   private long batchData;
   private long seen;
 
-  /** {@code action} gets each input's id and outcomes. */
+  /** {@code action} gets each input's id and judgement. */
   FileScoring(
       BatchScorer<?> scorer,
       Selection selection,
-      BiConsumer<String, List<Outcome>> action,
+      BiConsumer<String, Judgement.Judged> action,
       Progress progress) {
     this.scorer = scorer;
     this.selection = selection;
@@ -99,7 +98,7 @@ final class FileScoring {
     List<Judgement> judgements = scorer.judge(batch, Shard.ALL);
     for (int i = 0; i < batch.size(); i++) {
       if (judgements.get(i) instanceof Judgement.Judged judged) {
-        action.accept(batch.get(i).id(), judged.outcomes());
+        action.accept(batch.get(i).id(), judged);
       } else {
         badRows.accept(faults.get(i).apply(((Judgement.Refused) judgements.get(i)).cause()));
       }

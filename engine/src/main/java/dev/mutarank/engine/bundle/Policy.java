@@ -15,12 +15,21 @@ import java.util.function.Supplier;
  * How a team acts on its model: what makes an answer, and what a wrong one costs.
  *
  * @param firstPass the share of inputs, the least sure, that get mutants; with 0, all do
+ * @param timeField the field that says when an input happened; if it is empty, arrival counts
  */
 public record Policy(
-    Decision decision, Costs costs, @JsonSetter(nulls = Nulls.AS_EMPTY) double firstPass) {
+    Decision decision,
+    Costs costs,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) double firstPass,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) String timeField) {
   public static final Policy DEFAULT = new Policy(Decision.TOP, Costs.NONE);
 
   static final String PART = "policy.json";
+
+  /** With inputs timed by their arrival. */
+  public Policy(Decision decision, Costs costs, double firstPass) {
+    this(decision, costs, firstPass, "");
+  }
 
   /** With mutants for every input. */
   public Policy(Decision decision, Costs costs) {

@@ -22,6 +22,7 @@ import dev.mutarank.engine.rank.PoolFit;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.rank.internal.ReferenceVectors;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,6 +84,8 @@ public final class Preparation {
       progress.note(
           forecast(unlabeled.stream().map(featurizer::of).toList(), ranker.load(featurizer)));
     }
+    ReferenceVectors vectors =
+        ReferenceVectors.sample(trained.kind(), trained.reference(), trained.seed());
     ArchiveWriter.write(
         out,
         archive -> {
@@ -99,6 +102,7 @@ public final class Preparation {
                   labeledIds));
           archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
           archive.addJson(Policy.PART, policy);
+          vectors.write(archive);
           kind.save(archive);
         });
   }
@@ -161,7 +165,7 @@ public final class Preparation {
 
   private static boolean isHeldOut(
       ReferenceMode mode, PoolFit fit, List<PoolFit.Row> undeclared, Progress progress) {
-    if (mode != ReferenceMode.AUTO) {
+    if (mode != ReferenceMode.AUTO || undeclared.isEmpty()) {
       return mode == ReferenceMode.HELD_OUT;
     }
     boolean memorised = fit.looksMemorised(undeclared);

@@ -58,8 +58,8 @@ final class LabeledReader<T> {
   }
 
   /**
-   * The labeled inputs, of which there is at least one. The first of {@code reference} are also
-   * {@link #kept} whole, up to a size.
+   * The labeled inputs, of which there is at least one unless there are no labels. The first of
+   * {@code reference} are also {@link #kept} whole, up to a size.
    */
   Map<String, Taken> labeled(KnownLabels labels, List<String> reference, long mostCharacters) {
     Map<String, Integer> places =
@@ -92,7 +92,7 @@ final class LabeledReader<T> {
               .formatted(labels.path(), BadInputException.quote(missing.iterator().next())));
     }
     flush(taken.size() + batch.size());
-    if (taken.isEmpty()) {
+    if (taken.isEmpty() && !labels.byId().isEmpty()) {
       throw new BadInputException(
           labels.path() + " labels no input that can be read; add some labels");
     }

@@ -48,6 +48,10 @@ public record Study<T>(
   private static final int MOST_REFERENCE = 10_000;
   private static final int ENOUGH_HELD_OUT = 500;
   private static final int MOST_UNLABELED = 500;
+
+  /** So many outputs show whether a model gives logits. */
+  private static final int FEWEST_OUTPUTS = 32;
+
   private static final long MOST_KEPT_CHARACTERS = 512L << 20;
 
   /** What is kept of a labeled input. */
@@ -82,8 +86,21 @@ public record Study<T>(
     Map<String, LabeledReader.Taken> taken =
         reader.labeled(labels, referenceIds(labels, seed), MOST_KEPT_CHARACTERS);
     Map<String, Input> kept = reader.kept();
-    List<double[]> outputs =
-        taken.values().stream().map(one -> Scores.doubles(one.reading().outputs())).toList();
+    List<Input> unlabeled = reader.unlabeled(MOST_UNLABELED, seed);
+    if (taken.isEmpty() && unlabeled.isEmpty()) {
+      throw new BadInputException("--data has no input that can be read; add some");
+    }
+    Stream<float[]> answers =
+        taken.isEmpty() && medium.hasModel()
+            ? unlabeled.stream()
+                .limit(FEWEST_OUTPUTS)
+                .flatMap(
+                    input ->
+                        medium
+                            .outputs(List.of(medium.decode(sources.naming().content(input))))
+                            .stream())
+            : taken.values().stream().map(one -> one.reading().outputs());
+    List<double[]> outputs = answers.map(Scores::doubles).toList();
     List<String> classes =
         medium.hasModel()
             ? ClassNames.resolve(
@@ -116,7 +133,7 @@ public record Study<T>(
                 sources.naming()),
             Seeds.sample(examples, examples.size(), Seeds.stream(seed, "examples")),
             reference,
-            reader.unlabeled(MOST_UNLABELED, seed),
+            unlabeled,
             sources.data().hasIds());
     study.describe(progress);
     return study;
@@ -177,7 +194,7 @@ public record Study<T>(
     progress.note(
         "Classes, in the order of the model's outputs (--classes): "
             + String.join(", ", settings.classes()));
-    if (medium.hasModel()) {
+    if (medium.hasModel() && !examples.isEmpty()) {
       double right =
           examples.stream()
               .mapToDouble(

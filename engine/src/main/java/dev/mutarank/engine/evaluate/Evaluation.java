@@ -3,6 +3,7 @@ package dev.mutarank.engine.evaluate;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.mutarank.engine.evaluate.internal.LearningCurves;
 import dev.mutarank.engine.rank.Method;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Map;
  * @param costs empty unless mistakes have costs
  * @param coverage empty unless the model is recurrent
  * @param goals how labels serve to measure accuracy, and to retrain
+ * @param learning empty unless labeling was replayed in rounds; its type is internal
  */
 public record Evaluation(
     int format,
@@ -36,8 +38,47 @@ public record Evaluation(
     List<Confusion> confusions,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostFound> costs,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CoverageSweep> coverage,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GoalCurves> goals) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GoalCurves> goals,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LearningCurves> learning) {
   static final int FORMAT = 1;
+
+  /** One without a replay in rounds. */
+  public Evaluation(
+      int format,
+      String bundle,
+      int inputs,
+      int mistakes,
+      double ceiling,
+      int budget,
+      int resamples,
+      String method,
+      String baseline,
+      List<Result> methods,
+      Map<String, String> skipped,
+      List<Family> families,
+      List<Confusion> confusions,
+      List<CostFound> costs,
+      List<CoverageSweep> coverage,
+      List<GoalCurves> goals) {
+    this(
+        format,
+        bundle,
+        inputs,
+        mistakes,
+        ceiling,
+        budget,
+        resamples,
+        method,
+        baseline,
+        methods,
+        skipped,
+        families,
+        confusions,
+        costs,
+        coverage,
+        goals,
+        List.of());
+  }
 
   /** One without coverage and other goals. */
   public Evaluation(
@@ -144,6 +185,10 @@ public record Evaluation(
   public record Confusion(String truth, String predicted, int count, int found) {}
 
   public Evaluation with(List<GoalCurves> studied) {
+    return with(studied, learning);
+  }
+
+  public Evaluation with(List<GoalCurves> studied, List<LearningCurves> replayed) {
     return new Evaluation(
         format,
         bundle,
@@ -160,7 +205,8 @@ public record Evaluation(
         confusions,
         costs,
         coverage,
-        studied);
+        studied,
+        replayed);
   }
 
   public Result result(String name) {

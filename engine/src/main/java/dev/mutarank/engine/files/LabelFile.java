@@ -32,6 +32,11 @@ public record LabelFile(Path path, Map<String, String> byId) {
         .orElseGet(() -> readTable(path, names));
   }
 
+  /** Whether a table has a column of labels, or must have one because the user named it. */
+  public static boolean isIn(CsvFile table, TableFiles names) {
+    return names.labelColumn().isPresent() || table.column(LABEL_COLUMNS).isPresent();
+  }
+
   private static LabelFile readTable(Path path, TableFiles names) {
     CsvFile file =
         CsvFile.open(

@@ -10,8 +10,18 @@ import java.util.function.BiConsumer;
 /** What came of running a shard on one input. */
 public sealed interface Judgement {
 
-  /** One outcome per group of the shard. */
-  record Judged(List<Outcome> outcomes, long signature) implements Judgement {
+  /**
+   * One outcome per group of the shard.
+   *
+   * @param vector what live mutants read; only the first shard gives it
+   * @param time when the input happened, or NaN if it does not say
+   */
+  record Judged(List<Outcome> outcomes, long signature, float[] vector, double time)
+      implements Judgement {
+    public Judged(List<Outcome> outcomes, long signature) {
+      this(outcomes, signature, new float[0], Double.NaN);
+    }
+
     public Judged(List<Outcome> outcomes) {
       this(outcomes, Signature.NONE);
     }

@@ -60,6 +60,11 @@ public interface Kind<T> {
     return List.of();
   }
 
+  /** Compact vectors of one width, from which live mutants learn the class. A gap is NaN. */
+  default List<float[]> vectors(List<T> inputs) {
+    return embed(inputs);
+  }
+
   /**
    * The input for a person, with what speaks for each of {@code classes} where the kind can show
    * that.

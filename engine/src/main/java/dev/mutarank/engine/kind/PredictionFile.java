@@ -45,6 +45,10 @@ public final class PredictionFile {
   private static final List<String> SCORE_COLUMNS =
       List.of("score", "confidence", "probability", "proba", "prob", "p");
 
+  /** What stands before a class's name in a header such as prob_fraud. */
+  private static final String SCORE_PREFIX =
+      "(?i)^(p|prob|proba|probability|score|pred)[_.: ]+(?=.)";
+
   private static final double MOSTLY = 0.5;
 
   private final Path path;
@@ -125,6 +129,13 @@ public final class PredictionFile {
     List<String> header = numbers.stream().map(this::nameOf).toList();
     if (given.isEmpty() && header.size() > 1 && !seen.isEmpty() && header.containsAll(seen)) {
       return header;
+    }
+    if (given.isEmpty() && header.size() > 1 && seen.isEmpty()) {
+      List<String> bare =
+          header.stream()
+              .map(name -> Numbers.wholeForm(name.replaceFirst(SCORE_PREFIX, "")))
+              .toList();
+      return ClassNames.resolve(bare, seen, bare.size(), path);
     }
     int count =
         !given.isEmpty()

@@ -2,6 +2,7 @@ package dev.mutarank.engine.kind;
 
 import dev.mutarank.engine.BadInputException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What inputs are scored against besides their own content, and which may change while they wait:
@@ -49,6 +50,11 @@ public interface Surroundings {
    * @throws BadInputException if it is not one
    */
   List<Change> check(String update);
+
+  /** The change that a live label makes, if it informs other inputs. An empty one takes it back. */
+  default Optional<Change> label(String id, String label) {
+    return Optional.empty();
+  }
 
   /** Takes the log's next changes, in order. */
   void follow(List<Logged> changes);

@@ -57,6 +57,11 @@ public abstract class Wrapper<T, W> implements Kind<T> {
   }
 
   @Override
+  public List<float[]> vectors(List<T> inputs) {
+    return wrapped.vectors(inputs.stream().map(unwrap).toList());
+  }
+
+  @Override
   public View view(Input input, List<Integer> classes) {
     return wrapped.view(input, classes);
   }

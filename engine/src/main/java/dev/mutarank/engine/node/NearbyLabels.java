@@ -46,8 +46,10 @@ final class NearbyLabels {
     counted.remove(node);
   }
 
-  /** [signals, classes]. */
-  float[] of(int node) {
+  /**
+   * [signals, classes]. {@code inLinks} says whether {@link #links} counted the node's own label.
+   */
+  float[] of(int node, boolean inLinks) {
     int own = labels.applyAsInt(node);
     long[] twoHops = new long[classes];
     for (int neighbour : edges.sources(node)) {
@@ -60,7 +62,7 @@ final class NearbyLabels {
     for (int c = 0; c < classes; c++) {
       signals[c] = (float) Math.log1p(neighbours(node)[c]);
       signals[classes + c] = (float) Math.log1p((double) twoHops[c]);
-      signals[2 * classes + c] = (float) compatibility(neighbours(node), own, c);
+      signals[2 * classes + c] = (float) compatibility(neighbours(node), inLinks ? own : -1, c);
     }
     return signals;
   }

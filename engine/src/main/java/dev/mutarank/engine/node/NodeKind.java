@@ -27,6 +27,7 @@ import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +45,7 @@ public final class NodeKind extends LoadedKind<Integer> {
   private final LiveGraph graph;
   private final List<FeatureRow> scaled;
   private final List<Inference> inferences = new ArrayList<>();
-  private final Optional<LabelContext> context;
+  private final LabelContext context;
 
   private final Compute compute;
 
@@ -70,11 +71,10 @@ public final class NodeKind extends LoadedKind<Integer> {
     } else {
       addRepeatedMutants(parts.settings().kill().get(0), model, asGiven, compute);
     }
-    context =
-        parts.settings().stacks().stream().anyMatch(stack -> stack.diet().isCrossFitted())
-            ? Optional.of(LabelContext.of(parts, graph))
-            : Optional.empty();
-    context.ifPresent(this::addContext);
+    context = new LabelContext(parts, graph);
+    if (parts.settings().stacks().stream().anyMatch(stack -> stack.diet().isCrossFitted())) {
+      addContext();
+    }
   }
 
   @Override
@@ -142,6 +142,21 @@ public final class NodeKind extends LoadedKind<Integer> {
         .toList();
   }
 
+  /** A node's own features, and how many labels of each class are one and two hops away. */
+  @Override
+  public List<float[]> vectors(List<Integer> nodes) {
+    Iterator<float[]> own = embed(nodes).iterator();
+    int counts = 2 * layout().classes().size();
+    return nodes.stream()
+        .map(
+            node ->
+                Vectors.joined(
+                    List.of(
+                        own.next(),
+                        Vectors.folded(Arrays.copyOf(context.nearby(node), counts), EMBEDDING))))
+        .toList();
+  }
+
   private static float[] folded(FeatureRow row) {
     float[] folded = new float[EMBEDDING];
     IntStream.range(0, row.columns().length)
@@ -153,7 +168,15 @@ public final class NodeKind extends LoadedKind<Integer> {
   public void follow(List<Surroundings.Logged> changes) {
     for (Surroundings.Logged change : changes) {
       GraphUpdate update = GraphUpdates.stored(change.json());
-      graph.apply(update, node -> context.ifPresent(labels -> labels.nearby().edgesChanged(node)));
+      Optional<NodeLabel> label = NodeLabel.of(update, change.json());
+      if (label.isPresent()) {
+        context.put(label.get());
+        continue;
+      }
+      if (update instanceof GraphUpdate.RemoveNode erased && erased.barredUntil() > 0) {
+        context.put(new NodeLabel(erased.id(), ""));
+      }
+      graph.apply(update, context::edgesChanged);
       inferences.forEach(Inference::edgesChanged);
       if (update instanceof GraphUpdate.PutNode put) {
         int node = graph.number(put.id());
@@ -266,15 +289,15 @@ public final class NodeKind extends LoadedKind<Integer> {
     }
   }
 
-  private void addContext(LabelContext labels) {
+  private void addContext() {
     addOnNodes(
         new Group("nearby", Group.Role.CONTEXT, "", NearbyLabels.SIGNALS),
-        batch -> Arrays.stream(batch).mapToObj(labels.nearby()::of).toList());
+        batch -> Arrays.stream(batch).mapToObj(context::nearby).toList());
     addOnNodes(
         new Group("similar", Group.Role.CONTEXT, "", 1),
         batch ->
             Arrays.stream(batch)
-                .mapToObj(node -> labels.votes(graph.ids().get(node), scaled.get(node)))
+                .mapToObj(node -> context.votes(graph.ids().get(node), scaled.get(node)))
                 .toList());
   }
 }

@@ -7,6 +7,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.files.ClassNames;
 import dev.mutarank.engine.files.KnownLabels;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.gnn.Network;
 import dev.mutarank.engine.gnn.PygModel;
@@ -44,6 +45,10 @@ public record NodeSubject(
     Set<String> heldOut) {
   private static final int FEWEST_LABELS_OF_A_PART = 300;
 
+  /** Where a graph and its labels are. It may have none. */
+  public record Sources(
+      Path data, GraphFiles files, Optional<Path> labels, Optional<Path> heldOut) {}
+
   /** Reads all files. {@code classes} may be empty, to infer them from the labels. */
   public static NodeSubject read(
       PygModel modelFile,
@@ -53,8 +58,19 @@ public record NodeSubject(
       Optional<Path> heldOutFile,
       List<String> classes,
       Progress progress) {
+    return read(
+        modelFile,
+        new Sources(data, files, Optional.of(labelFile), heldOutFile),
+        classes,
+        progress);
+  }
+
+  /** As above, for a graph that may have no labels. */
+  public static NodeSubject read(
+      PygModel modelFile, Sources sources, List<String> classes, Progress progress) {
+    Path data = sources.data();
     Network model = modelFile.load(progress);
-    Graph graph = files.read(data, progress);
+    Graph graph = sources.files().read(data, progress);
     int features = graph.nodes().featureNames().size();
     if (features != model.architecture().inputs()) {
       throw new BadInputException(
@@ -63,9 +79,11 @@ public record NodeSubject(
     }
     return of(
         graph,
-        labelFile,
-        heldOutFile,
-        labels -> ClassNames.resolve(classes, labels, model.architecture().classes(), labelFile),
+        sources.labels(),
+        sources.heldOut(),
+        labels ->
+            ClassNames.resolve(
+                classes, labels, model.architecture().classes(), sources.labels().orElse(data)),
         names -> model,
         progress);
   }
@@ -76,6 +94,26 @@ public record NodeSubject(
   public static NodeSubject withoutModel(
       Graph graph,
       Path labelFile,
+      Optional<Path> heldOutFile,
+      Function<Collection<String>, List<String>> classesOf,
+      Progress progress) {
+    return logged(graph, Optional.of(labelFile), heldOutFile, classesOf, progress);
+  }
+
+  /** As above, for a graph that may have no labels. */
+  public static NodeSubject withoutModel(
+      Sources sources, Function<Collection<String>, List<String>> classesOf, Progress progress) {
+    return logged(
+        sources.files().read(sources.data(), progress),
+        sources.labels(),
+        sources.heldOut(),
+        classesOf,
+        progress);
+  }
+
+  private static NodeSubject logged(
+      Graph graph,
+      Optional<Path> labelFile,
       Optional<Path> heldOutFile,
       Function<Collection<String>, List<String>> classesOf,
       Progress progress) {
@@ -90,12 +128,16 @@ public record NodeSubject(
 
   private static NodeSubject of(
       Graph graph,
-      Path labelFile,
+      Optional<Path> labelFile,
       Optional<Path> heldOutFile,
       Function<Collection<String>, List<String>> classesOf,
       Function<List<String>, Network> model,
       Progress progress) {
-    KnownLabels known = KnownLabels.read(labelFile, heldOutFile, TableFiles.AS_THEY_ARE);
+    KnownLabels known =
+        KnownLabels.of(
+            labelFile.map(LabelFile::read).orElseGet(() -> new LabelFile(Path.of(""), Map.of())),
+            heldOutFile,
+            TableFiles.AS_THEY_ARE);
     Map<String, String> all = known.byId();
     all.keySet()
         .forEach(
@@ -103,7 +145,8 @@ public record NodeSubject(
                 graph
                     .nodes()
                     .number(
-                        id, known.heldOut().contains(id) ? heldOutFile.orElseThrow() : labelFile));
+                        id,
+                        known.heldOut().contains(id) ? heldOutFile.orElseThrow() : known.path()));
     List<String> names = classesOf.apply(all.values());
     progress.note(
         String.format(

@@ -9,6 +9,7 @@ import dev.mutarank.engine.kind.Surroundings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ public final class NodeSurroundings implements Surroundings {
   }
 
   @Override
+  public Optional<Change> label(String id, String label) {
+    return Optional.of(new NodeLabel(id, label).toChange());
+  }
+
+  @Override
   public void follow(List<Logged> changes) {
     if (changes.isEmpty()) {
       return;
@@ -65,16 +71,20 @@ public final class NodeSurroundings implements Surroundings {
     Followed state = followed == null ? start() : followed;
     followed = state;
     Map<Integer, Long> touched = new HashMap<>();
+    Map<Integer, Long> labeled = new HashMap<>();
     for (Logged change : changes) {
       GraphUpdate update = GraphUpdates.stored(change.json());
-      state.graph().apply(update, node -> touched.put(node, change.offset()));
+      Map<Integer, Long> reach =
+          NodeLabel.of(update, change.json()).isPresent() ? labeled : touched;
+      state.graph().apply(update, node -> reach.put(node, change.offset()));
       if (update instanceof GraphUpdate.RemoveNode node) {
         removed.merge(node.id(), node.barredUntil(), Math::max);
       } else if (update instanceof GraphUpdate.PutNode node) {
         removed.remove(node.id());
       }
     }
-    spread(touched, state);
+    spread(touched, state.hops(), state.modelHops(), state);
+    spread(labeled, LABEL_HOPS, 0, state);
   }
 
   @Override
@@ -120,18 +130,18 @@ public final class NodeSurroundings implements Surroundings {
   }
 
   /** Hands each offset on, a hop at a time. An endpoint is one hop from the node that drew it. */
-  private void spread(Map<Integer, Long> touched, Followed state) {
+  private void spread(Map<Integer, Long> touched, int hops, int modelHops, Followed state) {
     Map<Integer, Long> reached = new HashMap<>(touched);
     Map<Integer, Long> front = touched;
-    for (int hop = 0; hop <= state.hops(); hop++) {
+    for (int hop = 0; hop <= hops; hop++) {
       for (Map.Entry<Integer, Long> node : front.entrySet()) {
         String id = state.graph().ids().get(node.getKey());
         disturbed.merge(id, node.getValue(), Math::max);
-        if (hop < state.modelHops() && state.endpoints().contains(id)) {
+        if (hop < modelHops && state.endpoints().contains(id)) {
           disturbedEndpoints.merge(id, node.getValue(), Math::max);
         }
       }
-      front = hop < state.hops() ? advance(front, reached, state.graph().links()) : Map.of();
+      front = hop < hops ? advance(front, reached, state.graph().links()) : Map.of();
     }
   }
 

@@ -15,7 +15,10 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
  * @param fittedUpTo when the last live label that the challenger was fitted on arrived
  * @param gain how much lower its mean log loss is
  * @param error the standard error of that
+ * @deprecated The trainer now fits live mutants, which also see the input. Run a pipeline with that
+ *     role, or {@code rank --labels}.
  */
+@Deprecated
 public record Challenge(
     Ranker challenger, long fittedUpTo, int fittedOn, int testedOn, double gain, double error) {
   private static final int FEWEST_TO_TEST = 50;

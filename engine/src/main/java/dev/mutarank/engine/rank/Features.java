@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
  * @param values the named features, in the order of {@link Featurizer#names}
  * @param rival the likeliest class other than the answer
  * @param rivalVotes how many model mutants predict the rival; -1 where a first pass ran none
+ * @param vector the input as live mutants read it; empty where it is not known
+ * @param time when the input happened or arrived, in any unit; NaN counts as now
  */
 public record Features(
     String id,
@@ -20,8 +22,28 @@ public record Features(
     BitSet kills,
     float[] values,
     int rival,
-    int rivalVotes) {
+    int rivalVotes,
+    float[] vector,
+    double time) {
   static final int SPARED = -1;
+
+  /** Features that live mutants know nothing of. */
+  public Features(
+      String id,
+      int answer,
+      float[] probabilities,
+      BitSet kills,
+      float[] values,
+      int rival,
+      int rivalVotes) {
+    this(id, answer, probabilities, kills, values, rival, rivalVotes, new float[0], Double.NaN);
+  }
+
+  /** The same with what live mutants read. */
+  public Features with(float[] inputVector, double inputTime) {
+    return new Features(
+        id, answer, probabilities, kills, values, rival, rivalVotes, inputVector, inputTime);
+  }
 
   /** How many of {@code mutants} disagree with the answer. */
   public int killsAmong(BitSet mutants) {

@@ -2,6 +2,7 @@ package dev.mutarank.engine.rank;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.internal.Registries;
+import dev.mutarank.engine.rank.internal.LiveRanker;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -27,9 +28,12 @@ public final class Methods {
     return ALL;
   }
 
+  /** One of {@link #all}, or the method of the rankers that live labels teach. */
   public static Method named(String name) {
-    return Registries.find(
-        ALL, Method::name, name, "there is no method " + BadInputException.quote(name));
+    return name.equals(LiveRanker.METHOD.name())
+        ? LiveRanker.METHOD
+        : Registries.find(
+            ALL, Method::name, name, "there is no method " + BadInputException.quote(name));
   }
 
   private static List<Method> builtIn() {

@@ -46,7 +46,7 @@ public record Ranker(String method, List<String> featureNames, int mutants, byte
     Scorer scorer = load(featurizer);
     Reasons reasons = new Reasons(featurizer.layout());
     return inputs.stream()
-        .map(features -> reasons.line(features, (float) scorer.score(features)))
+        .map(features -> reasons.line(features, scorer))
         .sorted(Ranked.ORDER)
         .toList();
   }

@@ -12,6 +12,7 @@ import java.util.StringJoiner;
 public final class Reasons {
   private final List<String> classes;
   private final int modelMutants;
+  private final boolean hasMutants;
   private final Map<String, BitSet> inputFamilies = new LinkedHashMap<>();
 
   /** The kill bits of input mutants that change one named part. */
@@ -39,6 +40,7 @@ public final class Reasons {
         .filter(group -> group.role() == Group.Role.FLAG)
         .forEach(group -> flags.put(names.indexOf(Featurizer.flagName(group)), group.subjects()));
     classes = layout.classes();
+    hasMutants = layout.mutants() > 0;
     modelMutants = layout.bitsOf(Group.MODEL_FAMILY).cardinality();
     layout.families().stream()
         .filter(family -> !family.equals(Group.MODEL_FAMILY) && !family.equals(Violations.FAMILY))
@@ -66,6 +68,15 @@ public final class Reasons {
         reason(features),
         costs.expected(features, score),
         isUnfamiliar(features));
+  }
+
+  /** The queue line for an input, whose reason starts with the scorer's own. */
+  public Ranked line(Features features, Scorer scorer) {
+    Scorer.Explained explained = scorer.explain(features);
+    Ranked line = line(features, (float) explained.score());
+    return explained.reason().isEmpty()
+        ? line
+        : line.because(explained.reason() + "; " + line.reason());
   }
 
   private boolean isUnfamiliar(Features features) {
@@ -104,7 +115,7 @@ public final class Reasons {
     if (features.rivalVotes() == Features.SPARED) {
       reason.add("the first pass ran no mutants");
     } else if (features.kills().isEmpty()) {
-      reason.add("no mutant disagrees");
+      reason.add(hasMutants ? "no mutant disagrees" : "the bundle has no mutants");
     }
     flags.forEach(
         (place, columns) -> {

@@ -4,4 +4,11 @@ package dev.mutarank.engine.rank;
 @FunctionalInterface
 public interface Scorer {
   double score(Features features);
+
+  /** A score, and in words what only this scorer knows of the input, which may be nothing. */
+  record Explained(double score, String reason) {}
+
+  default Explained explain(Features features) {
+    return new Explained(score(features), "");
+  }
 }

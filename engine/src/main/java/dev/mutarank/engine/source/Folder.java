@@ -100,16 +100,27 @@ public record Folder(
 
   /** Each file's label is the name of its first folder. */
   public Map<String, String> labels() {
+    if (!hasLabels()) {
+      throw new BadInputException(
+          root + " has no folder per class; give --labels, a file of id,label");
+    }
+    return byFolder();
+  }
+
+  /** Whether its files lie in the folders of two or more classes. */
+  public boolean hasLabels() {
+    return Set.copyOf(byFolder().values()).size() > 1;
+  }
+
+  private Map<String, String> byFolder() {
     Map<String, String> labels = new LinkedHashMap<>();
+
     paths.stream()
         .filter(path -> path.contains("/"))
         .forEach(
             path ->
                 labels.put(ids.of(path), Numbers.wholeForm(path.substring(0, path.indexOf('/')))));
-    if (Set.copyOf(labels.values()).size() < 2) {
-      throw new BadInputException(
-          root + " has no folder per class; give --labels, a file of id,label");
-    }
+
     return labels;
   }
 

@@ -15,6 +15,7 @@ import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.table.internal.TableProvider;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ import java.util.stream.IntStream;
 /** Rows of a table as inputs. An input's data is a JSON object of its cells by column name. */
 public final class TableKind extends LoadedKind<TableRow> {
   public static final String NAME = "table";
+
+  private static final int WIDEST_VECTOR = 512;
 
   private final TableParts parts;
   private final List<Input> unlabeled;
@@ -136,6 +139,14 @@ public final class TableKind extends LoadedKind<TableRow> {
   @Override
   public List<float[]> embed(List<TableRow> rows) {
     return rows.stream().map(parts.columns()::embed).toList();
+  }
+
+  /** Trees need no scaling, so a row's vector is its numbers and category codes. */
+  @Override
+  public List<float[]> vectors(List<TableRow> rows) {
+    return rows.stream()
+        .map(row -> Arrays.copyOf(row.floats(), Math.min(columns().size(), WIDEST_VECTOR)))
+        .toList();
   }
 
   @Override

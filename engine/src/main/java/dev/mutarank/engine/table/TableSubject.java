@@ -51,7 +51,10 @@ public record TableSubject(
   private static final int PROBE = 200;
   private static final int FEWEST_TO_TELL = 30;
 
-  /** Where a subject's rows and labels are; without a file of labels they are in the table. */
+  /**
+   * Where a subject's rows and labels are; without a file of labels they are in the table, if it
+   * has any. With {@code mayLackLabels}, a column named class or y is not taken for them.
+   */
   public record Sources(
       Path data,
       Optional<Path> labels,
@@ -87,7 +90,9 @@ public record TableSubject(
         .forEach(
             name -> progress.warn(sources.data() + " has no column " + quote(name) + " to ignore"));
     boolean unlabeled =
-        sources.mayLackLabels() && sources.labels().isEmpty() && table.label().isEmpty();
+        sources.labels().isEmpty()
+            && table.label().isEmpty()
+            && (sources.mayLackLabels() || !LabelFile.isIn(table.file(), sources.files()));
     KnownLabels labels =
         KnownLabels.of(
                 unlabeled

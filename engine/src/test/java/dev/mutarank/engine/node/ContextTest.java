@@ -32,15 +32,15 @@ class ContextTest {
             .toArray();
     int[] hidden = labels.clone();
     hidden[node] = -1;
-    assertThat(nearby(VIEW.edges(), labels, 3).of(node))
-        .containsExactly(nearby(VIEW.edges(), hidden, 3).of(node));
+    assertThat(nearby(VIEW.edges(), labels, 3).of(node, true))
+        .containsExactly(nearby(VIEW.edges(), hidden, 3).of(node, true));
     assertThat(similar(labels, node)).containsExactly(similar(hidden, node));
   }
 
   @Example
   void countsLabelsOneAndTwoHopsAway() {
     Edges path = new Edges(4, new int[] {0, 1, 1}, new int[] {1, 2, 3}).undirected();
-    float[] signals = nearby(path, new int[] {1, 0, 1, 1}, 2).of(0);
+    float[] signals = nearby(path, new int[] {1, 0, 1, 1}, 2).of(0, true);
     assertThat(Arrays.copyOf(signals, 4))
         .containsExactly(
             new float[] {(float) Math.log(2), 0, 0, (float) Math.log(3)}, within(1e-6f));

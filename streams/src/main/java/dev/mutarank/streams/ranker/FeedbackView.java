@@ -21,20 +21,13 @@ import org.slf4j.LoggerFactory;
 public final class FeedbackView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(FeedbackView.class);
 
-  private final int limit;
-  private final Predicate<Feedback> wanted;
   private final Map<String, Feedback> byId = new HashMap<>();
-  private long changes;
 
-  /** Keeps between {@code limit} and twice as many of the newest that are {@code wanted}. */
-  FeedbackView(int limit, Predicate<Feedback> wanted) {
-    this.limit = limit;
-    this.wanted = wanted;
-  }
+private FeedbackView() {}
 
-  /** Every input's current label. */
+/** Every input's current label. */
   public static List<Feedback> all(Deployment deployment) {
-    FeedbackView view = new FeedbackView(Integer.MAX_VALUE, feedback -> true);
+    FeedbackView view = new FeedbackView();
     try (TopicReader reader = new TopicReader(deployment, Topic.FEEDBACK)) {
       reader.catchUp(view);
     }
@@ -43,33 +36,24 @@ public final class FeedbackView implements TopicReader.Listener {
 
   @Override
   public void record(String key, byte @Nullable [] value) {
-    changes++;
+    
     byId.remove(key);
     try {
       Optional.ofNullable(value)
           .map(AvroCodec.FEEDBACK::decode)
-          .filter(wanted)
+          
           .ifPresent(feedback -> byId.put(key, feedback));
     } catch (BadRecordException e) {
       LOG.warn("Skipped the feedback record {}: {}", BadInputException.quote(key), e.getMessage());
     }
-    if (byId.size() > 2L * limit) {
-      long oldestKept = latest().get(0).getReceivedAt();
-      byId.values().removeIf(feedback -> feedback.getReceivedAt() < oldestKept);
     }
-  }
 
-  /** How many records it has read. */
-  long changes() {
-    return changes;
-  }
-
-  List<Feedback> latest() {
+private List<Feedback> latest() {
     return byId.values().stream()
         .sorted(
             Comparator.comparingLong(Feedback::getReceivedAt)
                 .thenComparing(feedback -> feedback.getLabel().getId()))
-        .skip(Math.max(0, byId.size() - limit))
+        
         .toList();
   }
 }

@@ -9,7 +9,11 @@ record RankerKeys(String bundle) {
     return bundle + "/active";
   }
 
-  String version(int version) {
+  String request() { return bundle + "/learn"; }
+
+String contest() { return bundle + "/contest"; }
+
+String version(int version) {
     return bundle + "/" + version;
   }
 

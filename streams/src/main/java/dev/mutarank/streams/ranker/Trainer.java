@@ -1,5 +1,12 @@
 package dev.mutarank.streams.ranker;
 
+import java.nio.ByteBuffer;
+import dev.mutarank.engine.rank.internal.Contest;
+import dev.mutarank.engine.rank.internal.Learner;
+import dev.mutarank.engine.rank.internal.LiveRanker;
+import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.rank.Ranker;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
@@ -26,146 +33,107 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Learns from labels: holds a {@link Challenge} whenever enough new ones have come, and promotes
- * the winner. Every trainer follows the labels, but only the one that its group gives the rankers
- * topic's single partition acts. Not thread-safe.
+ * Learns from labels: holds a {@link Contest} whenever enough new ones have come or an operator asks,
+ * and promotes the winner. Every trainer follows the labels, but only the one that its group gives the
+ * rankers topic's single partition acts. Not thread-safe.
  */
 public final class Trainer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Trainer.class);
-  private static final int MOST_LABELS = 20_000;
-  private static final int FEWEST_NEW_LABELS = 10;
-
+  private static final int FEWEST_NEW_LABELS = 5;
   private static final long SHORTEST_REST_MS = 500;
 
   /** Leaves most of a core to the other roles. */
-  private static final int REST_PER_WORK = 4;
+  private static final int REST_PER_WORK = 2;
 
+  private final Learner learner;
   private final Bundle bundle;
-  private final List<Labeled> reference;
   private final Duration promoteEvery;
   private final Progress progress;
-  private final FeedbackView labels;
+  private final LessonView lessons;
   private final TopicReader feedback;
   private final RankerTopic rankers;
   private final Consumer<String, byte[]> election;
-  private long changesAtLastChallenge;
+  private long changesAtLastContest;
   private long restUntil;
 
   /** The trainer's connections. It is elected while the election consumer has a partition. */
   record Clients(TopicReader feedback, RankerTopic rankers, Consumer<String, byte[]> election) {}
 
   public Trainer(Deployment deployment, Bundle bundle, Duration promoteEvery, Progress progress) {
-    this(
-        bundle.reference(),
-        new Clients(
-            new TopicReader(deployment, Topic.FEEDBACK),
-            new RankerTopic(deployment, bundle.id()),
+    this(bundle.learner(),
+        new Clients(new TopicReader(deployment, Topic.FEEDBACK), new RankerTopic(deployment, bundle.id()),
             deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()))),
-        bundle,
-        promoteEvery,
-        progress);
+        bundle, promoteEvery, progress);
     election.subscribe(List.of(deployment.topic(Topic.RANKERS)));
   }
 
-  Trainer(
-      List<Labeled> reference,
-      Clients clients,
-      Bundle bundle,
-      Duration promoteEvery,
-      Progress progress) {
+  Trainer(Learner learner, Clients clients, Bundle bundle, Duration promoteEvery, Progress progress) {
+    this.learner = learner;
     this.bundle = bundle;
     this.promoteEvery = promoteEvery;
     this.progress = progress;
     feedback = clients.feedback();
     rankers = clients.rankers();
     election = clients.election();
-    this.reference = reference;
-    labels = new FeedbackView(MOST_LABELS, this::hasOwnFeatures);
+    lessons = new LessonView(bundle);
   }
 
-  /** Reads new labels, and holds a challenge if one is due. */
+  /** Reads new labels, and holds a contest if one is due or asked for. */
   public void step() {
-    feedback.poll(labels);
+    feedback.pollRecords(lessons::read);
     election.poll(Duration.ZERO);
+    Optional<String> request = rankers.openRequest();
     long now = System.currentTimeMillis();
-    if (election.assignment().isEmpty()
-        || labels.changes() - changesAtLastChallenge < FEWEST_NEW_LABELS
-        || now < restUntil) {
-      return;
-    }
+    boolean mayBeDue = lessons.changes() - changesAtLastContest >= FEWEST_NEW_LABELS && now >= restUntil;
+    if (election.assignment().isEmpty() || (request.isEmpty() && !mayBeDue)) { return; }
     try {
-      feedback.catchUp(labels);
-      champion().ifPresent(this::challenge);
+      if (request.isPresent() || isDue(now)) {
+        String verdict = learn();
+        rankers.report(request, verdict);
+        progress.note("Ranker contest: " + verdict);
+      }
     } catch (KafkaUnavailableException e) {
       LOG.info("Training is on hold: {}", e.getMessage());
     }
-    restUntil =
-        System.currentTimeMillis()
-            + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - now));
+    restUntil = System.currentTimeMillis() + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - now));
   }
 
-  /** The active ranker, unless it is pinned or the newest version is too recent. */
-  private Optional<RankerRecord> champion() {
-    RankerPointer pointer = rankers.pointer();
-    NavigableMap<Integer, RankerRecord> versions = rankers.versions();
-    return Optional.ofNullable(versions.get(pointer.getVersion()))
-        .filter(
-            active ->
-                !pointer.getPinned()
-                    && System.currentTimeMillis() - versions.lastEntry().getValue().getCreatedAt()
-                        >= promoteEvery.toMillis());
+  /** Whether the active version may be replaced: it is not pinned, and the newest is old enough. */
+  private boolean isDue(long now) {
+    Map.Entry<Integer, RankerRecord> newest = rankers.versions().lastEntry();
+    return newest != null && !rankers.pointer().getPinned()
+        && now - newest.getValue().getCreatedAt() >= promoteEvery.toMillis();
   }
 
-  private void challenge(RankerRecord active) {
-    changesAtLastChallenge = labels.changes();
-    List<Challenge.Live> live = labels.latest().stream().map(this::toLive).toList();
-    Challenge.hold(
-            new Challenge.Champion(scorerOf(active), active.getFittedUpTo()),
-            bundle.featurizer(),
-            reference,
-            live)
-        .filter(Challenge::isWon)
-        // An operator may have pinned a version while this one was fitted.
-        .filter(won -> champion().equals(Optional.of(active)))
-        .ifPresent(won -> promote(won, active));
-  }
-
-  private boolean hasOwnFeatures(Feedback label) {
-    return label.getFeatures() != null && label.getFeatures().getBundle().equals(bundle.id());
-  }
-
-  private Challenge.Live toLive(Feedback label) {
-    int truth = bundle.featurizer().layout().classes().indexOf(label.getLabel().getLabel());
-    Labeled row = new Labeled(Wire.toFeatures(label.getFeatures()), truth, true);
-    return new Challenge.Live(row, label.getReceivedAt());
-  }
-
-  /** The topology passes over a ranker that it cannot use, and so does the contest. */
-  private Scorer scorerOf(RankerRecord active) {
-    try {
-      return Wire.toRanker(active).load(bundle.featurizer());
-    } catch (BadInputException e) {
-      return bundle.ranker().load(bundle.featurizer());
+  /** Holds a contest and acts on it. Returns what happened and why. */
+  private String learn() {
+    RankerPointer before = rankers.pointer();
+    if (before.getPinned()) {
+      return "none was held, since version " + before.getVersion() + " is pinned; 'ranker unpin' lets the trainer go on";
     }
+    feedback.catchUpBy(() -> feedback.pollRecords(lessons::read) > 0);
+    changesAtLastContest = lessons.changes();
+    List<LessonView.Received> labels = lessons.latest();
+    Contest contest = learner.hold(labels.stream().map(LessonView.Received::label).toList());
+    // An operator may have pinned a version while the contest was held.
+    Optional<Ranker> next = rankers.pointer().equals(before) ? successor(contest, rankers.versions().get(before.getVersion())) : Optional.empty();
+    if (next.isEmpty()) { return "version " + rankers.pointer().getVersion() + " stays; " + contest.verdict(); }
+    long fittedUpTo = labels.stream().mapToLong(LessonView.Received::at).reduce(1, Math::max);
+    int version = rankers.publish(next.get(), fittedUpTo, contest.verdict(), false);
+    rankers.prune();
+    return "promoted version " + version + "; " + contest.verdict();
   }
 
-  private void promote(Challenge won, RankerRecord beaten) {
-    String note =
-        String.format(
-            Locale.ROOT,
-            "fitted on %,d live labels; log loss %.3f below version %d on the next %,d",
-            won.fittedOn(),
-            won.gain(),
-            beaten.getVersion(),
-            won.testedOn());
-    int version = rankers.publish(won.challenger(), won.fittedUpTo(), note, false);
-    progress.note("Promoted ranker version " + version + ": " + note);
+  /** The winner, unless it is active already. Without one, a live ranker gives way to the bundle's own. */
+  private Optional<Ranker> successor(Contest contest, @Nullable RankerRecord active) {
+    boolean isLive = active != null && active.getMethod().equals(LiveRanker.METHOD.name());
+    return contest.winner().or(() -> isLive ? Optional.of(bundle.ranker()) : Optional.empty())
+        .filter(next -> active == null || !ByteBuffer.wrap(next.parameters()).equals(active.getParameters()));
   }
 
   @Override
   public void close() {
-    try (feedback;
-        rankers) {
+    try (feedback; rankers) {
       election.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(5)));
     }
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.ScoredRecord;
+
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.quality.AuditRates;
 import dev.mutarank.engine.rank.Features;
@@ -50,7 +52,21 @@ final class Auditor {
     return !drawsOf(id).isEmpty();
   }
 
-  void countLabel() {
+  /** The chance with which the input was last drawn, or 0. */
+double chanceOf(String id) { return drawsOf(id).stream().mapToDouble(AuditRecord::getChance).reduce(0, (earlier, later) -> later); }
+
+/** An id stands for its latest content, so what it had before leaves both the count and the sample. */
+void withdraw(ScoredRecord replaced) {
+  changed = true;
+  tallies.remove(replaced);
+  String id = replaced.getFeatures().getId();
+  if (isDrawn(id)) {
+    partition.stores().audits().remove(id);
+    partition.outbox().send(Topic.AUDITS, id, null);
+  }
+}
+
+void countLabel() {
     changed = true;
     rates.countLabel();
   }

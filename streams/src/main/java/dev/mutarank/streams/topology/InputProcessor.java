@@ -44,10 +44,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     commits = schedule.commits();
     outbox = new Outbox(context, topology.metrics());
     PartitionStores stores = PartitionStores.of(context);
-    stores
-        .cursors()
-        .find(PendingQueue.CURSOR)
-        .ifPresent(cursor -> topology.ranker().resume(cursor.getRanker(), rankers::get));
+    Rescoring.lastRanker(stores).ifPresent(identity -> topology.ranker().resume(identity, rankers::get));
     int number = context.taskId().partition();
     meters = new Meters(topology.metrics(), number, topology.bundle().featurizer().layout());
     Partition partition = new Partition(topology, number, stores, outbox, meters);
@@ -78,10 +75,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Original original = outbox.original(record);
     try {
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
-        VerdictRecord verdict = AvroCodec.VERDICT.decode(record.value());
-        lifecycle.onVerdict(
-            Verdict.decoded(verdict, VerdictMetadata.fromHeaders(record.headers())));
-      } else if (AvroCodec.UNDO.wrote(record.value())) {
+        lifecycle.onVerdict(Verdict.decode(record.value(), record.headers()));
+
+} else if (AvroCodec.UNDO.wrote(record.value())) {
         lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId());
       } else if (AvroCodec.FORGET.wrote(record.value())) {
         lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));

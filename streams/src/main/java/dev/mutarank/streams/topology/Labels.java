@@ -1,7 +1,12 @@
 package dev.mutarank.streams.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.common.header.Headers;
+import dev.mutarank.schemas.avro.internal.Lesson;
+import dev.mutarank.streams.internal.LiveRecords;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Feedback;
@@ -14,64 +19,85 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Keeps each input's current label, and tells the trainer, the audit and the queue's readers of it.
+ * Keeps each input's current label, and tells the trainer, the audit, the graph and the queue's readers
+ * of it. Where an id's content was replaced, the store holds a skip with the time of that.
  */
-record Labels(PartitionStores stores, Outbox outbox, MeterRegistry metrics, Auditor auditor) {
-
-  boolean has(String id) {
-    return stores.labels().find(id).isPresent();
-  }
+record Labels(Partition partition, Auditor auditor) {
+  boolean has(String id) { return find(id).isPresent(); }
 
   /** Stores the label unless a later one is known. Returns whether the class is new or changed. */
   boolean accept(LabelRecord label) {
     boolean timed = label.getTime() != 0;
     // A time in the future would block every correction until then.
-    label.setTime(timed ? Math.min(label.getTime(), outbox.now()) : outbox.now());
-    Optional<LabelRecord> known = stores.labels().find(label.getId());
-    if (known.isPresent() && known.get().getTime() > label.getTime()) {
+    label.setTime(timed ? Math.min(label.getTime(), partition.now()) : partition.now());
+    Optional<LabelRecord> stored = store().find(label.getId());
+    if (stored.isPresent() && stored.get().getTime() > label.getTime()) {
       count("outdated");
       return false;
     }
+    Optional<LabelRecord> known = stored.filter(Labels::isLabel);
     boolean repeated = known.isPresent() && known.get().getLabel().equals(label.getLabel());
-    if (timed || !repeated) {
-      stores.labels().put(label.getId(), label);
-    }
+    if (timed || !repeated) { store().put(label.getId(), label); }
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
-    if (known.isEmpty()) {
-      auditor.countLabel();
-    }
+    if (known.isEmpty()) { auditor.countLabel(); }
     return !repeated;
   }
 
-  /**
-   * Publishes the label with the features that the input had when it left the queue, if they are
-   * known.
-   */
+  /** Publishes the label with the features that the input had when it left the queue, if they are known. */
   void announce(String id, long firstLabeledAt) {
-    LabelRecord label = stores.labels().find(id).orElseThrow();
-    Optional<ScoredRecord> scored = stores.retired().find(id);
-    Feedback feedback =
-        new Feedback(label, firstLabeledAt, scored.map(ScoredRecord::getFeatures).orElse(null));
-    outbox.send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback));
-    long signature = scored.map(ScoredRecord::getSignature).orElse(Signature.NONE);
+    Optional<StoredInput> stored = partition.stores().retired().find(id);
+    teach(id, firstLabeledAt, stored);
+    long signature = stored.map(one -> one.getScored().getSignature()).orElse(Signature.NONE);
     if (signature != Signature.NONE) {
-      outbox.send(Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8));
+      partition.outbox().send(Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8));
     }
-    auditor.onLabel(id, label.getLabel());
+    auditor.onLabel(id, find(id).orElseThrow().getLabel());
+  }
+
+  /** Tells those that learn from the label: the trainer, and a node's neighbours. */
+  void teach(String id, long firstLabeledAt, Optional<StoredInput> stored) {
+    LabelRecord label = find(id).orElseThrow();
+    Feedback feedback = new Feedback(label, firstLabeledAt, stored.map(one -> one.getScored().getFeatures()).orElse(null));
+    Headers headers = new RecordHeaders();
+    stored.filter(one -> one.getVector() != null)
+        .map(one -> new Lesson(LiveRecords.newestFeatures(one), one.getVector(), auditor.chanceOf(id)))
+        .ifPresent(lesson -> LiveRecords.addTo(headers, lesson));
+    partition.outbox().send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback), headers);
+    tellNeighbours(id, label.getLabel());
   }
 
   /** Removes the input's label from the store and from every topic that announced it. */
   void retract(String id) {
     if (has(id)) {
       count("undone");
-      stores.labels().remove(id);
-      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED)
-          .forEach(topic -> outbox.send(topic, id, null));
+      store().remove(id);
+      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED).forEach(topic -> partition.outbox().send(topic, id, null));
       auditor.onLabel(id, "");
+      tellNeighbours(id, "");
     }
   }
 
-  private void count(String event) {
-    metrics.counter("mutarank.labels", "event", event).increment();
+  /** The id has other content from now on, to which no earlier label applies. What was announced stands. */
+  void supersede(String id) { store().put(id, new LabelRecord(id, "", true, "", partition.now())); }
+
+  /** Removes whatever the store and the graph log hold of the id's label. */
+  void erase(String id) {
+    if (has(id)) {
+      partition.graph().surroundings().label(id, "").ifPresent(change -> partition.outbox().send(Topic.GRAPH_LOG, change.key(), null));
+    }
+    store().remove(id);
   }
+
+  private void tellNeighbours(String id, String label) {
+    partition.graph().surroundings().label(id, label)
+        .ifPresent(change -> partition.outbox().send(Topic.GRAPH_LOG, change.key(), change.json().getBytes(UTF_8)));
+  }
+
+  private Optional<LabelRecord> find(String id) { return store().find(id).filter(Labels::isLabel); }
+
+  private static boolean isLabel(LabelRecord stored) { return !stored.getSkipped(); }
+
+  private AvroStore<LabelRecord> store() { return partition.stores().labels(); }
+
+  private void count(String event) { partition.topology().metrics().counter("mutarank.labels", "event", event).increment(); }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.internal.StoredInput;
+
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Outcome;
@@ -44,14 +46,9 @@ import java.util.Optional;
 final class Lifecycle {
   static final long NEVER_SCORED = 0;
 
-  private static final int MOST_VERSIONS_KEPT = 100_000;
+  
 
-  /**
-   * The model versions of inputs that await their first verdict, which saves reading them again.
-   */
-  private final Map<String, String> versions = new HashMap<>();
-
-  private final InFlightTasks inFlight = new InFlightTasks();
+private final InFlightTasks inFlight = new InFlightTasks();
   private final Partition partition;
   private final Bundle bundle;
   private final PartitionStores stores;
@@ -64,6 +61,8 @@ final class Lifecycle {
   private final Labels labels;
   private final QueueExits exits;
   private final Retries retries;
+private final Scoring scoring;
+private final Relearning relearning;
 
   Lifecycle(Partition partition, PendingQueue queue, Auditor auditor, CommitSchedule commits) {
     this.partition = partition;
@@ -75,33 +74,38 @@ final class Lifecycle {
     entries = new Entries(stores.entries(), queue);
     join = new VerdictJoin(stores.verdicts());
     dispatcher = new Dispatcher(partition, join, inFlight);
-    labels = new Labels(stores, partition.outbox(), partition.topology().metrics(), auditor);
+    labels = new Labels(partition, auditor);
+scoring = new Scoring(partition, queue, auditor);
+relearning = new Relearning(partition, labels);
     exits = new QueueExits(partition, dispatcher, queue, labels);
     retries = new Retries(partition, dispatcher, exits);
   }
 
   void onInput(Original original) {
     InputRecord input = Envelopes.input(original);
-    long hash = Seeds.stream(0, input.getData()).nextLong();
-    Optional<InputEntry> known = entries.find(input.getId());
-    if (bundle.hasLabel(input.getId())
-        || (known.isPresent() && isReplay(input.getId(), known.get(), hash))) {
-      partition.count("repeated");
-      return;
-    }
-    partition.count("admitted");
-    InputEntry entry = known.orElseGet(this::blankEntry);
-    entry.setContentHash(hash);
-    entry.setAdmittedAt(partition.now());
-    stores.payloads().put(input.getId(), original);
-    versions.remove(input.getId());
-    if (versions.size() < MOST_VERSIONS_KEPT) {
-      versions.put(input.getId(), Envelopes.modelVersion(input));
-    }
-    dispatcher.startRevision(input, entry);
-  }
+    String id = input.getId();
+if (!Envelopes.fits(input.getData())) {
+  partition.outbox().deadLetter(original, DeadLetterCause.MALFORMED, "as UTF-8, the input has more than %d bytes; make it smaller".formatted(Envelopes.LARGEST_RECORD));
+  return;
+}
+long hash = Seeds.stream(0, input.getData()).nextLong();
+Optional<InputEntry> known = entries.find(id);
+if (known.isPresent() && hasOtherContent(input, known.get(), hash)) {
+  exits.replace(id);
+} else if (bundle.hasLabel(id) || (known.isPresent() && isReplay(id, known.get(), hash))) {
+  partition.count("repeated");
+  return;
+}
+partition.count("admitted");
+InputEntry entry = known.orElseGet(this::blankEntry);
+entry.setContentHash(hash);
+entry.setAdmittedAt(partition.now());
+stores.payloads().put(id, original);
+scoring.expect(input);
+dispatcher.startRevision(input, entry);
+}
 
-  void onLabel(LabelRecord label) {
+void onLabel(LabelRecord label) {
     String id = label.getId();
     InputEntry entry = entryOf(id);
     if (label.getSkipped()) {
@@ -128,23 +132,26 @@ final class Lifecycle {
   }
 
   void onForget(ForgetRecord request) {
+relearning.forget(request.getId());
     exits.forget(request, entryOf(request.getId()));
   }
 
   void onVerdict(Verdict verdict) {
     VerdictRecord record = verdict.record();
     String id = record.getId();
-    InputEntry entry =
-        entries.find(id).filter(found -> dispatcher.awaits(found, record)).orElse(null);
-    if (entry == null) {
-      partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
+    InputEntry entry = entryOf(id);
+if (relearning.awaits(entry, record)) {
+  relearning.onVerdict(verdict, entry);
+} else if (!dispatcher.awaits(entry, record)) {
+
+partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
     } else if (record.getFailure() != null) {
       retries.onFailure(id, entry, record.getFailure());
-    } else if (!dispatcher.fitsLayout(record, entry)) {
+    } else if (!Dispatcher.fits(record, partition.layout(), entry.getShards())) {
       String detail = "the verdict does not fit the bundle's mutants";
       retries.onFailure(id, entry, new Failure(FailureKind.ERROR, detail));
     } else {
-      join.add(verdict, entry.getShards()).ifPresent(all -> enqueue(scored(id, all, entry), entry));
+      join.add(verdict, entry.getShards()).ifPresent(all -> enqueue(scoring.of(id, all, entry), entry));
     }
   }
 
@@ -169,15 +176,16 @@ final class Lifecycle {
    */
   boolean review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
-      versions.remove(id);
-      return exits.dropOutdated(id, entry);
+      scoring.forget(id);
+if (entry.getState() == InputState.LABELED) { relearning.review(id, entry, overdueBefore(tasksReadUpTo)); }
+return exits.dropOutdated(id, entry);
     } else if (bundle.hasLabel(id)) {
       auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
     } else if (isTooOld(id, entry)) {
       exits.finish(id, entry, InputState.EXPIRED);
       return true;
-    } else if (!entry.getBundle().equals(bundle.id())) {
+    } else if (!entry.getBundle().equals(bundle.id()) || (entry.getState() == InputState.PENDING && queue.lacksVector(id))) {
       dispatcher.startRevision(partition.input(id), entry);
     } else if (entry.getState() == InputState.WAITING) {
       if (entry.getChangedAt() < overdueBefore(tasksReadUpTo)) {
@@ -207,8 +215,13 @@ final class Lifecycle {
             || partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon()));
   }
 
-  /**
-   * A labeled input is scored once, if its label came first. Otherwise changed content is new, and
+  /** Whether the id has stood for another input until now. A node's content is in its graph. */
+private boolean hasOtherContent(InputRecord input, InputEntry entry, long hash) {
+  return entry.getRevision() != NEVER_SCORED && entry.getContentHash() != hash && !bundle.holdsInputs()
+      && stores.payloads().find(input.getId()).map(earlier -> !Envelopes.haveSameContent(Envelopes.input(earlier), input)).orElse(true);
+}
+
+/** A labeled input is scored once, if its label came first. Otherwise another logged answer is new, and
    * so is a dead input under a new bundle or in a changed graph.
    */
   private boolean isReplay(String id, InputEntry entry, long hash) {
@@ -223,43 +236,14 @@ final class Lifecycle {
     };
   }
 
-  /** Joins the shards. An input is counted and drawn for audits once per bundle and version. */
-  private ScoredRecord scored(String id, List<Verdict> verdicts, InputEntry entry) {
-    List<Outcome> outcomes = new ArrayList<>();
-    for (Verdict verdict : verdicts) {
-      verdict.record().getOutcomes().forEach(outcome -> outcomes.add(Wire.toOutcome(outcome)));
-    }
-    Features features = bundle.featurizer().of(id, outcomes);
-    VerdictMetadata metadata =
-        verdicts.stream()
-            .flatMap(verdict -> verdict.metadata().stream())
-            .reduce(VerdictMetadata::stalest)
-            .orElse(VerdictMetadata.NONE);
-    String predicted = partition.layout().classes().get(features.answer());
-    String version =
-        Objects.requireNonNullElseGet(
-            versions.remove(id), () -> Envelopes.modelVersion(partition.input(id)));
-    boolean fresh = !queue.holds(id, version);
-    partition.meters().time(entry, fresh, partition.now());
-    commits.verdictTook(partition.now() - entry.getChangedAt());
-    if (fresh) {
-      auditor.admit(features, predicted, version, entry);
-      partition.meters().countViolations(features);
-    }
-    long signature =
-        metadata.signature() == Signature.NONE
-            ? Signature.NONE
-            : new Signature().add(metadata.signature()).add(predicted).value();
-    FeatureRecord record = Wire.toRecord(features, predicted, entry);
-    return new ScoredRecord(
-        record, signature, metadata.graphOffset(), version, auditor.isDrawn(id));
-  }
+  private void enqueue(StoredInput scored, InputEntry entry) {
+FeatureRecord features = scored.getScored().getFeatures();
+String id = features.getId();
+commits.verdictTook(partition.now() - entry.getChangedAt());
 
-  private void enqueue(ScoredRecord scored, InputEntry entry) {
-    String id = scored.getFeatures().getId();
-    inFlight.remove(id);
+inFlight.remove(id);
     partition.count("scored");
-    partition.outbox().send(Topic.FEATURES, id, AvroCodec.FEATURES.encode(scored.getFeatures()));
+    partition.outbox().send(Topic.FEATURES, id, AvroCodec.FEATURES.encode(features));
     if (labels.has(id)) {
       exits.finish(id, entry, InputState.LABELED);
       stores.retired().put(id, scored);

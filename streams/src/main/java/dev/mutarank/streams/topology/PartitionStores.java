@@ -1,5 +1,8 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.InputEntry;
@@ -22,17 +25,16 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  * @param payloads the records of inputs that may still get a label, as they arrived
  * @param verdicts the shards that have answered while others have not
  * @param features what pending inputs are scored from
- * @param retired the same for inputs that have left the queue, until the label horizon
+ * @param retired the same for inputs that have left the queue, until the label horizon, or for good if they have a label
  */
 record PartitionStores(
     AvroStore<InputEntry> entries,
     AvroStore<Original> payloads,
     AvroStore<PartialVerdict> verdicts,
-    AvroStore<ScoredRecord> features,
-    AvroStore<ScoredRecord> retired,
+    AvroStore<StoredInput> features, AvroStore<StoredInput> retired,
     AvroStore<LabelRecord> labels,
     AvroStore<Lease> leases,
-    AvroStore<RescoreCursor> cursors,
+    AvroStore<RescoreWalk> cursors,
     AvroStore<Draws> audits,
     AvroStore<TallyRecord> tallies,
     AvroStore<RatesRecord> rates) {
@@ -58,11 +60,11 @@ record PartitionStores(
         new AvroStore<>(context.getStateStore("entries"), AvroCodec.ENTRY),
         new AvroStore<>(context.getStateStore("payloads"), AvroCodec.ORIGINAL),
         new AvroStore<>(context.getStateStore("verdicts"), AvroCodec.PARTIAL_VERDICT),
-        new AvroStore<>(context.getStateStore("features"), AvroCodec.SCORED),
-        new AvroStore<>(context.getStateStore("retired"), AvroCodec.SCORED),
+        new AvroStore<>(context.getStateStore("features"), AvroCodec.STORED_INPUT),
+        new AvroStore<>(context.getStateStore("retired"), AvroCodec.STORED_INPUT),
         new AvroStore<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),
         new AvroStore<>(context.getStateStore("leases"), AvroCodec.LEASE),
-        new AvroStore<>(context.getStateStore("cursors"), AvroCodec.CURSOR),
+        new AvroStore<>(context.getStateStore("cursors"), AvroCodec.WALK),
         new AvroStore<>(context.getStateStore("audits"), AvroCodec.DRAWS).sparse(),
         new AvroStore<>(context.getStateStore("tallies"), AvroCodec.TALLY),
         new AvroStore<>(context.getStateStore("rates"), AvroCodec.RATES));

@@ -1,5 +1,11 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.rank.internal.LiveRanker;
+import dev.mutarank.streams.internal.LiveRecords;
+import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
+import java.util.Set;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Signature;
@@ -32,13 +38,12 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
  * priority topic current.
  */
 final class PendingQueue {
-  static final String CURSOR = "rescore";
+  
   private static final Lease NO_LEASE = new Lease("", 0L);
 
-  /** A new input waits for one slice each time that it passes the topology. */
-  private static final int SLICE = 2_500;
+  
 
-  private final Partition partition;
+private final Partition partition;
   private final String bundle;
   private final Reasons reasons;
   private final ActiveRanker ranker;
@@ -50,7 +55,10 @@ final class PendingQueue {
   /** A copy of the leases store, which every score would otherwise have to ask. */
   private final Map<String, Lease> leases = new HashMap<>();
 
-  private final GraphRefresh refresh;
+  /** The inputs that were found without a vector when the partition was opened. They keep their scores until they have one. */
+private final Set<String> withoutVector = new ObjectOpenHashSet<>();
+
+private final GraphRefresh refresh;
 
   PendingQueue(Partition partition) {
     this.partition = partition;
@@ -60,21 +68,26 @@ final class PendingQueue {
     stores = partition.stores();
     refresh = new GraphRefresh(partition, index);
     stores.leases().forEach(leases::put);
-    stores.features().forEach((id, scored) -> restore(scored));
-  }
+    stores.features().forEach((id, stored) -> restore(stored));
+}
 
-  void add(ScoredRecord scored) {
-    stores.features().put(scored.getFeatures().getId(), scored);
-    publish(scored, ranker.current());
-    refresh.onScored(scored.getFeatures().getId());
-  }
+void add(StoredInput stored) {
+  String id = stored.getScored().getFeatures().getId();
+  stores.features().put(id, stored);
+  withoutVector.remove(id);
+  publish(stored, ranker.current());
+  refresh.onScored(id);
+}
 
-  /** Whether the input is in the queue with an answer of this bundle and model version. */
+/** Whether the input was scored before workers gave vectors, and so must run once more. */
+boolean lacksVector(String id) { return withoutVector.contains(id); }
+
+/** Whether the input is in the queue with an answer of this bundle and model version. */
   boolean holds(String id, String modelVersion) {
     return index
         .find(id)
         .flatMap(any -> stores.features().find(id))
-        .filter(scored -> scored.getModelVersion().equals(modelVersion))
+        .filter(stored -> stored.getScored().getModelVersion().equals(modelVersion))
         .isPresent();
   }
 
@@ -84,21 +97,27 @@ final class PendingQueue {
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
   void remove(String id) {
+  retire(id);
+  partition.outbox().send(Topic.PRIORITY, id, null);
+}
+
+/** As {@link #remove}, but readers go on seeing it in its place until it is added or removed. */
+void retire(String id) {
     stores.features().find(id).ifPresent(record -> stores.retired().put(id, record));
     index.remove(id);
+withoutVector.remove(id);
     refresh.onLeft(id);
     if (leases.remove(id) != null) {
       stores.leases().remove(id);
     }
     stores.features().remove(id);
-    partition.outbox().send(Topic.PRIORITY, id, null);
   }
 
   /** Grants, renews or ends a lease, unless another labeler's is running, and answers the claim. */
   void claim(ClaimRecord claim) {
     String id = claim.getId();
     Lease held = leases.getOrDefault(id, NO_LEASE);
-    Optional<ScoredRecord> pending = stores.features().find(id);
+    Optional<StoredInput> pending = stores.features().find(id);
     Grant.Result result;
     if (pending.isEmpty()) {
       result = Grant.Result.NOT_PENDING;
@@ -119,7 +138,7 @@ final class PendingQueue {
         new Grant(
             Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
     Headers headers =
-        result == Grant.Result.GRANTED ? detail(pending.orElseThrow()) : new RecordHeaders();
+        result == Grant.Result.GRANTED ? detail(pending.orElseThrow().getScored()) : new RecordHeaders();
     partition.outbox().send(Topic.GRANTS, id, grant.encode(), headers);
   }
 
@@ -141,25 +160,18 @@ final class PendingQueue {
             + (partition.limits().collapse() ? "" : "/uncollapsed")
             + "/"
             + Arrays.deepHashCode(partition.bundle().costs().matrix());
-    RescoreCursor cursor =
-        stores
-            .cursors()
-            .find(CURSOR)
-            .filter(stored -> stored.getRanker().equals(identity))
-            .orElseGet(() -> new RescoreCursor(identity, ""));
-    if (cursor.getNext() != null) {
-      cursor.setNext(
-          stores.features().scan(cursor.getNext(), SLICE, (id, scored) -> publish(scored, active)));
-      stores.cursors().put(CURSOR, cursor);
-    }
-  }
+    boolean needsVectors = active.scorer() instanceof LiveRanker;
+new Rescoring(stores.features(), stores.cursors()).step(identity, stored -> {
+  if (!needsVectors || !lacksVector(stored.getScored().getFeatures().getId())) { publish(stored, active); }
+});
+}
 
-  /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
+/** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
   private Headers detail(ScoredRecord scored) {
     String data = partition.input(scored.getFeatures().getId()).getData();
-    boolean fits = data.getBytes(UTF_8).length <= Envelopes.LARGEST_RECORD;
-    String shown = fits ? data : "{\"note\":\"too large to show\"}";
-    return new Detail(shown, scored.getFeatures()).toHeaders();
+    String shown = Envelopes.fits(data) ? data : "{\"note\":\"too large to show\"}";
+
+return new Detail(shown, scored.getFeatures()).toHeaders();
   }
 
   /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */
@@ -167,18 +179,19 @@ final class PendingQueue {
     return scored.getFeatures().getBundle().equals(bundle);
   }
 
-  private void restore(ScoredRecord scored) {
-    if (isCurrent(scored)) {
-      place(scored, ranker.current());
-    }
+  private void restore(StoredInput stored) {
+  if (isCurrent(stored.getScored())) {
+    String id = place(stored, ranker.current()).id();
+    if (stored.getVector() == null) { withoutVector.add(id); }
   }
+}
 
-  private void publish(ScoredRecord scored, ActiveRanker.Loaded active) {
-    if (!isCurrent(scored)) {
-      return;
-    }
-    Ranked line = place(scored, active);
-    Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
+private void publish(StoredInput stored, ActiveRanker.Loaded active) {
+  ScoredRecord scored = stored.getScored();
+  if (!isCurrent(scored)) { return; }
+  Ranked line = place(stored, active);
+
+Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
     long signature = signature(scored);
     Priority priority =
         new Priority(
@@ -201,10 +214,11 @@ final class PendingQueue {
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 
-  private Ranked place(ScoredRecord scored, ActiveRanker.Loaded active) {
-    Features features = Wire.toFeatures(scored.getFeatures());
-    Ranked line = reasons.line(features, (float) active.scorer().score(features));
-    float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
+  private Ranked place(StoredInput stored, ActiveRanker.Loaded active) {
+  ScoredRecord scored = stored.getScored();
+  Ranked line = reasons.line(LiveRecords.toFeatures(scored.getFeatures(), stored.getVector()), active.scorer());
+
+float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
     long revision = scored.getFeatures().getRevision();
     index.put(
         new PendingInput(line.id(), worth, signature(scored), scored.getGraphOffset(), revision));

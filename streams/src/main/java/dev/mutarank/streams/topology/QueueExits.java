@@ -1,5 +1,8 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.streams.internal.LiveRecords;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Input;
@@ -44,9 +47,7 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
    * Puts an input back with the features that it left with. Without those, it may be sent again.
    */
   void reopen(String id, InputEntry entry) {
-    ScoredRecord scored =
-        stores().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
-    if (scored == null) {
+    StoredInput stored = stores().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null); if (stored == null) {
       withdraw(id, entry);
       return;
     }
@@ -57,13 +58,21 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
       stores().payloads().put(id, new Original(topic, -1, -1L, key, blank));
     }
     entry.setState(InputState.PENDING);
-    entry.setBundle(scored.getFeatures().getBundle());
+    entry.setBundle(stored.getScored().getFeatures().getBundle());
     stores().entries().put(id, entry);
     stores().retired().remove(id);
-    queue.add(scored);
+    boolean sameBundle = LiveRecords.newestFeatures(stored).getBundle().equals(entry.getBundle());
+queue.add(new StoredInput(stored.getScored(), sameBundle ? stored.getVector() : null, null));
   }
 
-  /** Expires an input, such as a removed node, so that it counts as new if it is sent again. */
+  /** Drops all that was known of an id's earlier content, so that no label meets it from now on. */
+void replace(String id) {
+  queue.retire(id); stores().retired().find(id).ifPresent(stored -> labels.auditor().withdraw(stored.getScored()));
+  stores().retired().remove(id);
+  labels.supersede(id);
+}
+
+/** Expires an input, such as a removed node, so that it counts as new if it is sent again. */
   void withdraw(String id, InputEntry entry) {
     entry.setContentHash(0);
     finish(id, entry, InputState.EXPIRED);
@@ -71,25 +80,21 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
 
   /**
    * Drops a finished input's records once their horizons have passed, and returns whether its entry
-   * went too. A labeled input keeps its entry, so that nobody is asked to label it again.
-   */
-  boolean dropOutdated(String id, InputEntry entry) {
-    boolean mayGetLabel =
-        entry.getState() != InputState.FORGOTTEN
-            && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon());
-    if (!mayGetLabel) {
-      Stream.of(stores().retired(), stores().payloads(), stores().audits())
-          .forEach(store -> store.remove(id));
-      if (entry.getState() != InputState.LABELED
-          && partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon())) {
-        stores().entries().remove(id);
-        return true;
-      }
-    }
-    return false;
+   * went too. A labeled input keeps its entry, so that nobody is asked to label it again, and its content, so that it can teach a later bundle. */
+boolean dropOutdated(String id, InputEntry entry) {
+  if (entry.getState() != InputState.FORGOTTEN && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon())) { return false; }
+  stores().audits().remove(id);
+  if (entry.getState() == InputState.LABELED) { return false; }
+  Stream.of(stores().retired(), stores().payloads()).forEach(store -> store.remove(id));
+  boolean overdue = partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon());
+  if (overdue) {
+    labels.erase(id);
+    stores().entries().remove(id);
   }
+  return overdue;
+}
 
-  /**
+/**
    * Erases all but the id, which keeps records that are still on their way from bringing it back.
    */
   void forget(ForgetRecord request, InputEntry entry) {
@@ -102,8 +107,7 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
             partition.bundle().holds(id),
             partition.graph().surroundings().startedWith(id),
             partition.now() + partition.limits().replayHorizon().toMillis());
-    stores().labels().remove(id);
-    finish(id, entry, InputState.FORGOTTEN);
+    labels.erase(id); finish(id, entry, InputState.FORGOTTEN);
     InputEntry marker =
         new InputEntry(
             InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now());

@@ -105,7 +105,7 @@ public record RankingTopology(
             Topic.RECEIPTS)
         .forEach(topic -> sink(topology, topic, OWNER));
     String updates = admit(topology, Topic.GRAPH, schedules);
-    sink(topology, Topic.GRAPH_LOG, updates);
+    sink(topology, Topic.GRAPH_LOG, updates, OWNER);
     sink(
         topology,
         Topic.DEAD_LETTERS,

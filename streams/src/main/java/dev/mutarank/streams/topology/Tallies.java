@@ -1,5 +1,8 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.ScoredRecord;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.kind.Layout;
@@ -55,7 +58,18 @@ final class Tallies {
     return cohort;
   }
 
-  /** Publishes what has changed, and drops cohorts whose inputs would all have expired. */
+  /** Takes an input out of its cohort's count, if that is still open. */
+void remove(ScoredRecord scored) {
+  FeatureRecord features = scored.getFeatures();
+  Cohort cohort = cohort(scored.getModelVersion(), features.getAdmittedAt());
+  Tally tally = open.get(cohort);
+  if (tally != null && features.getBundle().equals(cohort.getBundle())) {
+    tally.removeInput(features.getPredicted());
+    changed.add(cohort);
+  }
+}
+
+/** Publishes what has changed, and drops cohorts whose inputs would all have expired. */
   void save() {
     for (Cohort cohort : changed) {
       TallyRecord record = requireNonNull(open.get(cohort)).toRecord(cohort);

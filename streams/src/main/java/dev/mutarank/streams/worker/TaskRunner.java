@@ -1,5 +1,7 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.streams.internal.LiveRecords;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
@@ -119,11 +121,11 @@ public final class TaskRunner implements GraphLog.Follower {
     Judgement.Judged judged = (Judgement.Judged) judgement;
     List<OutcomeRecord> outcomes = judged.outcomes().stream().map(Wire::toRecord).toList();
     VerdictMetadata metadata = new VerdictMetadata(judged.signature(), graphOffset);
-    return new Verdict(answer(task, outcomes, null), Optional.of(metadata));
+    return new Verdict(answer(task, outcomes, null), Optional.of(metadata), Optional.of(judged).filter(any -> task.getShard() == 0).map(LiveRecords::toRecord));
   }
 
   private static Verdict failure(TaskRecord task, FailureKind kind, String detail) {
-    return new Verdict(answer(task, List.of(), new Failure(kind, detail)), Optional.empty());
+    return new Verdict(answer(task, List.of(), new Failure(kind, detail)), Optional.empty(), Optional.empty());
   }
 
   private static VerdictRecord answer(

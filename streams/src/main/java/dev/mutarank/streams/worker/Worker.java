@@ -114,8 +114,8 @@ public final class Worker implements AutoCloseable {
 
   private void write(Verdict verdict) {
     VerdictRecord record = verdict.record();
-    Headers headers = verdict.metadata().orElse(VerdictMetadata.NONE).toHeaders();
-    writer.write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), headers);
+    
+    writer.write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), verdict.headers());
   }
 
   private List<TaskRecord> gather(Map<TopicPartition, Long> batchStarts) {

@@ -1,5 +1,9 @@
 package dev.mutarank.streams.kafka;
 
+import org.apache.kafka.common.header.Headers;
+import java.util.Optional;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,9 +36,9 @@ public final class MockTopic {
     partition = new TopicPartition(DEPLOYMENT.topic(topic), 0);
   }
 
-  public void add(String key, byte[] value) {
-    stored.add(new ProducerRecord<>(partition.topic(), key, value));
-  }
+  public void add(String key, byte[] value) { add(key, value, new RecordHeaders()); }
+
+public void add(String key, byte[] value, Headers headers) { stored.add(new ProducerRecord<>(partition.topic(), 0, key, value, headers)); }
 
   /** A consumer with no assignment yet. After a seek it reads the same records again. */
   public MockConsumer<String, byte[]> consumer() {
@@ -46,7 +50,7 @@ public final class MockTopic {
               for (int at = (int) position(partition); at < stored.size(); at++) {
                 ProducerRecord<String, byte[]> record = stored.get(at);
                 addRecord(
-                    new ConsumerRecord<>(partition.topic(), 0, at, record.key(), record.value()));
+                    new ConsumerRecord<>(partition.topic(), 0, at, 0, org.apache.kafka.common.record.TimestampType.NO_TIMESTAMP_TYPE, 0, 0, record.key(), record.value(), record.headers(), Optional.empty()));
               }
             }
             return super.poll(timeout);

@@ -1,5 +1,13 @@
 package dev.mutarank.streams.ranker;
 
+import dev.mutarank.schemas.avro.internal.ContestRecord;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import org.apache.kafka.common.header.Headers;
+import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.schemas.avro.internal.Lesson;
+import dev.mutarank.streams.internal.LiveRecords;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mutarank.engine.bundle.Bundle;
@@ -71,7 +79,7 @@ class TrainerTest {
     election.rebalance(Set.of(topic.partition));
     trainer =
         new Trainer(
-            bundle.reference(),
+            bundle.learner(),
             new Trainer.Clients(feedback.reader(), openRankers(), election),
             bundle,
             PROMOTE_EVERY,
@@ -85,21 +93,48 @@ class TrainerTest {
   }
 
   @Test
-  void itPromotesAClearWinner() {
-    labelAsMistakes(ENOUGH, bundle.id());
-    trainer.step();
+void itPromotesAWinnerAndSaysWhy() {
+  labelAsMistakes(ENOUGH, bundle.id());
+  trainer.step();
 
-    assertThat(rankers.pointer()).isEqualTo(new RankerPointer(2, false));
-    assertThat(rankers.versions().get(2).getFittedUpTo())
-        .as("all but the 50 tested")
-        .isEqualTo(ENOUGH - 50);
-    assertThat(progress.notes)
-        .singleElement()
-        .asString()
-        .startsWith("Promoted ranker version 2: fitted on 250 live labels");
+  assertThat(rankers.pointer()).isEqualTo(new RankerPointer(2, false));
+  assertThat(rankers.versions().get(2).getFittedUpTo()).isEqualTo(ENOUGH);
+  assertThat(rankers.lastContest().orElseThrow()).contains("promoted version 2; live mutants won, and are fitted on 300 live labels", "250 later labels");
+  assertThat(progress.notes).singleElement().asString().startsWith("Ranker contest: promoted version 2");
+}
+
+@Test
+void aRequestIsAnsweredAtOnceAndTheSameLabelsMakeNoSecondVersion() {
+  addVersion(2, System.currentTimeMillis());
+  labelAsMistakes(ENOUGH, bundle.id());
+
+  assertThat(ask("first")).contains("promoted version 3");
+  assertThat(ask("second")).contains("version 3 stays");
+  rankers.activate(1, true);
+  assertThat(ask("third")).contains("version 1 is pinned");
+}
+
+@Test
+void aLiveRankerGivesWayWhenItsLabelsAreTakenBack() {
+  labelAsMistakes(ENOUGH, bundle.id());
+  trainer.step();
+  rows.subList(0, ENOUGH).forEach(row -> feedback.add(row.id(), null));
+
+  assertThat(ask("again")).contains("promoted version 3", "there are 0");
+  assertThat(rankers.versions().get(3).getMethod()).isEqualTo(bundle.ranker().method());
+}
+
+@Test
+void onlyTheNewestLearnedVersionsAreKept() {
+  for (int round = 0; round < 13; round++) {
+    labelAsMistakes(100 + round, bundle.id());
+    ask("round " + round);
   }
 
-  @Test
+  assertThat(rankers.versions().keySet()).containsExactly(1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
+}
+
+@Test
   void itLeavesAPinnedRankerAlone() {
     rankers.activate(1, true);
     labelAsMistakes(ENOUGH, bundle.id());
@@ -124,21 +159,21 @@ class TrainerTest {
     assertThat(rankers.pointer().getVersion()).isEqualTo(2);
   }
 
-  /** A contest needs ten new labels to be held at all, and seventy to fit and test on. */
-  @ParameterizedTest
-  @ValueSource(ints = {9, 69})
-  void itNeedsEnoughLabels(int labels) {
-    labelAsMistakes(labels, bundle.id());
-    assertStepPromotesNothing();
-  }
-
   @Test
-  void itIgnoresTheLabelsOfAnotherBundle() {
-    labelAsMistakes(ENOUGH, "other");
-    assertStepPromotesNothing();
-  }
+void tooFewLabelsAreGivenAsTheReason() {
+  labelAsMistakes(19, bundle.id());
 
-  @Test
+  assertThat(ask("now")).contains("version 1 stays", "needs 20 live labels", "there are 19");
+}
+
+@Test
+void labelsCountOnlyOnceThisBundleHasRunTheirInputs() {
+  labelAsMistakes(ENOUGH, "other");
+
+  assertThat(ask("now")).contains("version 1 stays", "there are 0");
+}
+
+@Test
   void itOutlivesBrokersThatRefuseTheWinner() {
     topic.refusesWrites = true;
     labelAsMistakes(ENOUGH, bundle.id());
@@ -152,7 +187,16 @@ class TrainerTest {
     assertThat(progress.notes).isEmpty();
   }
 
-  private RankerTopic openRankers() {
+  /** Asks for a contest as {@code ranker learn} does, and returns the answer. */
+private String ask(String request) {
+  topic.add(bundle.id() + "/learn", AvroCodec.CONTEST.encode(new ContestRecord(request, 1L, "")));
+  trainer.step();
+  String verdict = rankers.lastContest().orElseThrow();
+  assertThat(rankers.openRequest()).isEmpty();
+  return verdict;
+}
+
+private RankerTopic openRankers() {
     return new RankerTopic(bundle.id(), topic.reader(), topic::writer);
   }
 
@@ -162,18 +206,18 @@ class TrainerTest {
     topic.add(bundle.id() + "/" + version, AvroCodec.RANKER.encode(record));
   }
 
-  /** Gives rows a class that the model lacks, which the first ranker cannot have foreseen. */
+  /** Gives every row the class that the model did not, which the first ranker cannot have foreseen. */
   private void labelAsMistakes(int count, String bundleId) {
     InputEntry entry = new InputEntry(InputState.LABELED, bundleId, 1L, 1, 1, 0L, 0L, 0L);
     for (int i = 0; i < count; i++) {
       Features row = rows.get(i);
       long time = i + 1L;
-      LabelRecord label = new LabelRecord(row.id(), "maybe", false, "", time);
-      String predicted = bundle.featurizer().layout().classes().get(row.answer());
-      feedback.add(
-          row.id(),
-          AvroCodec.FEEDBACK.encode(
-              new Feedback(label, time, Wire.toRecord(row, predicted, entry))));
-    }
-  }
+      List<String> classes = bundle.featurizer().layout().classes();
+LabelRecord label = new LabelRecord(row.id(), classes.get(row.rival()), false, "", time);
+FeatureRecord features = Wire.toRecord(row, classes.get(row.answer()), entry);
+Headers headers = new RecordHeaders();
+LiveRecords.addTo(headers, new Lesson(features, LiveRecords.toRecord(new Judgement.Judged(List.of(), 0, row.vector(), row.time())), 0.0));
+feedback.add(row.id(), AvroCodec.FEEDBACK.encode(new Feedback(label, time, features)), headers);
+}}
+
 }

@@ -1,5 +1,14 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.rank.Features;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.kafka.streams.KeyValue;
+import dev.mutarank.streams.internal.LiveRecords;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import java.io.UncheckedIOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -69,10 +78,12 @@ final class Rig implements AutoCloseable {
   private final TaskRunner worker;
   private final TopologyTestDriver driver;
   private final QueueView queue = new QueueView();
-  private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+  private Instant now;
 
   private final GraphWatch graph;
   private final QualityView quality = new QualityView();
+private final Path state;
+private final Limits limits;
 
   Rig(Bundle bundle, Path state, int shards, int maxPending) {
     this(bundle, state, shards, maxPending, true, SampleBundle.NO_AUDITS);
@@ -85,21 +96,15 @@ final class Rig implements AutoCloseable {
       int maxPending,
       boolean collapse,
       AuditSettings audits) {
-    graph = new GraphWatch(bundle.surroundings());
-    this.bundle = bundle;
-    worker = new TaskRunner(bundle.id(), bundle.kind(compute));
-    Limits limits =
-        new Limits(
-            shards,
-            maxPending,
-            DAY,
-            DAY,
-            DAY.multipliedBy(2),
-            Duration.ofSeconds(30),
-            3,
-            collapse,
-            audits);
-    RankingTopology topology =
+    this(bundle, state, new Limits(shards, maxPending, DAY, DAY, DAY.multipliedBy(2), Duration.ofSeconds(30), 3, collapse, audits), Instant.parse("2030-01-01T00:00:00Z"));
+}
+
+private Rig(Bundle bundle, Path state, Limits limits, Instant now) {
+this.bundle = bundle; this.state = state; this.limits = limits; this.now = now;
+graph = new GraphWatch(bundle.surroundings());
+worker = new TaskRunner(bundle.id(), bundle.kind(compute));
+
+RankingTopology topology =
         new RankingTopology(
             DEPLOYMENT,
             bundle,
@@ -114,7 +119,30 @@ final class Rig implements AutoCloseable {
     driver = new TopologyTestDriver(topology.build(), config, now);
   }
 
-  void write(Topic topic, String key, byte[] value) {
+  /** Stops this rig, and starts another on a copy of its stores, since the driver deletes its own. */
+Rig restartedWith(Bundle next) {
+  Path copy = state.resolve("restarted");
+  RankingTopology.stores().forEach(name -> store(name).commit(Map.of()));
+  try (Stream<Path> files = Files.walk(state)) {
+    for (Path file : files.toList()) { Files.copy(file, copy.resolve(state.relativize(file))); }
+  } catch (IOException e) { throw new UncheckedIOException(e); }
+  close();
+  return new Rig(next, copy, limits, now);
+}
+
+void rewriteStore(String name, UnaryOperator<byte[]> change) {
+  List<KeyValue<String, byte[]>> records = new ArrayList<>();
+  try (KeyValueIterator<String, byte[]> all = store(name).all()) { all.forEachRemaining(records::add); }
+  records.forEach(record -> store(name).put(record.key, change.apply(record.value)));
+}
+
+/** What the labels since the last call teach the trainer. */
+List<Features> lessons() {
+  return read(Topic.FEEDBACK).stream().flatMap(record -> LiveRecords.lessonIn(record.headers()).stream())
+      .map(lesson -> LiveRecords.toFeatures(lesson.getFeatures(), lesson.getVector())).toList();
+}
+
+void write(Topic topic, String key, byte[] value) {
     write(topic, key, value, new RecordHeaders());
   }
 
@@ -148,8 +176,10 @@ final class Rig implements AutoCloseable {
 
   /** Sends a graph update, and hands what the log gains to the topology and the worker. */
   void update(String json) {
-    write(Topic.GRAPH, null, json.getBytes(UTF_8));
-    for (TestRecord<String, byte[]> record : read(Topic.GRAPH_LOG)) {
+    write(Topic.GRAPH, null, json.getBytes(UTF_8)); followGraph(); }
+
+/** Hands what the graph log has gained to the topology and the worker. */
+void followGraph() { for (TestRecord<String, byte[]> record : read(Topic.GRAPH_LOG)) {
       long offset = graph.offset();
       List<Surroundings.Logged> change =
           List.of(new Surroundings.Logged(offset, new String(record.value(), UTF_8)));
@@ -192,8 +222,8 @@ final class Rig implements AutoCloseable {
 
   void answer(Verdict verdict) {
     VerdictRecord record = verdict.record();
-    Headers headers = verdict.metadata().orElse(VerdictMetadata.NONE).toHeaders();
-    write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), headers);
+    
+    write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), verdict.headers());
   }
 
   /** Delivers a verdict that has no header. */
@@ -220,8 +250,9 @@ final class Rig implements AutoCloseable {
 
   /** Runs the new tasks, without delivering their verdicts. */
   List<Verdict> verdicts() {
-    return Runners.judge(worker, tasks());
-  }
+    return run(tasks()); }
+
+List<Verdict> run(List<TaskRecord> tasks) { return Runners.judge(worker, tasks); }
 
   void work() {
     verdicts().forEach(this::answer);

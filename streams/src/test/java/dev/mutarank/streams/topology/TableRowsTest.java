@@ -43,38 +43,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The topology with a table's bundle. Rows arrive as a user's producer would send them. */
-class TableRowsTest {
+class TableRowsTest extends SampleRows {
   private static final List<Integer> SOME = IntStream.range(400, 440).boxed().toList();
 
-  @TempDir static Path files;
-  private static Bundle bundle;
-  private static List<String> lines;
-  @TempDir Path state;
-  private Rig rig;
+  
 
-  @BeforeAll
-  static void prepare() throws IOException {
-    bundle =
-        SampleTable.prepare(
-            "logistic.onnx", "label", Methods.DEFAULT, files.resolve("rows.bundle"));
-    lines = Files.readAllLines(SampleTable.ROWS);
-  }
-
-  @AfterAll
-  static void closeBundle() {
-    if (bundle != null) {
-      bundle.close();
-    }
-  }
-
-  @AfterEach
-  void closeRig() {
-    if (rig != null) {
-      rig.close();
-    }
-  }
-
-  @ParameterizedTest
+@ParameterizedTest
   @CsvSource({"1,false", "3,false", "1,true", "3,true"})
   void rowsGetExactlyTheScoresOfOfflineRanking(int shards, boolean logged) throws IOException {
     start(shards);
@@ -169,28 +143,15 @@ class TableRowsTest {
     assertThat(queue()).isNotEqualTo(before).isEqualTo(offline(List.of(401), Optional.empty()));
   }
 
-  private void start(int shards) {
-    rig = new Rig(bundle, state, shards, 1000);
-  }
+  
 
-  private void send(int id, ObjectNode fields) {
-    rig.send(String.valueOf(id), fields);
-  }
-
-  private List<Ranked> queue() {
+private List<Ranked> queue() {
     return rig.view().topUncollapsed(Integer.MAX_VALUE).stream().map(Wire::toRanked).toList();
   }
 
-  /** The features of one row of the sample table, with its numbers as JSON numbers. */
-  private static ObjectNode row(int id) {
-    String[] cells = lines.get(id + 1).split(",", -1);
-    return Json.object(
-        "{\"age\":%s,\"job\":\"%s\",\"balance\":%s,\"loan rate\":%s,\"town\":\"%s\"}"
-            .formatted(cells[1], cells[2], cells[3], cells[4], cells[5]),
-        "the row");
-  }
+  
 
-  private static List<Ranked> offline(List<Integer> ids, Optional<Path> predictions) {
+private static List<Ranked> offline(List<Integer> ids, Optional<Path> predictions) {
     return bundle.ranker().rank(features(ids, predictions), bundle.featurizer());
   }
 

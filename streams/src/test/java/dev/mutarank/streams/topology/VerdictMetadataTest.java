@@ -129,7 +129,7 @@ class VerdictMetadataTest extends SampleBundle {
   }
 
   private static Verdict with(Verdict verdict, VerdictMetadata metadata) {
-    return new Verdict(verdict.record(), Optional.of(metadata));
+    return new Verdict(verdict.record(), Optional.of(metadata), verdict.vector());
   }
 
   private static VerdictRecord legacy(Verdict verdict, VerdictMetadata metadata) {
@@ -140,7 +140,7 @@ class VerdictMetadataTest extends SampleBundle {
 
   private void assertScoredWith(VerdictMetadata metadata) {
     assertThat(rig.queueIds()).containsExactly(A);
-    ScoredRecord scored = AvroCodec.SCORED.decode(rig.store("features").get(A));
+    ScoredRecord scored = AvroCodec.STORED_INPUT.decode(rig.store("features").get(A)).getScored();
     String predicted = scored.getFeatures().getPredicted();
     assertThat(scored.getSignature())
         .isEqualTo(new Signature().add(metadata.signature()).add(predicted).value());

@@ -1,5 +1,9 @@
 package dev.mutarank.app.internal.client;
 
+import java.time.Duration;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.internal.Reranking;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
@@ -25,10 +29,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "ranker",
     description =
-        "List, pin and roll back the rankers of a running pipeline. A change reorders the queue, and no mutant runs again.",
+        "List, teach, pin and roll back the rankers of a running pipeline. A change reorders the queue, and no mutant runs again.",
     subcommands = {
       RankerCommand.ListVersions.class,
-      RankerCommand.Publish.class,
+      RankerCommand.Learn.class, RankerCommand.Publish.class,
       RankerCommand.Pin.class,
       RankerCommand.Unpin.class,
       RankerCommand.Rollback.class
@@ -46,12 +50,12 @@ public final class RankerCommand {
         description = "The bundle that the pipeline serves.")
     private Path bundle;
 
-    @Mixin private KafkaOptions kafka;
+    @Mixin KafkaOptions kafka;
 
-    abstract void apply(RankerTopic rankers, Bundle opened, Progress progress);
+    abstract void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException;
 
     @Override
-    protected void run(Terminal terminal) {
+    protected void run(Terminal terminal) throws InterruptedException {
 
       try (Bundle opened = Bundle.open(bundle);
           RankerTopic rankers = new RankerTopic(kafka.deployment(), opened.id())) {
@@ -63,6 +67,7 @@ public final class RankerCommand {
         }
         apply(rankers, opened, terminal);
         terminal.table(rows(rankers), Set.of(0));
+rankers.lastContest().ifPresent(last -> terminal.print("Last contest, %s", last));
       }
     }
 
@@ -88,7 +93,24 @@ public final class RankerCommand {
     void apply(RankerTopic rankers, Bundle opened, Progress progress) {}
   }
 
-  @Command(name = "publish", description = "Add a method as a new version, and pin it.")
+  @Command(name = "learn", description = "Learn from the labels so far, and return once the queue is re-ranked.")
+static final class Learn extends Change {
+  @Option(names = "--wait", paramLabel = "TIME", description = "How long to wait for each of the labels, the trainer and the new scores. Default: 2m.")
+  private Duration patience = Duration.ofMinutes(2);
+
+  @Override
+  void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException {
+    WaitOption.awaitPipeline(kafka.deployment(), patience, progress);
+    if (!rankers.learn(patience)) {
+      throw new KafkaUnavailableException("no trainer of this bundle answered; start 'mutarank run' with the trainer role, or raise --wait");
+    }
+    if (!Reranking.await(kafka.deployment(), opened.id(), rankers.pointer().getVersion(), patience)) {
+      throw new KafkaUnavailableException("the trainer is done, but the queue is not re-ranked yet; check that a topology and a worker are running, or raise --wait");
+    }
+  }
+}
+
+@Command(name = "publish", description = "Add a method as a new version, and pin it.")
   static final class Publish extends Change {
     @Option(
         names = "--method",

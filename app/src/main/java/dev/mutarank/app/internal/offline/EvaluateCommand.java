@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.evaluate.internal.LearningCurves;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.Choices;
@@ -58,28 +61,21 @@ public final class EvaluateCommand extends ConsoleCommand {
       description = "Methods as for 'rank'. Default: all that suit the bundle.")
   private List<String> methods = List.of();
 
-  @Option(
-      names = "--budget",
-      paramLabel = "K",
-      converter = Choices.Positive.class,
-      description =
-          "The k of precision and RAUC at k, and the most labels for the other goals. Default: 100.")
-  private int budget = 100;
+  @Mixin private RoundOptions rounds;
 
-  @Mixin private GoalOptions goals;
+@Mixin private GoalOptions goals;
 
   @Override
   protected void run(Terminal terminal) {
 
     methods.forEach(Methods::named);
+rounds.check();
     if (report != null) {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
     try (Bundle bundle = options.open()) {
       Map<String, String> truth =
-          bundle
-              .labelsIn(labels)
-              .orElseGet(() -> LabelFile.read(labels, options.tableFiles()).byId());
+          options.labels(bundle, labels);
       List<Features> features = new ArrayList<>();
       options.forEach(
           bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
@@ -89,10 +85,11 @@ public final class EvaluateCommand extends ConsoleCommand {
               .map(Method::name)
               .toList();
       checkCoverage(bundle, features, truth, terminal);
-      Evaluation evaluation =
-          new Evaluator(bundle, features, truth)
+      int budget = rounds.k(features.size());
+List<LearningCurves> replayed = rounds.replay(options, bundle, features, truth, terminal);
+Evaluation evaluation = new Evaluator(bundle, features, truth)
               .run(methods.isEmpty() ? suited : methods, budget, terminal)
-              .with(goals.study(options, bundle, features, truth, budget, terminal));
+              .with(goals.study(options, bundle, features, truth, budget, rounds.replays(), terminal), replayed);
       print(evaluation, terminal);
       if (report != null) {
         Report.write(
@@ -154,9 +151,9 @@ public final class EvaluateCommand extends ConsoleCommand {
     }
     Report.skippedByReason(evaluation)
         .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
-    for (GoalCurves curves : evaluation.goals()) {
-      GoalSection section = GoalSection.of(curves);
-      terminal.print("");
+    for (GoalSection section : Stream.concat(evaluation.goals().stream().map(GoalSection::of), evaluation.learning().stream().map(GoalSection::ofRounds)).toList()) {
+
+terminal.print("");
       terminal.print("%s. %s", section.heading(), section.about());
       figures(section.table(), terminal);
     }

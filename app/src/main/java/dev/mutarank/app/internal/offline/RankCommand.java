@@ -1,5 +1,9 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.BadInputException;
+import java.util.Map;
+import java.util.Objects;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
@@ -36,24 +40,36 @@ public final class RankCommand extends ConsoleCommand {
       description = "The model's own probabilities for some inputs; stop unless ours match.")
   private @Nullable Path check;
 
-  @Override
-  protected void run(Terminal terminal) {
+  @Option(names = "--labels", paramLabel = "FILE", description = "The labels so far, as id,label and oldest first. Learn from them, and rank the other inputs.")
+private @Nullable Path labels;
 
-    output.check(options.sources(Stream.ofNullable(check).toArray(Path[]::new)));
-    try (Bundle bundle = options.open()) {
-      Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
-      output.write(bundle, ranker, action -> score(bundle, terminal, action), terminal);
-    }
+@Override protected void run(Terminal terminal) {
+
+    if (labels != null && method != null) {
+  throw new BadInputException("--labels teaches the bundle's own ranker; leave it or --method out");
+}
+output.check(options.sources(Stream.of(check, labels).filter(Objects::nonNull).toArray(Path[]::new)));
+try (Bundle bundle = options.open()) {
+  if (labels == null) {
+    Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
+    output.write(bundle, ranker, action -> score(bundle, Map.of(), terminal, action), terminal);
+  } else {
+    LabelsSoFar known = new LabelsSoFar(labels, options.labels(bundle, labels));
+    score(bundle, known.byId(), terminal, known::add);
+    output.write(bundle, known.learn(bundle, terminal), known.pending()::forEach, terminal);
   }
+}
+}
 
-  private void score(Bundle bundle, Terminal terminal, Consumer<Features> action) {
-    List<String> classes = bundle.featurizer().layout().classes();
+private void score(Bundle bundle, Map<String, String> known, Terminal terminal, Consumer<Features> action) {
+
+List<String> classes = bundle.featurizer().layout().classes();
     Optional<Agreement> agreement =
         Optional.ofNullable(check)
             .map(file -> new Agreement(file, options.tableFiles(), classes, terminal));
     Consumer<Features> compare =
         input -> agreement.ifPresent(one -> one.compare(input.id(), input.probabilities()));
-    options.forEach(bundle, id -> true, terminal, action.andThen(compare));
+    options.forEach(bundle, id -> true, known, terminal, action.andThen(compare));
     agreement.ifPresent(Agreement::conclude);
   }
 }

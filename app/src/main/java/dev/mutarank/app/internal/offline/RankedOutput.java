@@ -64,7 +64,7 @@ final class RankedOutput {
     Map<String, Integer> broken = new HashMap<>();
     inputs.accept(
         features -> {
-          Ranked line = reasons.line(features, (float) scorer.score(features));
+          Ranked line = reasons.line(features, scorer);
           if (lane.lane.holds(line.unfamiliar())) {
             violations
                 .broken(features)

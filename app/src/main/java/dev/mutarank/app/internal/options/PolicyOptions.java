@@ -36,7 +36,10 @@ public final class PolicyOptions {
           "Run mutants only on about this share of inputs, those that the model is least sure of; 1 runs all. Default: as prepared, or 1.")
   private @Nullable Double firstPass;
 
-  public boolean hasFirstPass() {
+  @Option(names = "--time-field", paramLabel = "NAME", description = "The field that says when an input happened, as a number or an ISO date, so that live mutants follow drift. Default: as prepared, or the order of arrival.")
+private @Nullable String timeField;
+
+public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 
@@ -48,6 +51,6 @@ public final class PolicyOptions {
     return new Policy(
         threshold == null ? stored.decision() : Decision.parse(threshold, classes),
         costs == null ? stored.costs() : Costs.parse(costs, classes),
-        firstPass == null ? stored.firstPass() : firstPass % 1);
+        firstPass == null ? stored.firstPass() : firstPass % 1, timeField == null ? stored.timeField() : timeField);
   }
 }

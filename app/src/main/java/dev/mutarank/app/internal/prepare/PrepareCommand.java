@@ -47,7 +47,7 @@ public final class PrepareCommand extends ConsoleCommand {
       if (dryRun) {
         report(job.estimate(compute), terminal);
       } else {
-        job.write(true, out, compute);
+        job.write(job.read(compute), true, out);
         terminal.print("Wrote %s", out);
       }
     }

@@ -64,10 +64,15 @@ public final class PrepareJob {
     return provider.holdsInputs();
   }
 
-  /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
-  public void write(boolean sharesIds, Path out, Compute compute) {
-    KindProvider.TrainingSet data = provider.read(request, compute, progress);
-    Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
+  public Path data() { return request.data().path(); }
+
+/** Reads and checks the files, which is quick beside the training. */
+public KindProvider.TrainingSet read(Compute compute) { return provider.read(request, compute, progress); }
+
+/** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
+public void write(KindProvider.TrainingSet data, boolean sharesIds, Path out) {
+
+Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
     Decision decision = policy.decision();
     if (!decision.equals(Decision.TOP)) {
       progress.note(

@@ -34,7 +34,7 @@ public interface KindProvider {
   }
 
   /** Data that has been read and checked, before the long work of training on it. */
-  record TrainingSet(List<String> classes, Supplier<Trained> train) {}
+  record TrainingSet(List<String> classes, boolean labeled, Supplier<Trained> train) {}
 
   /**
    * Training on parts of the data, from which {@code --dry-run} estimates the whole.

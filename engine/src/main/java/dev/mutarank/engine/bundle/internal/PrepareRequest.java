@@ -1,10 +1,12 @@
 package dev.mutarank.engine.bundle.internal;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.rank.Methods;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -54,6 +56,20 @@ public record PrepareRequest(Data data, Model model, Choices choices, List<Recor
 
   public <O extends Record> O options(Class<O> type) {
     return kindOptions.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  /** Says what having no labels means, which only the default recipe allows. */
+  public void checkLabels(int count, Progress progress) {
+    if (count == 0 && !choices.recipe().equals(Methods.DEFAULT)) {
+      throw new BadInputException(
+          "--recipe "
+              + choices.recipe()
+              + " needs labels; give them with --labels, or leave it out");
+    }
+    if (count == 0) {
+      progress.warn(
+          "found no labels, so the queue starts from the model's confidence and learns as labels come. If you have some, name them with --labels or --label-column. Labels must spell the classes as listed here; --classes renames them");
+    }
   }
 
   /** Applies {@code --check}, if it was given. {@code ours} runs the model on the wanted ids. */

@@ -73,7 +73,9 @@ public abstract class DeepProvider implements KindProvider {
         Study.read(medium(request, sources, compute, progress), sources, terms, progress);
     request.check(study.settings().classes(), study::probabilities, progress);
     return new TrainingSet(
-        study.settings().classes(), () -> DeepKind.train(study, terms.seed(), compute, progress));
+        study.settings().classes(),
+        !study.examples().isEmpty(),
+        () -> DeepKind.train(study, terms.seed(), compute, progress));
   }
 
   /** Each part has every class, so that it names them as the whole does. */
@@ -141,6 +143,7 @@ public abstract class DeepProvider implements KindProvider {
   private Study.Sources open(PrepareRequest request, Progress progress) {
     Study.Sources sources = DeepSources.open(name(), request, progress);
     progress.note("The inputs are " + name() + "s (--kind)");
+    request.checkLabels(sources.labels().byId().size(), progress);
     return sources;
   }
 

@@ -16,6 +16,7 @@ import dev.mutarank.engine.source.Folder;
 import dev.mutarank.engine.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -100,12 +101,12 @@ public final class DeepSources {
   }
 
   private static LabelFile ownLabels(Source source, PrepareRequest.Data data) {
-    if (source instanceof Source.Stacked) {
-      throw new BadInputException(
-          "an array needs --labels; give a file of id,label or an array of classes");
+    if (source instanceof Source.Cells cells
+        && LabelFile.isIn(cells.table().file(), data.table())) {
+      return LabelFile.read(data.path(), data.table());
     }
-    return source instanceof Folder folder
-        ? new LabelFile(data.path(), folder.labels())
-        : LabelFile.read(data.path(), data.table());
+    return new LabelFile(
+        data.path(),
+        source instanceof Folder folder && folder.hasLabels() ? folder.labels() : Map.of());
   }
 }

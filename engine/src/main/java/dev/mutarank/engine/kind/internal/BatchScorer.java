@@ -42,6 +42,7 @@ public final class BatchScorer<T> extends Wrapper<BatchScorer.Item<T>, T> {
   private final List<Probe<T>> shared;
   private final Map<Group, Probe<T>> probes = new HashMap<>();
   private final Layout layout;
+  private EventTime times = EventTime.NONE;
 
   /** A decoded input with its logged prediction, and the model's outcome once that is known. */
   public static final class Item<T> {
@@ -80,6 +81,12 @@ public final class BatchScorer<T> extends Wrapper<BatchScorer.Item<T>, T> {
             kind, List.of(), new AnswerRule(Decision.TOP, AnswerRule.Logs.IGNORED), FirstPass.NONE);
   }
 
+  /** Has every judgement say when its input happened. */
+  public BatchScorer<T> timedBy(EventTime field) {
+    times = field;
+    return this;
+  }
+
   /** Runs one shard of the probes on the inputs, in order. A bad input does not affect the rest. */
   public List<Judgement> judge(List<ParsedInput> inputs, Shard shard) {
     return Batches.map(inputs, batchSize(), batch -> judgeBatch(batch, shard));
@@ -106,9 +113,11 @@ public final class BatchScorer<T> extends Wrapper<BatchScorer.Item<T>, T> {
 
   private List<Judgement> judgeBatch(List<ParsedInput> inputs, Shard shard) {
     Judgement[] judgements = new Judgement[inputs.size()];
+    double[] happened = new double[inputs.size()];
     List<Item<T>> items = new ArrayList<>();
     for (int i = 0; i < judgements.length; i++) {
       try {
+        happened[i] = times.of(inputs.get(i));
         items.add(read(inputs.get(i)));
       } catch (BadInputException e) {
         judgements[i] = new Judgement.Refused(String.valueOf(e.getMessage()));
@@ -116,14 +125,17 @@ public final class BatchScorer<T> extends Wrapper<BatchScorer.Item<T>, T> {
     }
     List<Iterator<Outcome>> byGroup =
         shard.groups(layout).stream().map(group -> run(group, items).iterator()).toList();
+    Iterator<float[]> vectors =
+        (shard.index() == 0 && !items.isEmpty() ? vectors(items) : List.<float[]>of()).iterator();
     Iterator<Item<T>> accepted = items.iterator();
     for (int i = 0; i < judgements.length; i++) {
       if (judgements[i] == null) {
         List<Outcome> outcomes = byGroup.stream().map(Iterator::next).toList();
         long signature = signature(accepted.next());
+        float[] vector = vectors.hasNext() ? vectors.next() : new float[0];
         judgements[i] =
             outcomes.stream().allMatch(layout::fits)
-                ? new Judgement.Judged(outcomes, signature)
+                ? new Judgement.Judged(outcomes, signature, vector, happened[i])
                 : new Judgement.Refused(
                     "the model overflows on input %s; check it, and any neighbours, for huge feature values"
                         .formatted(BadInputException.quote(inputs.get(i).id())));

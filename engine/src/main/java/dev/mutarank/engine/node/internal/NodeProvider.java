@@ -1,6 +1,5 @@
 package dev.mutarank.engine.node.internal;
 
-import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.Selection;
@@ -68,7 +67,10 @@ public final class NodeProvider implements KindProvider {
   @Override
   public TrainingSet read(PrepareRequest request, Compute compute, Progress progress) {
     NodeSubject subject = open(request, compute, progress);
-    return new TrainingSet(subject.classes(), () -> train(subject, request, compute, progress));
+    return new TrainingSet(
+        subject.classes(),
+        !subject.labels().isEmpty(),
+        () -> train(subject, request, compute, progress));
   }
 
   @Override
@@ -143,25 +145,18 @@ public final class NodeProvider implements KindProvider {
     Options options = request.options(Options.class);
     PrepareRequest.Data data = request.data();
     PrepareRequest.Model model = request.model();
-    if (data.labels().isEmpty()) {
-      throw new BadInputException("a graph needs --labels; give a file of id,label");
-    }
+    NodeSubject.Sources sources =
+        new NodeSubject.Sources(data.path(), options.files, data.labels(), data.heldOut());
     NodeSubject subject =
         model.name().isEmpty()
-            ? NodeSubject.withoutModel(
-                options.files.read(data.path(), progress),
-                data.labels().get(),
-                data.heldOut(),
-                model::loggedClasses,
-                progress)
+            ? NodeSubject.withoutModel(sources, model::loggedClasses, progress)
             : NodeSubject.read(
                 options.network.apply(Path.of(model.name().get())),
-                data.path(),
-                options.files,
-                data.labels().get(),
-                data.heldOut(),
+                sources,
                 model.classes(),
                 progress);
+    request.checkLabels(subject.labels().size(), progress);
+
     if (model.check().isPresent()) {
       ProbabilityCheck.run(subject, ProbabilityFile.read(model.check().get()), compute, progress);
     } else if (model.name().isPresent()) {

@@ -75,7 +75,9 @@ public final class TableProvider implements KindProvider {
   public TrainingSet read(PrepareRequest request, Compute compute, Progress progress) {
     Table table = open(request, compute, progress);
     return new TrainingSet(
-        table.subject.classes(), () -> table.train(table.subject, compute, progress));
+        table.subject.classes(),
+        !table.subject.labels().byId().isEmpty(),
+        () -> table.train(table.subject, compute, progress));
   }
 
   @Override
@@ -140,6 +142,7 @@ public final class TableProvider implements KindProvider {
             request.model()::loggedClasses,
             compute,
             progress);
+    request.checkLabels(subject.labels().byId().size(), progress);
     request.check(subject.classes(), wanted -> subject.probabilities(wanted, compute), progress);
     List<Relation> relations =
         options

@@ -1,0 +1,52 @@
+package dev.mutarank.benchmarks;
+
+import dev.mutarank.engine.bundle.Bundle;
+import java.util.stream.DoubleStream;
+import dev.mutarank.engine.rank.Features;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.evaluate.internal.Rounds;
+import java.util.StringJoiner;
+import java.util.IntSummaryStatistics;
+
+
+/** The mistakes that replays in rounds find under each order, one replay per seed. */
+final class Finds {
+  static final double BUDGET = 0.05;
+  private static final int ROUNDS = 20;
+
+  private final IntSummaryStatistics confidence = new IntSummaryStatistics();
+  private final IntSummaryStatistics frozen = new IntSummaryStatistics();
+  private final IntSummaryStatistics learning = new IntSummaryStatistics();
+  private final StringJoiner bySeed = new StringJoiner(", ");
+  private int labels;
+
+  static Rounds rounds(Bundle bundle, List<Features> inputs, Map<String, String> truth, double budget) {
+    return Rounds.of(inputs, truth, bundle.featurizer().layout().classes(), ROUNDS, budget);
+  }
+
+  /** Adds a replay without Kafka. {@code rescored} is as for {@link Rounds#learning}. */
+  void add(Bundle bundle, Rounds rounds, Function<Map<String, String>, List<Features>> rescored) {
+    add(bundle, rounds, rounds.learning(bundle, rescored, Progress.SILENT).total());
+  }
+
+  /** Adds a replay in which learning found so many. The other two orders need no broker. */
+  void add(Bundle bundle, Rounds rounds, int learned) {
+    labels = rounds.count() * rounds.labelsEach();
+    confidence.accept(rounds.frozen(Features::doubt).total());
+    frozen.accept(rounds.frozen(bundle.ranker().load(bundle.featurizer())).total());
+    learning.accept(learned);
+    bySeed.add(String.valueOf(learned));
+  }
+
+  /** The labels spent, then the mean found by confidence, frozen and learning. */
+  List<String> means() {
+    return DoubleStream.of(labels, confidence.getAverage(), frozen.getAverage(), learning.getAverage()).mapToObj("%,.0f"::formatted).toList();
+  }
+
+  String bySeed() { return bySeed.toString(); }
+
+  String change() { return "%+.1f%%".formatted(100 * (learning.getAverage() / frozen.getAverage() - 1)); }
+}

@@ -1,0 +1,127 @@
+package dev.mutarank.engine.rank.internal;
+
+import static dev.mutarank.engine.BadInputException.quote;
+
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.Scorer;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Learns a ranker from live labels, for files and streams alike. Each {@link Recipe} gets a {@link
+ * Trial} on later labels. The best wins if it beats the bundle's first ranker there, and is then
+ * fitted on all labels. The same labels always give the same ranker. Thread-safe.
+ */
+public final class Learner {
+  /** The newest so many labels count. */
+  public static final int MOST_LABELS = 20_000;
+
+  private static final int FEWEST_LABELS = 20;
+  private static final int TREES = 32;
+
+  /** Leaves room for the rest of a record under 4 MiB. */
+  private static final int LARGEST_RANKER = 3 << 20;
+
+  private final List<String> classes;
+  private final Ranker first;
+  private final Scorer firstScorer;
+  private final List<Example> reference;
+  private final long seed;
+
+  public Learner(Featurizer featurizer, Ranker first, ReferenceVectors sample, long seed) {
+    this.first = first;
+    this.seed = seed;
+    classes = featurizer.layout().classes();
+    firstScorer = first.load(featurizer);
+    reference =
+        IntStream.range(0, sample.labels().length)
+            .mapToObj(i -> Example.ofReference(sample.vectors().get(i), sample.labels()[i]))
+            .toList();
+  }
+
+  /** Holds a contest on the labels, which are in the order of their arrival. */
+  public Contest hold(List<LiveLabel> all) {
+    List<LiveLabel> labels = usable(all);
+    int unscored = (int) labels.stream().filter(LiveLabel::trainedOn).count();
+    if (labels.size() - unscored < FEWEST_LABELS) {
+      return new Contest(
+          Optional.empty(),
+          "a contest needs %d live labels that the bundle was not prepared with, and there are %d"
+              .formatted(FEWEST_LABELS, labels.size() - unscored));
+    }
+    if (labels.stream().noneMatch(label -> classes.contains(label.label()))) {
+      return new Contest(Optional.empty(), misspelled(labels.get(0).label(), classes));
+    }
+    Lessons lessons = Lessons.of(labels, reference, classes, firstScorer);
+    List<Trial> trials =
+        Stream.of(Recipe.values())
+            .filter(recipe -> recipe != Recipe.WITH_REFERENCE || !reference.isEmpty())
+            .map(
+                recipe ->
+                    Trial.of(recipe, lessons, unscored, Seeds.stream(seed, "trial/" + recipe)))
+            .sorted(Comparator.comparingDouble(Trial::gain).reversed())
+            .toList();
+    Trial best = trials.get(0);
+    String figures =
+        String.format(
+            Locale.ROOT,
+            "Log loss saved on %,d later labels: %s",
+            best.gains().getN(),
+            trials.stream().map(Trial::inWords).collect(Collectors.joining(", ")));
+    return best.gain() > 0
+        ? new Contest(
+            Optional.of(refit(best, lessons)),
+            String.format(
+                Locale.ROOT,
+                "live mutants won, and are fitted on %,d live labels. %s%s",
+                labels.size(),
+                figures,
+                best.audits()))
+        : new Contest(Optional.empty(), "live mutants did not beat the first ranker. " + figures);
+  }
+
+  /**
+   * What to tell a user none of whose labels is a class of the model, so that all would count as
+   * mistakes.
+   */
+  public static String misspelled(String label, List<String> classes) {
+    return "no label is a class of the model: the first is %s, and the classes are %s; correct the labels, or prepare again with --classes"
+        .formatted(quote(label), quote(String.join(", ", classes)));
+  }
+
+  /**
+   * The newest labels with vectors of the bundle's width. Those that it was trained on come first.
+   */
+  private List<LiveLabel> usable(List<LiveLabel> all) {
+    List<LiveLabel> newest = all.subList(Math.max(0, all.size() - MOST_LABELS), all.size());
+    int width =
+        reference.isEmpty()
+            ? newest.stream().mapToInt(label -> label.features().vector().length).max().orElse(0)
+            : reference.get(0).vector().length;
+    return newest.stream()
+        .filter(label -> label.features().vector().length == width)
+        .sorted(Comparator.comparing(label -> !label.trainedOn()))
+        .toList();
+  }
+
+  /** Many classes make large leaves, so the trees are grown coarser until they fit. */
+  private Ranker refit(Trial winner, Lessons lessons) {
+    int count = lessons.labels().size();
+    for (int coarseness = 1; ; coarseness *= 2) {
+      LiveMutants mutants =
+          lessons.fit(
+              winner.recipe(), count, TREES, coarseness, Seeds.stream(seed, "live mutants"));
+      Ranker ranker = LiveRanker.of(first, mutants, winner.calibration());
+      if (ranker.parameters().length <= LARGEST_RANKER || coarseness > count) {
+        return ranker;
+      }
+    }
+  }
+}

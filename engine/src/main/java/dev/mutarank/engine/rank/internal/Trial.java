@@ -79,7 +79,7 @@ record Trial(Recipe recipe, Calibration calibration, DescriptiveStatistics gains
             .mapToDouble(label -> 1 / label.auditChance())
             .summaryStatistics();
     double each =
-        Math.max(1, (labels.size() - audits.getCount()) / Math.max(1.0, audits.getCount()));
+        Math.max(1, (labels.size() - audits.getCount()) / Math.max(1.0, (double) audits.getCount()));
     return label ->
         label.auditChance() > 0
             ? Math.min(MOST_AUDIT_WEIGHT, each / label.auditChance() / audits.getAverage())

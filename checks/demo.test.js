@@ -40,12 +40,13 @@ before(async () => {
   printed = server.text;
 });
 
-test("the demo fits its ranker, and beats confidence and a random order", () => {
-  assert.match(printed, /Fitted the XGBoost ranker/);
-  const found = [...printed.matchAll(/(\d+) mistakes +\d+%/g)].map((match) => Number(match[1]));
-  assert.equal(found.length, 3, printed);
-  const [ours, confidence, random] = found;
-  assert.ok(ours > confidence && ours > 4 * random, printed);
+test("the demo learns, and beats its frozen ranker and confidence", () => {
+  const found = printed.match(
+    /mutarank found (\d+) mistakes\. Frozen it would have found (\d+), and the model's own confidence (\d+)/,
+  );
+  assert.ok(found, printed);
+  const [learning, frozen, confidence] = found.slice(1).map(Number);
+  assert.ok(learning > frozen && frozen > confidence, printed);
 });
 
 test("every dashboard query returns numbers", async () => {

@@ -61,6 +61,21 @@ export function table(folder) {
   write(folder, "relations.txt", ["raising balance never lowers yes"]);
 }
 
+/** The table's rows without their labels, and the labels of the first hundred. */
+export function dayOne(folder) {
+  const rows = readFileSync(join(folder, "rows.csv"), "utf8").trim().split("\n");
+  write(
+    folder,
+    "unlabeled.csv",
+    rows.map((line) => line.replace(/,[^,]*$/, "")),
+  );
+  write(
+    folder,
+    "labels-so-far.csv",
+    rows.slice(0, 101).map((line) => line.replace(/,.*,/, ",")),
+  );
+}
+
 export function jar(folder) {
   write(folder, "Totals.java", [
     "public class Totals { public static double sum(double[] all) {",

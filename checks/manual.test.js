@@ -37,6 +37,7 @@ const FOLDERS = {
     ],
   },
   table: { make: [files.table, files.jar], pages: ["docs/tables.md", "docs/relations.md"] },
+  learning: { make: [files.table, files.dayOne], pages: ["docs/learning.md"] },
   images: { make: [files.images], pages: ["docs/images.md"] },
   texts: { make: [files.texts, files.sequences], pages: ["docs/texts.md"] },
 };
@@ -156,5 +157,5 @@ test("the archive runs the demo, on the JDK that MUTARANK_TEST_JDK names if it n
     ...process.env,
     JAVA_HOME: process.env.MUTARANK_TEST_JDK ?? process.env.JAVA_HOME ?? "",
   };
-  assert.match(run(mutarank, ["demo", "--exit", "--port", "0"], { env }), /Labeling the first 10%/);
+  assert.match(run(mutarank, ["demo", "--exit", "--port", "0"], { env }), /mutarank found \d+/);
 });

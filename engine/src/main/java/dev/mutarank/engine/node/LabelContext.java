@@ -18,12 +18,14 @@ final class LabelContext {
   private final NearbyLabels nearby;
   private final SimilarLabels similar;
   private final Map<String, Integer> voters = new HashMap<>();
-  private final Map<String, Integer> live = new HashMap<>();
+  private final Map<String, String> live = new HashMap<>();
+private final Map<String, Integer> classNumbers = new HashMap<>();
 
   LabelContext(NodeParts parts, LiveGraph graph) {
     this.graph = graph;
     settings = parts.settings();
-    Nodes frozen = parts.graph().nodes();
+    settings.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
+Nodes frozen = parts.graph().nodes();
     int classes = settings.classes().size();
     double[][] links =
         NearbyLabels.links(
@@ -41,9 +43,9 @@ final class LabelContext {
             classes);
   }
 
-  /** A class that the model lacks counts as no label, and the bundle's own labels stand. */
+  /** The bundle's own labels stand. */
   void put(NodeLabel label) {
-    live.put(label.id(), settings.classes().indexOf(label.label()));
+    if (label.label().isEmpty()) { live.remove(label.id()); } else { live.put(label.id(), label.label()); }
     int node = graph.number(label.id());
     if (node >= 0) {
       Arrays.stream(graph.links().sources(node)).forEach(nearby::edgesChanged);
@@ -59,12 +61,18 @@ final class LabelContext {
     return nearby.of(node, settings.labels().containsKey(graph.ids().get(node)));
   }
 
-  float[] votes(String id, FeatureRow scaled) {
+  /** How many neighbours have a label that is no class of the model, which {@link #nearby} leaves out. */
+float newClassesNear(int node) {
+  return live.isEmpty() ? 0 : (float) Arrays.stream(graph.links().sources(node)).mapToObj(other -> live.get(graph.ids().get(other)))
+      .filter(label -> label != null && !classNumbers.containsKey(label)).count();
+}
+
+float[] votes(String id, FeatureRow scaled) {
     return similar.of(scaled, voters.getOrDefault(id, -1));
   }
 
   private int labelOf(String id) {
     Integer known = settings.labels().get(id);
-    return known != null ? known : live.getOrDefault(id, -1);
+    return known != null ? known : classNumbers.getOrDefault(live.get(id), -1);
   }
 }

@@ -153,7 +153,7 @@ public final class NodeKind extends LoadedKind<Integer> {
                 Vectors.joined(
                     List.of(
                         own.next(),
-                        Vectors.folded(Arrays.copyOf(context.nearby(node), counts), EMBEDDING))))
+                        Vectors.folded(Arrays.copyOf(context.nearby(node), counts), EMBEDDING), new float[] {context.newClassesNear(node)})))
         .toList();
   }
 

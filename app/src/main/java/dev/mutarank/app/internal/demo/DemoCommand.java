@@ -1,5 +1,11 @@
 package dev.mutarank.app.internal.demo;
 
+import java.util.ArrayList;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.engine.bundle.Selection;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.app.demo.DemoFiles;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
@@ -42,7 +48,9 @@ import picocli.CommandLine.Option;
         "Train a model on the JDK's own classes, and find its mistakes through a real broker.")
 public final class DemoCommand extends ConsoleCommand {
 
-  @Option(names = "--exit", description = "End once the simulated labeler is done.")
+  private static final int SHOWN = 5;
+
+@Option(names = "--exit", description = "End once the simulated labeler is done.")
   private boolean exit;
 
   @Option(
@@ -71,14 +79,17 @@ public final class DemoCommand extends ConsoleCommand {
     try (Shutdown shutdown = new Shutdown();
         ScratchFolder scratch = new ScratchFolder()) {
       DemoFiles files;
-      try (Compute compute = device.open()) {
+DemoCurve curve;
+try (Compute compute = device.open()) {
         files =
             DemoFiles.create(
                 keep == null ? scratch.path().resolve("files") : keep,
                 DemoLabeler.NEW_AREAS,
                 compute,
                 shutdown.interrupting(terminal));
-      }
+try (Bundle bundle = Bundle.open(files.bundle())) {
+  curve = new DemoCurve(bundle, bundle.features(Selection.UNLABELED, compute, shutdown.interrupting(Progress.SILENT)), files.truth());
+}}
       ServiceSettings settings =
           new ServiceSettings(
               () -> Bundle.open(files.bundle()),
@@ -90,11 +101,12 @@ public final class DemoCommand extends ConsoleCommand {
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
-                  Duration.ZERO,
-                  QueueSettings.DEFAULTS.with(true, DemoLabeler.AUDITS)),
+                  PipelineSettings.PROMOTE_EVERY, QueueSettings.DEFAULTS.with(false, DemoLabeler.AUDITS)),
               parts -> {});
-      try (Service service = Service.start(settings, terminal)) {
-        play(files, service, terminal, shutdown);
+      try (Service service = Service.start(settings, onlyWarnings(terminal)); Bundle bundle = Bundle.open(files.bundle())) {
+terminal.note("Streaming through Kafka at " + service.deployment().servers());
+DemoLabeler.of(files.truth()).play(service, bundle, curve, terminal, shutdown.interrupting(Progress.SILENT));
+showHead(service.pipeline().queue().top(SHOWN), files.truth(), terminal);
         if (!exit) {
           terminal.print("");
           terminal.print("Still serving. Label the rest yourself at %s, or run:", service.url());
@@ -107,23 +119,23 @@ public final class DemoCommand extends ConsoleCommand {
     }
   }
 
-  private static void play(DemoFiles files, Service service, Terminal terminal, Shutdown shutdown)
-      throws InterruptedException {
-    DemoLabeler labeler = DemoLabeler.of(files.truth());
-    Deployment deployment = service.deployment();
-    terminal.note(
-        String.format(
-            Locale.ROOT,
-            "Streaming %,d classes through Kafka at %s",
-            labeler.first().size(),
-            deployment.servers()));
-    DemoLabeler.send(labeler.first(), List.of(), deployment);
-    DemoRanking.show(
-        QueueView.snapshot(deployment).topUncollapsed(Integer.MAX_VALUE).stream()
-            .map(Wire::toRanked)
-            .toList(),
-        files,
-        terminal);
-    labeler.play(service, terminal, shutdown.interrupting(Progress.SILENT));
+  /** The trainer's notes would break up the table of rounds. */
+private static Progress onlyWarnings(Terminal terminal) {
+  return new Progress() {
+    @Override
+    public void warn(String message) { terminal.warn(message); }
+  };
+}
+
+private static void showHead(List<Priority> head, Map<String, String> truth, Terminal terminal) {
+  List<List<String>> rows = new ArrayList<>(List.of(List.of("class", "score", "model says", "truth", "why")));
+  for (Priority item : head) {
+    rows.add(List.of(item.id().substring(item.id().lastIndexOf('.') + 1), String.format(Locale.ROOT, "%.3f", item.score()), item.predicted(),
+        requireNonNull(truth.get(item.id())), item.reason().split(";", 2)[0]));
   }
+  terminal.print("");
+  terminal.print("The head of the queue that is left:");
+  terminal.table(rows, Set.of(1));
+}
+
 }

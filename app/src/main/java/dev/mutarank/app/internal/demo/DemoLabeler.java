@@ -1,5 +1,11 @@
 package dev.mutarank.app.internal.demo;
 
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.streams.ranker.RankerTopic;
+import dev.mutarank.streams.internal.Reranking;
+import dev.mutarank.engine.Seeds;
+
 import dev.mutarank.app.internal.client.QualityCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.serve.Service;
@@ -26,95 +32,78 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * The demo's second part. Classes keep arriving while a simulated labeler works through the queue,
- * and halfway classes of areas that the model has never seen join them.
+ * The demo's stream. Classes keep arriving while a simulated labeler works through the queue, and
+ * halfway classes of areas that the model has never seen join them.
  *
- * @param first the classes of the first ranking
- * @param rounds those that arrive later
+ * @param rounds the classes that arrive in each
  */
-record DemoLabeler(Map<String, String> truth, List<String> first, List<List<String>> rounds) {
+record DemoLabeler(Map<String, String> truth, List<List<String>> rounds) {
   static final Set<String> NEW_AREAS = Set.of("management", "sound", "naming");
-  static final AuditSettings AUDITS = new AuditSettings(0.12, 0.2, Duration.ofSeconds(2));
+  static final AuditSettings AUDITS = new AuditSettings(0.12, 0.14, Duration.ofSeconds(2));
 
   private static final int ROUNDS = 8;
-  private static final int PER_ROUND = 250;
   private static final int LABELS_PER_ROUND = 80;
   private static final String NAME = "simulated";
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  /**
-   * Deals the classes, which come in random order, so that the new areas are in the last rounds.
-   */
+  /** Deals the classes, which come in random order, so that the new areas are in the last rounds. */
   static DemoLabeler of(Map<String, String> truth) {
-    Deque<String> known = new ArrayDeque<>();
-    Deque<String> unseen = new ArrayDeque<>();
-    truth.forEach((id, area) -> (NEW_AREAS.contains(area) ? unseen : known).add(id));
+    List<String> known = truth.keySet().stream().filter(id -> !NEW_AREAS.contains(truth.get(id))).toList();
+    Set<String> early = Set.copyOf(known.subList(0, Math.min(known.size(), truth.size() / 2)));
     List<List<String>> rounds = new ArrayList<>();
-    int unseenPerRound = unseen.size() / (ROUNDS / 2);
-    for (int round = 0; round < ROUNDS; round++) {
-      List<String> ids = new ArrayList<>();
-      for (int i = 0; i < PER_ROUND && !known.isEmpty(); i++) {
-        ids.add((isDrifted(round) && i < unseenPerRound ? unseen : known).remove());
-      }
-      rounds.add(ids);
+    for (boolean isEarly : List.of(true, false)) {
+      List<String> half = Seeds.sample(truth.keySet().stream().filter(id -> early.contains(id) == isEarly).toList(), truth.size(), Seeds.stream(0, "rounds"));
+      rounds.addAll(Batches.of(half, (half.size() - 1) / (ROUNDS / 2) + 1));
     }
-    return new DemoLabeler(truth, List.copyOf(known), rounds);
+    return new DemoLabeler(truth, rounds);
   }
 
-  /** Sends inputs and labels, and waits until they have passed through. */
-  static void send(List<String> ids, List<LabelRecord> labels, Deployment deployment)
-      throws InterruptedException {
-    Feed.send(deployment, ids.stream().map(Input::of).toList(), labels, Progress.SILENT);
-    try (Backlog backlog = new Backlog(deployment)) {
-      if (!backlog.awaitDrained(PATIENCE)) {
-        throw new KafkaUnavailableException(
-            "the pipeline did not finish within "
-                + PATIENCE.toMinutes()
-                + " minutes; check that the machine has memory and disk to spare");
-      }
-    }
-  }
-
-  void play(Service service, Terminal terminal, Progress stoppable) throws InterruptedException {
+  void play(Service service, Bundle bundle, DemoCurve curve, Terminal terminal, Progress stoppable) throws InterruptedException {
+    Deployment deployment = service.deployment();
     terminal.print("");
-    terminal.print(
-        "Now %d more classes arrive each round, and a simulated labeler takes %d from the queue.",
-        PER_ROUND, LABELS_PER_ROUND);
-    terminal.print("  round  arrivals        were wrong  ranker  label-free accuracy  drift");
+    terminal.print("%,d classes arrive in %d rounds, and after each a simulated labeler takes %d from the queue.", truth.size(), rounds.size(), LABELS_PER_ROUND);
+    terminal.print("                                 mistakes found so far");
+    terminal.print("  round  arrivals        learning  frozen  confidence  ranker  drift");
     Desk desk = service.pipeline().desk().orElseThrow();
     for (int round = 0; round < rounds.size(); round++) {
       stoppable.advance("", 0, 0);
       long window = AUDITS.window().toMillis();
       Thread.sleep(window - System.currentTimeMillis() % window);
-      send(rounds.get(round), List.of(), service.deployment());
+      send(rounds.get(round), List.of(), deployment);
       List<Priority> claimed = desk.claimNext(new Envelopes.ClaimOrder(NAME, LABELS_PER_ROUND, 60));
-      List<LabelRecord> labels =
-          claimed.stream()
-              .map(item -> new LabelRecord(item.id(), truth.get(item.id()), false, NAME, 0L))
-              .toList();
-      send(List.of(), labels, service.deployment());
-      show(round, claimed, QualityReport.snapshot(service.deployment()), terminal);
+      send(List.of(), claimed.stream().map(item -> new LabelRecord(item.id(), truth.get(item.id()), false, NAME, 0L)).toList(), deployment);
+      curve.add(rounds.get(round), claimed);
+      show(round, curve, learn(deployment, bundle), QualityReport.snapshot(deployment), terminal);
     }
-    Quality total = QualityReport.snapshot(service.deployment()).totals().get(0);
-    terminal.print(
-        "The model's accuracy, from %d random audit items: %s",
-        total.labeled(), QualityCommand.text(total.accuracy()));
+    curve.sumUp(terminal);
+    Quality total = QualityReport.snapshot(deployment).totals().get(0);
+    terminal.print("The model's accuracy, from %d random audit items: %s", total.labeled(), QualityCommand.text(total.accuracy()));
   }
 
-  private void show(int round, List<Priority> claimed, QualityReport report, Terminal terminal) {
-    Quality window = report.windows().get(report.windows().size() - 1);
-    terminal.print(
-        "  %5d  %-14s  %4d of %2d  %6d  %18.0f%%  %s",
-        round + 1,
-        isDrifted(round) ? "with new areas" : "as before",
-        claimed.stream().filter(item -> !item.predicted().equals(truth.get(item.id()))).count(),
-        claimed.size(),
-        claimed.stream().mapToInt(Priority::ranker).max().orElse(0),
-        100 * Objects.requireNonNullElse(window.labelFreeAccuracy(), Double.NaN),
-        window.drift());
+  /** Sends inputs and labels, and waits until they have passed through. */
+  private static void send(List<String> ids, List<LabelRecord> labels, Deployment deployment) throws InterruptedException {
+    Feed.send(deployment, ids.stream().map(Input::of).toList(), labels, Progress.SILENT);
+    try (Backlog backlog = new Backlog(deployment)) { requireInTime(backlog.awaitDrained(PATIENCE)); }
   }
 
-  private static boolean isDrifted(int round) {
-    return round >= ROUNDS / 2;
+  /** Does what {@code ranker learn} does, and returns the active version. */
+  private static int learn(Deployment deployment, Bundle bundle) {
+    try (RankerTopic rankers = new RankerTopic(deployment, bundle.id())) {
+      requireInTime(rankers.learn(PATIENCE));
+      int version = rankers.pointer().getVersion();
+      requireInTime(Reranking.await(deployment, bundle.id(), version, PATIENCE));
+      return version;
+    }
+  }
+
+  private static void requireInTime(boolean done) {
+    if (!done) {
+      throw new KafkaUnavailableException("the pipeline did not finish within " + PATIENCE.toMinutes() + " minutes; check that the machine has memory and disk to spare");
+    }
+  }
+
+  private static void show(int round, DemoCurve curve, int ranker, QualityReport report, Terminal terminal) {
+    terminal.print("  %5d  %-14s  %8d  %6d  %10d  %6d  %s", round + 1, round >= ROUNDS / 2 ? "with new areas" : "as before",
+        curve.learning(), curve.frozen(), curve.confidence(), ranker, report.windows().get(report.windows().size() - 1).drift());
   }
 }

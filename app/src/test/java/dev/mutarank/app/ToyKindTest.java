@@ -72,11 +72,13 @@ class ToyKindTest {
   }
 
   @Test
-void itIsEvaluatedWithoutAnEmbedding() {
-  assertThat(Cli.ok("evaluate", "--bundle", bundle, "--inputs", fresh, "--labels", fresh).out()).contains("wrong on 10 of 40", "Labeling to retrain");
-}
+  void itIsEvaluatedWithoutAnEmbedding() {
+    assertThat(Cli.ok("evaluate", "--bundle", bundle, "--inputs", fresh, "--labels", fresh).out())
+        .contains("wrong on 10 of 40", "Labeling to retrain");
+  }
 
-@Test void itCanBeAskedForAndTriedOut() throws IOException {
+  @Test
+  void itCanBeAskedForAndTriedOut() throws IOException {
     Path unmarked = Files.copy(known, folder.resolve("unmarked.csv"));
     Path again = folder.resolve("again.bundle");
 

@@ -16,7 +16,8 @@ import picocli.CommandLine.ScopeType;
         "Measures mutarank on the real data, and rewrites the figures in docs/results.md.",
     subcommands = {
       QualityBenchmark.class,
-      DriftBenchmark.class, LearningBenchmark.class,
+      DriftBenchmark.class,
+      LearningBenchmark.class,
       SpeedBenchmark.class,
       TablesBenchmark.class,
       SelectionBenchmark.class,

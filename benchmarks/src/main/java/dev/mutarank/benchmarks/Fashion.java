@@ -1,7 +1,5 @@
 package dev.mutarank.benchmarks;
 
-import java.util.LinkedHashMap;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.deep.Medium;
@@ -19,11 +17,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /**
@@ -45,18 +43,22 @@ final class Fashion {
     return folder.resolve("t10k-images-idx3-ubyte.gz");
   }
 
-  Path training() { return folder.resolve("train-images-idx3-ubyte.gz"); }
+  Path training() {
+    return folder.resolve("train-images-idx3-ubyte.gz");
+  }
 
-/** The labels of the training images that the models never saw. */
-Map<String, String> heldOutLabels() {
-  Map<String, String> labels = new LinkedHashMap<>(trainingLabels().byId());
-  labels.keySet().removeIf(id -> Integer.parseInt(id) < TRAINED_ON);
-  return labels;
-}
+  /** The labels of the training images that the models never saw. */
+  Map<String, String> heldOutLabels() {
+    Map<String, String> labels = new LinkedHashMap<>(trainingLabels().byId());
+    labels.keySet().removeIf(id -> Integer.parseInt(id) < TRAINED_ON);
+    return labels;
+  }
 
-private LabelFile trainingLabels() { return LabelFile.read(folder.resolve("train-labels-idx1-ubyte.gz")); }
+  private LabelFile trainingLabels() {
+    return LabelFile.read(folder.resolve("train-labels-idx1-ubyte.gz"));
+  }
 
-Map<String, String> truth() {
+  Map<String, String> truth() {
     return LabelFile.read(folder.resolve("t10k-labels-idx1-ubyte.gz")).byId();
   }
 
@@ -64,10 +66,10 @@ Map<String, String> truth() {
   DeepTrial prepare(Function<JsonNode, Medium<?>> medium, String recipe, Compute compute)
       throws IOException {
     LabelFile labels = trainingLabels();
-Set<String> heldOut = heldOutLabels().keySet();
-Path images = training();
+    Set<String> heldOut = heldOutLabels().keySet();
+    Path images = training();
 
-List<byte[]> first = new ArrayList<>();
+    List<byte[]> first = new ArrayList<>();
     ArrayFile.find(images)
         .orElseThrow()
         .forEach((entry, index) -> first.addAll(index == 0 ? List.of(entry) : List.of()));

@@ -33,11 +33,15 @@ final class Places {
     return folder("tables", name);
   }
 
-  Path stream(String name) { return folder("streams", name); }
+  Path stream(String name) {
+    return folder("streams", name);
+  }
 
-Path task(String name) { return folder("tasks", name); }
+  Path task(String name) {
+    return folder("tasks", name);
+  }
 
-Path fashion() {
+  Path fashion() {
     return folder("fashion", "");
   }
 

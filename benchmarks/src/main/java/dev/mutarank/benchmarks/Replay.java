@@ -1,17 +1,9 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.streams.ranker.RankerTopic;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.TopicReader;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.kind.Input;
-import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.rank.Ranked;
-import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.Feed;
@@ -20,27 +12,27 @@ import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
-import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.streams.ranker.RankerTopic;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Inputs arrive in rounds through a real broker, and after each a simulated labeler labels the head
  * of the queue. Duplicates keep their own places, and the trainer may promote every second.
  */
-record Replay(Bundle bundle, List<Input> arrivals, Map<String, String> truth, int rounds, int labelsEach) {
+record Replay(
+    Bundle bundle, List<Input> arrivals, Map<String, String> truth, int rounds, int labelsEach) {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Duration PROMOTE_EVERY = Duration.ofSeconds(1);
 
@@ -51,32 +43,60 @@ record Replay(Bundle bundle, List<Input> arrivals, Map<String, String> truth, in
   Result play(String servers, Path state) throws InterruptedException {
     String name = state.getFileName().toString();
     Deployment deployment = new Deployment(servers, name, Map.of());
-    PipelineSettings settings = new PipelineSettings(EnumSet.of(Role.TOPOLOGY, Role.WORKER, Role.TRAINER), "cpu", Optional.empty(), PROMOTE_EVERY,
-        QueueSettings.DEFAULTS.with(false, AuditSettings.DEFAULTS));
+    PipelineSettings settings =
+        new PipelineSettings(
+            EnumSet.of(Role.TOPOLOGY, Role.WORKER, Role.TRAINER),
+            "cpu",
+            Optional.empty(),
+            PROMOTE_EVERY,
+            QueueSettings.DEFAULTS.with(false, AuditSettings.DEFAULTS));
     List<Priority> labeled = new ArrayList<>();
     QueueView queue = new QueueView();
-    try (Pipeline pipeline = Pipeline.start(deployment, bundle, settings, new Instance(name, state), new SimpleMeterRegistry(), Progress.SILENT);
+    try (Pipeline pipeline =
+            Pipeline.start(
+                deployment,
+                bundle,
+                settings,
+                new Instance(name, state),
+                new SimpleMeterRegistry(),
+                Progress.SILENT);
         RankerTopic rankers = new RankerTopic(deployment, bundle.id());
         TopicReader priority = new TopicReader(deployment, Topic.PRIORITY)) {
       for (int round = 0; round < rounds; round++) {
-        send(deployment, arrivals.subList(arrivals.size() * round / rounds, arrivals.size() * (round + 1) / rounds), List.of());
+        send(
+            deployment,
+            arrivals.subList(
+                arrivals.size() * round / rounds, arrivals.size() * (round + 1) / rounds),
+            List.of());
         awaitReranked(priority, queue, rankers);
         List<Priority> head = queue.top(labelsEach);
         labeled.addAll(head);
-        send(deployment, List.of(), head.stream().map(item -> new LabelRecord(item.id(), truth.get(item.id()), false, "replay", 0L)).toList());
-        if (!rankers.learn(PATIENCE) || pipeline.failure().isDone()) { throw new IllegalStateException("the trainer stalled"); }
+        send(
+            deployment,
+            List.of(),
+            head.stream()
+                .map(item -> new LabelRecord(item.id(), truth.get(item.id()), false, "replay", 0L))
+                .toList());
+        if (!rankers.learn(PATIENCE) || pipeline.failure().isDone()) {
+          throw new IllegalStateException("the trainer stalled");
+        }
       }
       awaitReranked(priority, queue, rankers);
     }
     return new Result(labeled, queue.top(Integer.MAX_VALUE));
   }
 
-  boolean isMistake(Priority item) { return !item.predicted().equals(truth.get(item.id())); }
+  boolean isMistake(Priority item) {
+    return !item.predicted().equals(truth.get(item.id()));
+  }
 
-  private static void send(Deployment deployment, List<Input> inputs, List<LabelRecord> labels) throws InterruptedException {
+  private static void send(Deployment deployment, List<Input> inputs, List<LabelRecord> labels)
+      throws InterruptedException {
     Feed.send(deployment, inputs, labels, Progress.SILENT);
     try (Backlog backlog = new Backlog(deployment)) {
-      if (!backlog.awaitDrained(PATIENCE)) { throw new IllegalStateException("the pipeline stalled"); }
+      if (!backlog.awaitDrained(PATIENCE)) {
+        throw new IllegalStateException("the pipeline stalled");
+      }
     }
   }
 
@@ -85,7 +105,9 @@ record Replay(Bundle bundle, List<Input> arrivals, Map<String, String> truth, in
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     priority.catchUp(queue);
     while (queue.isMixed() || queue.top(1).get(0).ranker() < version) {
-      if (System.nanoTime() - deadline > 0) { throw new IllegalStateException("the queue was not re-ranked"); }
+      if (System.nanoTime() - deadline > 0) {
+        throw new IllegalStateException("the queue was not re-ranked");
+      }
       priority.poll(queue);
     }
   }

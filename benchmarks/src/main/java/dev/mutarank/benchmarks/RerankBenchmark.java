@@ -1,27 +1,24 @@
 package dev.mutarank.benchmarks;
 
-import java.util.ArrayList;
-import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.rank.Features;
+import dev.mutarank.app.EmbeddedBroker;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.kind.Shard;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.internal.Learner;
 import dev.mutarank.engine.rank.internal.LiveLabel;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.kind.Shard;
-import java.util.SplittableRandom;
-
-import dev.mutarank.app.EmbeddedBroker;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.rank.Challenge;
-import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.ranker.RankerTopic;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +29,7 @@ import picocli.CommandLine.Option;
 final class RerankBenchmark extends Benchmark {
   private static final double MISTAKES = 0.4;
 
-@Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(names = "--pending", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int pending = 1_000_000;
 
   @Override
@@ -73,20 +70,32 @@ final class RerankBenchmark extends Benchmark {
     }
   }
 
-  /** Live mutants as large as the trainer's get: they learn from 20,000 labels with mistakes at random. */
-private static Ranker learned(Bundle bundle, Workload workload) {
-  List<LiveLabel> labels = new ArrayList<>();
-  List<String> classes = bundle.featurizer().layout().classes();
-  SplittableRandom random = Seeds.stream(0, "labels");
-  try (Compute compute = new Compute("cpu")) {
-    List<Input> inputs = IntStream.range(0, Learner.MOST_LABELS).mapToObj(workload.inputs()).toList();
-    for (Judgement judgement : Judgement.of(bundle.kind(compute), inputs, Shard.ALL)) {
-      Judgement.Judged judged = (Judgement.Judged) judgement;
-      Features input = bundle.featurizer().of("", judged.outcomes()).with(judged.vector(), (double) (System.currentTimeMillis() - 20L * (inputs.size() - labels.size())));
-      labels.add(LiveLabel.fromQueue(input, classes.get(random.nextDouble() < MISTAKES ? input.rival() : input.answer())));
+  /**
+   * Live mutants as large as the trainer's get: they learn from 20,000 labels with mistakes at
+   * random.
+   */
+  private static Ranker learned(Bundle bundle, Workload workload) {
+    List<LiveLabel> labels = new ArrayList<>();
+    List<String> classes = bundle.featurizer().layout().classes();
+    SplittableRandom random = Seeds.stream(0, "labels");
+    try (Compute compute = new Compute("cpu")) {
+      List<Input> inputs =
+          IntStream.range(0, Learner.MOST_LABELS).mapToObj(workload.inputs()).toList();
+      for (Judgement judgement : Judgement.of(bundle.kind(compute), inputs, Shard.ALL)) {
+        Judgement.Judged judged = (Judgement.Judged) judgement;
+        Features input =
+            bundle
+                .featurizer()
+                .of("", judged.outcomes())
+                .with(
+                    judged.vector(),
+                    (double) (System.currentTimeMillis() - 20L * (inputs.size() - labels.size())));
+        labels.add(
+            LiveLabel.fromQueue(
+                input,
+                classes.get(random.nextDouble() < MISTAKES ? input.rival() : input.answer())));
+      }
     }
+    return bundle.learner().hold(labels).winner().orElseThrow();
   }
-  return bundle.learner().hold(labels).winner().orElseThrow();
-}
-
 }

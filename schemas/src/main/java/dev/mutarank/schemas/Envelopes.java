@@ -7,11 +7,13 @@ import static dev.mutarank.schemas.JsonFields.time;
 import static dev.mutarank.schemas.JsonFields.whole;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -74,15 +76,30 @@ public final class Envelopes {
    */
   public static boolean haveSameContent(InputRecord one, InputRecord other) {
     try {
-      return content(one).equals(content(other));
+      return content(one).equals((a, b) -> isSameValue(a, b) ? 0 : 1, content(other));
     } catch (BadRecordException e) {
       return one.getData().equals(other.getData());
     }
   }
 
   private static ObjectNode content(InputRecord input) {
-    return object(input.getData().getBytes(UTF_8))
-        .without(List.of("id", "prediction", MODEL_VERSION));
+    ObjectNode fields = object(input.getData().getBytes(UTF_8));
+    return fields
+        .remove(List.of("id", "prediction", MODEL_VERSION))
+        .removeIf(cell -> cell.isValueNode() && cell.asText("").isEmpty());
+  }
+
+  /** Serializers differ in how they write a number: 40, 40.0 and "40" are the same. */
+  private static boolean isSameValue(JsonNode one, JsonNode other) {
+    try {
+      return one.isValueNode()
+          && other.isValueNode()
+          && (one.asText().equals(other.asText())
+              || ((one.isNumber() || other.isNumber())
+                  && new BigDecimal(one.asText()).compareTo(new BigDecimal(other.asText())) == 0));
+    } catch (NumberFormatException e) {
+      return false;
+    }
   }
 
   /** Checks an input as {@link #input} does, and gives only its id. */

@@ -1,12 +1,10 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.engine.rank.Methods;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.graph.GraphWatch;
@@ -167,19 +165,28 @@ public final class Pipeline implements AutoCloseable {
                 .method()
                 .map(method -> bundle.ranker(method, progress))
                 .orElseGet(bundle::ranker);
-        String note = ranker.method().equals(Methods.CONFIDENCE) ? "the model's own confidence" : "fitted on the bundle's labels";
-int version = rankers.publish(ranker, 0, note, settings.method().isPresent());
-        progress.note("Published the %s ranker as version %d: %s%s".formatted(ranker.method(), version, note, settings.method().isPresent() ? "" : ", until live labels teach a better one"));
+        String note =
+            ranker.method().equals(Methods.CONFIDENCE)
+                ? "the model's own confidence"
+                : "fitted on the bundle's labels";
+        int version = rankers.publish(ranker, 0, note, settings.method().isPresent());
+        progress.note(
+            "Published the %s ranker as version %d: %s%s"
+                .formatted(
+                    ranker.method(),
+                    version,
+                    note,
+                    settings.method().isPresent() ? "" : ", until live labels teach a better one"));
       }
     }
   }
 
   private void startTrainer(Progress progress) {
     Trainer trainer = new Trainer(deployment, bundle, settings.promoteEvery(), progress);
-loops.start("trainer", trainer, trainer::step);
-}
+    loops.start("trainer", trainer, trainer::step);
+  }
 
-private void startTopology(int partitions, Progress progress) {
+  private void startTopology(int partitions, Progress progress) {
     deadlines = new DeadlineWatch(deployment);
     loops.start("deadlines", deadlines, deadlines::step);
     LagWatch lag = new LagWatch(deployment, metrics);

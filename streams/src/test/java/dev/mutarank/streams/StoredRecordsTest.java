@@ -1,8 +1,5 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.schemas.avro.internal.RescoreWalk;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -13,6 +10,8 @@ import dev.mutarank.engine.graph.GraphUpdates;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.quality.Quality;
 import dev.mutarank.streams.topology.RankingTopology;
 import java.io.IOException;
@@ -27,8 +26,8 @@ import org.apache.avro.specific.SpecificRecordBase;
 import org.junit.jupiter.api.Test;
 
 /**
- * Records that a release wrote to each topic, changelog and header. Each line is a name, a tab and the
- * value in base64.
+ * Records that a release wrote to each topic, changelog and header. Each line is a name, a tab and
+ * the value in base64.
  */
 class StoredRecordsTest {
   private static final Map<String, List<AvroCodec<?>>> AVRO =
@@ -41,8 +40,8 @@ class StoredRecordsTest {
           Map.entry("features", List.of(AvroCodec.FEATURES)),
           Map.entry("feedback", List.of(AvroCodec.FEEDBACK)),
           Map.entry("rankers", List.of(AvroCodec.RANKER, AvroCodec.POINTER, AvroCodec.CONTEST)),
-Map.entry("mutarank.vector", List.of(AvroCodec.VECTOR)),
-Map.entry("mutarank.lesson", List.of(AvroCodec.LESSON)),
+          Map.entry("mutarank.vector", List.of(AvroCodec.VECTOR)),
+          Map.entry("mutarank.lesson", List.of(AvroCodec.LESSON)),
           Map.entry("examples", List.of(AvroCodec.INPUT)),
           Map.entry("audits", List.of(AvroCodec.DRAWS)),
           Map.entry("tallies", List.of(AvroCodec.TALLY)),
@@ -100,19 +99,34 @@ Map.entry("mutarank.lesson", List.of(AvroCodec.LESSON)),
   }
 
   @Test
-void theStoresOfTheReleaseOpenAsTodaysRecords() throws IOException {
-  List<byte[]> scored = valuesOf("features-changelog", AvroCodec.SCORED);
-  List<byte[]> cursors = valuesOf("cursors-changelog", AvroCodec.CURSOR);
+  void theStoresOfTheReleaseOpenAsTodaysRecords() throws IOException {
+    List<byte[]> scored = valuesOf("features-changelog", AvroCodec.SCORED);
+    List<byte[]> cursors = valuesOf("cursors-changelog", AvroCodec.CURSOR);
 
-  assertThat(scored).isNotEmpty().allSatisfy(bytes -> assertThat(AvroCodec.STORED_INPUT.decode(bytes)).isEqualTo(new StoredInput(AvroCodec.SCORED.decode(bytes), null, null)));
-  assertThat(cursors).isNotEmpty().allSatisfy(bytes -> assertThat(AvroCodec.WALK.decode(bytes)).isEqualTo(new RescoreWalk(AvroCodec.CURSOR.decode(bytes), "", false)));
-}
+    assertThat(scored)
+        .isNotEmpty()
+        .allSatisfy(
+            bytes ->
+                assertThat(AvroCodec.STORED_INPUT.decode(bytes))
+                    .isEqualTo(new StoredInput(AvroCodec.SCORED.decode(bytes), null, null)));
+    assertThat(cursors)
+        .isNotEmpty()
+        .allSatisfy(
+            bytes ->
+                assertThat(AvroCodec.WALK.decode(bytes))
+                    .isEqualTo(new RescoreWalk(AvroCodec.CURSOR.decode(bytes), "", false)));
+  }
 
-private static List<byte[]> valuesOf(String name, AvroCodec<?> codec) throws IOException {
-  return lines().filter(line -> line[0].equals(name)).map(line -> Base64.getDecoder().decode(line[1])).filter(codec::wrote).toList();
-}
+  private static List<byte[]> valuesOf(String name, AvroCodec<?> codec) throws IOException {
+    return lines()
+        .filter(line -> line[0].equals(name))
+        .map(line -> Base64.getDecoder().decode(line[1]))
+        .filter(codec::wrote)
+        .toList();
+  }
 
-@Test void everyStoreAndFormatHasOne() throws IOException {
+  @Test
+  void everyStoreAndFormatHasOne() throws IOException {
     assertThat(lines().map(line -> line[0]))
         .containsAll(AVRO.keySet())
         .containsAll(JSON.keySet())

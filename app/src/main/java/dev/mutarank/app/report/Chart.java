@@ -1,12 +1,11 @@
 package dev.mutarank.app.report;
 
-import java.util.function.ToDoubleFunction;
-
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** A line chart, as the coordinates that the report's template draws in SVG. */
@@ -70,16 +69,25 @@ record Chart(
   }
 
   /** Draws counts against counts, both from zero. */
-static Chart ofCounts(String title, String xTitle, String yTitle, List<Series> series) {
-  Function<ToDoubleFunction<Point>, Axis> upTo = value -> {
-    double step = Math.max(1, series.stream().flatMap(line -> line.points().stream()).mapToDouble(value).max().orElse(0) / TICKS);
-    double unit = Math.max(1, Math.pow(10, Math.floor(Math.log10(step))) / 2);
-    return new Axis(0, TICKS * Math.ceil(step / unit) * unit, false);
-  };
-  return draw(title, xTitle, yTitle, upTo.apply(Point::x), upTo.apply(Point::y), series);
-}
+  static Chart ofCounts(String title, String xTitle, String yTitle, List<Series> series) {
+    Function<ToDoubleFunction<Point>, Axis> upTo =
+        value -> {
+          double step =
+              Math.max(
+                  1,
+                  series.stream()
+                          .flatMap(line -> line.points().stream())
+                          .mapToDouble(value)
+                          .max()
+                          .orElse(0)
+                      / TICKS);
+          double unit = Math.max(1, Math.pow(10, Math.floor(Math.log10(step))) / 2);
+          return new Axis(0, TICKS * Math.ceil(step / unit) * unit, false);
+        };
+    return draw(title, xTitle, yTitle, upTo.apply(Point::x), upTo.apply(Point::y), series);
+  }
 
-private record Axis(double low, double high, boolean percent) {
+  private record Axis(double low, double high, boolean percent) {
     double share(double value) {
       return (value - low) / (high - low);
     }

@@ -1,15 +1,14 @@
 package dev.mutarank.app.report;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.evaluate.internal.LearningCurves;
-
 import dev.mutarank.engine.evaluate.GoalCurves;
+import dev.mutarank.engine.evaluate.internal.LearningCurves;
 import dev.mutarank.engine.select.Goal;
 import dev.mutarank.engine.select.Selectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One goal's figures, as the terminal and the report show them. */
@@ -20,9 +19,10 @@ public record GoalSection(
     List<Map<String, List<String>>> lines,
     Chart chart) {
   private static final int SHOWN_ROUNDS = 5;
-private static final Map<String, String> ROUND_STYLES = Map.of(LearningCurves.FROZEN, "rival", LearningCurves.CONFIDENCE, "baseline");
+  private static final Map<String, String> ROUND_STYLES =
+      Map.of(LearningCurves.FROZEN, "rival", LearningCurves.CONFIDENCE, "baseline");
 
-public static GoalSection of(GoalCurves curves) {
+  public static GoalSection of(GoalCurves curves) {
     boolean accuracy = curves.goal().equals(Goal.ACCURACY.word());
     List<String> header = new ArrayList<>(List.of("labels"));
     curves.budgets().forEach(budget -> header.add(MethodTable.format("%,d", budget)));
@@ -56,26 +56,51 @@ public static GoalSection of(GoalCurves curves) {
   }
 
   /** The replay of labeling in rounds. The table shows about five of them. */
-public static GoalSection ofRounds(LearningCurves curves) {
-  int[] shown = IntStream.rangeClosed(1, SHOWN_ROUNDS).map(step -> curves.rounds() * step / SHOWN_ROUNDS).filter(round -> round > 0).distinct().toArray();
-  List<Map<String, List<String>>> lines = new ArrayList<>();
-  List<Chart.Series> series = new ArrayList<>();
-  curves.found().forEach((order, found) -> {
-    lines.add(Map.of("cells", cells(order, Arrays.stream(shown).map(round -> found.get(round - 1)))));
-    List<Chart.Point> points = IntStream.rangeClosed(0, curves.rounds()).mapToObj(round -> new Chart.Point(round * curves.labelsPerRound(), round == 0 ? 0 : found.get(round - 1), 0)).toList();
-    series.add(new Chart.Series(order, ROUND_STYLES.getOrDefault(order, "own"), points));
-  });
-  return new GoalSection("Labeling in rounds",
-      MethodTable.format("The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. The table has the mistakes found: when the ranker learns from those labels, when it stays frozen, and by the model's confidence.", curves.rounds(), curves.labelsPerRound()),
-      cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())), lines,
-      Chart.ofCounts("The learning curve", "Labels", "Mistakes found", series));
-}
+  public static GoalSection ofRounds(LearningCurves curves) {
+    int[] shown =
+        IntStream.rangeClosed(1, SHOWN_ROUNDS)
+            .map(step -> curves.rounds() * step / SHOWN_ROUNDS)
+            .filter(round -> round > 0)
+            .distinct()
+            .toArray();
+    List<Map<String, List<String>>> lines = new ArrayList<>();
+    List<Chart.Series> series = new ArrayList<>();
+    curves
+        .found()
+        .forEach(
+            (order, found) -> {
+              lines.add(
+                  Map.of(
+                      "cells",
+                      cells(order, Arrays.stream(shown).map(round -> found.get(round - 1)))));
+              List<Chart.Point> points =
+                  IntStream.rangeClosed(0, curves.rounds())
+                      .mapToObj(
+                          round ->
+                              new Chart.Point(
+                                  round * curves.labelsPerRound(),
+                                  round == 0 ? 0 : found.get(round - 1),
+                                  0))
+                      .toList();
+              series.add(new Chart.Series(order, ROUND_STYLES.getOrDefault(order, "own"), points));
+            });
+    return new GoalSection(
+        "Labeling in rounds",
+        MethodTable.format(
+            "The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. The table has the mistakes found: when the ranker learns from those labels, when it stays frozen, and by the model's confidence.",
+            curves.rounds(), curves.labelsPerRound()),
+        cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())),
+        lines,
+        Chart.ofCounts("The learning curve", "Labels", "Mistakes found", series));
+  }
 
-private static List<String> cells(String name, IntStream counts) {
-  return Stream.concat(Stream.of(name), counts.mapToObj(count -> MethodTable.format("%,d", count))).toList();
-}
+  private static List<String> cells(String name, IntStream counts) {
+    return Stream.concat(
+            Stream.of(name), counts.mapToObj(count -> MethodTable.format("%,d", count)))
+        .toList();
+  }
 
-/** The header, then one row per method. */
+  /** The header, then one row per method. */
   public List<List<String>> table() {
     return Stream.concat(Stream.of(header), lines.stream().flatMap(line -> line.values().stream()))
         .toList();

@@ -98,7 +98,7 @@ public final class Report {
         Map.entry("costs", MethodTable.costs(evaluation).stream().skip(1).map(Row::new).toList()),
         Map.entry("galleries", galleries),
         Map.entry("learning", evaluation.learning().stream().map(GoalSection::ofRounds).toList()),
-Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
+        Map.entry("goals", evaluation.goals().stream().map(GoalSection::of).toList()),
         Map.entry("hasCoverage", !evaluation.coverage().isEmpty()),
         Map.entry("sweepChart", charts.coverage()),
         Map.entry("sweep", evaluation.coverage().stream().map(Report::sweep).toList()),

@@ -1,6 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.internal.KindProvider;
@@ -34,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -135,7 +133,12 @@ public final class Bundle implements AutoCloseable {
 
   /** What learns better rankers than {@link #ranker} from live labels. Its type is internal. */
   public Learner learner() {
-    return new Learner(featurizer, ranker(), ReferenceVectors.read(archive), seed());
+    return new Learner(
+        featurizer,
+        ranker(),
+        ReferenceVectors.read(archive),
+        provider.vectorsStartWithSupport(),
+        seed());
   }
 
   /**
@@ -241,10 +244,7 @@ public final class Bundle implements AutoCloseable {
     forEach(selection, Map.of(), compute, progress, action);
   }
 
-  /**
-   * As above, after the inputs' {@link Surroundings} have taken the {@code newLabels}. An input
-   * that does not say when it happened is timed by its place among the selected ones.
-   */
+  /** As above, after the inputs' {@link Surroundings} have taken the {@code newLabels}. */
   public void forEach(
       Selection selection,
       Map<String, String> newLabels,
@@ -260,25 +260,16 @@ public final class Bundle implements AutoCloseable {
                 .flatMap(label -> around.label(label.getKey(), label.getValue()).stream())
                 .map(change -> new Surroundings.Logged(0, change.json()))
                 .toList());
-    AtomicLong place = new AtomicLong();
+    FileTimes times = new FileTimes(hasViews() || holdsInputs() ? "" : policy.timeField());
     BiConsumer<String, Judgement.Judged> featurize =
         (inputId, judged) ->
             action.accept(
                 featurizer
                     .of(inputId, judged.outcomes())
-                    .with(judged.vector(), timeOf(inputId, judged, place.getAndIncrement())));
+                    .with(judged.vector(), times.next(judged)));
     new FileScoring(scorer(selected.kind()), selection, featurize, progress)
         .run(selected.inputs(), provider.holdsInputs());
-  }
-
-  private double timeOf(String inputId, Judgement.Judged judged, long place) {
-    if (Double.isNaN(judged.time()) && place == 0 && !policy.timeField().isEmpty()) {
-      throw new BadInputException(
-          "input %s has no time in a field %s; correct --time-field, or give --time-field= to go by the inputs' order"
-              .formatted(
-                  BadInputException.quote(inputId), BadInputException.quote(policy.timeField())));
-    }
-    return policy.timeField().isEmpty() ? (double) place : judged.time();
+    times.check();
   }
 
   /** Runs this bundle's {@code kind} on the inputs. */

@@ -142,18 +142,12 @@ public final class NodeKind extends LoadedKind<Integer> {
         .toList();
   }
 
-  /** A node's own features, and how many labels of each class are one and two hops away. */
+  /** The support for each class from live labels near a node, then its own features. */
   @Override
   public List<float[]> vectors(List<Integer> nodes) {
     Iterator<float[]> own = embed(nodes).iterator();
-    int counts = 2 * layout().classes().size();
     return nodes.stream()
-        .map(
-            node ->
-                Vectors.joined(
-                    List.of(
-                        own.next(),
-                        Vectors.folded(Arrays.copyOf(context.nearby(node), counts), EMBEDDING), new float[] {context.newClassesNear(node)})))
+        .map(node -> Vectors.joined(List.of(context.liveSupport(node), own.next())))
         .toList();
   }
 

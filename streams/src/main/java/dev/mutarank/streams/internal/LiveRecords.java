@@ -1,20 +1,19 @@
 package dev.mutarank.streams.internal;
 
-import dev.mutarank.schemas.AvroCodec;
-import java.nio.ByteBuffer;
-import dev.mutarank.schemas.avro.FeatureRecord;
-import dev.mutarank.engine.rank.Features;
-import java.nio.FloatBuffer;
-import org.apache.kafka.common.header.Headers;
-import dev.mutarank.schemas.avro.internal.InputVector;
 import dev.mutarank.engine.kind.Judgement;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.internal.InputVector;
 import dev.mutarank.schemas.avro.internal.Lesson;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.Wire;
-
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between the engine's values and the records that live mutants learn from. */
 public final class LiveRecords {
@@ -28,16 +27,22 @@ public final class LiveRecords {
     return new InputVector(values, Double.isNaN(judged.time()) ? null : judged.time());
   }
 
-  public static Features toFeatures(FeatureRecord record, @Nullable InputVector vector) { return withVector(Wire.toFeatures(record), record, vector); }
+  public static Features toFeatures(FeatureRecord record, @Nullable InputVector vector) {
+    return withVector(Wire.toFeatures(record), record, vector);
+  }
 
-/** An input that does not say when it happened is timed by its arrival. */
-public static Features withVector(Features features, FeatureRecord record, @Nullable InputVector vector) {
+  /** An input that does not say when it happened is timed by its arrival. */
+  public static Features withVector(
+      Features features, FeatureRecord record, @Nullable InputVector vector) {
 
-if (vector == null) { return features; }
+    if (vector == null) {
+      return features;
+    }
     FloatBuffer stored = vector.getValues().asFloatBuffer();
     float[] values = new float[stored.remaining()];
     stored.get(values);
-    return features.with(values, Objects.requireNonNullElse(vector.getTime(), (double) record.getAdmittedAt()));
+    return features.with(
+        values, Objects.requireNonNullElse(vector.getTime(), (double) record.getAdmittedAt()));
   }
 
   /** The features that a stored input's vector goes with. */
@@ -45,9 +50,12 @@ if (vector == null) { return features; }
     return Objects.requireNonNullElse(stored.getRelearned(), stored.getScored().getFeatures());
   }
 
-  public static void addTo(Headers headers, Lesson lesson) { headers.add(LESSON, AvroCodec.LESSON.encode(lesson)); }
+  public static void addTo(Headers headers, Lesson lesson) {
+    headers.add(LESSON, AvroCodec.LESSON.encode(lesson));
+  }
 
   public static Optional<Lesson> lessonIn(Headers headers) {
-    return Optional.ofNullable(headers.lastHeader(LESSON)).map(header -> AvroCodec.LESSON.decode(header.value()));
+    return Optional.ofNullable(headers.lastHeader(LESSON))
+        .map(header -> AvroCodec.LESSON.decode(header.value()));
   }
 }

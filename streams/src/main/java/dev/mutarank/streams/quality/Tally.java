@@ -44,9 +44,11 @@ public final class Tally {
     predicted.merge(predictedClass, 1L, Long::sum);
   }
 
-  public void removeInput(String answer) { predicted.computeIfPresent(answer, (name, count) -> count > 1 ? count - 1 : null); }
+  public void removeInput(String answer) {
+    predicted.computeIfPresent(answer, (name, count) -> count > 1 ? count - 1 : null);
+  }
 
-public void addScore(double score) {
+  public void addScore(double score) {
     scores = scores.plus(Moments.of(score));
   }
 

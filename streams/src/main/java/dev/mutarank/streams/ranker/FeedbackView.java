@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,9 +22,9 @@ public final class FeedbackView implements TopicReader.Listener {
 
   private final Map<String, Feedback> byId = new HashMap<>();
 
-private FeedbackView() {}
+  private FeedbackView() {}
 
-/** Every input's current label. */
+  /** Every input's current label. */
   public static List<Feedback> all(Deployment deployment) {
     FeedbackView view = new FeedbackView();
     try (TopicReader reader = new TopicReader(deployment, Topic.FEEDBACK)) {
@@ -36,24 +35,22 @@ private FeedbackView() {}
 
   @Override
   public void record(String key, byte @Nullable [] value) {
-    
+
     byId.remove(key);
     try {
       Optional.ofNullable(value)
           .map(AvroCodec.FEEDBACK::decode)
-          
           .ifPresent(feedback -> byId.put(key, feedback));
     } catch (BadRecordException e) {
       LOG.warn("Skipped the feedback record {}: {}", BadInputException.quote(key), e.getMessage());
     }
-    }
+  }
 
-private List<Feedback> latest() {
+  private List<Feedback> latest() {
     return byId.values().stream()
         .sorted(
             Comparator.comparingLong(Feedback::getReceivedAt)
                 .thenComparing(feedback -> feedback.getLabel().getId()))
-        
         .toList();
   }
 }

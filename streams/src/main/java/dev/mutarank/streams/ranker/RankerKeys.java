@@ -9,11 +9,15 @@ record RankerKeys(String bundle) {
     return bundle + "/active";
   }
 
-  String request() { return bundle + "/learn"; }
+  String request() {
+    return bundle + "/learn";
+  }
 
-String contest() { return bundle + "/contest"; }
+  String contest() {
+    return bundle + "/contest";
+  }
 
-String version(int version) {
+  String version(int version) {
     return bundle + "/" + version;
   }
 

@@ -1,29 +1,28 @@
 package dev.mutarank.streams.ranker;
 
-import dev.mutarank.schemas.avro.internal.ContestRecord;
-import java.time.Duration;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.internal.ContestRecord;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicWriter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,17 +33,17 @@ public final class RankerTopic implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RankerTopic.class);
 
   /** How many of the versions that the trainer made are kept, to roll back to. */
-private static final int LEARNED_KEPT = 10;
+  private static final int LEARNED_KEPT = 10;
 
-private final Supplier<TopicWriter> writers;
+  private final Supplier<TopicWriter> writers;
   private final RankerKeys keys;
   private final TopicReader reader;
   private final NavigableMap<Integer, RankerRecord> versions = new TreeMap<>();
   private RankerPointer pointer = new RankerPointer(0, false);
   private @Nullable TopicWriter writer;
-private int highestVersion;
-private ContestRecord contest = new ContestRecord("", 0L, "");
-private String request = "";
+  private int highestVersion;
+  private ContestRecord contest = new ContestRecord("", 0L, "");
+  private String request = "";
 
   public RankerTopic(Deployment deployment, String bundle) {
     this(bundle, new TopicReader(deployment, Topic.RANKERS), () -> new TopicWriter(deployment));
@@ -89,72 +88,95 @@ private String request = "";
   }
 
   /** When the last contest was held and why a challenger won or lost it, if there was one. */
-public Optional<String> lastContest() {
-  reader.catchUp(this::read);
-  return Optional.of(contest).filter(last -> last.getTime() > 0).map(last -> Instant.ofEpochSecond(last.getTime() / 1000) + ": " + last.getVerdict());
-}
-
-/** Has the elected trainer hold a contest now. Returns false if it has not answered in time. */
-public boolean learn(Duration patience) {
-  String own = UUID.randomUUID().toString();
-  write(keys.request(), AvroCodec.CONTEST.encode(new ContestRecord(own, System.currentTimeMillis(), "")));
-  // The trainer answers only the latest request, and that answers the earlier ones too.
-  Set<String> ownOrLater = new HashSet<>(Set.of(own));
-  long deadline = System.nanoTime() + patience.toNanos();
-  TopicReader.Listener listener = (key, value) -> {
-    boolean isLater = ownOrLater.contains(request);
-    read(key, value);
-    if (isLater) { ownOrLater.add(request); }
-  };
-  while (!ownOrLater.contains(contest.getRequest())) {
-    if (System.nanoTime() - deadline > 0) { return false; }
-    reader.poll(listener);
+  public Optional<String> lastContest() {
+    reader.catchUp(this::read);
+    return Optional.of(contest)
+        .filter(last -> last.getTime() > 0)
+        .map(last -> Instant.ofEpochSecond(last.getTime() / 1000) + ": " + last.getVerdict());
   }
-  return true;
-}
 
-/** The request that no contest has answered yet, as far as the topic has arrived. */
-Optional<String> openRequest() {
-  reader.pollArrived(record -> read(record.key(), record.value()));
-  return Optional.of(request).filter(last -> !last.isEmpty() && !last.equals(contest.getRequest()));
-}
+  /** Has the elected trainer hold a contest now. Returns false if it has not answered in time. */
+  public boolean learn(Duration patience) {
+    String own = UUID.randomUUID().toString();
+    write(
+        keys.request(),
+        AvroCodec.CONTEST.encode(new ContestRecord(own, System.currentTimeMillis(), "")));
+    // The trainer answers only the latest request, and that answers the earlier ones too.
+    Set<String> ownOrLater = new HashSet<>(Set.of(own));
+    long deadline = System.nanoTime() + patience.toNanos();
+    TopicReader.Listener listener =
+        (key, value) -> {
+          boolean isLater = ownOrLater.contains(request);
+          read(key, value);
+          if (isLater) {
+            ownOrLater.add(request);
+          }
+        };
+    while (!ownOrLater.contains(contest.getRequest())) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      reader.poll(listener);
+    }
+    return true;
+  }
 
-/** Says how a contest went, which answers the {@code answered} request or else repeats the last answer. */
-void report(Optional<String> answered, String verdict) {
-  contest = new ContestRecord(answered.orElse(contest.getRequest()), System.currentTimeMillis(), verdict);
-  write(keys.contest(), AvroCodec.CONTEST.encode(contest));
-  reader.catchUp(this::read);
-}
+  /** The request that no contest has answered yet, as far as the topic has arrived. */
+  Optional<String> openRequest() {
+    reader.pollArrived(record -> read(record.key(), record.value()));
+    return Optional.of(request)
+        .filter(last -> !last.isEmpty() && !last.equals(contest.getRequest()));
+  }
 
-/** Removes all but the newest of the versions that the trainer made. */
-void prune() {
-  List<Integer> old = versions().descendingMap().entrySet().stream()
-      .filter(version -> version.getValue().getFittedUpTo() > 0).skip(LEARNED_KEPT).map(Map.Entry::getKey)
-      .filter(version -> version != pointer.getVersion()).toList();
-  old.forEach(version -> write(keys.version(version), null));
-}
+  /**
+   * Says how a contest went, which answers the {@code answered} request or else repeats the last
+   * answer.
+   */
+  void report(Optional<String> answered, String verdict) {
+    contest =
+        new ContestRecord(
+            answered.orElse(contest.getRequest()), System.currentTimeMillis(), verdict);
+    write(keys.contest(), AvroCodec.CONTEST.encode(contest));
+    reader.catchUp(this::read);
+  }
 
-private void write(String key, byte @Nullable [] value) {
-    if (writer == null) { writer = writers.get(); }
-writer.write(Topic.RANKERS, key, value);
-writer.flush();
-}
+  /** Removes all but the newest of the versions that the trainer made. */
+  void prune() {
+    List<Integer> old =
+        versions().descendingMap().entrySet().stream()
+            .filter(version -> version.getValue().getFittedUpTo() > 0)
+            .skip(LEARNED_KEPT)
+            .map(Map.Entry::getKey)
+            .filter(version -> version != pointer.getVersion())
+            .toList();
+    old.forEach(version -> write(keys.version(version), null));
+  }
 
-private void read(String key, byte @Nullable [] value) {
+  private void write(String key, byte @Nullable [] value) {
+    if (writer == null) {
+      writer = writers.get();
+    }
+    writer.write(Topic.RANKERS, key, value);
+    writer.flush();
+  }
+
+  private void read(String key, byte @Nullable [] value) {
     try {
       if (key.equals(keys.pointer())) {
         pointer = AvroCodec.POINTER.decode(value);
-} else if (key.equals(keys.request())) {
-  request = AvroCodec.CONTEST.decode(value).getRequest();
-} else if (key.equals(keys.contest())) {
-  contest = AvroCodec.CONTEST.decode(value);
-}
+      } else if (key.equals(keys.request())) {
+        request = AvroCodec.CONTEST.decode(value).getRequest();
+      } else if (key.equals(keys.contest())) {
+        contest = AvroCodec.CONTEST.decode(value);
+      }
       keys.versionOf(key)
           .ifPresent(
               version -> {
                 highestVersion = Math.max(highestVersion, version);
                 versions.remove(version);
-                if (value != null) { versions.put(version, AvroCodec.RANKER.decode(value)); }
+                if (value != null) {
+                  versions.put(version, AvroCodec.RANKER.decode(value));
+                }
               });
     } catch (BadRecordException e) {
       LOG.warn("Skipped the ranker record {}: {}", key, e.getMessage());
@@ -163,6 +185,10 @@ private void read(String key, byte @Nullable [] value) {
 
   @Override
   public void close() {
-    try (reader) { if (writer != null) { writer.close(); } }
+    try (reader) {
+      if (writer != null) {
+        writer.close();
+      }
+    }
   }
 }

@@ -1,41 +1,32 @@
 package dev.mutarank.streams.ranker;
 
-import java.nio.ByteBuffer;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.internal.Contest;
 import dev.mutarank.engine.rank.internal.Learner;
 import dev.mutarank.engine.rank.internal.LiveRanker;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.rank.Ranker;
-
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.rank.Challenge;
-import dev.mutarank.engine.rank.Labeled;
-import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
-import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Learns from labels: holds a {@link Contest} whenever enough new ones have come or an operator asks,
- * and promotes the winner. Every trainer follows the labels, but only the one that its group gives the
- * rankers topic's single partition acts. Not thread-safe.
+ * Learns from labels: holds a {@link Contest} whenever enough new ones have come or an operator
+ * asks, and promotes the winner. Every trainer follows the labels, but only the one that its group
+ * gives the rankers topic's single partition acts. Not thread-safe.
  */
 public final class Trainer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Trainer.class);
@@ -60,14 +51,20 @@ public final class Trainer implements AutoCloseable {
   record Clients(TopicReader feedback, RankerTopic rankers, Consumer<String, byte[]> election) {}
 
   public Trainer(Deployment deployment, Bundle bundle, Duration promoteEvery, Progress progress) {
-    this(bundle.learner(),
-        new Clients(new TopicReader(deployment, Topic.FEEDBACK), new RankerTopic(deployment, bundle.id()),
+    this(
+        bundle.learner(),
+        new Clients(
+            new TopicReader(deployment, Topic.FEEDBACK),
+            new RankerTopic(deployment, bundle.id()),
             deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()))),
-        bundle, promoteEvery, progress);
+        bundle,
+        promoteEvery,
+        progress);
     election.subscribe(List.of(deployment.topic(Topic.RANKERS)));
   }
 
-  Trainer(Learner learner, Clients clients, Bundle bundle, Duration promoteEvery, Progress progress) {
+  Trainer(
+      Learner learner, Clients clients, Bundle bundle, Duration promoteEvery, Progress progress) {
     this.learner = learner;
     this.bundle = bundle;
     this.promoteEvery = promoteEvery;
@@ -84,8 +81,11 @@ public final class Trainer implements AutoCloseable {
     election.poll(Duration.ZERO);
     Optional<String> request = rankers.openRequest();
     long now = System.currentTimeMillis();
-    boolean mayBeDue = lessons.changes() - changesAtLastContest >= FEWEST_NEW_LABELS && now >= restUntil;
-    if (election.assignment().isEmpty() || (request.isEmpty() && !mayBeDue)) { return; }
+    boolean mayBeDue =
+        lessons.changes() - changesAtLastContest >= FEWEST_NEW_LABELS && now >= restUntil;
+    if (election.assignment().isEmpty() || (request.isEmpty() && !mayBeDue)) {
+      return;
+    }
     try {
       if (request.isPresent() || isDue(now)) {
         String verdict = learn();
@@ -95,13 +95,16 @@ public final class Trainer implements AutoCloseable {
     } catch (KafkaUnavailableException e) {
       LOG.info("Training is on hold: {}", e.getMessage());
     }
-    restUntil = System.currentTimeMillis() + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - now));
+    restUntil =
+        System.currentTimeMillis()
+            + Math.max(SHORTEST_REST_MS, REST_PER_WORK * (System.currentTimeMillis() - now));
   }
 
   /** Whether the active version may be replaced: it is not pinned, and the newest is old enough. */
   private boolean isDue(long now) {
     Map.Entry<Integer, RankerRecord> newest = rankers.versions().lastEntry();
-    return newest != null && !rankers.pointer().getPinned()
+    return newest != null
+        && !rankers.pointer().getPinned()
         && now - newest.getValue().getCreatedAt() >= promoteEvery.toMillis();
   }
 
@@ -109,31 +112,47 @@ public final class Trainer implements AutoCloseable {
   private String learn() {
     RankerPointer before = rankers.pointer();
     if (before.getPinned()) {
-      return "none was held, since version " + before.getVersion() + " is pinned; 'ranker unpin' lets the trainer go on";
+      return "none was held, since version "
+          + before.getVersion()
+          + " is pinned; 'ranker unpin' lets the trainer go on";
     }
     feedback.catchUpBy(() -> feedback.pollRecords(lessons::read) > 0);
     changesAtLastContest = lessons.changes();
     List<LessonView.Received> labels = lessons.latest();
     Contest contest = learner.hold(labels.stream().map(LessonView.Received::label).toList());
     // An operator may have pinned a version while the contest was held.
-    Optional<Ranker> next = rankers.pointer().equals(before) ? successor(contest, rankers.versions().get(before.getVersion())) : Optional.empty();
-    if (next.isEmpty()) { return "version " + rankers.pointer().getVersion() + " stays; " + contest.verdict(); }
+    Optional<Ranker> next =
+        rankers.pointer().equals(before)
+            ? successor(contest, rankers.versions().get(before.getVersion()))
+            : Optional.empty();
+    if (next.isEmpty()) {
+      return "version " + rankers.pointer().getVersion() + " stays; " + contest.verdict();
+    }
     long fittedUpTo = labels.stream().mapToLong(LessonView.Received::at).reduce(1, Math::max);
     int version = rankers.publish(next.get(), fittedUpTo, contest.verdict(), false);
     rankers.prune();
     return "promoted version " + version + "; " + contest.verdict();
   }
 
-  /** The winner, unless it is active already. Without one, a live ranker gives way to the bundle's own. */
+  /**
+   * The winner, unless it is active already. Without one, a live ranker gives way to the bundle's
+   * own.
+   */
   private Optional<Ranker> successor(Contest contest, @Nullable RankerRecord active) {
     boolean isLive = active != null && active.getMethod().equals(LiveRanker.METHOD.name());
-    return contest.winner().or(() -> isLive ? Optional.of(bundle.ranker()) : Optional.empty())
-        .filter(next -> active == null || !ByteBuffer.wrap(next.parameters()).equals(active.getParameters()));
+    return contest
+        .winner()
+        .or(() -> isLive ? Optional.of(bundle.ranker()) : Optional.empty())
+        .filter(
+            next ->
+                active == null
+                    || !ByteBuffer.wrap(next.parameters()).equals(active.getParameters()));
   }
 
   @Override
   public void close() {
-    try (feedback; rankers) {
+    try (feedback;
+        rankers) {
       election.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(5)));
     }
   }

@@ -14,6 +14,8 @@ import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.List;
 import java.util.Optional;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -50,10 +52,13 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
         passLabel(record);
       } else if (source == Topic.CLAIMS) {
         ClaimRecord claim = Envelopes.claim(record.key(), record.value());
-        pass(claim.getId(), claim);
+        pass(claim.getId(), claim, new RecordHeaders());
         commits.hurry();
       } else {
-        pass(Envelopes.inputId(record.key(), record.value()), outbox.original(record));
+        pass(
+            Envelopes.inputId(record.key(), record.value()),
+            outbox.original(record),
+            SentAt.copy(record.headers()));
       }
     } catch (BadRecordException | BadInputException e) {
       outbox.deadLetter(outbox.original(record), DeadLetterCause.MALFORMED, e.getMessage());
@@ -77,11 +82,11 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
       outbox.send(Topic.EVENTS, undone.get(), AvroCodec.UNDO.encode(new UndoRecord(undone.get())));
     } else {
       LabelRecord label = Envelopes.label(record.key(), record.value());
-      pass(label.getId(), label);
+      pass(label.getId(), label, new RecordHeaders());
     }
   }
 
-  private void pass(String id, Object body) {
-    outbox.send(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(body)));
+  private void pass(String id, Object body, Headers headers) {
+    outbox.send(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(body)), headers);
   }
 }

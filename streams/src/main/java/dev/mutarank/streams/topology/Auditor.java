@@ -1,7 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.ScoredRecord;
-
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.quality.AuditRates;
 import dev.mutarank.engine.rank.Features;
@@ -11,6 +9,7 @@ import dev.mutarank.schemas.avro.Cohort;
 import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.RatesRecord;
+import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.ArrayList;
@@ -53,20 +52,27 @@ final class Auditor {
   }
 
   /** The chance with which the input was last drawn, or 0. */
-double chanceOf(String id) { return drawsOf(id).stream().mapToDouble(AuditRecord::getChance).reduce(0, (earlier, later) -> later); }
-
-/** An id stands for its latest content, so what it had before leaves both the count and the sample. */
-void withdraw(ScoredRecord replaced) {
-  changed = true;
-  tallies.remove(replaced);
-  String id = replaced.getFeatures().getId();
-  if (isDrawn(id)) {
-    partition.stores().audits().remove(id);
-    partition.outbox().send(Topic.AUDITS, id, null);
+  double chanceOf(String id) {
+    return drawsOf(id).stream()
+        .mapToDouble(AuditRecord::getChance)
+        .reduce(0, (earlier, later) -> later);
   }
-}
 
-void countLabel() {
+  /**
+   * An id stands for its latest content, so what it had before leaves both the count and the
+   * sample.
+   */
+  void withdraw(ScoredRecord replaced) {
+    changed = true;
+    tallies.remove(replaced);
+    String id = replaced.getFeatures().getId();
+    if (isDrawn(id)) {
+      partition.stores().audits().remove(id);
+      partition.outbox().send(Topic.AUDITS, id, null);
+    }
+  }
+
+  void countLabel() {
     changed = true;
     rates.countLabel();
   }

@@ -80,10 +80,13 @@ final class AvroStore<T extends SpecificRecordBase> {
    * Visits up to {@code limit} records in key order, starting at {@code from}. The visitor may
    * change the store. Returns the key to go on from, or null at the end.
    */
-  @Nullable String scan(String from, int limit, BiConsumer<String, T> visitor) { return scan(from, null, limit, visitor); }
+  @Nullable String scan(String from, int limit, BiConsumer<String, T> visitor) {
+    return scan(from, null, limit, visitor);
+  }
 
-/** As above, ending with the key {@code last} if that is given. */
-@Nullable String scan(String from, @Nullable String last, int limit, BiConsumer<String, T> visitor) {
+  /** As above, ending with the key {@code last} if that is given. */
+  @Nullable String scan(
+      String from, @Nullable String last, int limit, BiConsumer<String, T> visitor) {
     List<KeyValue<String, byte[]>> slice = new ArrayList<>();
     String next;
     try (KeyValueIterator<String, byte[]> records = store.range(from, last)) {

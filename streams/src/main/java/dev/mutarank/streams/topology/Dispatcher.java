@@ -58,11 +58,12 @@ record Dispatcher(Partition partition, VerdictJoin join, InFlightTasks inFlight)
   }
 
   /** Whether a verdict has just the outcomes of its shard, which is one of so many. */
-static boolean fits(VerdictRecord verdict, Layout layout, int shards) {
-  List<Outcome> outcomes = verdict.getOutcomes().stream().map(Wire::toOutcome).toList();
-  List<Group> expected = shards == 1 ? layout.groups() : new Shard(verdict.getShard(), shards).groups(layout);
+  static boolean fits(VerdictRecord verdict, Layout layout, int shards) {
+    List<Outcome> outcomes = verdict.getOutcomes().stream().map(Wire::toOutcome).toList();
+    List<Group> expected =
+        shards == 1 ? layout.groups() : new Shard(verdict.getShard(), shards).groups(layout);
 
-boolean whole = outcomes.size() == expected.size();
+    boolean whole = outcomes.size() == expected.size();
     for (int i = 0; whole && i < outcomes.size(); i++) {
       whole =
           outcomes.get(i).group().equals(expected.get(i).name()) && layout.fits(outcomes.get(i));

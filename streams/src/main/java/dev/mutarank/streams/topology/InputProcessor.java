@@ -5,11 +5,10 @@ import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.internal.Verdict;
-import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -44,7 +43,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     commits = schedule.commits();
     outbox = new Outbox(context, topology.metrics());
     PartitionStores stores = PartitionStores.of(context);
-    Rescoring.lastRanker(stores).ifPresent(identity -> topology.ranker().resume(identity, rankers::get));
+    Rescoring.lastRanker(stores)
+        .ifPresent(identity -> topology.ranker().resume(identity, rankers::get));
     int number = context.taskId().partition();
     meters = new Meters(topology.metrics(), number, topology.bundle().featurizer().layout());
     Partition partition = new Partition(topology, number, stores, outbox, meters);
@@ -77,12 +77,12 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
         lifecycle.onVerdict(Verdict.decode(record.value(), record.headers()));
 
-} else if (AvroCodec.UNDO.wrote(record.value())) {
+      } else if (AvroCodec.UNDO.wrote(record.value())) {
         lifecycle.onUndo(AvroCodec.UNDO.decode(record.value()).getId());
       } else if (AvroCodec.FORGET.wrote(record.value())) {
         lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));
       } else {
-        onEvent(AvroCodec.EVENT.decode(record.value()).getBody());
+        onEvent(AvroCodec.EVENT.decode(record.value()).getBody(), record.headers());
       }
     } catch (BadRecordException e) {
       outbox.deadLetter(original, DeadLetterCause.MALFORMED, e.getMessage());
@@ -95,14 +95,14 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     meters.close();
   }
 
-  private void onEvent(Object body) {
+  private void onEvent(Object body, Headers headers) {
     if (body instanceof LabelRecord label) {
       lifecycle.onLabel(label);
     } else if (body instanceof ClaimRecord claim) {
       queue.claim(claim);
       commits.hurry();
     } else {
-      lifecycle.onInput((Original) body);
+      lifecycle.onInput((Original) body, SentAt.of(headers, outbox.now()));
     }
   }
 }

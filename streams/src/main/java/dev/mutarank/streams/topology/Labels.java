@@ -1,29 +1,30 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.common.header.Headers;
-import dev.mutarank.schemas.avro.internal.Lesson;
-import dev.mutarank.streams.internal.LiveRecords;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
-import dev.mutarank.schemas.avro.ScoredRecord;
+import dev.mutarank.schemas.avro.internal.Lesson;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.kafka.Topic;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 
 /**
- * Keeps each input's current label, and tells the trainer, the audit, the graph and the queue's readers
- * of it. Where an id's content was replaced, the store holds a skip with the time of that.
+ * Keeps each input's current label, and tells the trainer, the audit, the graph and the queue's
+ * readers of it. Where an id's content was replaced, the store holds a skip with the time of that,
+ * whose author is the labeler who held the earlier content.
  */
 record Labels(Partition partition, Auditor auditor) {
-  boolean has(String id) { return find(id).isPresent(); }
+  boolean has(String id) {
+    return find(id).isPresent();
+  }
 
   /** Stores the label unless a later one is known. Returns whether the class is new or changed. */
   boolean accept(LabelRecord label) {
@@ -37,19 +38,28 @@ record Labels(Partition partition, Auditor auditor) {
     }
     Optional<LabelRecord> known = stored.filter(Labels::isLabel);
     boolean repeated = known.isPresent() && known.get().getLabel().equals(label.getLabel());
-    if (timed || !repeated) { store().put(label.getId(), label); }
+    if (timed || !repeated) {
+      store().put(label.getId(), label);
+    }
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
-    if (known.isEmpty()) { auditor.countLabel(); }
+    if (known.isEmpty()) {
+      auditor.countLabel();
+    }
     return !repeated;
   }
 
-  /** Publishes the label with the features that the input had when it left the queue, if they are known. */
+  /**
+   * Publishes the label with the features that the input had when it left the queue, if they are
+   * known.
+   */
   void announce(String id, long firstLabeledAt) {
     Optional<StoredInput> stored = partition.stores().retired().find(id);
     teach(id, firstLabeledAt, stored);
     long signature = stored.map(one -> one.getScored().getSignature()).orElse(Signature.NONE);
     if (signature != Signature.NONE) {
-      partition.outbox().send(Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8));
+      partition
+          .outbox()
+          .send(Topic.SETTLED, id, HexFormat.of().toHexDigits(signature).getBytes(UTF_8));
     }
     auditor.onLabel(id, find(id).orElseThrow().getLabel());
   }
@@ -57,47 +67,104 @@ record Labels(Partition partition, Auditor auditor) {
   /** Tells those that learn from the label: the trainer, and a node's neighbours. */
   void teach(String id, long firstLabeledAt, Optional<StoredInput> stored) {
     LabelRecord label = find(id).orElseThrow();
-    Feedback feedback = new Feedback(label, firstLabeledAt, stored.map(one -> one.getScored().getFeatures()).orElse(null));
+    Feedback feedback =
+        new Feedback(
+            label, firstLabeledAt, stored.map(one -> one.getScored().getFeatures()).orElse(null));
     Headers headers = new RecordHeaders();
-    stored.filter(one -> one.getVector() != null)
-        .map(one -> new Lesson(LiveRecords.newestFeatures(one), one.getVector(), auditor.chanceOf(id)))
+    stored
+        .filter(one -> one.getVector() != null)
+        .map(
+            one ->
+                new Lesson(LiveRecords.newestFeatures(one), one.getVector(), auditor.chanceOf(id)))
         .ifPresent(lesson -> LiveRecords.addTo(headers, lesson));
     partition.outbox().send(Topic.FEEDBACK, id, AvroCodec.FEEDBACK.encode(feedback), headers);
     tellNeighbours(id, label.getLabel());
   }
 
-  /** Removes the input's label from the store and from every topic that announced it. */
+  /**
+   * Removes the input's label from the store and from every topic that announced it, even if it was
+   * for earlier content.
+   */
   void retract(String id) {
-    if (has(id)) {
+    Optional<LabelRecord> stored = store().find(id);
+    if (stored.isPresent()) {
       count("undone");
-      store().remove(id);
-      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED).forEach(topic -> partition.outbox().send(topic, id, null));
+      stored.filter(Labels::isLabel).ifPresent(label -> store().remove(id));
+
+      Stream.of(Topic.FEEDBACK, Topic.EXAMPLES, Topic.SETTLED)
+          .forEach(topic -> partition.outbox().send(topic, id, null));
       auditor.onLabel(id, "");
       tellNeighbours(id, "");
     }
   }
 
-  /** The id has other content from now on, to which no earlier label applies. What was announced stands. */
-  void supersede(String id) { store().put(id, new LabelRecord(id, "", true, "", partition.now())); }
+  /**
+   * The id has other content since {@code sentAt}, to which no earlier label applies. What was
+   * announced stands.
+   */
+  void supersede(String id, long sentAt, String holder) {
+    long since =
+        Math.max(
+            sentAt,
+            find(id).map(label -> Math.min(label.getTime() + 1, partition.now())).orElse(0L));
+    store().put(id, new LabelRecord(id, "", true, holder, since));
+  }
+
+  /**
+   * Whether the label or skip was decided before the id's content was replaced, or by a labeler who
+   * has not claimed it since.
+   */
+  boolean isForEarlierContent(LabelRecord label, String holder) {
+    return store()
+        .find(label.getId())
+        .filter(LabelRecord::getSkipped)
+        .filter(
+            mark ->
+                label.getTime() != 0
+                    ? label.getTime() < mark.getTime()
+                    : !mark.getAuthor().isEmpty()
+                        && mark.getAuthor().equals(label.getAuthor())
+                        && !holder.equals(label.getAuthor()))
+        .isPresent();
+  }
 
   /** Removes whatever the store and the graph log hold of the id's label. */
   void erase(String id) {
     if (has(id)) {
-      partition.graph().surroundings().label(id, "").ifPresent(change -> partition.outbox().send(Topic.GRAPH_LOG, change.key(), null));
+      partition
+          .graph()
+          .surroundings()
+          .label(id, "")
+          .ifPresent(change -> partition.outbox().send(Topic.GRAPH_LOG, change.key(), null));
     }
     store().remove(id);
   }
 
   private void tellNeighbours(String id, String label) {
-    partition.graph().surroundings().label(id, label)
-        .ifPresent(change -> partition.outbox().send(Topic.GRAPH_LOG, change.key(), change.json().getBytes(UTF_8)));
+    partition
+        .graph()
+        .surroundings()
+        .label(id, label)
+        .ifPresent(
+            change ->
+                partition
+                    .outbox()
+                    .send(Topic.GRAPH_LOG, change.key(), change.json().getBytes(UTF_8)));
   }
 
-  private Optional<LabelRecord> find(String id) { return store().find(id).filter(Labels::isLabel); }
+  private Optional<LabelRecord> find(String id) {
+    return store().find(id).filter(Labels::isLabel);
+  }
 
-  private static boolean isLabel(LabelRecord stored) { return !stored.getSkipped(); }
+  private static boolean isLabel(LabelRecord stored) {
+    return !stored.getSkipped();
+  }
 
-  private AvroStore<LabelRecord> store() { return partition.stores().labels(); }
+  private AvroStore<LabelRecord> store() {
+    return partition.stores().labels();
+  }
 
-  private void count(String event) { partition.topology().metrics().counter("mutarank.labels", "event", event).increment(); }
+  void count(String event) {
+    partition.topology().metrics().counter("mutarank.labels", "event", event).increment();
+  }
 }

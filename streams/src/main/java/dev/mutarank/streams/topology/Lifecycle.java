@@ -1,12 +1,7 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Signature;
-import dev.mutarank.engine.rank.Features;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.Failure;
@@ -18,17 +13,10 @@ import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
-import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
-import dev.mutarank.streams.Wire;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.internal.Verdict;
-import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Topic;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -46,9 +34,7 @@ import java.util.Optional;
 final class Lifecycle {
   static final long NEVER_SCORED = 0;
 
-  
-
-private final InFlightTasks inFlight = new InFlightTasks();
+  private final InFlightTasks inFlight = new InFlightTasks();
   private final Partition partition;
   private final Bundle bundle;
   private final PartitionStores stores;
@@ -61,8 +47,8 @@ private final InFlightTasks inFlight = new InFlightTasks();
   private final Labels labels;
   private final QueueExits exits;
   private final Retries retries;
-private final Scoring scoring;
-private final Relearning relearning;
+  private final Scoring scoring;
+  private final Relearning relearning;
 
   Lifecycle(Partition partition, PendingQueue queue, Auditor auditor, CommitSchedule commits) {
     this.partition = partition;
@@ -75,40 +61,48 @@ private final Relearning relearning;
     join = new VerdictJoin(stores.verdicts());
     dispatcher = new Dispatcher(partition, join, inFlight);
     labels = new Labels(partition, auditor);
-scoring = new Scoring(partition, queue, auditor);
-relearning = new Relearning(partition, labels);
+    scoring = new Scoring(partition, queue, auditor);
+    relearning = new Relearning(partition, labels);
     exits = new QueueExits(partition, dispatcher, queue, labels);
     retries = new Retries(partition, dispatcher, exits);
   }
 
-  void onInput(Original original) {
+  void onInput(Original original, long sentAt) {
     InputRecord input = Envelopes.input(original);
     String id = input.getId();
-if (!Envelopes.fits(input.getData())) {
-  partition.outbox().deadLetter(original, DeadLetterCause.MALFORMED, "as UTF-8, the input has more than %d bytes; make it smaller".formatted(Envelopes.LARGEST_RECORD));
-  return;
-}
-long hash = Seeds.stream(0, input.getData()).nextLong();
-Optional<InputEntry> known = entries.find(id);
-if (known.isPresent() && hasOtherContent(input, known.get(), hash)) {
-  exits.replace(id);
-} else if (bundle.hasLabel(id) || (known.isPresent() && isReplay(id, known.get(), hash))) {
-  partition.count("repeated");
-  return;
-}
-partition.count("admitted");
-InputEntry entry = known.orElseGet(this::blankEntry);
-entry.setContentHash(hash);
-entry.setAdmittedAt(partition.now());
-stores.payloads().put(id, original);
-scoring.expect(input);
-dispatcher.startRevision(input, entry);
-}
+    if (!Envelopes.fits(input.getData())) {
+      partition
+          .outbox()
+          .deadLetter(
+              original,
+              DeadLetterCause.MALFORMED,
+              "as UTF-8, the input has more than %d bytes; make it smaller"
+                  .formatted(Envelopes.LARGEST_RECORD));
+      return;
+    }
+    long hash = Seeds.stream(0, input.getData()).nextLong();
+    Optional<InputEntry> known = entries.find(id);
+    if (known.isPresent() && hasOtherContent(input, known.get(), hash)) {
+      exits.replace(id, sentAt);
+    } else if (bundle.hasLabel(id) || (known.isPresent() && isReplay(id, known.get(), hash))) {
+      partition.count("repeated");
+      return;
+    }
+    partition.count("admitted");
+    InputEntry entry = known.orElseGet(this::blankEntry);
+    entry.setContentHash(hash);
+    entry.setAdmittedAt(partition.now());
+    stores.payloads().put(id, original);
+    scoring.expect(input);
+    dispatcher.startRevision(input, entry);
+  }
 
-void onLabel(LabelRecord label) {
+  void onLabel(LabelRecord label) {
     String id = label.getId();
     InputEntry entry = entryOf(id);
-    if (label.getSkipped()) {
+    if (labels.isForEarlierContent(label, queue.holder(id))) {
+      labels.count("outdated");
+    } else if (label.getSkipped()) {
       if (Partition.isOpen(entry) && !labels.has(id)) {
         exits.finish(id, entry, InputState.SKIPPED);
       }
@@ -132,7 +126,7 @@ void onLabel(LabelRecord label) {
   }
 
   void onForget(ForgetRecord request) {
-relearning.forget(request.getId());
+    relearning.forget(request.getId());
     exits.forget(request, entryOf(request.getId()));
   }
 
@@ -140,18 +134,19 @@ relearning.forget(request.getId());
     VerdictRecord record = verdict.record();
     String id = record.getId();
     InputEntry entry = entryOf(id);
-if (relearning.awaits(entry, record)) {
-  relearning.onVerdict(verdict, entry);
-} else if (!dispatcher.awaits(entry, record)) {
+    if (relearning.awaits(entry, record)) {
+      relearning.onVerdict(verdict, entry);
+    } else if (!dispatcher.awaits(entry, record)) {
 
-partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
+      partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
     } else if (record.getFailure() != null) {
       retries.onFailure(id, entry, record.getFailure());
     } else if (!Dispatcher.fits(record, partition.layout(), entry.getShards())) {
       String detail = "the verdict does not fit the bundle's mutants";
       retries.onFailure(id, entry, new Failure(FailureKind.ERROR, detail));
     } else {
-      join.add(verdict, entry.getShards()).ifPresent(all -> enqueue(scoring.of(id, all, entry), entry));
+      join.add(verdict, entry.getShards())
+          .ifPresent(all -> enqueue(scoring.of(id, all, entry), entry));
     }
   }
 
@@ -177,15 +172,18 @@ partition.topology().metrics().counter("mutarank.verdicts.ignored").increment();
   boolean review(String id, InputEntry entry, long tasksReadUpTo) {
     if (!Partition.isOpen(entry)) {
       scoring.forget(id);
-if (entry.getState() == InputState.LABELED) { relearning.review(id, entry, overdueBefore(tasksReadUpTo)); }
-return exits.dropOutdated(id, entry);
+      if (entry.getState() == InputState.LABELED) {
+        relearning.review(id, entry, overdueBefore(tasksReadUpTo));
+      }
+      return exits.dropOutdated(id, entry);
     } else if (bundle.hasLabel(id)) {
       auditor.onLabel(id, bundle.labels().getOrDefault(id, ""));
       exits.finish(id, entry, InputState.LABELED);
     } else if (isTooOld(id, entry)) {
       exits.finish(id, entry, InputState.EXPIRED);
       return true;
-    } else if (!entry.getBundle().equals(bundle.id()) || (entry.getState() == InputState.PENDING && queue.lacksVector(id))) {
+    } else if (!entry.getBundle().equals(bundle.id())
+        || (entry.getState() == InputState.PENDING && queue.awaitsVector(id))) {
       dispatcher.startRevision(partition.input(id), entry);
     } else if (entry.getState() == InputState.WAITING) {
       if (entry.getChangedAt() < overdueBefore(tasksReadUpTo)) {
@@ -216,13 +214,20 @@ return exits.dropOutdated(id, entry);
   }
 
   /** Whether the id has stood for another input until now. A node's content is in its graph. */
-private boolean hasOtherContent(InputRecord input, InputEntry entry, long hash) {
-  return entry.getRevision() != NEVER_SCORED && entry.getContentHash() != hash && !bundle.holdsInputs()
-      && stores.payloads().find(input.getId()).map(earlier -> !Envelopes.haveSameContent(Envelopes.input(earlier), input)).orElse(true);
-}
+  private boolean hasOtherContent(InputRecord input, InputEntry entry, long hash) {
+    return entry.getRevision() != NEVER_SCORED
+        && entry.getContentHash() != hash
+        && !bundle.holdsInputs()
+        && stores
+            .payloads()
+            .find(input.getId())
+            .map(earlier -> !Envelopes.haveSameContent(Envelopes.input(earlier), input))
+            .orElse(true);
+  }
 
-/** A labeled input is scored once, if its label came first. Otherwise another logged answer is new, and
-   * so is a dead input under a new bundle or in a changed graph.
+  /**
+   * A labeled input is scored once, if its label came first. Otherwise another logged answer is
+   * new, and so is a dead input under a new bundle or in a changed graph.
    */
   private boolean isReplay(String id, InputEntry entry, long hash) {
     return switch (entry.getState()) {
@@ -237,11 +242,11 @@ private boolean hasOtherContent(InputRecord input, InputEntry entry, long hash) 
   }
 
   private void enqueue(StoredInput scored, InputEntry entry) {
-FeatureRecord features = scored.getScored().getFeatures();
-String id = features.getId();
-commits.verdictTook(partition.now() - entry.getChangedAt());
+    FeatureRecord features = scored.getScored().getFeatures();
+    String id = features.getId();
+    commits.verdictTook(partition.now() - entry.getChangedAt());
 
-inFlight.remove(id);
+    inFlight.remove(id);
     partition.count("scored");
     partition.outbox().send(Topic.FEATURES, id, AvroCodec.FEATURES.encode(features));
     if (labels.has(id)) {

@@ -1,8 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.internal.RescoreWalk;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Draws;
 import dev.mutarank.schemas.avro.InputEntry;
@@ -10,10 +7,10 @@ import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Lease;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.RatesRecord;
-import dev.mutarank.schemas.avro.RescoreCursor;
-import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.schemas.avro.internal.PartialVerdict;
+import dev.mutarank.schemas.avro.internal.RescoreWalk;
+import dev.mutarank.schemas.avro.internal.StoredInput;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -25,13 +22,15 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
  * @param payloads the records of inputs that may still get a label, as they arrived
  * @param verdicts the shards that have answered while others have not
  * @param features what pending inputs are scored from
- * @param retired the same for inputs that have left the queue, until the label horizon, or for good if they have a label
+ * @param retired the same for inputs that have left the queue, until the label horizon, or for good
+ *     if they have a label
  */
 record PartitionStores(
     AvroStore<InputEntry> entries,
     AvroStore<Original> payloads,
     AvroStore<PartialVerdict> verdicts,
-    AvroStore<StoredInput> features, AvroStore<StoredInput> retired,
+    AvroStore<StoredInput> features,
+    AvroStore<StoredInput> retired,
     AvroStore<LabelRecord> labels,
     AvroStore<Lease> leases,
     AvroStore<RescoreWalk> cursors,

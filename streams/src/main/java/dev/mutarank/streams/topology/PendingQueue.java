@@ -1,34 +1,28 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.rank.internal.LiveRanker;
-import dev.mutarank.streams.internal.LiveRecords;
-import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
-import java.util.Set;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mutarank.engine.kind.Signature;
-import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.engine.rank.internal.LiveRanker;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.ClaimRecord;
 import dev.mutarank.schemas.avro.Lease;
-import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.ScoredRecord;
-import dev.mutarank.streams.Wire;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.queue.Detail;
 import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.topology.PendingIndex.PendingInput;
+import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -38,12 +32,10 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
  * priority topic current.
  */
 final class PendingQueue {
-  
+
   private static final Lease NO_LEASE = new Lease("", 0L);
 
-  
-
-private final Partition partition;
+  private final Partition partition;
   private final String bundle;
   private final Reasons reasons;
   private final ActiveRanker ranker;
@@ -55,10 +47,19 @@ private final Partition partition;
   /** A copy of the leases store, which every score would otherwise have to ask. */
   private final Map<String, Lease> leases = new HashMap<>();
 
-  /** The inputs that were found without a vector when the partition was opened. They keep their scores until they have one. */
-private final Set<String> withoutVector = new ObjectOpenHashSet<>();
+  /**
+   * The inputs that an earlier release scored, without a vector. They keep their scores until they
+   * have one.
+   */
+  private final Set<String> withoutVector = new ObjectOpenHashSet<>();
 
-private final GraphRefresh refresh;
+  private final GraphRefresh refresh;
+
+  /**
+   * False while the last verdict came from a worker of that release, so that running an input again
+   * would not help.
+   */
+  private boolean workersGiveVectors = true;
 
   PendingQueue(Partition partition) {
     this.partition = partition;
@@ -69,20 +70,29 @@ private final GraphRefresh refresh;
     refresh = new GraphRefresh(partition, index);
     stores.leases().forEach(leases::put);
     stores.features().forEach((id, stored) -> restore(stored));
-}
+  }
 
-void add(StoredInput stored) {
-  String id = stored.getScored().getFeatures().getId();
-  stores.features().put(id, stored);
-  withoutVector.remove(id);
-  publish(stored, ranker.current());
-  refresh.onScored(id);
-}
+  void add(StoredInput stored) {
+    String id = stored.getScored().getFeatures().getId();
+    stores.features().put(id, stored);
+    if (isCurrent(stored.getScored())) {
+      workersGiveVectors = stored.getVector() != null;
+    }
+    if (stored.getVector() == null) {
+      withoutVector.add(id);
+    } else {
+      withoutVector.remove(id);
+    }
+    publish(stored, ranker.current());
+    refresh.onScored(id);
+  }
 
-/** Whether the input was scored before workers gave vectors, and so must run once more. */
-boolean lacksVector(String id) { return withoutVector.contains(id); }
+  /** Whether the input must run once more, to get a vector. */
+  boolean awaitsVector(String id) {
+    return workersGiveVectors && withoutVector.contains(id);
+  }
 
-/** Whether the input is in the queue with an answer of this bundle and model version. */
+  /** Whether the input is in the queue with an answer of this bundle and model version. */
   boolean holds(String id, String modelVersion) {
     return index
         .find(id)
@@ -91,21 +101,26 @@ boolean lacksVector(String id) { return withoutVector.contains(id); }
         .isPresent();
   }
 
+  /** The labeler who claimed the input last, even if that lease has run out; empty if none has. */
+  String holder(String id) {
+    return leases.getOrDefault(id, NO_LEASE).getLabeler();
+  }
+
   boolean holdsRevision(String id, long revision) {
     return index.find(id).filter(found -> found.revision() == revision).isPresent();
   }
 
   /** Takes the input out of the queue, and keeps its features for a late label. */
   void remove(String id) {
-  retire(id);
-  partition.outbox().send(Topic.PRIORITY, id, null);
-}
+    retire(id);
+    partition.outbox().send(Topic.PRIORITY, id, null);
+  }
 
-/** As {@link #remove}, but readers go on seeing it in its place until it is added or removed. */
-void retire(String id) {
+  /** As {@link #remove}, but readers go on seeing it in its place until it is added or removed. */
+  void retire(String id) {
     stores.features().find(id).ifPresent(record -> stores.retired().put(id, record));
     index.remove(id);
-withoutVector.remove(id);
+    withoutVector.remove(id);
     refresh.onLeft(id);
     if (leases.remove(id) != null) {
       stores.leases().remove(id);
@@ -138,7 +153,9 @@ withoutVector.remove(id);
         new Grant(
             Grant.FORMAT, id, claim.getLabeler(), claim.getRequest(), result, held.getUntil());
     Headers headers =
-        result == Grant.Result.GRANTED ? detail(pending.orElseThrow().getScored()) : new RecordHeaders();
+        result == Grant.Result.GRANTED
+            ? detail(pending.orElseThrow().getScored())
+            : new RecordHeaders();
     partition.outbox().send(Topic.GRANTS, id, grant.encode(), headers);
   }
 
@@ -161,17 +178,22 @@ withoutVector.remove(id);
             + "/"
             + Arrays.deepHashCode(partition.bundle().costs().matrix());
     boolean needsVectors = active.scorer() instanceof LiveRanker;
-new Rescoring(stores.features(), stores.cursors()).step(identity, stored -> {
-  if (!needsVectors || !lacksVector(stored.getScored().getFeatures().getId())) { publish(stored, active); }
-});
-}
+    new Rescoring(stores.features(), stores.cursors())
+        .step(
+            identity,
+            stored -> {
+              if (!needsVectors || stored.getVector() != null) {
+                publish(stored, active);
+              }
+            });
+  }
 
-/** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
+  /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */
   private Headers detail(ScoredRecord scored) {
     String data = partition.input(scored.getFeatures().getId()).getData();
     String shown = Envelopes.fits(data) ? data : "{\"note\":\"too large to show\"}";
 
-return new Detail(shown, scored.getFeatures()).toHeaders();
+    return new Detail(shown, scored.getFeatures()).toHeaders();
   }
 
   /** An earlier bundle's features cannot be scored; the input's new score will carry its lease. */
@@ -180,18 +202,22 @@ return new Detail(shown, scored.getFeatures()).toHeaders();
   }
 
   private void restore(StoredInput stored) {
-  if (isCurrent(stored.getScored())) {
-    String id = place(stored, ranker.current()).id();
-    if (stored.getVector() == null) { withoutVector.add(id); }
+    if (isCurrent(stored.getScored())) {
+      String id = place(stored, ranker.current()).id();
+      if (stored.getVector() == null) {
+        withoutVector.add(id);
+      }
+    }
   }
-}
 
-private void publish(StoredInput stored, ActiveRanker.Loaded active) {
-  ScoredRecord scored = stored.getScored();
-  if (!isCurrent(scored)) { return; }
-  Ranked line = place(stored, active);
+  private void publish(StoredInput stored, ActiveRanker.Loaded active) {
+    ScoredRecord scored = stored.getScored();
+    if (!isCurrent(scored)) {
+      return;
+    }
+    Ranked line = place(stored, active);
 
-Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
+    Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
     long signature = signature(scored);
     Priority priority =
         new Priority(
@@ -215,10 +241,12 @@ Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
   }
 
   private Ranked place(StoredInput stored, ActiveRanker.Loaded active) {
-  ScoredRecord scored = stored.getScored();
-  Ranked line = reasons.line(LiveRecords.toFeatures(scored.getFeatures(), stored.getVector()), active.scorer());
+    ScoredRecord scored = stored.getScored();
+    Ranked line =
+        reasons.line(
+            LiveRecords.toFeatures(scored.getFeatures(), stored.getVector()), active.scorer());
 
-float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
+    float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
     long revision = scored.getFeatures().getRevision();
     index.put(
         new PendingInput(line.id(), worth, signature(scored), scored.getGraphOffset(), revision));

@@ -1,8 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.streams.internal.LiveRecords;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Input;
@@ -13,7 +10,8 @@ import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.Receipt;
-import dev.mutarank.schemas.avro.ScoredRecord;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.kafka.Topic;
 import java.nio.ByteBuffer;
 import java.util.Locale;
@@ -47,7 +45,9 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
    * Puts an input back with the features that it left with. Without those, it may be sent again.
    */
   void reopen(String id, InputEntry entry) {
-    StoredInput stored = stores().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null); if (stored == null) {
+    StoredInput stored =
+        stores().retired().find(id).filter(any -> !partition.bundle().hasLabel(id)).orElse(null);
+    if (stored == null) {
       withdraw(id, entry);
       return;
     }
@@ -62,17 +62,18 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
     stores().entries().put(id, entry);
     stores().retired().remove(id);
     boolean sameBundle = LiveRecords.newestFeatures(stored).getBundle().equals(entry.getBundle());
-queue.add(new StoredInput(stored.getScored(), sameBundle ? stored.getVector() : null, null));
+    queue.add(new StoredInput(stored.getScored(), sameBundle ? stored.getVector() : null, null));
   }
 
   /** Drops all that was known of an id's earlier content, so that no label meets it from now on. */
-void replace(String id) {
-  queue.retire(id); stores().retired().find(id).ifPresent(stored -> labels.auditor().withdraw(stored.getScored()));
-  stores().retired().remove(id);
-  labels.supersede(id);
-}
+  void replace(String id, long sentAt) {
+    labels.supersede(id, sentAt, queue.holder(id));
+    queue.retire(id);
+    stores().retired().find(id).ifPresent(stored -> labels.auditor().withdraw(stored.getScored()));
+    stores().retired().remove(id);
+  }
 
-/** Expires an input, such as a removed node, so that it counts as new if it is sent again. */
+  /** Expires an input, such as a removed node, so that it counts as new if it is sent again. */
   void withdraw(String id, InputEntry entry) {
     entry.setContentHash(0);
     finish(id, entry, InputState.EXPIRED);
@@ -80,21 +81,28 @@ void replace(String id) {
 
   /**
    * Drops a finished input's records once their horizons have passed, and returns whether its entry
-   * went too. A labeled input keeps its entry, so that nobody is asked to label it again, and its content, so that it can teach a later bundle. */
-boolean dropOutdated(String id, InputEntry entry) {
-  if (entry.getState() != InputState.FORGOTTEN && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon())) { return false; }
-  stores().audits().remove(id);
-  if (entry.getState() == InputState.LABELED) { return false; }
-  Stream.of(stores().retired(), stores().payloads()).forEach(store -> store.remove(id));
-  boolean overdue = partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon());
-  if (overdue) {
-    labels.erase(id);
-    stores().entries().remove(id);
+   * went too. A labeled input keeps its entry, so that nobody is asked to label it again, and its
+   * content, so that it can teach a later bundle.
+   */
+  boolean dropOutdated(String id, InputEntry entry) {
+    if (entry.getState() != InputState.FORGOTTEN
+        && !partition.isOlder(entry.getAdmittedAt(), partition.limits().labelHorizon())) {
+      return false;
+    }
+    stores().audits().remove(id);
+    if (entry.getState() == InputState.LABELED) {
+      return false;
+    }
+    Stream.of(stores().retired(), stores().payloads()).forEach(store -> store.remove(id));
+    boolean overdue = partition.isOlder(entry.getChangedAt(), partition.limits().replayHorizon());
+    if (overdue) {
+      labels.erase(id);
+      stores().entries().remove(id);
+    }
+    return overdue;
   }
-  return overdue;
-}
 
-/**
+  /**
    * Erases all but the id, which keeps records that are still on their way from bringing it back.
    */
   void forget(ForgetRecord request, InputEntry entry) {
@@ -107,7 +115,8 @@ boolean dropOutdated(String id, InputEntry entry) {
             partition.bundle().holds(id),
             partition.graph().surroundings().startedWith(id),
             partition.now() + partition.limits().replayHorizon().toMillis());
-    labels.erase(id); finish(id, entry, InputState.FORGOTTEN);
+    labels.erase(id);
+    finish(id, entry, InputState.FORGOTTEN);
     InputEntry marker =
         new InputEntry(
             InputState.FORGOTTEN, "", Lifecycle.NEVER_SCORED, 0, 0, 0L, 0L, partition.now());
@@ -131,7 +140,15 @@ boolean dropOutdated(String id, InputEntry entry) {
         .filter(found -> !found.getData().equals(Input.of(id).data()))
         .ifPresentOrElse(
             found -> partition.outbox().send(Topic.EXAMPLES, id, AvroCodec.INPUT.encode(found)),
-            () -> stores().payloads().remove(id));
+            () -> dropContent(id));
+  }
+
+  /** What the examples topic has under the id could only be its earlier content. */
+  private void dropContent(String id) {
+    stores().payloads().remove(id);
+    if (!partition.bundle().holdsInputs()) {
+      partition.outbox().send(Topic.EXAMPLES, id, null);
+    }
   }
 
   private PartitionStores stores() {

@@ -15,6 +15,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
@@ -143,7 +144,12 @@ public record RankingTopology(
   private String source(Topology topology, Topic topic) {
     String name = "from-" + topic.suffix();
     topology.addSource(
-        name, new ByteArrayDeserializer(), new ByteArrayDeserializer(), deployment.topic(topic));
+        (AutoOffsetReset) null,
+        name,
+        topic == Topic.INPUTS ? new SentAt() : null,
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer(),
+        deployment.topic(topic));
     return name;
   }
 

@@ -1,11 +1,10 @@
 package dev.mutarank.streams.topology;
 
-import java.util.function.Consumer;
-import java.util.Optional;
 import dev.mutarank.schemas.avro.RescoreCursor;
 import dev.mutarank.schemas.avro.internal.RescoreWalk;
 import dev.mutarank.schemas.avro.internal.StoredInput;
-
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Walks the pending inputs once for each ranker, a slice at a time. A new ranker goes on from where
@@ -26,8 +25,15 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
   void step(String identity, Consumer<StoredInput> rescore) {
     RescoreWalk walk = walkOf(identity);
     String from = walk.getCursor().getNext();
-    if (from == null) { return; }
-    String next = features.scan(from, walk.getWrapped() ? walk.getStart() : null, SLICE, (id, stored) -> rescore.accept(stored));
+    if (from == null) {
+      return;
+    }
+    String next =
+        features.scan(
+            from,
+            walk.getWrapped() ? walk.getStart() : null,
+            SLICE,
+            (id, stored) -> rescore.accept(stored));
     if (next == null && !walk.getWrapped() && !walk.getStart().isEmpty()) {
       walk.setWrapped(true);
       next = "";
@@ -39,7 +45,8 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
   private RescoreWalk walkOf(String identity) {
     Optional<RescoreWalk> stored = cursors.find(KEY);
     String start = stored.map(walk -> walk.getCursor().getNext()).orElse("");
-    return stored.filter(walk -> walk.getCursor().getRanker().equals(identity))
+    return stored
+        .filter(walk -> walk.getCursor().getRanker().equals(identity))
         .orElseGet(() -> new RescoreWalk(new RescoreCursor(identity, start), start, false));
   }
 }

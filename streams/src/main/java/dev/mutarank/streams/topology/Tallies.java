@@ -1,14 +1,13 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.avro.FeatureRecord;
-import dev.mutarank.schemas.avro.ScoredRecord;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Cohort;
+import dev.mutarank.schemas.avro.FeatureRecord;
+import dev.mutarank.schemas.avro.ScoredRecord;
 import dev.mutarank.schemas.avro.TallyRecord;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.quality.Tally;
@@ -59,17 +58,17 @@ final class Tallies {
   }
 
   /** Takes an input out of its cohort's count, if that is still open. */
-void remove(ScoredRecord scored) {
-  FeatureRecord features = scored.getFeatures();
-  Cohort cohort = cohort(scored.getModelVersion(), features.getAdmittedAt());
-  Tally tally = open.get(cohort);
-  if (tally != null && features.getBundle().equals(cohort.getBundle())) {
-    tally.removeInput(features.getPredicted());
-    changed.add(cohort);
+  void remove(ScoredRecord scored) {
+    FeatureRecord features = scored.getFeatures();
+    Cohort cohort = cohort(scored.getModelVersion(), features.getAdmittedAt());
+    Tally tally = open.get(cohort);
+    if (tally != null && features.getBundle().equals(cohort.getBundle())) {
+      tally.removeInput(features.getPredicted());
+      changed.add(cohort);
+    }
   }
-}
 
-/** Publishes what has changed, and drops cohorts whose inputs would all have expired. */
+  /** Publishes what has changed, and drops cohorts whose inputs would all have expired. */
   void save() {
     for (Cohort cohort : changed) {
       TallyRecord record = requireNonNull(open.get(cohort)).toRecord(cohort);

@@ -20,7 +20,10 @@ record VerdictJoin(AvroStore<PartialVerdict> store) {
       if (part.isEmpty()) {
         Optional<MetadataRecord> metadata =
             verdict.metadata().map(it -> new MetadataRecord(it.signature(), it.graphOffset()));
-        store.put(key(id, own), new PartialVerdict(verdict.record(), metadata.orElse(null), verdict.vector().orElse(null)));
+        store.put(
+            key(id, own),
+            new PartialVerdict(
+                verdict.record(), metadata.orElse(null), verdict.vector().orElse(null)));
         return Optional.empty();
       }
       all.add(part.get());
@@ -44,7 +47,9 @@ record VerdictJoin(AvroStore<PartialVerdict> store) {
     return Verdict.decoded(
         stored.getVerdict(),
         Optional.ofNullable(stored.getMetadata())
-            .map(it -> new VerdictMetadata(it.getSignature(), it.getGraphOffset())), Optional.ofNullable(stored.getVector())); }
+            .map(it -> new VerdictMetadata(it.getSignature(), it.getGraphOffset())),
+        Optional.ofNullable(stored.getVector()));
+  }
 
   private static String key(String id, int shard) {
     return shard + "/" + id;

@@ -1,7 +1,5 @@
 package dev.mutarank.streams.worker;
 
-import dev.mutarank.streams.internal.LiveRecords;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
@@ -17,6 +15,7 @@ import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Remarks;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.graph.GraphLog;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.internal.VerdictMetadata;
 import java.util.ArrayList;
@@ -121,11 +120,15 @@ public final class TaskRunner implements GraphLog.Follower {
     Judgement.Judged judged = (Judgement.Judged) judgement;
     List<OutcomeRecord> outcomes = judged.outcomes().stream().map(Wire::toRecord).toList();
     VerdictMetadata metadata = new VerdictMetadata(judged.signature(), graphOffset);
-    return new Verdict(answer(task, outcomes, null), Optional.of(metadata), Optional.of(judged).filter(any -> task.getShard() == 0).map(LiveRecords::toRecord));
+    return new Verdict(
+        answer(task, outcomes, null),
+        Optional.of(metadata),
+        Optional.of(judged).filter(any -> task.getShard() == 0).map(LiveRecords::toRecord));
   }
 
   private static Verdict failure(TaskRecord task, FailureKind kind, String detail) {
-    return new Verdict(answer(task, List.of(), new Failure(kind, detail)), Optional.empty(), Optional.empty());
+    return new Verdict(
+        answer(task, List.of(), new Failure(kind, detail)), Optional.empty(), Optional.empty());
   }
 
   private static VerdictRecord answer(

@@ -7,7 +7,6 @@ import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.internal.Verdict;
-import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
@@ -28,7 +27,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
-import org.apache.kafka.common.header.Headers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -114,8 +112,9 @@ public final class Worker implements AutoCloseable {
 
   private void write(Verdict verdict) {
     VerdictRecord record = verdict.record();
-    
-    writer.write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), verdict.headers());
+
+    writer.write(
+        Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), verdict.headers());
   }
 
   private List<TaskRecord> gather(Map<TopicPartition, Long> batchStarts) {

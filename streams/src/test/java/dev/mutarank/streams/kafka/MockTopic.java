@@ -1,14 +1,11 @@
 package dev.mutarank.streams.kafka;
 
-import org.apache.kafka.common.header.Headers;
-import java.util.Optional;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -17,6 +14,8 @@ import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -36,9 +35,13 @@ public final class MockTopic {
     partition = new TopicPartition(DEPLOYMENT.topic(topic), 0);
   }
 
-  public void add(String key, byte[] value) { add(key, value, new RecordHeaders()); }
+  public void add(String key, byte[] value) {
+    add(key, value, new RecordHeaders());
+  }
 
-public void add(String key, byte[] value, Headers headers) { stored.add(new ProducerRecord<>(partition.topic(), 0, key, value, headers)); }
+  public void add(String key, byte[] value, Headers headers) {
+    stored.add(new ProducerRecord<>(partition.topic(), 0, key, value, headers));
+  }
 
   /** A consumer with no assignment yet. After a seek it reads the same records again. */
   public MockConsumer<String, byte[]> consumer() {
@@ -50,7 +53,18 @@ public void add(String key, byte[] value, Headers headers) { stored.add(new Prod
               for (int at = (int) position(partition); at < stored.size(); at++) {
                 ProducerRecord<String, byte[]> record = stored.get(at);
                 addRecord(
-                    new ConsumerRecord<>(partition.topic(), 0, at, 0, org.apache.kafka.common.record.TimestampType.NO_TIMESTAMP_TYPE, 0, 0, record.key(), record.value(), record.headers(), Optional.empty()));
+                    new ConsumerRecord<>(
+                        partition.topic(),
+                        0,
+                        at,
+                        0,
+                        org.apache.kafka.common.record.TimestampType.NO_TIMESTAMP_TYPE,
+                        0,
+                        0,
+                        record.key(),
+                        record.value(),
+                        record.headers(),
+                        Optional.empty()));
               }
             }
             return super.poll(timeout);

@@ -1,28 +1,25 @@
 package dev.mutarank.streams.ranker;
 
-import dev.mutarank.schemas.avro.internal.ContestRecord;
-import dev.mutarank.schemas.avro.FeatureRecord;
-import org.apache.kafka.common.header.Headers;
-import dev.mutarank.engine.kind.Judgement;
-import dev.mutarank.schemas.avro.internal.Lesson;
-import dev.mutarank.streams.internal.LiveRecords;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.fixtures.Notes;
 import dev.mutarank.engine.fixtures.SampleTable;
+import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.schemas.avro.internal.ContestRecord;
+import dev.mutarank.schemas.avro.internal.Lesson;
 import dev.mutarank.streams.Wire;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.kafka.MockTopic;
 import dev.mutarank.streams.kafka.Topic;
 import java.nio.file.Path;
@@ -30,14 +27,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test but the first takes one condition away from a setting in which a challenger wins. */
 class TrainerTest {
@@ -93,48 +90,54 @@ class TrainerTest {
   }
 
   @Test
-void itPromotesAWinnerAndSaysWhy() {
-  labelAsMistakes(ENOUGH, bundle.id());
-  trainer.step();
+  void itPromotesAWinnerAndSaysWhy() {
+    labelAsMistakes(ENOUGH, bundle.id());
+    trainer.step();
 
-  assertThat(rankers.pointer()).isEqualTo(new RankerPointer(2, false));
-  assertThat(rankers.versions().get(2).getFittedUpTo()).isEqualTo(ENOUGH);
-  assertThat(rankers.lastContest().orElseThrow()).contains("promoted version 2; live mutants won, and are fitted on 300 live labels", "250 later labels");
-  assertThat(progress.notes).singleElement().asString().startsWith("Ranker contest: promoted version 2");
-}
-
-@Test
-void aRequestIsAnsweredAtOnceAndTheSameLabelsMakeNoSecondVersion() {
-  addVersion(2, System.currentTimeMillis());
-  labelAsMistakes(ENOUGH, bundle.id());
-
-  assertThat(ask("first")).contains("promoted version 3");
-  assertThat(ask("second")).contains("version 3 stays");
-  rankers.activate(1, true);
-  assertThat(ask("third")).contains("version 1 is pinned");
-}
-
-@Test
-void aLiveRankerGivesWayWhenItsLabelsAreTakenBack() {
-  labelAsMistakes(ENOUGH, bundle.id());
-  trainer.step();
-  rows.subList(0, ENOUGH).forEach(row -> feedback.add(row.id(), null));
-
-  assertThat(ask("again")).contains("promoted version 3", "there are 0");
-  assertThat(rankers.versions().get(3).getMethod()).isEqualTo(bundle.ranker().method());
-}
-
-@Test
-void onlyTheNewestLearnedVersionsAreKept() {
-  for (int round = 0; round < 13; round++) {
-    labelAsMistakes(100 + round, bundle.id());
-    ask("round " + round);
+    assertThat(rankers.pointer()).isEqualTo(new RankerPointer(2, false));
+    assertThat(rankers.versions().get(2).getFittedUpTo()).isEqualTo(ENOUGH);
+    assertThat(rankers.lastContest().orElseThrow())
+        .contains(
+            "promoted version 2; live mutants won, and are fitted on 300 live labels",
+            "250 later labels");
+    assertThat(progress.notes)
+        .singleElement()
+        .asString()
+        .startsWith("Ranker contest: promoted version 2");
   }
 
-  assertThat(rankers.versions().keySet()).containsExactly(1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
-}
+  @Test
+  void aRequestIsAnsweredAtOnceAndTheSameLabelsMakeNoSecondVersion() {
+    addVersion(2, System.currentTimeMillis());
+    labelAsMistakes(ENOUGH, bundle.id());
 
-@Test
+    assertThat(ask("first")).contains("promoted version 3");
+    assertThat(ask("second")).contains("version 3 stays");
+    rankers.activate(1, true);
+    assertThat(ask("third")).contains("version 1 is pinned");
+  }
+
+  @Test
+  void aLiveRankerGivesWayWhenItsLabelsAreTakenBack() {
+    labelAsMistakes(ENOUGH, bundle.id());
+    trainer.step();
+    rows.subList(0, ENOUGH).forEach(row -> feedback.add(row.id(), null));
+
+    assertThat(ask("again")).contains("promoted version 3", "there are 0");
+    assertThat(rankers.versions().get(3).getMethod()).isEqualTo(bundle.ranker().method());
+  }
+
+  @Test
+  void onlyTheNewestLearnedVersionsAreKept() {
+    for (int round = 0; round < 13; round++) {
+      labelAsMistakes(100 + round, bundle.id());
+      ask("round " + round);
+    }
+
+    assertThat(rankers.versions().keySet()).containsExactly(1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
+  }
+
+  @Test
   void itLeavesAPinnedRankerAlone() {
     rankers.activate(1, true);
     labelAsMistakes(ENOUGH, bundle.id());
@@ -160,20 +163,20 @@ void onlyTheNewestLearnedVersionsAreKept() {
   }
 
   @Test
-void tooFewLabelsAreGivenAsTheReason() {
-  labelAsMistakes(19, bundle.id());
+  void tooFewLabelsAreGivenAsTheReason() {
+    labelAsMistakes(19, bundle.id());
 
-  assertThat(ask("now")).contains("version 1 stays", "needs 20 live labels", "there are 19");
-}
+    assertThat(ask("now")).contains("version 1 stays", "needs 20 live labels", "there are 19");
+  }
 
-@Test
-void labelsCountOnlyOnceThisBundleHasRunTheirInputs() {
-  labelAsMistakes(ENOUGH, "other");
+  @Test
+  void labelsCountOnlyOnceThisBundleHasRunTheirInputs() {
+    labelAsMistakes(ENOUGH, "other");
 
-  assertThat(ask("now")).contains("version 1 stays", "there are 0");
-}
+    assertThat(ask("now")).contains("version 1 stays", "there are 0");
+  }
 
-@Test
+  @Test
   void itOutlivesBrokersThatRefuseTheWinner() {
     topic.refusesWrites = true;
     labelAsMistakes(ENOUGH, bundle.id());
@@ -188,15 +191,15 @@ void labelsCountOnlyOnceThisBundleHasRunTheirInputs() {
   }
 
   /** Asks for a contest as {@code ranker learn} does, and returns the answer. */
-private String ask(String request) {
-  topic.add(bundle.id() + "/learn", AvroCodec.CONTEST.encode(new ContestRecord(request, 1L, "")));
-  trainer.step();
-  String verdict = rankers.lastContest().orElseThrow();
-  assertThat(rankers.openRequest()).isEmpty();
-  return verdict;
-}
+  private String ask(String request) {
+    topic.add(bundle.id() + "/learn", AvroCodec.CONTEST.encode(new ContestRecord(request, 1L, "")));
+    trainer.step();
+    String verdict = rankers.lastContest().orElseThrow();
+    assertThat(rankers.openRequest()).isEmpty();
+    return verdict;
+  }
 
-private RankerTopic openRankers() {
+  private RankerTopic openRankers() {
     return new RankerTopic(bundle.id(), topic.reader(), topic::writer);
   }
 
@@ -206,18 +209,26 @@ private RankerTopic openRankers() {
     topic.add(bundle.id() + "/" + version, AvroCodec.RANKER.encode(record));
   }
 
-  /** Gives every row the class that the model did not, which the first ranker cannot have foreseen. */
+  /**
+   * Gives every row the class that the model did not, which the first ranker cannot have foreseen.
+   */
   private void labelAsMistakes(int count, String bundleId) {
     InputEntry entry = new InputEntry(InputState.LABELED, bundleId, 1L, 1, 1, 0L, 0L, 0L);
     for (int i = 0; i < count; i++) {
       Features row = rows.get(i);
       long time = i + 1L;
       List<String> classes = bundle.featurizer().layout().classes();
-LabelRecord label = new LabelRecord(row.id(), classes.get(row.rival()), false, "", time);
-FeatureRecord features = Wire.toRecord(row, classes.get(row.answer()), entry);
-Headers headers = new RecordHeaders();
-LiveRecords.addTo(headers, new Lesson(features, LiveRecords.toRecord(new Judgement.Judged(List.of(), 0, row.vector(), row.time())), 0.0));
-feedback.add(row.id(), AvroCodec.FEEDBACK.encode(new Feedback(label, time, features)), headers);
-}}
-
+      LabelRecord label = new LabelRecord(row.id(), classes.get(row.rival()), false, "", time);
+      FeatureRecord features = Wire.toRecord(row, classes.get(row.answer()), entry);
+      Headers headers = new RecordHeaders();
+      LiveRecords.addTo(
+          headers,
+          new Lesson(
+              features,
+              LiveRecords.toRecord(new Judgement.Judged(List.of(), 0, row.vector(), row.time())),
+              0.0));
+      feedback.add(
+          row.id(), AvroCodec.FEEDBACK.encode(new Feedback(label, time, features)), headers);
+    }
+  }
 }

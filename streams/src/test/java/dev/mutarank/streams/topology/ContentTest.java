@@ -1,33 +1,36 @@
 package dev.mutarank.streams.topology;
 
-import java.util.Arrays;
-import dev.mutarank.streams.AuditSettings;
-import dev.mutarank.schemas.AvroCodec;
-import java.time.Duration;
-import dev.mutarank.schemas.avro.InputRecord;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.streams.quality.Quality;
-import java.nio.charset.StandardCharsets;
-import dev.mutarank.schemas.avro.TaskRecord;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.streams.test.TestRecord;
-import dev.mutarank.streams.kafka.Topic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.InputRecord;
+import dev.mutarank.schemas.avro.TaskRecord;
+import dev.mutarank.streams.AuditSettings;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.quality.Quality;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.streams.test.TestRecord;
+import org.junit.jupiter.api.Test;
 
 /** What an input's content may grow into, and what a label means when an id comes again. */
 class ContentTest extends SampleRows {
   @Test
   void aRecordThatWouldGrowWhenItIsWrittenAgainIsScoredWithinTheLimit() {
     start(1);
-    String json = row(400).toString().replace("}", ",\"trace\":[" + "1e-06,".repeat(120_000) + "0]}");
+    String json =
+        row(400).toString().replace("}", ",\"trace\":[" + "1e-06,".repeat(120_000) + "0]}");
     rig.write(Topic.INPUTS, "400", json.getBytes(UTF_8));
 
     List<TaskRecord> tasks = rig.tasks();
-    assertThat(tasks).singleElement().satisfies(task -> assertThat(AvroCodec.TASK.encode(task)).hasSizeLessThan(1 << 20));
+    assertThat(tasks)
+        .singleElement()
+        .satisfies(task -> assertThat(AvroCodec.TASK.encode(task)).hasSizeLessThan(1 << 20));
     rig.run(tasks).forEach(rig::answer);
     assertThat(rig.queueIds()).containsExactly("400");
   }
@@ -35,7 +38,11 @@ class ContentTest extends SampleRows {
   @Test
   void aRecordThatMustGrowPastTheLimitIsADeadLetter() {
     start(1);
-    byte[] wide = row(400).put("note", "\u4e2d".repeat(400_000)).toString().getBytes(StandardCharsets.UTF_16LE);
+    byte[] wide =
+        row(400)
+            .put("note", "\u4e2d".repeat(400_000))
+            .toString()
+            .getBytes(StandardCharsets.UTF_16LE);
     byte[] broken = AvroCodec.INPUT.encode(new InputRecord("2", "x".repeat(800_000)));
     Arrays.fill(broken, 100, broken.length, (byte) 0xFF);
     rig.write(Topic.INPUTS, "1", wide);
@@ -47,13 +54,15 @@ class ContentTest extends SampleRows {
 
   @Test
   void auditsJudgeTheContentThatWasLabeled() {
-    rig = new Rig(bundle, state, 1, 1000, false, new AuditSettings(1, 1, Duration.ofDays(36_500)));
+    rig = new Rig(bundle, state, 1, 1000, false, new AuditSettings(1, 1, Rig.DAY));
     IntStream.range(0, 150).forEach(id -> send(id, row(id)));
     rig.work();
     IntStream.range(0, 150).forEach(id -> send(id, row(id + 400)));
     rig.work();
     rig.view();
-    for (Priority item : rig.queue()) { rig.label(item.id(), "'label':'" + item.predicted() + "'"); }
+    for (Priority item : rig.queue()) {
+      rig.label(item.id(), "'label':'" + item.predicted() + "'");
+    }
     rig.pass(Duration.ofSeconds(1));
 
     Quality total = rig.quality().totals().get(0);
@@ -74,7 +83,9 @@ class ContentTest extends SampleRows {
 
     rig.label("1", "'label':'yes'");
     assertThat(rig.queue()).isEmpty();
-    assertThat(rig.lessons()).map(lesson -> lesson.vector()[0]).containsExactly(ageOf(400), ageOf(401));
+    assertThat(rig.lessons())
+        .map(lesson -> lesson.vector()[0])
+        .containsExactly(ageOf(400), ageOf(401));
   }
 
   @Test
@@ -91,15 +102,54 @@ class ContentTest extends SampleRows {
   }
 
   @Test
-  void anotherModelsAnswerIsNoNewContent() {
+  void whoeverHadTheEarlierContentOnScreenMustClaimAgain() {
+    start(1);
+    send(1, row(400));
+    rig.work();
+    rig.claim("1", "team-a", 60);
+    send(1, row(401));
+    rig.work();
+    rig.label("1", "'skipped':true,'author':'team-a'");
+    rig.label("1", "'label':'yes','author':'team-a'");
+    assertThat(rig.queueIds()).containsExactly("1");
+
+    rig.claim("1", "team-a", 60);
+    rig.label("1", "'label':'yes','author':'team-a'");
+    assertThat(rig.queue()).isEmpty();
+  }
+
+  /** The rig's records are sent years before its clock, as if the topology lagged that far. */
+  @Test
+  void aLabelCountsIfItWasDecidedAfterTheContentWasSentHoweverLateThatIsRead() {
+    start(1);
+    send(1, row(400));
+    send(1, row(401));
+    rig.work();
+    rig.label("1", "'label':'yes','time':'2001-01-01T00:00:00Z'");
+    assertThat(rig.queueIds()).containsExactly("1");
+
+    rig.label("1", "'label':'yes','time':'2029-01-01T00:00:00Z'");
+    assertThat(rig.queue()).isEmpty();
+  }
+
+  @Test
+  void anotherModelsAnswerOrAnotherSerializerIsNoNewContent() {
     start(1);
     send(1, row(400));
     rig.work();
     rig.label("1");
-    send(1, row(400).put("prediction", "yes").put("modelVersion", "2"));
+    send(
+        1,
+        row(400)
+            .put("age", ageOf(400) + "0")
+            .putNull("note")
+            .put("prediction", "yes")
+            .put("modelVersion", "2"));
 
     assertThat(rig.tasks()).isEmpty();
   }
 
-  private static float ageOf(int id) { return row(id).get("age").floatValue(); }
+  private static float ageOf(int id) {
+    return row(id).get("age").floatValue();
+  }
 }

@@ -1,25 +1,24 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.graph.GraphUpdates;
-import java.util.HashMap;
-import dev.mutarank.engine.graph.LiveGraph;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.engine.fixtures.SampleGraph;
-import dev.mutarank.engine.rank.Scorer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.fixtures.RandomUpdates;
+import dev.mutarank.engine.fixtures.SampleGraph;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.graph.GraphUpdate;
+import dev.mutarank.engine.graph.GraphUpdates;
+import dev.mutarank.engine.graph.LiveGraph;
 import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,44 +61,60 @@ class GraphUpdatesTest extends SampleBundle {
   }
 
   @Test
-void aLabelHasItsNeighboursScoredAgainAndAnUndoPutsThemBack() {
-  rig = new Rig(bundle, state, 1, 1000, false, NO_AUDITS);
-  sendUnlabeled();
-  Map<String, Float> before = scores();
-  rig.label(A, "'label':'cat'");
-  rig.followGraph();
-  rig.pass(Duration.ofSeconds(2));
-  List<Verdict> nearby = rig.verdicts();
-  nearby.forEach(rig::answer);
+  void aLabelHasItsNeighboursScoredAgainAndAnUndoPutsThemBack() {
+    rig = new Rig(bundle, state, 1, 1000, false, NO_AUDITS);
+    sendUnlabeled();
 
-  assertThat(nearby).isNotEmpty().hasSizeLessThan(before.size() / 2);
-  assertThat(scores()).anySatisfy((id, score) -> assertThat(score).isNotCloseTo(before.get(id), within(0.01f)));
-  Map<String, Float> after = scores();
-  try (Compute compute = new Compute("cpu")) {
-    Scorer scorer = bundle.ranker().load(bundle.featurizer());
-    Map<String, Double> fresh = new HashMap<>();
-    bundle.forEach(Selection.UNLABELED, Map.of(A, "cat"), compute, Progress.SILENT, node -> fresh.put(node.id(), scorer.score(node)));
-    assertThat(after).allSatisfy((id, score) -> assertThat((double) score).isCloseTo(fresh.get(id), within(1e-4)));
+    Map<String, Float> before = scores();
+    rig.label(B, "'label':'cat'");
+    rig.followGraph();
+    rig.pass(Duration.ofSeconds(2));
+    List<Verdict> nearby = rig.verdicts();
+    nearby.forEach(rig::answer);
+
+    assertThat(nearby).isNotEmpty().hasSizeLessThan(before.size() / 2);
+    assertThat(scores())
+        .anySatisfy((id, score) -> assertThat(score).isGreaterThan(1.1f * before.get(id)));
+    Map<String, Float> after = scores();
+    try (Compute compute = new Compute("cpu")) {
+      Scorer scorer = bundle.ranker().load(bundle.featurizer());
+      Map<String, Double> fresh = new HashMap<>();
+      bundle.forEach(
+          Selection.UNLABELED,
+          Map.of(B, "cat"),
+          compute,
+          Progress.SILENT,
+          node -> fresh.put(node.id(), scorer.score(node)));
+      assertThat(after)
+          .allSatisfy(
+              (id, score) -> assertThat((double) score).isCloseTo(fresh.get(id), within(1e-4)));
+    }
+
+    rig.label(B, "'undo':true");
+    rig.followGraph();
+    settle();
+    assertThat(scores())
+        .hasSameSizeAs(before)
+        .allSatisfy((id, score) -> assertThat(score).isCloseTo(before.get(id), within(1e-4f)));
   }
 
-  rig.label(A, "'undo':true");
-  rig.followGraph();
-  settle();
-  assertThat(scores()).hasSameSizeAs(before).allSatisfy((id, score) -> assertThat(score).isCloseTo(before.get(id), within(1e-4f)));
-}
+  @Test
+  void releasedReadersOfTheLogTakeALabelForNoChange() {
+    LiveGraph graph = new LiveGraph(SampleGraph.graph());
+    graph.apply(
+        GraphUpdates.stored(bundle.surroundings().label(A, "cat").orElseThrow().json()),
+        node -> {});
 
-@Test
-void releasedReadersOfTheLogTakeALabelForNoChange() {
-  LiveGraph graph = new LiveGraph(SampleGraph.graph());
-  graph.apply(GraphUpdates.stored(bundle.surroundings().label(A, "cat").orElseThrow().json()), node -> {});
+    assertThat(graph.snapshot().nodes().ids()).isEqualTo(SampleGraph.graph().nodes().ids());
+    assertThat(graph.edges().count()).isEqualTo(SampleGraph.graph().edges().count());
+  }
 
-  assertThat(graph.snapshot().nodes().ids()).isEqualTo(SampleGraph.graph().nodes().ids());
-  assertThat(graph.edges().count()).isEqualTo(SampleGraph.graph().edges().count());
-}
+  private Map<String, Float> scores() {
+    return rig.queue().stream().collect(Collectors.toMap(Priority::id, Priority::score));
+  }
 
-private Map<String, Float> scores() { return rig.queue().stream().collect(Collectors.toMap(Priority::id, Priority::score)); }
-
-@Test void aHubSendsOnlySomeOfItsNeighboursToTheWorkersAtATime() {
+  @Test
+  void aHubSendsOnlySomeOfItsNeighboursToTheWorkersAtATime() {
     rig = new Rig(bundle, state, 1, 1000, false, NO_AUDITS);
     for (int leaf = 0; leaf < 300; leaf++) {
       rig.update(new GraphUpdate.PutNode("leaf" + leaf, Map.of()).json());

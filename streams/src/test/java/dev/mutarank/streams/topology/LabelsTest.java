@@ -124,7 +124,7 @@ class LabelsTest extends SampleBundle {
     rig.pass(Rig.DAY.multipliedBy(9));
     rig.send(A);
     assertThat(rig.tasks()).isEmpty();
-    assertThat(rig.stored("retired")).isZero();
+    assertThat(rig.stored("retired")).as("kept, to teach later bundles").isOne();
   }
 
   @Test

@@ -1,24 +1,24 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.AvroCodec;
-import dev.mutarank.engine.bundle.Bundle;
-import java.time.Duration;
-import dev.mutarank.schemas.avro.Feedback;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.mutarank.engine.rank.internal.LiveLabel;
-import dev.mutarank.streams.internal.LiveRecords;
-import dev.mutarank.engine.rank.Methods;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.engine.rank.Ranker;
-import dev.mutarank.engine.fixtures.SampleTable;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.streams.test.TestRecord;
-import dev.mutarank.streams.kafka.Topic;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.fixtures.SampleTable;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.internal.LiveLabel;
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.streams.internal.LiveRecords;
+import dev.mutarank.streams.kafka.Topic;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.streams.test.TestRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Vectors in the stores, and live rankers that read them. */
 class LiveLearningTest extends SampleRows {
@@ -27,8 +27,17 @@ class LiveLearningTest extends SampleRows {
   /** A ranker that has learned that the model is wrong on the older half. */
   private static Ranker learned() {
     List<String> classes = bundle.featurizer().layout().classes();
-    return bundle.learner().hold(SampleTable.features(bundle, SampleTable.ROWS).stream()
-        .map(row -> LiveLabel.fromQueue(row, classes.get(row.vector()[0] > 45 ? row.rival() : row.answer()))).toList()).winner().orElseThrow();
+    return bundle
+        .learner()
+        .hold(
+            SampleTable.features(bundle, SampleTable.ROWS).stream()
+                .map(
+                    row ->
+                        LiveLabel.fromQueue(
+                            row, classes.get(row.vector()[0] > 45 ? row.rival() : row.answer())))
+                .toList())
+        .winner()
+        .orElseThrow();
   }
 
   private void sendRows() {
@@ -44,10 +53,12 @@ class LiveLearningTest extends SampleRows {
     rig.publish(2, learned());
 
     assertThat(rig.tasks()).isEmpty();
-    assertThat(rig.queue().subList(0, 5)).allSatisfy(item -> {
-      assertThat(row(Integer.parseInt(item.id())).get("age").intValue()).isGreaterThan(45);
-      assertThat(item.reason()).contains("live mutants learned");
-    });
+    assertThat(rig.queue().subList(0, 5))
+        .allSatisfy(
+            item -> {
+              assertThat(row(Integer.parseInt(item.id())).get("age").intValue()).isGreaterThan(45);
+              assertThat(item.reason()).contains("live mutants learned");
+            });
   }
 
   @Test
@@ -55,13 +66,18 @@ class LiveLearningTest extends SampleRows {
     start(1);
     sendRows();
     List<Priority> before = rig.queue();
-    rig.rewriteStore("features", bytes -> AvroCodec.SCORED.encode(AvroCodec.STORED_INPUT.decode(bytes).getScored()));
+    rig.rewriteStore(
+        "features",
+        bytes -> AvroCodec.SCORED.encode(AvroCodec.STORED_INPUT.decode(bytes).getScored()));
     rig = rig.restartedWith(bundle);
     rig.publish(2, learned());
     assertThat(rig.read(Topic.PRIORITY)).isEmpty();
 
     rig.work();
-    assertThat(rig.queue()).hasSameSizeAs(before).allMatch(item -> item.ranker() == 2).anyMatch(item -> item.reason().contains("live mutants"));
+    assertThat(rig.queue())
+        .hasSameSizeAs(before)
+        .allMatch(item -> item.ranker() == 2)
+        .anyMatch(item -> item.reason().contains("live mutants"));
     rig.pass(SWEEP);
     assertThat(rig.tasks()).isEmpty();
   }
@@ -75,14 +91,17 @@ class LiveLearningTest extends SampleRows {
     Feedback first = rig.feedback().get(0);
     rig.pass(Rig.DAY.multipliedBy(3));
 
-    try (Bundle next = SampleTable.prepare("binary.json", "label", Methods.DEFAULT, files.resolve("next.bundle"))) {
+    try (Bundle next =
+        SampleTable.prepare(
+            "binary.json", "label", Methods.DEFAULT, files.resolve("next.bundle"))) {
       rig = rig.restartedWith(next);
       rig.pass(SWEEP);
       rig.work();
 
       TestRecord<String, byte[]> again = rig.read(Topic.FEEDBACK).get(0);
       assertThat(AvroCodec.FEEDBACK.decode(again.value())).isEqualTo(first);
-      assertThat(LiveRecords.lessonIn(again.headers()).orElseThrow().getFeatures().getBundle()).isEqualTo(next.id());
+      assertThat(LiveRecords.lessonIn(again.headers()).orElseThrow().getFeatures().getBundle())
+          .isEqualTo(next.id());
       assertThat(rig.queue()).isEmpty();
       rig.passDeadline();
       assertThat(rig.tasks()).isEmpty();
@@ -100,10 +119,14 @@ class LiveLearningTest extends SampleRows {
     rig.forget("400");
     rig.forget("401");
 
-    assertThat(rig.stored("features") + rig.stored("retired") + rig.stored("payloads") + rig.stored("labels")).isZero();
-    assertThat(rig.read(Topic.FEEDBACK)).hasSize(2).allMatch(record -> record.value() == null && !record.headers().iterator().hasNext());
+    assertThat(
+            rig.stored("features")
+                + rig.stored("retired")
+                + rig.stored("payloads")
+                + rig.stored("labels"))
+        .isZero();
+    assertThat(rig.read(Topic.FEEDBACK))
+        .hasSize(2)
+        .allMatch(record -> record.value() == null && !record.headers().iterator().hasNext());
   }
-
-  
-
 }

@@ -1,13 +1,13 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.schemas.AvroCodec;
-import java.util.HashSet;
-import java.util.Set;
-import dev.mutarank.schemas.avro.internal.StoredInput;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.avro.internal.StoredInput;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class RescoringTest extends SampleRows {
   private static final int PENDING = 6_000;
@@ -18,7 +18,8 @@ class RescoringTest extends SampleRows {
     send(0, row(400));
     rig.work();
     StoredInput input = AvroCodec.STORED_INPUT.decode(rig.store("features").get("0"));
-    AvroStore<StoredInput> features = new AvroStore<>(rig.store("features"), AvroCodec.STORED_INPUT);
+    AvroStore<StoredInput> features =
+        new AvroStore<>(rig.store("features"), AvroCodec.STORED_INPUT);
     for (int i = 0; i < PENDING; i++) {
       input.getScored().getFeatures().setId(String.valueOf(i));
       features.put(String.valueOf(i), input);
@@ -34,7 +35,10 @@ class RescoringTest extends SampleRows {
 
   private static Set<String> visited(Rescoring walk, String... rankers) {
     Set<String> ids = new HashSet<>();
-    Stream.of(rankers).forEach(ranker -> walk.step(ranker, stored -> ids.add(stored.getScored().getFeatures().getId())));
+    Stream.of(rankers)
+        .forEach(
+            ranker ->
+                walk.step(ranker, stored -> ids.add(stored.getScored().getFeatures().getId())));
     return ids;
   }
 }

@@ -1,19 +1,11 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.rank.Features;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.kafka.streams.KeyValue;
-import dev.mutarank.streams.internal.LiveRecords;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-import java.io.UncheckedIOException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Surroundings;
+import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
@@ -29,8 +21,8 @@ import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.graph.GraphWatch;
+import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.internal.Verdict;
-import dev.mutarank.streams.internal.VerdictMetadata;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.quality.QualityReport;
@@ -40,6 +32,9 @@ import dev.mutarank.streams.ranker.ActiveRanker;
 import dev.mutarank.streams.worker.Runners;
 import dev.mutarank.streams.worker.TaskRunner;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,12 +44,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -67,6 +65,7 @@ import org.apache.kafka.streams.test.TestRecord;
  */
 final class Rig implements AutoCloseable {
   static final Deployment DEPLOYMENT = new Deployment("127.0.0.1:1", "test", Map.of());
+  private static final Instant SENT_AT = Instant.parse("2020-01-01T00:00:00Z");
   static final Duration DAY = Duration.ofDays(1);
 
   final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
@@ -82,8 +81,8 @@ final class Rig implements AutoCloseable {
 
   private final GraphWatch graph;
   private final QualityView quality = new QualityView();
-private final Path state;
-private final Limits limits;
+  private final Path state;
+  private final Limits limits;
 
   Rig(Bundle bundle, Path state, int shards, int maxPending) {
     this(bundle, state, shards, maxPending, true, SampleBundle.NO_AUDITS);
@@ -96,15 +95,31 @@ private final Limits limits;
       int maxPending,
       boolean collapse,
       AuditSettings audits) {
-    this(bundle, state, new Limits(shards, maxPending, DAY, DAY, DAY.multipliedBy(2), Duration.ofSeconds(30), 3, collapse, audits), Instant.parse("2030-01-01T00:00:00Z"));
-}
+    this(
+        bundle,
+        state,
+        new Limits(
+            shards,
+            maxPending,
+            DAY,
+            DAY,
+            DAY.multipliedBy(2),
+            Duration.ofSeconds(30),
+            3,
+            collapse,
+            audits),
+        Instant.parse("2030-01-01T00:00:00Z"));
+  }
 
-private Rig(Bundle bundle, Path state, Limits limits, Instant now) {
-this.bundle = bundle; this.state = state; this.limits = limits; this.now = now;
-graph = new GraphWatch(bundle.surroundings());
-worker = new TaskRunner(bundle.id(), bundle.kind(compute));
+  private Rig(Bundle bundle, Path state, Limits limits, Instant now) {
+    this.bundle = bundle;
+    this.state = state;
+    this.limits = limits;
+    this.now = now;
+    graph = new GraphWatch(bundle.surroundings());
+    worker = new TaskRunner(bundle.id(), bundle.kind(compute));
 
-RankingTopology topology =
+    RankingTopology topology =
         new RankingTopology(
             DEPLOYMENT,
             bundle,
@@ -119,30 +134,45 @@ RankingTopology topology =
     driver = new TopologyTestDriver(topology.build(), config, now);
   }
 
-  /** Stops this rig, and starts another on a copy of its stores, since the driver deletes its own. */
-Rig restartedWith(Bundle next) {
-  Path copy = state.resolve("restarted");
-  RankingTopology.stores().forEach(name -> store(name).commit(Map.of()));
-  try (Stream<Path> files = Files.walk(state)) {
-    for (Path file : files.toList()) { Files.copy(file, copy.resolve(state.relativize(file))); }
-  } catch (IOException e) { throw new UncheckedIOException(e); }
-  close();
-  return new Rig(next, copy, limits, now);
-}
+  /**
+   * Stops this rig, and starts another on a copy of its stores, since the driver deletes its own.
+   */
+  Rig restartedWith(Bundle next) {
+    Path copy = state.resolve("restarted");
+    driver
+        .getAllStateStores()
+        .values()
+        .forEach(org.apache.kafka.streams.processor.StateStore::close);
+    try (Stream<Path> files = Files.walk(state)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(state.relativize(file)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    close();
+    return new Rig(next, copy, limits, now);
+  }
 
-void rewriteStore(String name, UnaryOperator<byte[]> change) {
-  List<KeyValue<String, byte[]>> records = new ArrayList<>();
-  try (KeyValueIterator<String, byte[]> all = store(name).all()) { all.forEachRemaining(records::add); }
-  records.forEach(record -> store(name).put(record.key, change.apply(record.value)));
-}
+  void rewriteStore(String name, UnaryOperator<byte[]> change) {
+    List<KeyValue<String, byte[]>> records = new ArrayList<>();
+    try (KeyValueIterator<String, byte[]> all = store(name).all()) {
+      all.forEachRemaining(records::add);
+    }
+    records.forEach(record -> store(name).put(record.key, change.apply(record.value)));
+    // A tick commits them.
+    pass(Duration.ofMillis(50));
+  }
 
-/** What the labels since the last call teach the trainer. */
-List<Features> lessons() {
-  return read(Topic.FEEDBACK).stream().flatMap(record -> LiveRecords.lessonIn(record.headers()).stream())
-      .map(lesson -> LiveRecords.toFeatures(lesson.getFeatures(), lesson.getVector())).toList();
-}
+  /** What the labels since the last call teach the trainer. */
+  List<Features> lessons() {
+    return read(Topic.FEEDBACK).stream()
+        .flatMap(record -> LiveRecords.lessonIn(record.headers()).stream())
+        .map(lesson -> LiveRecords.toFeatures(lesson.getFeatures(), lesson.getVector()))
+        .toList();
+  }
 
-void write(Topic topic, String key, byte[] value) {
+  void write(Topic topic, String key, byte[] value) {
     write(topic, key, value, new RecordHeaders());
   }
 
@@ -150,7 +180,7 @@ void write(Topic topic, String key, byte[] value) {
     driver
         .createInputTopic(
             DEPLOYMENT.topic(topic), new StringSerializer(), new ByteArraySerializer())
-        .pipeInput(new TestRecord<>(key, value, headers));
+        .pipeInput(new TestRecord<>(key, value, headers, SENT_AT));
   }
 
   /** Sends inputs that have no content of their own, such as nodes. */
@@ -176,10 +206,13 @@ void write(Topic topic, String key, byte[] value) {
 
   /** Sends a graph update, and hands what the log gains to the topology and the worker. */
   void update(String json) {
-    write(Topic.GRAPH, null, json.getBytes(UTF_8)); followGraph(); }
+    write(Topic.GRAPH, null, json.getBytes(UTF_8));
+    followGraph();
+  }
 
-/** Hands what the graph log has gained to the topology and the worker. */
-void followGraph() { for (TestRecord<String, byte[]> record : read(Topic.GRAPH_LOG)) {
+  /** Hands what the graph log has gained to the topology and the worker. */
+  void followGraph() {
+    for (TestRecord<String, byte[]> record : read(Topic.GRAPH_LOG)) {
       long offset = graph.offset();
       List<Surroundings.Logged> change =
           List.of(new Surroundings.Logged(offset, new String(record.value(), UTF_8)));
@@ -222,7 +255,7 @@ void followGraph() { for (TestRecord<String, byte[]> record : read(Topic.GRAPH_L
 
   void answer(Verdict verdict) {
     VerdictRecord record = verdict.record();
-    
+
     write(Topic.VERDICTS, record.getId(), AvroCodec.VERDICT.encode(record), verdict.headers());
   }
 
@@ -250,9 +283,12 @@ void followGraph() { for (TestRecord<String, byte[]> record : read(Topic.GRAPH_L
 
   /** Runs the new tasks, without delivering their verdicts. */
   List<Verdict> verdicts() {
-    return run(tasks()); }
+    return run(tasks());
+  }
 
-List<Verdict> run(List<TaskRecord> tasks) { return Runners.judge(worker, tasks); }
+  List<Verdict> run(List<TaskRecord> tasks) {
+    return Runners.judge(worker, tasks);
+  }
 
   void work() {
     verdicts().forEach(this::answer);

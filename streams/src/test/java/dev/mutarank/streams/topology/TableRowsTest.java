@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.fixtures.SampleTable;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.rank.Features;
-import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.schemas.AvroCodec;
@@ -33,11 +30,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.kafka.streams.test.TestRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,9 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TableRowsTest extends SampleRows {
   private static final List<Integer> SOME = IntStream.range(400, 440).boxed().toList();
 
-  
-
-@ParameterizedTest
+  @ParameterizedTest
   @CsvSource({"1,false", "3,false", "1,true", "3,true"})
   void rowsGetExactlyTheScoresOfOfflineRanking(int shards, boolean logged) throws IOException {
     start(shards);
@@ -143,15 +134,11 @@ class TableRowsTest extends SampleRows {
     assertThat(queue()).isNotEqualTo(before).isEqualTo(offline(List.of(401), Optional.empty()));
   }
 
-  
-
-private List<Ranked> queue() {
+  private List<Ranked> queue() {
     return rig.view().topUncollapsed(Integer.MAX_VALUE).stream().map(Wire::toRanked).toList();
   }
 
-  
-
-private static List<Ranked> offline(List<Integer> ids, Optional<Path> predictions) {
+  private static List<Ranked> offline(List<Integer> ids, Optional<Path> predictions) {
     return bundle.ranker().rank(features(ids, predictions), bundle.featurizer());
   }
 

@@ -1,9 +1,5 @@
 package dev.mutarank.app.internal.client;
 
-import java.time.Duration;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import dev.mutarank.streams.internal.Reranking;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
@@ -13,8 +9,11 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.streams.internal.Reranking;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.ranker.RankerTopic;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +31,8 @@ import picocli.CommandLine.Parameters;
         "List, teach, pin and roll back the rankers of a running pipeline. A change reorders the queue, and no mutant runs again.",
     subcommands = {
       RankerCommand.ListVersions.class,
-      RankerCommand.Learn.class, RankerCommand.Publish.class,
+      RankerCommand.Learn.class,
+      RankerCommand.Publish.class,
       RankerCommand.Pin.class,
       RankerCommand.Unpin.class,
       RankerCommand.Rollback.class
@@ -52,7 +52,8 @@ public final class RankerCommand {
 
     @Mixin KafkaOptions kafka;
 
-    abstract void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException;
+    abstract void apply(RankerTopic rankers, Bundle opened, Progress progress)
+        throws InterruptedException;
 
     @Override
     protected void run(Terminal terminal) throws InterruptedException {
@@ -67,7 +68,7 @@ public final class RankerCommand {
         }
         apply(rankers, opened, terminal);
         terminal.table(rows(rankers), Set.of(0));
-rankers.lastContest().ifPresent(last -> terminal.print("Last contest, %s", last));
+        rankers.lastContest().ifPresent(last -> terminal.print("Last contest, %s", last));
       }
     }
 
@@ -93,24 +94,33 @@ rankers.lastContest().ifPresent(last -> terminal.print("Last contest, %s", last)
     void apply(RankerTopic rankers, Bundle opened, Progress progress) {}
   }
 
-  @Command(name = "learn", description = "Learn from the labels so far, and return once the queue is re-ranked.")
-static final class Learn extends Change {
-  @Option(names = "--wait", paramLabel = "TIME", description = "How long to wait for each of the labels, the trainer and the new scores. Default: 2m.")
-  private Duration patience = Duration.ofMinutes(2);
+  @Command(
+      name = "learn",
+      description = "Learn from the labels so far, and return once the queue is re-ranked.")
+  static final class Learn extends Change {
+    @Option(
+        names = "--wait",
+        paramLabel = "TIME",
+        description =
+            "How long to wait for each of the labels, the trainer and the new scores. Default: 2m.")
+    private Duration patience = Duration.ofMinutes(2);
 
-  @Override
-  void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException {
-    WaitOption.awaitPipeline(kafka.deployment(), patience, progress);
-    if (!rankers.learn(patience)) {
-      throw new KafkaUnavailableException("no trainer of this bundle answered; start 'mutarank run' with the trainer role, or raise --wait");
-    }
-    if (!Reranking.await(kafka.deployment(), opened.id(), rankers.pointer().getVersion(), patience)) {
-      throw new KafkaUnavailableException("the trainer is done, but the queue is not re-ranked yet; check that a topology and a worker are running, or raise --wait");
+    @Override
+    void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException {
+      WaitOption.awaitPipeline(kafka.deployment(), patience, progress);
+      if (!rankers.learn(patience)) {
+        throw new KafkaUnavailableException(
+            "no trainer of this bundle answered; start 'mutarank run' with the trainer role, or raise --wait");
+      }
+      if (!Reranking.await(
+          kafka.deployment(), opened.id(), rankers.pointer().getVersion(), patience)) {
+        throw new KafkaUnavailableException(
+            "the trainer is done, but the queue is not re-ranked yet; check that a topology and a worker are running, or raise --wait");
+      }
     }
   }
-}
 
-@Command(name = "publish", description = "Add a method as a new version, and pin it.")
+  @Command(name = "publish", description = "Add a method as a new version, and pin it.")
   static final class Publish extends Change {
     @Option(
         names = "--method",

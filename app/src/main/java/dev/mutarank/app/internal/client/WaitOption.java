@@ -15,9 +15,12 @@ final class WaitOption {
       description = "How long to wait for records that are still in the pipeline. Default: 30s.")
   private Duration patience = Duration.ofSeconds(30);
 
-  void awaitPipeline(Deployment deployment, Progress progress) throws InterruptedException { awaitPipeline(deployment, patience, progress); }
+  void awaitPipeline(Deployment deployment, Progress progress) throws InterruptedException {
+    awaitPipeline(deployment, patience, progress);
+  }
 
-static void awaitPipeline(Deployment deployment, Duration patience, Progress progress) throws InterruptedException {
+  static void awaitPipeline(Deployment deployment, Duration patience, Progress progress)
+      throws InterruptedException {
     try (Backlog backlog = new Backlog(deployment)) {
       if (!backlog.awaitDrained(backlog.isServed() ? patience : Duration.ZERO)) {
         progress.warn(

@@ -1,9 +1,5 @@
 package dev.mutarank.app.internal.demo;
 
-import java.util.ArrayList;
-import dev.mutarank.schemas.Priority;
-import dev.mutarank.engine.bundle.Selection;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.demo.DemoFiles;
@@ -21,22 +17,23 @@ import dev.mutarank.app.internal.serve.Service;
 import dev.mutarank.app.internal.serve.ServiceSettings;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.PipelineSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
-import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.streams.queue.QueueView;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +47,7 @@ public final class DemoCommand extends ConsoleCommand {
 
   private static final int SHOWN = 5;
 
-@Option(names = "--exit", description = "End once the simulated labeler is done.")
+  @Option(names = "--exit", description = "End once the simulated labeler is done.")
   private boolean exit;
 
   @Option(
@@ -79,17 +76,23 @@ public final class DemoCommand extends ConsoleCommand {
     try (Shutdown shutdown = new Shutdown();
         ScratchFolder scratch = new ScratchFolder()) {
       DemoFiles files;
-DemoCurve curve;
-try (Compute compute = device.open()) {
+      DemoCurve curve;
+      try (Compute compute = device.open()) {
         files =
             DemoFiles.create(
                 keep == null ? scratch.path().resolve("files") : keep,
                 DemoLabeler.NEW_AREAS,
                 compute,
                 shutdown.interrupting(terminal));
-try (Bundle bundle = Bundle.open(files.bundle())) {
-  curve = new DemoCurve(bundle, bundle.features(Selection.UNLABELED, compute, shutdown.interrupting(Progress.SILENT)), files.truth());
-}}
+        try (Bundle bundle = Bundle.open(files.bundle())) {
+          curve =
+              new DemoCurve(
+                  bundle,
+                  bundle.features(
+                      Selection.UNLABELED, compute, shutdown.interrupting(Progress.SILENT)),
+                  files.truth());
+        }
+      }
       ServiceSettings settings =
           new ServiceSettings(
               () -> Bundle.open(files.bundle()),
@@ -101,12 +104,15 @@ try (Bundle bundle = Bundle.open(files.bundle())) {
                   EnumSet.allOf(Role.class),
                   device.name,
                   Optional.empty(),
-                  PipelineSettings.PROMOTE_EVERY, QueueSettings.DEFAULTS.with(false, DemoLabeler.AUDITS)),
+                  PipelineSettings.PROMOTE_EVERY,
+                  QueueSettings.DEFAULTS.with(false, DemoLabeler.AUDITS)),
               parts -> {});
-      try (Service service = Service.start(settings, onlyWarnings(terminal)); Bundle bundle = Bundle.open(files.bundle())) {
-terminal.note("Streaming through Kafka at " + service.deployment().servers());
-DemoLabeler.of(files.truth()).play(service, bundle, curve, terminal, shutdown.interrupting(Progress.SILENT));
-showHead(service.pipeline().queue().top(SHOWN), files.truth(), terminal);
+      try (Service service = Service.start(settings, onlyWarnings(terminal));
+          Bundle bundle = Bundle.open(files.bundle())) {
+        terminal.note("Streaming through Kafka at " + service.deployment().servers());
+        DemoLabeler.of(files.truth())
+            .play(service, bundle, curve, terminal, shutdown.interrupting(Progress.SILENT));
+        showHead(service.pipeline().queue().top(SHOWN), files.truth(), terminal);
         if (!exit) {
           terminal.print("");
           terminal.print("Still serving. Label the rest yourself at %s, or run:", service.url());
@@ -120,22 +126,29 @@ showHead(service.pipeline().queue().top(SHOWN), files.truth(), terminal);
   }
 
   /** The trainer's notes would break up the table of rounds. */
-private static Progress onlyWarnings(Terminal terminal) {
-  return new Progress() {
-    @Override
-    public void warn(String message) { terminal.warn(message); }
-  };
-}
-
-private static void showHead(List<Priority> head, Map<String, String> truth, Terminal terminal) {
-  List<List<String>> rows = new ArrayList<>(List.of(List.of("class", "score", "model says", "truth", "why")));
-  for (Priority item : head) {
-    rows.add(List.of(item.id().substring(item.id().lastIndexOf('.') + 1), String.format(Locale.ROOT, "%.3f", item.score()), item.predicted(),
-        requireNonNull(truth.get(item.id())), item.reason().split(";", 2)[0]));
+  private static Progress onlyWarnings(Terminal terminal) {
+    return new Progress() {
+      @Override
+      public void warn(String message) {
+        terminal.warn(message);
+      }
+    };
   }
-  terminal.print("");
-  terminal.print("The head of the queue that is left:");
-  terminal.table(rows, Set.of(1));
-}
 
+  private static void showHead(List<Priority> head, Map<String, String> truth, Terminal terminal) {
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("class", "score", "model says", "truth", "why")));
+    for (Priority item : head) {
+      rows.add(
+          List.of(
+              item.id().substring(item.id().lastIndexOf('.') + 1),
+              String.format(Locale.ROOT, "%.3f", item.score()),
+              item.predicted(),
+              requireNonNull(truth.get(item.id())),
+              item.reason().split(";", 2)[0]));
+    }
+    terminal.print("");
+    terminal.print("The head of the queue that is left:");
+    terminal.table(rows, Set.of(1));
+  }
 }

@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.files.LabelFile;
-
 import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.PolicyOptions;
@@ -11,6 +9,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.evaluate.Evaluation;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Retraining;
@@ -75,23 +74,29 @@ final class BundleOptions {
   }
 
   /** Each id's label, from a file or from a folder with one folder per class. */
-Map<String, String> labels(Bundle opened, Path path) {
-  return opened.labelsIn(path).orElseGet(() -> LabelFile.read(path, tableFiles()).byId());
-}
-
-/** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
-void forEach(Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
-  forEach(opened, wanted, Map.of(), progress, action);
-}
-
-/** As above, once a graph has taken the {@code newLabels}. */
-void forEach(Bundle opened, Predicate<String> wanted, Map<String, String> newLabels, Progress progress, Consumer<Features> action) {
-  try (Compute compute = device.open()) {
-    opened.forEach(selection(inputs, graph, table, wanted), newLabels, compute, progress, action);
+  Map<String, String> labels(Bundle opened, Path path) {
+    return opened.labelsIn(path).orElseGet(() -> LabelFile.read(path, tableFiles()).byId());
   }
-}
 
-/** Examples of the commonest mistakes, if the bundle's inputs can be shown. */
+  /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */
+  void forEach(
+      Bundle opened, Predicate<String> wanted, Progress progress, Consumer<Features> action) {
+    forEach(opened, wanted, Map.of(), progress, action);
+  }
+
+  /** As above, once a graph has taken the {@code newLabels}. */
+  void forEach(
+      Bundle opened,
+      Predicate<String> wanted,
+      Map<String, String> newLabels,
+      Progress progress,
+      Consumer<Features> action) {
+    try (Compute compute = device.open()) {
+      opened.forEach(selection(inputs, graph, table, wanted), newLabels, compute, progress, action);
+    }
+  }
+
+  /** Examples of the commonest mistakes, if the bundle's inputs can be shown. */
   List<Gallery> galleries(
       Bundle opened, Evaluation evaluation, List<Features> features, Map<String, String> truth) {
     if (!opened.hasViews()) {

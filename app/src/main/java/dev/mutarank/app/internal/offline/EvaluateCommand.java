@@ -1,11 +1,7 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.evaluate.internal.LearningCurves;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
@@ -16,8 +12,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.evaluate.Evaluator;
-import dev.mutarank.engine.evaluate.GoalCurves;
-import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.evaluate.internal.LearningCurves;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
@@ -28,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,19 +59,18 @@ public final class EvaluateCommand extends ConsoleCommand {
 
   @Mixin private RoundOptions rounds;
 
-@Mixin private GoalOptions goals;
+  @Mixin private GoalOptions goals;
 
   @Override
   protected void run(Terminal terminal) {
 
     methods.forEach(Methods::named);
-rounds.check();
+    rounds.check();
     if (report != null) {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
     try (Bundle bundle = options.open()) {
-      Map<String, String> truth =
-          options.labels(bundle, labels);
+      Map<String, String> truth = options.labels(bundle, labels);
       List<Features> features = new ArrayList<>();
       options.forEach(
           bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
@@ -86,10 +81,13 @@ rounds.check();
               .toList();
       checkCoverage(bundle, features, truth, terminal);
       int budget = rounds.k(features.size());
-List<LearningCurves> replayed = rounds.replay(options, bundle, features, truth, terminal);
-Evaluation evaluation = new Evaluator(bundle, features, truth)
+      List<LearningCurves> replayed = rounds.replay(options, bundle, features, truth, terminal);
+      Evaluation evaluation =
+          new Evaluator(bundle, features, truth)
               .run(methods.isEmpty() ? suited : methods, budget, terminal)
-              .with(goals.study(options, bundle, features, truth, budget, rounds.replays(), terminal), replayed);
+              .with(
+                  goals.study(options, bundle, features, truth, budget, rounds.replays(), terminal),
+                  replayed);
       print(evaluation, terminal);
       if (report != null) {
         Report.write(
@@ -151,9 +149,13 @@ Evaluation evaluation = new Evaluator(bundle, features, truth)
     }
     Report.skippedByReason(evaluation)
         .forEach((reason, names) -> terminal.print("Skipped %s: %s", names, reason));
-    for (GoalSection section : Stream.concat(evaluation.goals().stream().map(GoalSection::of), evaluation.learning().stream().map(GoalSection::ofRounds)).toList()) {
+    for (GoalSection section :
+        Stream.concat(
+                evaluation.goals().stream().map(GoalSection::of),
+                evaluation.learning().stream().map(GoalSection::ofRounds))
+            .toList()) {
 
-terminal.print("");
+      terminal.print("");
       terminal.print("%s. %s", section.heading(), section.about());
       figures(section.table(), terminal);
     }

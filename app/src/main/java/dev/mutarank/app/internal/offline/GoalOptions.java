@@ -26,7 +26,8 @@ final class GoalOptions {
       names = "--goals",
       paramLabel = "GOAL",
       split = ",",
-      description = "Any of mistakes, accuracy and retraining, which is the slowest. Default: all, or with --rounds only mistakes.")
+      description =
+          "Any of mistakes, accuracy and retraining, which is the slowest. Default: all, or with --rounds only mistakes.")
   private List<Goal> chosen = List.of();
 
   /**
@@ -38,9 +39,13 @@ final class GoalOptions {
       Bundle bundle,
       List<Features> features,
       Map<String, String> truth,
-      int most, boolean inRounds, Progress progress) {
-List<Goal> goals = chosen.isEmpty() && !inRounds ? List.of(Goal.values()) : chosen;
-if (goals.isEmpty()) { return List.of(); }
+      int most,
+      boolean inRounds,
+      Progress progress) {
+    List<Goal> goals = chosen.isEmpty() && !inRounds ? List.of(Goal.values()) : chosen;
+    if (goals.isEmpty()) {
+      return List.of();
+    }
     if (features.size() < FEWEST_INPUTS) {
       progress.note("Leaving out the other goals, which need " + FEWEST_INPUTS + " labeled inputs");
       return List.of();

@@ -1,66 +1,102 @@
 package dev.mutarank.app.internal.offline;
 
-import java.util.ArrayList;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.rank.internal.Contest;
-import dev.mutarank.engine.rank.Features;
-import java.util.HashMap;
-import dev.mutarank.engine.rank.internal.Learner;
-import java.util.List;
-import dev.mutarank.engine.rank.internal.LiveLabel;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.rank.Ranker;
-import java.util.Set;
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.internal.Contest;
+import dev.mutarank.engine.rank.internal.Learner;
+import dev.mutarank.engine.rank.internal.LiveLabel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
-/** The labels that {@code rank} learns from. Their inputs are among those to rank, and leave the queue. */
+/**
+ * The labels that {@code rank} learns from. Their inputs are among those to rank, and leave the
+ * queue.
+ */
 final class LabelsSoFar {
   private final Path file;
   private final Map<String, String> byId;
   private final Map<String, Features> labeled = new HashMap<>();
   private final List<Features> pending = new ArrayList<>();
 
-  LabelsSoFar(Path file, Map<String, String> byId) { this.file = file; this.byId = byId; }
+  LabelsSoFar(Path file, Map<String, String> byId) {
+    this.file = file;
+    this.byId = byId;
+  }
 
-  Map<String, String> byId() { return byId; }
+  Map<String, String> byId() {
+    return byId;
+  }
 
   void add(Features input) {
-    if (byId.containsKey(input.id())) { labeled.put(input.id(), input); } else { pending.add(input); }
+    if (byId.containsKey(input.id())) {
+      labeled.put(input.id(), input);
+    } else {
+      pending.add(input);
+    }
   }
 
   /** The inputs without a label. */
-  List<Features> pending() { return pending; }
+  List<Features> pending() {
+    return pending;
+  }
 
-  /** The winner of a contest on the labels in their file's order, or else the bundle's own ranker. */
+  /**
+   * The winner of a contest on the labels in their file's order, or else the bundle's own ranker.
+   */
   Ranker learn(Bundle bundle, Progress progress) {
-    List<LiveLabel> labels = byId.keySet().stream().filter(labeled::containsKey)
-        .map(id -> LiveLabel.fromQueue(requireNonNull(labeled.get(id)), requireNonNull(byId.get(id)))).toList();
-    long unmatched = byId.keySet().stream().filter(id -> !labeled.containsKey(id) && !bundle.hasLabel(id)).count();
+    List<LiveLabel> labels =
+        byId.keySet().stream()
+            .filter(labeled::containsKey)
+            .map(
+                id ->
+                    LiveLabel.fromQueue(
+                        requireNonNull(labeled.get(id)), requireNonNull(byId.get(id))))
+            .toList();
+    long unmatched =
+        byId.keySet().stream()
+            .filter(id -> !labeled.containsKey(id) && !bundle.hasLabel(id))
+            .count();
     if (unmatched > 0 && labels.isEmpty()) {
-      throw new BadInputException(file + " labels none of the inputs; --inputs must hold the labeled inputs too, under the same ids");
+      throw new BadInputException(
+          file
+              + " labels none of the inputs; --inputs must hold the labeled inputs too, under the same ids");
     }
     if (unmatched > 0) {
-      progress.warn("left out %d labels of %s whose ids are not among the inputs; add those inputs to learn from them".formatted(unmatched, file));
+      progress.warn(
+          "left out %d labels of %s whose ids are not among the inputs; add those inputs to learn from them"
+              .formatted(unmatched, file));
     }
     checkClasses(labels, bundle.featurizer().layout().classes(), progress);
     BundleOptions.warnOfTrainingIds(bundle, List.copyOf(labeled.values()), progress);
     Contest contest = bundle.learner().hold(labels);
-    progress.note((contest.winner().isPresent() ? "Learned from the labels: " : "Keeping the bundle's ranker: ") + contest.verdict());
+    progress.note(
+        (contest.winner().isPresent()
+                ? "Learned from the labels: "
+                : "Keeping the bundle's ranker: ")
+            + contest.verdict());
     return contest.winner().orElseGet(bundle::ranker);
   }
 
   private void checkClasses(List<LiveLabel> labels, List<String> classes, Progress progress) {
-    List<String> strange = labels.stream().map(LiveLabel::label).filter(label -> !classes.contains(label)).toList();
+    List<String> strange =
+        labels.stream().map(LiveLabel::label).filter(label -> !classes.contains(label)).toList();
     if (strange.size() == labels.size() && Set.copyOf(strange).size() > 1) {
       throw new BadInputException(file + ": " + Learner.misspelled(strange.get(0), classes));
     }
     if (!strange.isEmpty()) {
-      progress.warn("%d labels, such as %s, are no class of the model; they count as its mistakes".formatted(strange.size(), quote(strange.get(0))));
+      progress.warn(
+          "%d labels, such as %s, are no class of the model; they count as its mistakes"
+              .formatted(strange.size(), quote(strange.get(0))));
     }
   }
 }

@@ -1,18 +1,17 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.BadInputException;
-import java.util.Map;
-import java.util.Objects;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Agreement;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranker;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -40,30 +39,38 @@ public final class RankCommand extends ConsoleCommand {
       description = "The model's own probabilities for some inputs; stop unless ours match.")
   private @Nullable Path check;
 
-  @Option(names = "--labels", paramLabel = "FILE", description = "The labels so far, as id,label and oldest first. Learn from them, and rank the other inputs.")
-private @Nullable Path labels;
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description =
+          "The labels so far, as id,label and oldest first. Learn from them, and rank the other inputs.")
+  private @Nullable Path labels;
 
-@Override protected void run(Terminal terminal) {
+  @Override
+  protected void run(Terminal terminal) {
 
     if (labels != null && method != null) {
-  throw new BadInputException("--labels teaches the bundle's own ranker; leave it or --method out");
-}
-output.check(options.sources(Stream.of(check, labels).filter(Objects::nonNull).toArray(Path[]::new)));
-try (Bundle bundle = options.open()) {
-  if (labels == null) {
-    Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
-    output.write(bundle, ranker, action -> score(bundle, Map.of(), terminal, action), terminal);
-  } else {
-    LabelsSoFar known = new LabelsSoFar(labels, options.labels(bundle, labels));
-    score(bundle, known.byId(), terminal, known::add);
-    output.write(bundle, known.learn(bundle, terminal), known.pending()::forEach, terminal);
+      throw new BadInputException(
+          "--labels teaches the bundle's own ranker; leave it or --method out");
+    }
+    output.check(
+        options.sources(Stream.of(check, labels).filter(Objects::nonNull).toArray(Path[]::new)));
+    try (Bundle bundle = options.open()) {
+      if (labels == null) {
+        Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
+        output.write(bundle, ranker, action -> score(bundle, Map.of(), terminal, action), terminal);
+      } else {
+        LabelsSoFar known = new LabelsSoFar(labels, options.labels(bundle, labels));
+        score(bundle, known.byId(), terminal, known::add);
+        output.write(bundle, known.learn(bundle, terminal), known.pending()::forEach, terminal);
+      }
+    }
   }
-}
-}
 
-private void score(Bundle bundle, Map<String, String> known, Terminal terminal, Consumer<Features> action) {
+  private void score(
+      Bundle bundle, Map<String, String> known, Terminal terminal, Consumer<Features> action) {
 
-List<String> classes = bundle.featurizer().layout().classes();
+    List<String> classes = bundle.featurizer().layout().classes();
     Optional<Agreement> agreement =
         Optional.ofNullable(check)
             .map(file -> new Agreement(file, options.tableFiles(), classes, terminal));

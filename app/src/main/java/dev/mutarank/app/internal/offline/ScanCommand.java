@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.bundle.internal.KindProvider;
-
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.ScratchFolder;
 import dev.mutarank.app.internal.console.Terminal;
@@ -14,6 +12,7 @@ import dev.mutarank.app.internal.prepare.SubjectOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +33,8 @@ public final class ScanCommand extends ConsoleCommand {
   @Option(
       names = "--inputs",
       paramLabel = "PATH",
-      description = "The inputs to rank, which --predictions is about. Default: --data itself, if it has no labels. For a graph: as for 'rank'.")
+      description =
+          "The inputs to rank, which --predictions is about. Default: --data itself, if it has no labels. For a graph: as for 'rank'.")
   private @Nullable Path inputs;
 
   @Mixin private RankedOutput output;
@@ -48,25 +48,28 @@ public final class ScanCommand extends ConsoleCommand {
 
     PrepareJob job = new PrepareJob(subject, table, graph, policy, terminal);
     if (!job.holdsInputs() && inputs != null && !Files.exists(inputs)) {
-  throw new BadInputException("name the rows or files to rank with --inputs; " + inputs + " is none");
-}
-boolean ranksData = inputs == null && !job.holdsInputs();
+      throw new BadInputException(
+          "name the rows or files to rank with --inputs; " + inputs + " is none");
+    }
+    boolean ranksData = inputs == null && !job.holdsInputs();
 
-output.check(
+    output.check(
         Stream.concat(job.sources().stream(), Stream.ofNullable(inputs)).toArray(Path[]::new));
     try (ScratchFolder scratch = new ScratchFolder()) {
       Path file = scratch.path().resolve("scan.bundle");
       // Two tables may both number their rows from 0.
       try (Compute compute = device.open()) {
         KindProvider.TrainingSet data = job.read(compute);
-if (ranksData && data.labeled()) {
-  throw new BadInputException("--data has labels, so name the rows or files to rank with --inputs");
-}
-job.write(data, job.holdsInputs(), file);
+        if (ranksData && data.labeled()) {
+          throw new BadInputException(
+              "--data has labels, so name the rows or files to rank with --inputs");
+        }
+        job.write(data, job.holdsInputs(), file);
       }
       try (Bundle bundle = Bundle.open(file);
           Compute compute = device.open()) {
-        Selection all = BundleOptions.selection(ranksData ? job.data() : inputs, graph, table, id -> true);
+        Selection all =
+            BundleOptions.selection(ranksData ? job.data() : inputs, graph, table, id -> true);
         output.write(
             bundle,
             bundle.ranker(),

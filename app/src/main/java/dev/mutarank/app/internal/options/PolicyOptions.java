@@ -36,10 +36,14 @@ public final class PolicyOptions {
           "Run mutants only on about this share of inputs, those that the model is least sure of; 1 runs all. Default: as prepared, or 1.")
   private @Nullable Double firstPass;
 
-  @Option(names = "--time-field", paramLabel = "NAME", description = "The field that says when an input happened, as a number or an ISO date, so that live mutants follow drift. Default: as prepared, or the order of arrival.")
-private @Nullable String timeField;
+  @Option(
+      names = "--time-field",
+      paramLabel = "NAME",
+      description =
+          "The field that says when an input happened, as a number or an ISO date, so that live mutants follow drift. Default: as prepared, or the order of arrival.")
+  private @Nullable String timeField;
 
-public boolean hasFirstPass() {
+  public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 
@@ -51,6 +55,7 @@ public boolean hasFirstPass() {
     return new Policy(
         threshold == null ? stored.decision() : Decision.parse(threshold, classes),
         costs == null ? stored.costs() : Costs.parse(costs, classes),
-        firstPass == null ? stored.firstPass() : firstPass % 1, timeField == null ? stored.timeField() : timeField);
+        firstPass == null ? stored.firstPass() : firstPass % 1,
+        timeField == null ? stored.timeField() : timeField);
   }
 }

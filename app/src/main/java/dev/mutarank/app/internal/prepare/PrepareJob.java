@@ -64,15 +64,19 @@ public final class PrepareJob {
     return provider.holdsInputs();
   }
 
-  public Path data() { return request.data().path(); }
+  public Path data() {
+    return request.data().path();
+  }
 
-/** Reads and checks the files, which is quick beside the training. */
-public KindProvider.TrainingSet read(Compute compute) { return provider.read(request, compute, progress); }
+  /** Reads and checks the files, which is quick beside the training. */
+  public KindProvider.TrainingSet read(Compute compute) {
+    return provider.read(request, compute, progress);
+  }
 
-/** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
-public void write(KindProvider.TrainingSet data, boolean sharesIds, Path out) {
+  /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
+  public void write(KindProvider.TrainingSet data, boolean sharesIds, Path out) {
 
-Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
+    Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
     Decision decision = policy.decision();
     if (!decision.equals(Decision.TOP)) {
       progress.note(

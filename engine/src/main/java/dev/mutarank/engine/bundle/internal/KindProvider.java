@@ -113,6 +113,14 @@ public interface KindProvider {
     return false;
   }
 
+  /**
+   * Whether each vector starts with how much the live labels around its input speak for each class,
+   * and then for any that the model lacks.
+   */
+  default boolean vectorsStartWithSupport() {
+    return false;
+  }
+
   default Surroundings surroundings(ArchiveReader bundle) {
     return Surroundings.NONE;
   }

@@ -122,6 +122,11 @@ public final class NodeProvider implements KindProvider {
   }
 
   @Override
+  public boolean vectorsStartWithSupport() {
+    return true;
+  }
+
+  @Override
   public Surroundings surroundings(ArchiveReader bundle) {
     return new NodeSurroundings(bundle);
   }

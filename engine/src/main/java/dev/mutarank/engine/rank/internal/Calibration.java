@@ -35,7 +35,8 @@ record Calibration(double[] weights) {
     LEVEL(0, 100),
     CONFIDENCE_LESS_FIRST(0, 100),
     SURPRISE(0.6, 10),
-    EXPECTED_LESS_FIRST(0, 100);
+    EXPECTED_LESS_FIRST(0, 100),
+    LABELS_NEARBY(1.2, 3);
 
     private final double prior;
     private final double ridge;
@@ -58,7 +59,8 @@ record Calibration(double[] weights) {
       1,
       logOdds(input.doubt(), SUREST) - own,
       logOdds(opinion.found(), SMOOTHING) - expected,
-      expected - logOdds(first, SMOOTHING)
+      expected - logOdds(first, SMOOTHING),
+      opinion.against()
     };
   }
 

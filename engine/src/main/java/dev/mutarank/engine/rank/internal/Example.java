@@ -3,7 +3,7 @@ package dev.mutarank.engine.rank.internal;
 /**
  * What live mutants learn from: an input's class, beside what the first ranker expected of it.
  *
- * @param age its time less that of the newest label
+ * @param age its time, counted from that of {@link Lessons#origin}
  * @param doubt the first ranker's probability that the class is {@code rival}, and not {@code
  *     answer}
  */

@@ -4,6 +4,7 @@ import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.rank.Featurizer;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Scorer;
 import java.util.Comparator;
@@ -33,9 +34,16 @@ public final class Learner {
   private final Ranker first;
   private final Scorer firstScorer;
   private final List<Example> reference;
+  private final boolean hasSupport;
   private final long seed;
 
-  public Learner(Featurizer featurizer, Ranker first, ReferenceVectors sample, long seed) {
+  /**
+   * {@code hasSupport} says whether vectors start with the support that live labels nearby give
+   * each class.
+   */
+  public Learner(
+      Featurizer featurizer, Ranker first, ReferenceVectors sample, boolean hasSupport, long seed) {
+    this.hasSupport = hasSupport;
     this.first = first;
     this.seed = seed;
     classes = featurizer.layout().classes();
@@ -59,7 +67,7 @@ public final class Learner {
     if (labels.stream().noneMatch(label -> classes.contains(label.label()))) {
       return new Contest(Optional.empty(), misspelled(labels.get(0).label(), classes));
     }
-    Lessons lessons = Lessons.of(labels, reference, classes, firstScorer);
+    Lessons lessons = Lessons.of(labels, reference, classes, firstScorer, hasSupport);
     List<Trial> trials =
         Stream.of(Recipe.values())
             .filter(recipe -> recipe != Recipe.WITH_REFERENCE || !reference.isEmpty())
@@ -75,7 +83,7 @@ public final class Learner {
             "Log loss saved on %,d later labels: %s",
             best.gains().getN(),
             trials.stream().map(Trial::inWords).collect(Collectors.joining(", ")));
-    return best.gain() > 0
+    return isWon(best)
         ? new Contest(
             Optional.of(refit(best, lessons)),
             String.format(
@@ -94,6 +102,14 @@ public final class Learner {
   public static String misspelled(String label, List<String> classes) {
     return "no label is a class of the model: the first is %s, and the classes are %s; correct the labels, or prepare again with --classes"
         .formatted(quote(label), quote(String.join(", ", classes)));
+  }
+
+  /**
+   * Confidence has learned nothing, and live mutants need labels of their own choosing to show
+   * their worth, so there they win any close call.
+   */
+  private boolean isWon(Trial best) {
+    return best.gain() > (first.method().equals(Methods.CONFIDENCE) ? -best.standardError() : 0);
   }
 
   /**

@@ -16,14 +16,15 @@ import java.util.stream.Stream;
  *
  * @param examples one per label
  * @param classes the model's, then the commonest others, then one for the rest
- * @param newest the latest time of any labeled input
+ * @param origin the labeled inputs' median time, so that a stray one costs the others no digits
  */
 record Lessons(
     List<LiveLabel> labels,
     List<Example> examples,
     List<Example> reference,
     List<String> classes,
-    double newest) {
+    double origin,
+    boolean hasSupport) {
   private static final int MOST_NEW_CLASSES = 20;
   private static final String ANY_OTHER = "a new class";
 
@@ -31,31 +32,36 @@ record Lessons(
   private static final int MOST_SPLITS = 400;
 
   static Lessons of(
-      List<LiveLabel> labels, List<Example> reference, List<String> modelClasses, Scorer first) {
+      List<LiveLabel> labels,
+      List<Example> reference,
+      List<String> modelClasses,
+      Scorer first,
+      boolean hasSupport) {
     List<String> classes = withNewClasses(modelClasses, labels);
     Map<String, Integer> numbers =
         IntStream.range(0, classes.size())
             .boxed()
             .collect(Collectors.toMap(classes::get, c -> c, Math::min));
-    double newest =
+    double[] times =
         labels.stream()
             .mapToDouble(label -> label.features().time())
             .filter(Double::isFinite)
-            .max()
-            .orElse(0);
+            .sorted()
+            .toArray();
+    double origin = times.length == 0 ? 0 : times[times.length / 2];
     List<Example> examples = new ArrayList<>();
     for (LiveLabel label : labels) {
       Features input = label.features();
       examples.add(
           new Example(
               input.vector(),
-              LiveMutants.age(input.time(), newest),
+              LiveMutants.age(input.time(), origin),
               numbers.getOrDefault(label.label(), classes.size() - 1),
               input.answer(),
               input.rival(),
               (float) first.score(input)));
     }
-    return new Lessons(labels, examples, reference, classes, newest);
+    return new Lessons(labels, examples, reference, classes, origin, hasSupport);
   }
 
   /**
@@ -73,7 +79,8 @@ record Lessons(
     return new LiveMutants(
         classes,
         all.get(0).vector().length,
-        newest,
+        hasSupport,
+        origin,
         Stream.generate(grower::grow).limit(trees).toList());
   }
 

@@ -8,17 +8,21 @@ import java.util.List;
  * Trees that guess an input's class from its vector and time.
  *
  * @param classes the model's, then those that only labels have
- * @param newest the time of the newest label, from which ages count
+ * @param hasSupport whether vectors start with the support that live labels nearby give each class
+ * @param origin the time from which ages count
  */
-record LiveMutants(List<String> classes, int width, double newest, List<LiveTree> trees) {
+record LiveMutants(
+    List<String> classes, int width, boolean hasSupport, double origin, List<LiveTree> trees) {
 
   /**
    * What the labeled inputs that are like an input say of the model's answer.
    *
    * @param found the share of them that has another class
    * @param expected the share of them for which the first ranker expected another class
+   * @param against how much more the live labels around it speak for another class than for the
+   *     answer
    */
-  record Opinion(double found, double expected) {}
+  record Opinion(double found, double expected, double against) {}
 
   /** False for an input whose vector is missing. */
   boolean canJudge(Features input) {
@@ -26,7 +30,7 @@ record LiveMutants(List<String> classes, int width, double newest, List<LiveTree
   }
 
   List<LiveTree.Leaf> leavesOf(Features input) {
-    float age = age(input.time(), newest);
+    float age = age(input.time(), origin);
     List<LiveTree.Leaf> leaves = new ArrayList<>(trees.size());
     for (LiveTree tree : trees) {
       leaves.add(tree.leafOf(input.vector(), age));
@@ -34,11 +38,13 @@ record LiveMutants(List<String> classes, int width, double newest, List<LiveTree
     return leaves;
   }
 
-  static float age(double time, double newest) {
-    return Double.isNaN(time) ? 0 : (float) Math.max(-Float.MAX_VALUE / 2, time - newest);
+  /** An unknown time stays NaN, which trees take as later than any other. */
+  static float age(double time, double origin) {
+    return (float) Math.max(-Float.MAX_VALUE / 2, time - origin);
   }
 
-  static Opinion opinion(List<LiveTree.Leaf> leaves, int answer) {
+  Opinion opinion(List<LiveTree.Leaf> leaves, Features input) {
+    int answer = input.answer();
     double found = 0;
     double expected = 0;
     for (LiveTree.Leaf leaf : leaves) {
@@ -50,7 +56,15 @@ record LiveMutants(List<String> classes, int width, double newest, List<LiveTree
       }
     }
     double whole = (double) LiveTree.WHOLE * leaves.size();
-    return new Opinion(1 - found / whole, 1 - expected / whole);
+    return new Opinion(1 - found / whole, 1 - expected / whole, hasSupport ? against(input) : 0);
+  }
+
+  private static double against(Features input) {
+    double best = 0;
+    for (int c = 0; c <= input.probabilities().length; c++) {
+      best = c == input.answer() ? best : Math.max(best, input.vector()[c]);
+    }
+    return best - input.vector()[input.answer()];
   }
 
   /** Per class, the mutants whose leaf holds more of it than of any other. */
@@ -68,6 +82,7 @@ record LiveMutants(List<String> classes, int width, double newest, List<LiveTree
 
   boolean isSound(int modelClasses) {
     return classes.size() >= modelClasses
+        && (!hasSupport || width > modelClasses)
         && !trees.isEmpty()
         && trees.stream().allMatch(tree -> tree != null && tree.isSound(width, classes.size()));
   }

@@ -22,6 +22,9 @@ public final class LiveRanker implements Scorer {
   /** Live mutants are named in a reason once they move the score by this much. */
   private static final double WORTH_SAYING = 0.05;
 
+  /** About what the label of one neighbour gives. */
+  private static final double CLEAR_SUPPORT = 0.5;
+
   private final Scorer first;
   private final LiveMutants mutants;
   private final Calibration calibration;
@@ -55,14 +58,17 @@ public final class LiveRanker implements Scorer {
       return new Explained(before, "");
     }
     List<LiveTree.Leaf> leaves = mutants.leavesOf(input);
-    double score =
-        calibration.score(
-            Calibration.signals(before, input, LiveMutants.opinion(leaves, input.answer())));
+    LiveMutants.Opinion opinion = mutants.opinion(leaves, input);
+    double score = calibration.score(Calibration.signals(before, input, opinion));
+    if (Math.abs(score - before) < WORTH_SAYING) {
+      return new Explained(score, "");
+    }
+    boolean raised = score > before;
     return new Explained(
         score,
-        Math.abs(score - before) < WORTH_SAYING
-            ? ""
-            : reason(mutants.votes(leaves), input.answer(), score > before));
+        (raised ? opinion.against() : -opinion.against()) > CLEAR_SUPPORT
+            ? "new labels nearby speak " + (raised ? "against" : "for") + " the answer"
+            : reason(mutants.votes(leaves), input.answer(), raised));
   }
 
   private String reason(int[] votes, int answer, boolean raised) {

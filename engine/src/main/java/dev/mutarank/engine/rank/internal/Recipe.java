@@ -8,7 +8,7 @@ enum Recipe {
   WITH_REFERENCE("live and reference labels", 14),
 
   /** Suits data that has left the reference behind, and a bundle that has none. */
-  LIVE_ALONE("live labels alone", 8);
+  LIVE_ALONE("live labels alone", 12);
 
   private final String words;
   private final int smallestSplit;

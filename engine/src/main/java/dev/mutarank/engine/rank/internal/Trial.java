@@ -41,9 +41,7 @@ record Trial(Recipe recipe, Calibration calibration, DescriptiveStatistics gains
         Features input = label.features();
         double[] signals =
             Calibration.signals(
-                example.doubt(),
-                input,
-                LiveMutants.opinion(mutants.leavesOf(input), input.answer()));
+                example.doubt(), input, mutants.opinion(mutants.leavesOf(input), input));
         boolean wrong = example.label() != example.answer();
         double score = calibration.score(signals);
         gains.addValue(logLoss(example.doubt(), wrong) - logLoss(score, wrong));
@@ -58,14 +56,14 @@ record Trial(Recipe recipe, Calibration calibration, DescriptiveStatistics gains
     return gains.getMean();
   }
 
+  double standardError() {
+    return Math.sqrt(gains.getVariance() / gains.getN());
+  }
+
   /** Its gain with the standard error, such as "live labels alone +0.031 (SE 0.010)". */
   String inWords() {
     return String.format(
-        Locale.ROOT,
-        "%s %+.3f (SE %.3f)",
-        recipe.words(),
-        gain(),
-        Math.sqrt(gains.getVariance() / gains.getN()));
+        Locale.ROOT, "%s %+.3f (SE %.3f)", recipe.words(), gain(), standardError());
   }
 
   /**
@@ -79,7 +77,8 @@ record Trial(Recipe recipe, Calibration calibration, DescriptiveStatistics gains
             .mapToDouble(label -> 1 / label.auditChance())
             .summaryStatistics();
     double each =
-        Math.max(1, (labels.size() - audits.getCount()) / Math.max(1.0, (double) audits.getCount()));
+        Math.max(
+            1, (labels.size() - audits.getCount()) / Math.max(1.0, (double) audits.getCount()));
     return label ->
         label.auditChance() > 0
             ? Math.min(MOST_AUDIT_WEIGHT, each / label.auditChance() / audits.getAverage())

@@ -96,6 +96,7 @@ class LearnerTest {
         featurizer,
         Ranker.fit(Methods.CONFIDENCE, featurizer, List.of(), 0, Progress.SILENT),
         ReferenceVectors.NONE,
+        false,
         0);
   }
 
@@ -109,7 +110,7 @@ class LearnerTest {
 
   @Property(tries = 5, seed = "1")
   void itLearnsWhereAndSinceWhenTheModelFails(@ForAll long seed) {
-    Scorer scorer = learned(World.of(2_000, true, seed).headLabels(0.1));
+    Scorer scorer = learned(World.of(2_000, true, seed).headLabels(0.02));
     World fresh = World.of(2_000, true, seed + 1);
 
     assertThat(fresh.order(scorer, 1_000).found(150))
@@ -221,7 +222,7 @@ class LearnerTest {
       })
   void aDamagedRankerIsRefused(String was, String now) {
     Ranker sound =
-        learner(CLASSES).hold(World.of(600, true, 0).headLabels(0.1)).winner().orElseThrow();
+        learner(CLASSES).hold(World.of(1_000, true, 0).headLabels(0.1)).winner().orElseThrow();
     Ranker damaged =
         new Ranker(
             sound.method(),

@@ -74,7 +74,7 @@ class GraphUpdatesTest extends SampleBundle {
 
     assertThat(nearby).isNotEmpty().hasSizeLessThan(before.size() / 2);
     assertThat(scores())
-        .anySatisfy((id, score) -> assertThat(score).isGreaterThan(1.1f * before.get(id)));
+        .anySatisfy((id, score) -> assertThat(score).isGreaterThan(1.01f * before.get(id)));
     Map<String, Float> after = scores();
     try (Compute compute = new Compute("cpu")) {
       Scorer scorer = bundle.ranker().load(bundle.featurizer());

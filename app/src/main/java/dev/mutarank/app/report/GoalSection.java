@@ -1,5 +1,7 @@
 package dev.mutarank.app.report;
 
+import java.util.Objects;
+
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.internal.LearningCurves;
 import dev.mutarank.engine.select.Goal;
@@ -86,10 +88,11 @@ public record GoalSection(
             });
     return new GoalSection(
         "Labeling in rounds",
-        MethodTable.format(
-            "The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. The table has the mistakes found: when the ranker learns from those labels, when it stays frozen, and by the model's confidence.",
-            curves.rounds(), curves.labelsPerRound()),
-        cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())),
+        MethodTable.format("The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. Learning from those labels finds %,d mistakes, the frozen first ranker %,d, and the model's confidence %,d.%s",
+ curves.rounds(), curves.labelsPerRound(), curves.total(LearningCurves.LEARNING), curves.total(LearningCurves.FROZEN), curves.total(LearningCurves.CONFIDENCE),
+ Objects.equals(curves.found().get(LearningCurves.FROZEN), curves.found().get(LearningCurves.CONFIDENCE)) ? " The last two have the same curve." : ""),
+
+cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())),
         lines,
         Chart.ofCounts("The learning curve", "Labels", "Mistakes found", series));
   }

@@ -25,7 +25,7 @@ final class FileTimes {
   void check() {
     if (!field.isEmpty() && seen > 0 && !anyHadOne) {
       throw new BadInputException(
-          "no input has a time in the column %s; correct --time-field, or give --time-field= to go by the rows' order"
+          "no input has a time in the column %s; spell --time-field exactly as the header does, or give --time-field= to go by the rows' order"
               .formatted(quote(field)));
     }
   }

@@ -84,7 +84,7 @@ public final class Reasons {
   }
 
   private String reason(Features features) {
-    StringJoiner reason = new StringJoiner("; ");
+    StringJoiner reason = new StringJoiner("; ").setEmptyValue("only the model's class is known");
     violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
     if (features.rivalVotes() > 0) {
       reason.add(
@@ -114,9 +114,7 @@ public final class Reasons {
     }
     if (features.rivalVotes() == Features.SPARED) {
       reason.add("the first pass ran no mutants");
-    } else if (features.kills().isEmpty()) {
-      reason.add(hasMutants ? "no mutant disagrees" : "the bundle has no mutants");
-    }
+    } else if (hasMutants && features.kills().isEmpty()) { reason.add("no mutant disagrees"); }
     flags.forEach(
         (place, columns) -> {
           int flag = (int) features.values()[place];

@@ -108,9 +108,10 @@ public final class RankerCommand {
     @Override
     void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException {
       WaitOption.awaitPipeline(kafka.deployment(), patience, progress);
-      if (!rankers.learn(patience)) {
+      progress.note("Waiting for the trainer that serves bundle " + opened.id());
+if (!rankers.learn(patience)) {
         throw new KafkaUnavailableException(
-            "no trainer of this bundle answered; start 'mutarank run' with the trainer role, or raise --wait");
+            "no trainer of this bundle answered; check --bundle, start 'mutarank run' with the trainer role, or raise --wait");
       }
       if (!Reranking.await(
           kafka.deployment(), opened.id(), rankers.pointer().getVersion(), patience)) {

@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.offline;
 
+import java.util.Optional;
+
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -90,10 +92,10 @@ final class LabelsSoFar {
   private void checkClasses(List<LiveLabel> labels, List<String> classes, Progress progress) {
     List<String> strange =
         labels.stream().map(LiveLabel::label).filter(label -> !classes.contains(label)).toList();
-    if (strange.size() == labels.size() && Set.copyOf(strange).size() > 1) {
-      throw new BadInputException(file + ": " + Learner.misspelled(strange.get(0), classes));
-    }
-    if (!strange.isEmpty()) {
+    Optional<String> misspelled = Learner.misspelled(labels.stream().map(LiveLabel::label).toList(), classes);
+if (misspelled.isPresent()) { throw new BadInputException(file + ": " + misspelled.get()); }
+
+if (!strange.isEmpty()) {
       progress.warn(
           "%d labels, such as %s, are no class of the model; they count as its mistakes"
               .formatted(strange.size(), quote(strange.get(0))));

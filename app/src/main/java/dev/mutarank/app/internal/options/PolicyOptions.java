@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.options;
 
+import java.util.Optional;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Policy;
@@ -43,7 +45,9 @@ public final class PolicyOptions {
           "The field that says when an input happened, as a number or an ISO date, so that live mutants follow drift. Default: as prepared, or the order of arrival.")
   private @Nullable String timeField;
 
-  public boolean hasFirstPass() {
+  public Optional<String> timeField() { return Optional.ofNullable(timeField).filter(name -> !name.isEmpty()); }
+
+public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 

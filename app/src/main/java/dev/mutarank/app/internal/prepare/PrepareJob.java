@@ -39,7 +39,7 @@ public final class PrepareJob {
     this.progress = progress;
     policyOptions = policy;
     reference = subject.reference;
-    request = subject.request(table, graph, progress);
+    request = subject.request(table, graph, policy.timeField(), progress);
     if (policy.hasFirstPass() && !subject.recipe.equals(Methods.DEFAULT)) {
       throw new BadInputException(
           "--first-pass needs the default recipe; leave it or --recipe out");

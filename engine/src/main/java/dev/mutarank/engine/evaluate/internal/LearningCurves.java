@@ -1,5 +1,7 @@
 package dev.mutarank.engine.evaluate.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Features;
@@ -31,4 +33,6 @@ public record LearningCurves(int rounds, int labelsPerRound, Map<String, List<In
     found.put(CONFIDENCE, rounds.frozen(Features::doubt).found());
     return new LearningCurves(rounds.count(), rounds.labelsEach(), found);
   }
+
+public int total(String order) { return requireNonNull(found.get(order)).get(rounds - 1); }
 }

@@ -32,18 +32,19 @@ public record Rounds(
     List<String> classes,
     int count,
     int labelsEach) {
-  /** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
+  private static final double ROUNDING = 1e-9;
+
+/** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
   public static Rounds of(
       List<Features> inputs,
       Map<String, String> truth,
       List<String> classes,
       int count,
       double budget) {
-    int labelsEach = (int) (budget * inputs.size() / count + 1e-9);
+    int labelsEach = (int) (budget * inputs.size() / count + ROUNDING);
     if (labelsEach == 0) {
       throw new BadInputException(
-          "a budget of %s of %d inputs leaves no label for each of %d rounds; raise --budget or lower --rounds"
-              .formatted(budget, inputs.size(), count));
+          "a budget of %d labels is too small for %d rounds; raise --budget or lower --rounds".formatted((int) (budget * inputs.size() + ROUNDING), count));
     }
     return new Rounds(inputs, truth, classes, count, labelsEach);
   }

@@ -59,7 +59,7 @@ public record EventTime(String field) {
               .toEpochMilli();
     } catch (DateTimeException | ArithmeticException e) {
       throw new BadInputException(
-          "the time in %s is %s; write a number, or a date like 2026-01-31 or 2026-01-31T12:00:00Z"
+          "the time in %s is %s; write a number, or a date like 2026-01-31 or 2026-01-31T12:00:00Z, or correct --time-field"
               .formatted(quote(field), quote(text)),
           e);
     }

@@ -176,12 +176,12 @@ void labelsNearbyCountWhereVectorsStartWithThem() {
 @Test void labelsThatSpellNoClassTeachNothing() {
     List<LiveLabel> labels =
         World.of(200, false, 0).inputs.stream()
-            .map(input -> LiveLabel.fromQueue(input, "YES"))
+            .map(input -> LiveLabel.fromQueue(input, "1"))
             .toList();
     Contest contest = learner(CLASSES).hold(labels);
 
     assertThat(contest.winner()).isEmpty();
-    assertThat(contest.verdict()).contains("no label is a class", "YES", "--classes");
+    assertThat(contest.verdict()).contains("no label is a class", "'1'", "--classes");
   }
 
   @Test

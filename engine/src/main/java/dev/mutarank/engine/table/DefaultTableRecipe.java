@@ -72,7 +72,12 @@ final class DefaultTableRecipe implements TableRecipe {
     if (!Xgboost.isAvailable()) {
       throw new BadInputException(Xgboost.HOW_TO_INSTALL);
     }
-    return new Mutants(Methods.DEFAULT, stacks(subject, examples, seed, progress), nudged);
+    LinearInputs inputs = new LinearInputs(subject.columns(), subject.classes().size());
+    return new Mutants(
+        Methods.DEFAULT,
+        stacks(subject, examples, seed, progress),
+        nudged,
+        new LinearTraining(inputs, examples, seed).members(FOLDS));
   }
 
   @Override
@@ -83,11 +88,18 @@ final class DefaultTableRecipe implements TableRecipe {
         .map(one -> new Nudges(one, parts.mutants().nudged()))
         .ifPresent(nudges -> groups.put(nudges.group(), nudges::run));
     for (TreeStack stack : parts.mutants().stacks()) {
+      groups.put(crossFitted(stack.name()), rows -> stack.run(rows, parts.classes().size()));
+    }
+    if (!parts.mutants().linear().isEmpty()) {
+      LinearInputs inputs = new LinearInputs(parts.columns(), parts.classes().size());
       groups.put(
-          new Group(stack.name(), Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS),
-          rows -> stack.run(rows, parts.classes().size()));
+          crossFitted(LinearStack.NAME), new LinearStack(inputs, parts.mutants().linear())::run);
     }
     return groups;
+  }
+
+  private static Group crossFitted(String name) {
+    return new Group(name, Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS);
   }
 
   private record Sort(String name, double floor, Function<TreeTraining, Forest> fit) {}

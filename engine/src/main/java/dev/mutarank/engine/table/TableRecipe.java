@@ -1,5 +1,7 @@
 package dev.mutarank.engine.table;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Recipes;
@@ -18,8 +20,18 @@ public interface TableRecipe {
    *
    * @param method the bundle's first ranker
    * @param nudged the columns that input mutants change a little
+   * @param linear the weights of each cross-fitted linear mutant, if there are any
    */
-  record Mutants(String method, List<TreeStack> stacks, List<Integer> nudged) {}
+  record Mutants(
+      String method,
+      List<TreeStack> stacks,
+      List<Integer> nudged,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<double[]> linear) {
+    /** Without linear mutants. */
+    public Mutants(String method, List<TreeStack> stacks, List<Integer> nudged) {
+      this(method, stacks, nudged, List.of());
+    }
+  }
 
   /** A labeled row, and the fold of mutants that never sees it. */
   record Example(TableRow row, int label, int fold) {}

@@ -8,15 +8,18 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /**
  * The default method: shallow XGBoost trees that correct the pooled score. It learns only from
- * labels that the model never saw, and without enough of them it is the pooled score.
+ * labels that the model never saw, and is the pooled score unless they show that the trees help.
  *
  * @param boosted false for the pooled score alone
  */
 record BoostedPool(boolean boosted) implements Method {
   private static final int FEWEST_OF_EACH = 20;
+  private static final int FOLDS = 5;
   private static final int ROUNDS = 40;
   private static final Map<String, Object> SETTINGS =
       Map.of("max_depth", 2, "eta", 0.05, "lambda", 20, "min_child_weight", 5);
@@ -54,6 +57,10 @@ record BoostedPool(boolean boosted) implements Method {
       progress.warn(Xgboost.HOW_TO_INSTALL + ". Going on with the pooled score");
       return Json.bytes(Trees.NONE);
     }
+    if (!improves(heldOut)) {
+      progress.note("Ranking by the pooled score: XGBoost does not improve it on held-out labels");
+      return Json.bytes(Trees.NONE);
+    }
 
     Trees trees = boost(heldOut, ROUNDS, SETTINGS);
     progress.note(
@@ -79,6 +86,31 @@ record BoostedPool(boolean boosted) implements Method {
     }
     return Xgboost.fit(
         Rows.of(rows, row -> row.features().values(), Labeled::wrong), margins, rounds, settings);
+  }
+
+  /** Whether trees lower the log loss of rows that they never saw by over its standard error. */
+  private static boolean improves(List<Labeled> rows) {
+    SummaryStatistics gains = new SummaryStatistics();
+    for (int fold = 0; fold < FOLDS; fold++) {
+      Trees trees = boost(allBut(fold, rows), ROUNDS, SETTINGS);
+      for (int i = fold; i < rows.size(); i += FOLDS) {
+        Labeled row = rows.get(i);
+        gains.addValue(logLoss(row, 0) - logLoss(row, trees.sum(row.features().values())));
+      }
+    }
+    return gains.getMean() > Math.sqrt(gains.getVariance() / gains.getN());
+  }
+
+  private static List<Labeled> allBut(int fold, List<Labeled> rows) {
+    return IntStream.range(0, rows.size())
+        .filter(i -> i % FOLDS != fold)
+        .mapToObj(rows::get)
+        .toList();
+  }
+
+  private static double logLoss(Labeled row, double correction) {
+    double logOdds = margin(row.features()) + correction;
+    return Math.log1p(Math.exp(row.wrong() ? -logOdds : logOdds));
   }
 
   private static double margin(Features features) {

@@ -79,6 +79,11 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
     return outcomes.get(0).votes().length > 0 || !Features.allEqual(outcomes.get(0).values());
   }
 
+  /** Whether a class was logged without any probability. */
+  boolean isBare() {
+    return outcomes.get(0).votes().length > 0 && Features.allEqual(outcomes.get(0).values());
+  }
+
   /** The model's probabilities as it gave them. */
   double[] probabilities() {
     float[] values = outcomes.get(0).values();
@@ -93,7 +98,7 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
     float[] given = outcomes.get(0).values();
     boolean declared = outcomes.get(0).votes().length > 0;
     float[] values =
-        declared && Features.allEqual(given)
+        isBare()
             ? Prediction.ofScore(answer(), BARE_CLASS, given.length).logProbabilities()
             : given;
     double[] logs = new double[values.length];

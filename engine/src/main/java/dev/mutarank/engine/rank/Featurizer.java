@@ -99,7 +99,7 @@ public final class Featurizer {
     if (spared) {
       Arrays.fill(signals, model);
     }
-    double[] opinion = spared ? probabilities : pool.opinion(signals, model);
+    double[] opinion = spared ? probabilities : pool.opinion(signals, model, evidence.isBare());
     int rival = bestOther(opinion, answer);
     DoubleArrayList values =
         DoubleArrayList.of(

@@ -1,193 +1,195 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.Locale;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.linear.ArrayRealVector;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.commons.math3.stat.inference.TTest;
 
 /**
  * Fits a {@link Pool}. The signals' weights come from labels that each signal never saw. The
- * model's weight can be fitted only on labels that it never saw either; until there are some, it
- * follows a rule that gives the model more say the fewer labels the mutants had, or the further it
- * is ahead of them.
+ * mutants then have to earn their {@link Say} against the model, in all and for each class.
  */
 public final class PoolFit {
   private static final double SIGNAL_RIDGE = 5;
   private static final double MUTANTS_PRIOR = 0.7;
   private static final double CONTEXT_PRIOR = 0.2;
-  private static final double JOIN_RIDGE = 20;
+  private static final double HELD_OUT_RIDGE = 50;
   private static final double SHARPNESS_RIDGE = 1e-3;
-
-  /** With this many labels, the model's share of the pool is one half. */
-  private static final double EVEN_AT = 150;
-
-  /** The two overlap, so the mutants give up less than the model gains. */
-  private static final double OVERLAP = 0.75;
-
-  /** What overfitted networks showed on generated graphs. */
-  private static final double ERROR_PER_MEMORY = 4;
-
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
+  private static final int FEWEST_TO_COMPARE = 30;
 
-  /**
-   * Without unlabeled inputs to go by, the model is taken to know more than this many labels teach.
-   */
-  private static final double EVEN_AT_BLIND = 1_000;
+  /** With this many labels of a class, the mutants have half of their say about it. */
+  private static final double HALF_TRUSTED_AT = 2;
 
-  private final List<Row> reference;
+  private static final int FEW_OF_A_CLASS = 5;
+
+  private final Layout layout;
+  private final int labels;
   private final List<Row> answered;
   private final List<Evidence> unlabeled;
-  private final int classes;
+  private final int[] labelsPerClass;
   private final double[] weights;
-  private final double sharpnessByLabels;
-  private final double sharpnessByMutants;
 
   /** A reference input's evidence and its class. */
   public record Row(Evidence evidence, int label) {}
 
+  /** Where the answers come from. */
+  public enum Answers {
+    /** The bundle's own model gives them, from the same inputs that the mutants get. */
+    OWN_MODEL,
+    /** They were logged, by a model that may have read more than the mutants get. */
+    LOGGED
+  }
+
   /** {@code unlabeled} is a sample of the inputs to come; it may be empty. */
   public PoolFit(Layout layout, List<Row> reference, List<Evidence> unlabeled) {
-    this.reference = reference;
+    this.layout = layout;
     this.unlabeled = unlabeled;
+    labels = reference.size();
     answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
-    classes = layout.classes().size();
-    List<Evidence> labeled = reference.stream().map(Row::evidence).toList();
+    labelsPerClass = new int[layout.classes().size()];
+    reference.forEach(row -> labelsPerClass[row.label()]++);
     weights =
         new SoftmaxFit(
-                labeled.stream().map(Evidence::signals).toList(),
+                reference.stream().map(row -> row.evidence().signals()).toList(),
                 targets(reference),
                 prior(layout),
                 SIGNAL_RIDGE)
             .solve();
-    List<Evidence> sample = unlabeled.isEmpty() ? labeled : unlabeled;
-    sharpnessByLabels = sharpness(labeled, targets(reference));
-    sharpnessByMutants =
-        sharpness(
-            sample, sample.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
   }
 
   /**
-   * Whether the model seems to have trained on these labels: it is right on them far more often
-   * than the mutants find likely, or is surer of them than of unlabeled inputs.
+   * Whether the model seems to have trained on these labels: it is surer of them than of unlabeled
+   * inputs, or is right on them far more often than the mutants find likely.
    */
   public boolean looksMemorised(List<Row> rows) {
     if (weights.length == 0 || rows.size() < 2 || unlabeled.size() < 2) {
       return true;
     }
-    List<Evidence> inputs = rows.stream().map(Row::evidence).toList();
-    return sharpness(inputs, targets(rows)) > MEMORISED_SHARPNESS * sharpnessByMutants * allowance()
-        || new TTest().t(topProbabilities(inputs), topProbabilities(unlabeled)) > MEMORISED_Z;
+    return isSurerOf(rows)
+        || isTooOftenRightOn(rows)
+        || Comparison.of(rows, this::mutantLogits).showsMemory();
   }
 
-  /** The pool, given those reference rows that the model never saw. */
+  /** The pool for a bundle's own model, given those reference rows that the model never saw. */
   public Pool pool(List<Row> heldOut) {
+    return pool(heldOut, Answers.OWN_MODEL, Progress.SILENT);
+  }
+
+  /** As above for any model. It tells the user how much say the mutants got. */
+  public Pool pool(List<Row> heldOut, Answers answers, Progress progress) {
     if (weights.length == 0) {
       return Pool.modelAlone(0);
     }
-    double[] join =
-        join(
-            heldOut,
-            unlabeled.size() < 2 || answered.size() < reference.size() / 2 ? blindRule() : rule());
-    Set<Integer> seen = reference.stream().map(Row::label).collect(Collectors.toSet());
-    return new Pool(
-        Arrays.stream(weights).map(weight -> weight * join[0]).toArray(),
-        join[1],
-        IntStream.range(0, classes).filter(c -> !seen.contains(c)).toArray());
+    Progress notes = layout.isPooled() ? progress : Progress.SILENT;
+    if (answered.size() < FEWEST_TO_COMPARE) {
+      Say say = Say.blind(labels);
+      notes.note(blindNote(say));
+      noteThinClasses(notes);
+      return pool(say, 1);
+    }
+    Comparison comparison = Comparison.of(answered, this::mutantLogits);
+    boolean mayKnowMore =
+        answers == Answers.LOGGED || (comparison.showsSoundLead() && !isSurerOf(answered));
+    Say say = refit(Say.judged(labels, comparison, mayKnowMore), heldOut, comparison.sharpness());
+    if (say.isConfidenceAlone()) {
+      notes.note(
+          "The mutants add nothing on these labels, so the queue follows the model's confidence and they only break ties");
+      return pool(Say.confidence(say.model() + say.mutants()), comparison.sharpness());
+    }
+    boolean unproven = heldOut.isEmpty() && mayKnowMore && comparison.provesNothing();
+    notes.note(unproven ? unprovenNote(say) : shareNote(say));
+    noteThinClasses(notes);
+    return pool(say, comparison.sharpness());
   }
 
-  /** The weights of the mutants and of the model, fitted on {@code rows} from {@code prior}. */
-  private double[] join(List<Row> rows, double[] prior) {
-    List<double[][]> both =
-        rows.stream()
-            .map(row -> new double[][] {mutantLogits(row.evidence()), row.evidence().model()})
-            .toList();
-    return new SoftmaxFit(both, targets(rows), prior, JOIN_RIDGE).solve();
+  private Pool pool(Say say, double sharpness) {
+    int[] unseen =
+        IntStream.range(0, labelsPerClass.length).filter(c -> labelsPerClass[c] == 0).toArray();
+    return new Pool(weights, say.model(), unseen, say.mutants(), sharpness, trust());
   }
 
-  private double[] rule() {
-    double share = EVEN_AT / (EVEN_AT + reference.size());
-    double lead = modelsLead();
-    return new double[] {
-      1 - OVERLAP * Math.max(share, lead),
-      Math.max(share * soundSharpness(), lead * Math.min(1, sharpnessByLabels))
-    };
+  private double[] trust() {
+    return Arrays.stream(labelsPerClass).mapToDouble(n -> n / (n + HALF_TRUSTED_AT)).toArray();
   }
 
-  /**
-   * For when memory cannot be measured. A fit on labels that the model may have trained on flatters
-   * it, so that fit is taken only where it gives the model less say than the rule does.
-   */
-  private double[] blindRule() {
-    double share = EVEN_AT_BLIND / (EVEN_AT_BLIND + reference.size());
-    double[] rule = {1 - OVERLAP * share, share * Math.min(1, soundSharpness())};
-    double[] fitted = join(answered, rule);
-    return fitted[1] >= rule[1] ? rule : fitted[1] > 0 ? fitted : new double[] {1, 0};
+  /** Labels that the model never saw are a fair contest, and the more there are, the more count. */
+  private Say refit(Say start, List<Row> heldOut, double sharpness) {
+    Say say = start;
+    // The blend itself depends on the mutants' weight, so a second pass lets the two settle.
+    for (int pass = 0; pass < 2; pass++) {
+      Blend blend = new Blend(say.mutants(), sharpness, trust());
+      List<double[][]> sides =
+          heldOut.stream()
+              .map(Row::evidence)
+              .map(input -> blend.sides(mutantLogits(input), input.model(), input.isBare()))
+              .toList();
+      double[] prior = {start.mutants(), start.model()};
+      double[] fitted = new SoftmaxFit(sides, targets(heldOut), prior, HELD_OUT_RIDGE).solve();
+      // A side that would be bet against gets nothing, and the total weight stays.
+      double total = Math.max(Double.MIN_NORMAL, fitted[0] + fitted[1]);
+      double mutants = Math.max(0, Math.min(total, fitted[0]));
+      say = new Say(mutants, total - mutants);
+    }
+    return say;
   }
 
-  private double soundSharpness() {
-    return Math.max(0, Math.min(sharpnessByLabels, sharpnessByMutants * allowance()));
+  private static String blindNote(Say say) {
+    return shareNote(say)
+        + ". To let them earn more, give 'prepare' the predictions for the labeled inputs too";
   }
 
-  /**
-   * The share of the mutants' mistakes that the model avoids, or zero. It may have learned what
-   * they cannot. Its error on the labels may be flattered by training, so it is charged for two
-   * signs of memory: being surer of labeled inputs than of unlabeled ones, and parting from the
-   * mutants more often on them.
-   */
-  private double modelsLead() {
-    List<Evidence> labeled = answered.stream().map(Row::evidence).toList();
-    DescriptiveStatistics onLabeled = new DescriptiveStatistics(topProbabilities(labeled));
-    DescriptiveStatistics onUnlabeled = new DescriptiveStatistics(topProbabilities(unlabeled));
-    double noise =
-        Math.sqrt(
-            onLabeled.getVariance() / onLabeled.getN()
-                + onUnlabeled.getVariance() / onUnlabeled.getN());
-    double memory =
-        Math.max(0, onLabeled.getMean() - onUnlabeled.getMean())
-            + noise
-            + Math.max(0, disagreement(labeled) - disagreement(unlabeled));
-    double modelsError = errorOf(Evidence::model) + ERROR_PER_MEMORY * memory;
-    double mutantsError = errorOf(this::mutantLogits);
-    return mutantsError > modelsError ? 1 - modelsError / mutantsError : 0;
+  private static String unprovenNote(Say say) {
+    return String.format(
+        Locale.ROOT,
+        "The mutants add nothing on these labels. They keep %.0f%% of the say, in case the model has only memorised them",
+        100 * say.mutantsShare());
   }
 
-  private double errorOf(Function<Evidence, double[]> logits) {
-    return answered.stream()
-        .mapToDouble(row -> top(logits.apply(row.evidence())) == row.label() ? 0 : 1)
-        .average()
-        .orElse(0);
+  private static String shareNote(Say say) {
+    return String.format(
+        Locale.ROOT,
+        "The mutants get %.0f%% of the say, and the model's confidence the rest",
+        100 * say.mutantsShare());
   }
 
-  private double disagreement(List<Evidence> inputs) {
-    return inputs.stream()
-        .mapToDouble(input -> top(mutantLogits(input)) == input.answer() ? 0 : 1)
-        .average()
-        .orElse(0);
+  private void noteThinClasses(Progress progress) {
+    long thin = Arrays.stream(labelsPerClass).filter(n -> n < FEW_OF_A_CLASS).count();
+    if (thin > 0) {
+      progress.note(
+          String.format(
+              Locale.ROOT,
+              "The mutants get less say about classes with under %d labels: %,d of %,d",
+              FEW_OF_A_CLASS,
+              thin,
+              labelsPerClass.length));
+    }
   }
 
-  private static int top(double[] logits) {
-    return new ArrayRealVector(logits, false).getMaxIndex();
+  private boolean isSurerOf(List<Row> rows) {
+    return unlabeled.size() >= 2
+        && new TTest().t(topProbabilities(inputsOf(rows)), topProbabilities(unlabeled))
+            > MEMORISED_Z;
   }
 
-  /**
-   * Mutants with few labels doubt even a good model, so its sharpness may pass their estimate by
-   * this factor.
-   */
-  private double allowance() {
-    return 1 + 10 / Math.sqrt(reference.size());
+  private boolean isTooOftenRightOn(List<Row> rows) {
+    double byMutants =
+        sharpness(
+            unlabeled,
+            unlabeled.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
+    // Mutants with few labels doubt even a good model.
+    double allowance = 1 + 10 / Math.sqrt(labels);
+    return sharpness(inputsOf(rows), targets(rows)) > MEMORISED_SHARPNESS * byMutants * allowance;
   }
 
   /** The factor on the model's log-probabilities that best predicts the targets. */
-  private static double sharpness(List<Evidence> inputs, List<double[]> targets) {
+  static double sharpness(List<Evidence> inputs, List<double[]> targets) {
     return new SoftmaxFit(
             inputs.stream().map(input -> new double[][] {input.model()}).toList(),
             targets,
@@ -197,14 +199,23 @@ public final class PoolFit {
   }
 
   private double[] mutantLogits(Evidence input) {
-    return SoftmaxFit.weightedSum(input.signals(), weights, classes);
+    return SoftmaxFit.weightedSum(input.signals(), weights, labelsPerClass.length);
   }
 
-  private List<double[]> targets(List<Row> rows) {
+  /** Per row, a distribution that puts everything on its label. */
+  static List<double[]> targets(List<Row> rows) {
     return rows.stream()
         .map(
-            row -> IntStream.range(0, classes).mapToDouble(c -> c == row.label() ? 1 : 0).toArray())
+            row -> {
+              double[] target = new double[row.evidence().layout().classes().size()];
+              target[row.label()] = 1;
+              return target;
+            })
         .toList();
+  }
+
+  private static List<Evidence> inputsOf(List<Row> rows) {
+    return rows.stream().map(Row::evidence).toList();
   }
 
   private static double[] topProbabilities(List<Evidence> inputs) {

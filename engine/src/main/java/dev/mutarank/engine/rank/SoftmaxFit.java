@@ -27,6 +27,10 @@ record SoftmaxFit(List<double[][]> signals, List<double[]> targets, double[] pri
     return sum;
   }
 
+  static double[] scaled(double[] logits, double factor) {
+    return weightedSum(new double[][] {logits}, new double[] {factor}, logits.length);
+  }
+
   static double[] softmax(double[] logits) {
     double largest = Double.NEGATIVE_INFINITY;
     for (double logit : logits) {
@@ -61,10 +65,13 @@ record SoftmaxFit(List<double[][]> signals, List<double[]> targets, double[] pri
   }
 
   private double loss(double[] weights) {
-    double loss =
-        ridge
-            / 2
-            * Math.pow(new ArrayRealVector(weights).getDistance(new ArrayRealVector(prior)), 2);
+    double distance = new ArrayRealVector(weights).getDistance(new ArrayRealVector(prior));
+    return logLoss(weights) + ridge / 2 * distance * distance;
+  }
+
+  /** The sum over all rows, without the ridge. */
+  double logLoss(double[] weights) {
+    double loss = 0;
     for (int row = 0; row < signals.size(); row++) {
       double[] target = targets.get(row);
       double[] predicted = softmax(weightedSum(signals.get(row), weights, target.length));

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Cross-fitted tree models of three sorts, and small changes of the numbers that matter most. The
+ * Cross-fitted tree models of three sorts and linear ones, and small changes of the numbers that matter most. The
  * model mutants are trained from the labels, so they serve any model, and logged predictions.
  */
 final class DefaultTableRecipe implements TableRecipe {
@@ -44,6 +44,9 @@ final class DefaultTableRecipe implements TableRecipe {
 
   /** Trees per member, over all classes. They bound what a row costs in service. */
   private static final int DEEP_TREES = 1_000;
+
+  /** With fewer labels of each class, trees are slow to train and learn next to nothing. */
+  private static final int FEWEST_PER_CLASS_FOR_TREES = 4;
 
   private static final int MOST_ROUNDS = 100;
   private static final int FOREST_TREES = 350;
@@ -75,7 +78,9 @@ final class DefaultTableRecipe implements TableRecipe {
     LinearInputs inputs = new LinearInputs(subject.columns(), subject.classes().size());
     return new Mutants(
         Methods.DEFAULT,
-        stacks(subject, examples, seed, progress),
+        examples.size() < FEWEST_PER_CLASS_FOR_TREES * labeledClasses
+            ? List.of()
+            : stacks(subject, examples, seed, progress),
         nudged,
         new LinearTraining(inputs, examples, seed).members(FOLDS));
   }

@@ -1,0 +1,63 @@
+package dev.mutarank.engine.rank;
+
+/**
+ * The weights of the mutants and of the model in a pool. Without labels that the model never saw,
+ * they come from odds in the model's favour, which evidence for the mutants then lowers.
+ */
+record Say(double mutants, double model) {
+  /** With this many labels, the mutants are expected to know as much as the model. */
+  private static final double EVEN_AT = 1_300;
+
+  private static final double HIGHEST_ODDS = 50;
+
+  /** More labels do not help mutants that lack a signal, so the odds then start no lower. */
+  private static final double ODDS_OF_KNOWING_MORE = 12;
+
+  // Each of these is how much one unit of its evidence lowers the log-odds.
+  private static final double PER_PROVEN_SHARE = 4;
+  private static final double PER_MEMORY = 1.3;
+  private static final double PER_CERTAINTY = 3;
+
+  private static final double MOST_MEMORY = 1.5;
+
+  // At these odds, mutants that add nothing cost little, and those that add much still show.
+  private static final double BLIND_ODDS = 5;
+  private static final double BLIND_LABELS = 4_000;
+
+  /** A smaller weight than this counts as none. */
+  private static final double LEAST_WORTH_HAVING = 0.025;
+
+  private static final double TIE_BREAK = 0.001;
+
+  /** For when no label has a prediction, so that nothing shows how good the model is. */
+  static Say blind(int labels) {
+    return atOdds(BLIND_ODDS + BLIND_LABELS / Math.max(1, labels));
+  }
+
+  /** {@code mayKnowMore} says that the model may see a signal that the mutants cannot. */
+  static Say judged(int labels, Comparison comparison, boolean mayKnowMore) {
+    double byLabels = Math.min(HIGHEST_ODDS, Math.pow(EVEN_AT / labels, 2));
+    double evidence =
+        PER_PROVEN_SHARE * comparison.provenShare()
+            + PER_MEMORY * Math.min(MOST_MEMORY, comparison.memory())
+            + PER_CERTAINTY * comparison.certain();
+    return atOdds(Math.max(byLabels, mayKnowMore ? ODDS_OF_KNOWING_MORE : 0) / Math.exp(evidence));
+  }
+
+  private static Say atOdds(double odds) {
+    return new Say(1 / (1 + odds), odds / (1 + odds));
+  }
+
+  boolean isConfidenceAlone() {
+    return mutants < LEAST_WORTH_HAVING;
+  }
+
+  /** The model's confidence, with just enough of the mutants to order inputs that it ties. */
+  static Say confidence(double model) {
+    return new Say(TIE_BREAK, model);
+  }
+
+  double mutantsShare() {
+    return mutants / (mutants + model);
+  }
+}

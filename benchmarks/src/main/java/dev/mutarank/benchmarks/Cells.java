@@ -2,6 +2,7 @@ package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.evaluate.Bootstrap;
 import dev.mutarank.engine.evaluate.Estimate;
+import dev.mutarank.engine.evaluate.Ordering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -45,6 +46,24 @@ final class Cells {
   static String calibration(List<Subject> subjects) {
     return "%.3f"
         .formatted(overSeeds(subjects, result -> result.ranked().calibrationError()).getMean());
+  }
+
+  /** The share of mistakes in the head of the queue, and that in the head of confidence's. */
+  static String head(List<Subject> subjects, int percent) {
+    ToDoubleFunction<Ordering> precision = order -> order.precision(order.budget(percent));
+    return "%.2f, %.2f"
+        .formatted(
+            overSeeds(subjects, result -> precision.applyAsDouble(result.ranked())).getMean(),
+            overSeeds(subjects, result -> precision.applyAsDouble(result.confidence())).getMean());
+  }
+
+  static String worstGain(List<Subject> subjects) {
+    return "%+.4f"
+        .formatted(
+            subjects.stream()
+                .mapToDouble(subject -> overSeeds(List.of(subject), Trial.Result::gain).getMean())
+                .min()
+                .orElseThrow());
   }
 
   /** A data set's models and seeds share their test nodes, so they share each resample too. */

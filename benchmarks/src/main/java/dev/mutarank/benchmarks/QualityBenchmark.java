@@ -12,7 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -26,7 +30,7 @@ final class QualityBenchmark extends Benchmark {
   static final List<String> DATASETS = List.of("cora", "citeseer");
   private static final List<String> ARCHITECTURES = List.of("gat", "gcn", "graphsage", "tagcn");
   private static final List<Integer> SEEDS = List.of(0, 1, 2);
-  private static final List<Integer> FEW_LABELS = List.of(100, 300, 1000);
+  private static final List<String> TRAININGS = List.of("published", "converged");
   private static final String PAPER = "paper";
   private static final String PAPER_UNDER_ATTACK = "graphsage";
 
@@ -73,8 +77,8 @@ final class QualityBenchmark extends Benchmark {
   }
 
   private static String published(TrialRunner runner) {
-    List<Subject> ours = subjects(runner, "published", Methods.DEFAULT, Trial.ALL_LABELS);
-    List<Subject> paper = subjects(runner, "published", PAPER, Trial.ALL_LABELS);
+    List<Subject> ours = subjects(runner, "published", Methods.DEFAULT);
+    List<Subject> paper = subjects(runner, "published", PAPER);
     MarkdownTable table =
         new MarkdownTable(
             "Model",
@@ -104,7 +108,7 @@ final class QualityBenchmark extends Benchmark {
   }
 
   private static String converged(TrialRunner runner) {
-    List<Subject> ours = subjects(runner, "converged", Methods.DEFAULT, Trial.ALL_LABELS);
+    List<Subject> ours = subjects(runner, "converged", Methods.DEFAULT);
     MarkdownTable table =
         new MarkdownTable(
             "Model",
@@ -126,28 +130,46 @@ final class QualityBenchmark extends Benchmark {
         new MarkdownTable(
             "Labels and models",
             "Default recipe",
-            "Best confidence",
+            "Least confidence",
             "Gain, with its 95% interval",
             "Worst model's gain",
+            "First 1%",
+            "First 10%",
             "Default's ECE");
-    for (int labels : FEW_LABELS) {
-      for (String training : List.of("published", "converged")) {
-        List<Subject> own = subjects(runner, training, Methods.DEFAULT, labels);
-        double worst =
-            own.stream()
-                .mapToDouble(subject -> overSeeds(List.of(subject), Trial.Result::gain).getMean())
-                .min()
-                .orElseThrow();
-        table.row(
-            "%,d, %s".formatted(labels, training),
-            apfd(own),
-            confidence(own),
-            gain(own),
-            "%+.4f".formatted(worst),
-            calibration(own));
-      }
+    for (int labels : FewLabels.SIZES) {
+      Map<String, List<Subject>> byTraining = drawn(runner, labels);
+      byTraining.forEach(
+          (training, own) ->
+              table.row(
+                  "%,d, %s".formatted(labels, training),
+                  apfd(own),
+                  confidence(own),
+                  gain(own),
+                  Cells.worstGain(own),
+                  Cells.head(own, 1),
+                  Cells.head(own, 10),
+                  calibration(own)));
     }
     return table.toString();
+  }
+
+  /** All models of a data set run on one draw before the next, so that they share its mutants. */
+  private static Map<String, List<Subject>> drawn(TrialRunner runner, int labels) {
+    List<Integer> draws = IntStream.range(0, FewLabels.DRAWS).boxed().toList();
+    Map<String, List<Subject>> byTraining = new LinkedHashMap<>();
+    for (String dataset : DATASETS) {
+      Function<String, Trial> template =
+          training -> new Trial(dataset, training, Methods.DEFAULT, Trial.CLEAN, labels, 0);
+      for (int draw : draws) {
+        TRAININGS.forEach(training -> subjects(runner, template.apply(training), List.of(draw)));
+      }
+      for (String training : TRAININGS) {
+        byTraining
+            .computeIfAbsent(training, key -> new ArrayList<>())
+            .addAll(subjects(runner, template.apply(training), draws));
+      }
+    }
+    return byTraining;
   }
 
   private String attacks(TrialRunner runner) throws IOException {
@@ -167,7 +189,8 @@ final class QualityBenchmark extends Benchmark {
         List<Subject> own =
             subjects(
                 runner,
-                new Trial(dataset, "published", Methods.DEFAULT, attack, Trial.ALL_LABELS, 0));
+                new Trial(dataset, "published", Methods.DEFAULT, attack, Trial.ALL_LABELS, 0),
+ SEEDS);
         Trial trial =
             new Trial(
                 dataset, "published-" + PAPER_UNDER_ATTACK, PAPER, attack, Trial.ALL_LABELS, 0);
@@ -207,10 +230,10 @@ final class QualityBenchmark extends Benchmark {
   }
 
   private static List<Subject> subjects(
-      TrialRunner runner, String training, String recipe, int labels) {
+      TrialRunner runner, String training, String recipe) {
     return DATASETS.stream()
-        .map(dataset -> new Trial(dataset, training, recipe, Trial.CLEAN, labels, 0))
-        .flatMap(template -> subjects(runner, template).stream())
+        .map(dataset -> new Trial(dataset, training, recipe, Trial.CLEAN, Trial.ALL_LABELS, 0))
+        .flatMap(template -> subjects(runner, template, SEEDS).stream())
         .toList();
   }
 
@@ -218,12 +241,12 @@ final class QualityBenchmark extends Benchmark {
    * Repeats a trial for each architecture and seed. A seed's models run one after another, so that
    * they share mutants.
    */
-  private static List<Subject> subjects(TrialRunner runner, Trial template) {
+  private static List<Subject> subjects(TrialRunner runner, Trial template, List<Integer> seeds) {
     List<Subject> subjects =
         ARCHITECTURES.stream()
             .map(architecture -> new Subject(template.dataset(), architecture, new ArrayList<>()))
             .toList();
-    for (int seed : SEEDS) {
+    for (int seed : seeds) {
       for (Subject subject : subjects) {
         subject.bySeed().add(runner.result(template.with(subject.variant(), seed)));
       }

@@ -44,17 +44,7 @@ record TableTrial(Path home, Path data, String model) {
     Path file = Files.createTempFile("table", ".bundle");
     try (Compute compute = new Compute("cpu")) {
       TableSubject subject =
-          TableSubject.read(
-              Optional.of(ModelFiles.read(modelFile().toString(), "", Progress.SILENT)),
-              new TableSubject.Sources(
-                  data.resolve("train.csv.gz"),
-                  Optional.of(labels),
-                  Optional.empty(),
-                  TableFiles.AS_THEY_ARE),
-              classes(),
-              known -> List.of(),
-              compute,
-              Progress.SILENT);
+          read(home, Optional.of(modelFile()), data.resolve("train.csv.gz"), labels, compute);
       Preparation.write(
           TableKind.train(subject, TableRecipe.named(recipe), seed, compute, Progress.SILENT),
           ReferenceMode.AUTO,
@@ -66,10 +56,20 @@ record TableTrial(Path home, Path data, String model) {
     }
   }
 
-  /** A part of the labels may lack a rare class. */
-  private List<String> classes() {
-    return ClassNames.sorted(
-        Set.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().values()));
+  /** The classes are those of all training labels in {@code home}, since a part may lack one. */
+  static TableSubject read(
+      Path home, Optional<Path> model, Path rows, Path labels, Compute compute) {
+    List<String> classes =
+        ClassNames.sorted(
+            Set.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().values()));
+    return TableSubject.read(
+        model.map(file -> ModelFiles.read(file.toString(), "", Progress.SILENT)),
+        new TableSubject.Sources(
+            rows, Optional.of(labels), Optional.empty(), TableFiles.AS_THEY_ARE),
+        classes,
+        known -> classes,
+        compute,
+        Progress.SILENT);
   }
 
   private Trial.Result evaluate(Path file) {

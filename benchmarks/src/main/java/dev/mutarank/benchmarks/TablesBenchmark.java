@@ -10,7 +10,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import dev.mutarank.engine.evaluate.Ordering;
+import dev.mutarank.engine.tensor.Compute;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -23,7 +27,9 @@ import picocli.CommandLine.Option;
     description =
         "Measures both recipes on the real tables: as they are, altered as in the MLPrior paper, and with few labels.")
 final class TablesBenchmark extends Benchmark {
-  private static final int FEW_LABELS = 300;
+  private static final String[] FEW_LABELS_HEADER = {
+    "Model", "Default recipe", "Blind", "Least confidence", "First 1%", "First 10%", "Default's ECE"
+  };
   private static final List<String> ALTERED_MODELS =
       List.of("logistic", "tree", "bayes", "xgboost-5");
 
@@ -68,7 +74,7 @@ final class TablesBenchmark extends Benchmark {
       places.publish("tables", natural());
     }
     if (parts.contains("few")) {
-      places.publish("tables-few", few(work));
+      few(work);
     }
     if (parts.contains("altered")) {
       places.publish("tables-altered", altered(work));
@@ -102,25 +108,41 @@ final class TablesBenchmark extends Benchmark {
     return table.toString();
   }
 
-  /** The other training rows stay in the table without their labels, as a team's would. */
-  private String few(Path work) throws IOException {
-    Means table = new Means("Model", "Default recipe", "Best confidence");
-    for (Known known : MODELS) {
-      Path home = places.table(known.table());
-      List<Map.Entry<String, String>> all =
-          List.copyOf(LabelFile.read(home.resolve("train-labels.csv")).byId().entrySet());
-      CsvOutput.write(
-          work.resolve("few.csv"),
-          List.of("id", "label"),
-          Seeds.sample(all, FEW_LABELS, Seeds.stream(seed, "few")).stream()
-              .map(label -> List.of(label.getKey(), label.getValue())));
-      Trial.Result ours =
-          new TableTrial(home, home, known.model())
-              .run(Methods.DEFAULT, work.resolve("few.csv"), seed);
-      table.row(
-          known.table() + " " + known.model(), ours.ranked().apfd(), ours.confidence().apfd());
+  private void few(Path work) throws IOException {
+    Map<Integer, Means> tables = new LinkedHashMap<>();
+    for (String name : MODELS.stream().map(Known::table).distinct().toList()) {
+      List<String> models =
+          MODELS.stream().filter(known -> known.table().equals(name)).map(Known::model).toList();
+      try (Compute compute = new Compute("cpu")) {
+        FewLabels trials = new FewLabels(places.table(name), models, work, seed, compute);
+        for (int size : FewLabels.SIZES) {
+          Means table = tables.computeIfAbsent(size, key -> new Means(FEW_LABELS_HEADER));
+          trials.run(size).forEach((model, own) -> table.row(name + " " + model, figures(own)));
+        }
+      }
     }
-    return table.toString();
+    for (Map.Entry<Integer, Means> table : tables.entrySet()) {
+      places.publish("tables-" + table.getKey(), table.getValue().toString());
+    }
+  }
+
+  private static double[] figures(FewLabels.Results results) {
+    List<Ordering> ranked = results.informed().stream().map(Trial.Result::ranked).toList();
+    List<Ordering> confidence = results.informed().stream().map(Trial.Result::confidence).toList();
+    ToDoubleFunction<Ordering> first1 = order -> order.precision(order.budget(1));
+    ToDoubleFunction<Ordering> first10 = order -> order.precision(order.budget(10));
+    return new double[] {
+      mean(ranked, Ordering::apfd),
+      mean(results.blind(), result -> result.ranked().apfd()),
+      mean(confidence, Ordering::apfd),
+      mean(ranked, first1) - mean(confidence, first1),
+      mean(ranked, first10) - mean(confidence, first10),
+      mean(ranked, Ordering::calibrationError)
+    };
+  }
+
+  private static <T> double mean(List<T> items, ToDoubleFunction<T> figure) {
+    return items.stream().mapToDouble(figure).average().orElseThrow();
   }
 
   private String altered(Path work) throws IOException {

@@ -20,12 +20,20 @@ record Trial(String dataset, String model, String recipe, String attack, int lab
   static final String CLEAN = "clean";
   static final int ALL_LABELS = Integer.MAX_VALUE;
 
-  /** The recipe's order, and that of the confidence score that did best on the same inputs. */
+  /** The recipe's order, and that of a confidence score on the same inputs. */
   record Result(Ordering ranked, Ordering confidence) {
+    /** Against the confidence score that did best. */
     static Result of(Bundle bundle, List<Features> features, Map<String, String> truth) {
       Evaluator evaluator = new Evaluator(bundle, features, truth);
       return new Result(
           evaluator.order(bundle.ranker().method()), evaluator.order(evaluator.bestConfidence()));
+    }
+
+    static Result againstLeastConfidence(
+        Bundle bundle, List<Features> features, Map<String, String> truth) {
+      Evaluator evaluator = new Evaluator(bundle, features, truth);
+      return new Result(
+          evaluator.order(bundle.ranker().method()), evaluator.order(Methods.CONFIDENCE));
     }
 
     double gain() {

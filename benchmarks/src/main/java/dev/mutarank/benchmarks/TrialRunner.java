@@ -93,6 +93,7 @@ final class TrialRunner {
       previous = trial.recipe().equals(Methods.DEFAULT) ? new Previous(trial, trained) : null;
       Preparation.write(trained, ReferenceMode.AUTO, file, Progress.SILENT);
       return score(
+          trial,
           file,
           trained.kind(),
           LabelFile.read(places.graph(trial.dataset()).resolve("test-labels.csv")).byId());
@@ -102,11 +103,13 @@ final class TrialRunner {
   }
 
   /** The only step that sees test labels. */
-  private static Trial.Result score(Path file, Kind<?> kind, Map<String, String> truth) {
+  private static Trial.Result score(Trial trial, Path file, Kind<?> kind, Map<String, String> truth) {
     try (Bundle bundle = Bundle.open(file)) {
       List<Features> features =
           bundle.features(kind, truth.keySet().stream().map(Input::of).toList(), Progress.SILENT);
-      return Trial.Result.of(bundle, features, truth);
+      return trial.labels() == Trial.ALL_LABELS
+          ? Trial.Result.of(bundle, features, truth)
+          : Trial.Result.againstLeastConfidence(bundle, features, truth);
     }
   }
 

@@ -10,11 +10,12 @@ import java.util.function.Predicate;
  * the model may have trained on them. So the comparison can prove that the mutants add something,
  * while a win for the model may be mere memory.
  *
- * @param sharpness the factor, at most 1, that makes the model's log-probabilities fit the labels
+ * @param sharpness the factor on the model's log-probabilities that makes them as sure as it is right
  * @param mutantWeight the mutants' weight in the sum of both that fits the labels best
- * @param modelWeight the tempered model's weight in that sum
+ * @param modelWeight the rescaled model's weight in that sum
  * @param modelsLead the part of the mutants' log loss that the model avoids
- * @param certain the share of the inputs of which the model has next to no doubt
+ * @param certain the share of the inputs of which the model has no doubt at all, and which its
+ *     confidence therefore cannot order
  * @param coarse whether the model often rules a class out, as trees and nearest neighbours do
  */
 record Comparison(
@@ -24,9 +25,7 @@ record Comparison(
     double modelsLead,
     double certain,
     boolean coarse) {
-  private static final double RIDGE = 5;
-  private static final double LOWEST_SHARPNESS = 0.01;
-  private static final double NO_DOUBT = 1e-5;
+  private static final double RIDGE = 8;
   private static final double RULED_OUT = 1e-25;
   private static final double OFTEN = 0.05;
   private static final double CLEAR_LEAD = 0.05;
@@ -35,11 +34,12 @@ record Comparison(
   /** Below this, the mutants' weight is too far under zero for chance. */
   private static final double OVERFITTED = -0.35;
 
+  /** Above this weight, the model is right on these labels far more often than it expects. */
+  private static final double TOO_GOOD = 2;
+
   /** There is at least one row, and the model has answered each. */
-  static Comparison of(List<PoolFit.Row> rows, Function<Evidence, double[]> mutantLogits) {
+  static Comparison of(List<PoolFit.Row> rows, double sharpness, Function<Evidence, double[]> mutantLogits) {
     List<Evidence> inputs = rows.stream().map(PoolFit.Row::evidence).toList();
-    List<double[]> targets = PoolFit.targets(rows);
-    double sharpness = Math.max(LOWEST_SHARPNESS, Math.min(1, PoolFit.sharpness(inputs, targets)));
     List<double[][]> both =
         inputs.stream()
             .map(
@@ -48,15 +48,15 @@ record Comparison(
                       mutantLogits.apply(input), SoftmaxFit.scaled(input.model(), sharpness)
                     })
             .toList();
-    SoftmaxFit fit = new SoftmaxFit(both, targets, new double[] {0, 1}, RIDGE);
+    SoftmaxFit fit = new SoftmaxFit(both, PoolFit.targets(rows), new double[] {0, 1}, RIDGE);
     double[] weights = fit.solve();
     return new Comparison(
         sharpness,
         weights[0],
         weights[1],
         1 - fit.logLoss(new double[] {0, 1}) / fit.logLoss(new double[] {1, 0}),
-        shareOf(inputs, p -> Arrays.stream(p).anyMatch(one -> one > 1 - NO_DOUBT)),
-        shareOf(inputs, p -> Arrays.stream(p).anyMatch(one -> one < RULED_OUT)) > OFTEN);
+        shareOf(inputs, p -> ruledOut(p) == p.length - 1),
+        shareOf(inputs, p -> ruledOut(p) > 0) > OFTEN);
   }
 
   /** The mutants' part of the two weights, from 0 to 1. */
@@ -82,7 +82,11 @@ record Comparison(
 
   /** Whether the model is ahead in a way that memory does not explain. */
   boolean showsSoundLead() {
-    return modelsLead > CLEAR_LEAD && !showsMemory() && !coarse;
+    return modelsLead > CLEAR_LEAD && !showsMemory() && modelWeight < TOO_GOOD && !coarse;
+  }
+
+  private static long ruledOut(double[] probabilities) {
+    return Arrays.stream(probabilities).filter(probability -> probability < RULED_OUT).count();
   }
 
   private static double shareOf(List<Evidence> inputs, Predicate<double[]> probabilities) {

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.annotation.Nulls;
  * @param unseenClasses classes without a reference label; the mutants know nothing of them, so they
  *     keep the model's probability
  * @param mutantWeight the weight of the opinion that the signals make together
- * @param sharpness the factor that tempers an overconfident model's log-probabilities
+ * @param sharpness the factor on the model's log-probabilities, under 1 if it is overconfident
  * @param trust per class, the part of {@code mutantWeight} that its labels have earned. Where it is
  *     empty, the signals and the model are simply added by their weights.
  */

@@ -20,6 +20,7 @@ public final class PoolFit {
   private static final double CONTEXT_PRIOR = 0.2;
   private static final double HELD_OUT_RIDGE = 50;
   private static final double SHARPNESS_RIDGE = 1e-3;
+  private static final double LOWEST_SHARPNESS = 0.01;
   private static final double MEMORISED_SHARPNESS = 1.5;
   private static final double MEMORISED_Z = 2.5;
   private static final int FEWEST_TO_COMPARE = 30;
@@ -74,7 +75,7 @@ public final class PoolFit {
     }
     return isSurerOf(rows)
         || isTooOftenRightOn(rows)
-        || Comparison.of(rows, this::mutantLogits).showsMemory();
+        || compareOn(rows).showsMemory();
   }
 
   /** The pool for a bundle's own model, given those reference rows that the model never saw. */
@@ -94,7 +95,7 @@ public final class PoolFit {
       noteThinClasses(notes);
       return pool(say, 1);
     }
-    Comparison comparison = Comparison.of(answered, this::mutantLogits);
+    Comparison comparison = compareOn(answered);
     boolean mayKnowMore =
         answers == Answers.LOGGED || (comparison.showsSoundLead() && !isSurerOf(answered));
     Say say = refit(Say.judged(labels, comparison, mayKnowMore), heldOut, comparison.sharpness());
@@ -179,17 +180,30 @@ public final class PoolFit {
   }
 
   private boolean isTooOftenRightOn(List<Row> rows) {
-    double byMutants =
-        sharpness(
-            unlabeled,
-            unlabeled.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList());
-    // Mutants with few labels doubt even a good model.
-    double allowance = 1 + 10 / Math.sqrt(labels);
-    return sharpness(inputsOf(rows), targets(rows)) > MEMORISED_SHARPNESS * byMutants * allowance;
+    return sharpness(inputsOf(rows), targets(rows))
+        > MEMORISED_SHARPNESS * plausibleSharpness(unlabeled);
+  }
+
+  /**
+   * The labels may always soften the model. They may sharpen it only as far as the mutants find
+   * plausible, since a model that has memorised them seems too modest too.
+   */
+  private Comparison compareOn(List<Row> rows) {
+    List<Evidence> inputs = inputsOf(rows);
+    double highest = Math.max(1, plausibleSharpness(inputs));
+    double fitted = Math.max(LOWEST_SHARPNESS, sharpness(inputs, targets(rows)));
+    return Comparison.of(rows, Math.min(highest, fitted), this::mutantLogits);
+  }
+
+  /** The sharpness that fits the mutants' opinion, plus a margin as few labels make them doubt. */
+  private double plausibleSharpness(List<Evidence> inputs) {
+    List<double[]> opinions =
+        inputs.stream().map(input -> SoftmaxFit.softmax(mutantLogits(input))).toList();
+    return sharpness(inputs, opinions) * (1 + 10 / Math.sqrt(labels));
   }
 
   /** The factor on the model's log-probabilities that best predicts the targets. */
-  static double sharpness(List<Evidence> inputs, List<double[]> targets) {
+  private static double sharpness(List<Evidence> inputs, List<double[]> targets) {
     return new SoftmaxFit(
             inputs.stream().map(input -> new double[][] {input.model()}).toList(),
             targets,

@@ -11,7 +11,7 @@ record Say(double mutants, double model) {
   private static final double HIGHEST_ODDS = 50;
 
   /** More labels do not help mutants that lack a signal, so the odds then start no lower. */
-  private static final double ODDS_OF_KNOWING_MORE = 12;
+  private static final double ODDS_OF_KNOWING_MORE = 16;
 
   // Each of these is how much one unit of its evidence lowers the log-odds.
   private static final double PER_PROVEN_SHARE = 4;
@@ -21,7 +21,7 @@ record Say(double mutants, double model) {
   private static final double MOST_MEMORY = 1.5;
 
   // At these odds, mutants that add nothing cost little, and those that add much still show.
-  private static final double BLIND_ODDS = 5;
+  private static final double BLIND_ODDS = 7;
   private static final double BLIND_LABELS = 4_000;
 
   /** A smaller weight than this counts as none. */

@@ -21,6 +21,7 @@ import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.rank.Ranker;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -100,11 +101,17 @@ class BundleTest {
                     ReferenceMode.TRAINING,
                     0,
                     Progress.SILENT))) {
-      assertThat(SampleGraph.rank(heldOut, Methods.DEFAULT))
-          .isNotEqualTo(SampleGraph.rank(heldOut, Methods.POOLED));
+      assertThat(notesOnFitting(heldOut)).noneMatch(note -> note.contains("XGBoost joins in once"));
+      assertThat(notesOnFitting(training)).anyMatch(note -> note.contains("XGBoost joins in once"));
       assertThat(SampleGraph.rank(training, Methods.DEFAULT))
           .isEqualTo(SampleGraph.rank(training, Methods.POOLED));
     }
+  }
+
+  private static List<String> notesOnFitting(Bundle bundle) {
+    Notes notes = new Notes();
+    Ranker.fit(Methods.DEFAULT, bundle.featurizer(), bundle.reference(), bundle.seed(), notes);
+    return notes.notes;
   }
 
   @Test

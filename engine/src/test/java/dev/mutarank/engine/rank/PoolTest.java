@@ -48,7 +48,7 @@ class PoolTest {
     double[] model = {Math.log(0.1), Math.log(0.2), Math.log(0.7)};
     double[] opinion =
         new Pool(new double[] {1}, 0, new int[] {2})
-            .opinion(new double[][] {{Math.log(2), 0, -12}}, model);
+            .opinion(new double[][] {{Math.log(2), 0, -12}}, model, false);
     assertThat(opinion).containsExactly(new double[] {0.2, 0.1, 0.7}, within(1e-9));
   }
 
@@ -67,8 +67,8 @@ class PoolTest {
                     i ->
                         row(i, guess(i % 3, modelSkill, random), guess(i % 3, mutantSkill, random)))
                 .toList());
-    assertThat(modelWins ? pool.modelWeight() : pool.weights()[0]).isGreaterThan(0.7);
-    assertThat(modelWins ? pool.weights()[0] : pool.modelWeight()).isLessThan(0.4);
+    assertThat(modelWins ? pool.modelWeight() : pool.mutantWeight()).isGreaterThan(0.7);
+    assertThat(modelWins ? pool.mutantWeight() : pool.modelWeight()).isLessThan(0.4);
   }
 
   @Test

@@ -132,7 +132,7 @@ class TableKindTest {
             line ->
                 line.reason()
                     .matches(
-                        "\\d+ of 15 model mutants say (yes|no); a small change in balance flips it; the model is 5\\d% sure"));
+                        "\\d+ of 20 model mutants say (yes|no); a small change in balance flips it; the model is 5\\d% sure"));
   }
 
   @Test

@@ -148,7 +148,8 @@ final class FewLabels {
     Featurizer featurizer = bundle.featurizer();
     List<Features> features = new ArrayList<>();
     outcomes.forEach(
-        (id, own) -> features.add(featurizer.of(id, answered(own, requireNonNull(answers.get(id))))));
+        (id, own) ->
+            features.add(featurizer.of(id, answered(own, requireNonNull(answers.get(id))))));
     return Trial.Result.againstLeastConfidence(bundle, features, truth);
   }
 

@@ -5,7 +5,6 @@ import static dev.mutarank.benchmarks.Cells.calibration;
 import static dev.mutarank.benchmarks.Cells.ceiling;
 import static dev.mutarank.benchmarks.Cells.confidence;
 import static dev.mutarank.benchmarks.Cells.gain;
-import static dev.mutarank.benchmarks.Cells.overSeeds;
 
 import dev.mutarank.engine.rank.Methods;
 import java.io.IOException;
@@ -15,9 +14,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -190,7 +189,7 @@ final class QualityBenchmark extends Benchmark {
             subjects(
                 runner,
                 new Trial(dataset, "published", Methods.DEFAULT, attack, Trial.ALL_LABELS, 0),
- SEEDS);
+                SEEDS);
         Trial trial =
             new Trial(
                 dataset, "published-" + PAPER_UNDER_ATTACK, PAPER, attack, Trial.ALL_LABELS, 0);
@@ -229,8 +228,7 @@ final class QualityBenchmark extends Benchmark {
     }
   }
 
-  private static List<Subject> subjects(
-      TrialRunner runner, String training, String recipe) {
+  private static List<Subject> subjects(TrialRunner runner, String training, String recipe) {
     return DATASETS.stream()
         .map(dataset -> new Trial(dataset, training, recipe, Trial.CLEAN, Trial.ALL_LABELS, 0))
         .flatMap(template -> subjects(runner, template, SEEDS).stream())

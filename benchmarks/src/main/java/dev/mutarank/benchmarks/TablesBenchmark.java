@@ -1,22 +1,21 @@
 package dev.mutarank.benchmarks;
 
 import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.files.CsvOutput;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.papers.TableChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.mutarank.engine.evaluate.Ordering;
-import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;

@@ -103,7 +103,8 @@ final class TrialRunner {
   }
 
   /** The only step that sees test labels. */
-  private static Trial.Result score(Trial trial, Path file, Kind<?> kind, Map<String, String> truth) {
+  private static Trial.Result score(
+      Trial trial, Path file, Kind<?> kind, Map<String, String> truth) {
     try (Bundle bundle = Bundle.open(file)) {
       List<Features> features =
           bundle.features(kind, truth.keySet().stream().map(Input::of).toList(), Progress.SILENT);

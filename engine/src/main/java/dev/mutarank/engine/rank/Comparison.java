@@ -10,7 +10,8 @@ import java.util.function.Predicate;
  * the model may have trained on them. So the comparison can prove that the mutants add something,
  * while a win for the model may be mere memory.
  *
- * @param sharpness the factor on the model's log-probabilities that makes them as sure as it is right
+ * @param sharpness the factor on the model's log-probabilities that makes them as sure as it is
+ *     right
  * @param mutantWeight the mutants' weight in the sum of both that fits the labels best
  * @param modelWeight the rescaled model's weight in that sum
  * @param modelsLead the part of the mutants' log loss that the model avoids
@@ -38,7 +39,8 @@ record Comparison(
   private static final double TOO_GOOD = 2;
 
   /** There is at least one row, and the model has answered each. */
-  static Comparison of(List<PoolFit.Row> rows, double sharpness, Function<Evidence, double[]> mutantLogits) {
+  static Comparison of(
+      List<PoolFit.Row> rows, double sharpness, Function<Evidence, double[]> mutantLogits) {
     List<Evidence> inputs = rows.stream().map(PoolFit.Row::evidence).toList();
     List<double[][]> both =
         inputs.stream()

@@ -73,9 +73,7 @@ public final class PoolFit {
     if (weights.length == 0 || rows.size() < 2 || unlabeled.size() < 2) {
       return true;
     }
-    return isSurerOf(rows)
-        || isTooOftenRightOn(rows)
-        || compareOn(rows).showsMemory();
+    return isSurerOf(rows) || isTooOftenRightOn(rows) || compareOn(rows).showsMemory();
   }
 
   /** The pool for a bundle's own model, given those reference rows that the model never saw. */

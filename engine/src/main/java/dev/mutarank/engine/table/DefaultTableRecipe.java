@@ -19,8 +19,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Cross-fitted tree models of three sorts and linear ones, and small changes of the numbers that matter most. The
- * model mutants are trained from the labels, so they serve any model, and logged predictions.
+ * Cross-fitted tree models of three sorts and linear ones, and small changes of the numbers that
+ * matter most. The model mutants are trained from the labels, so they serve any model, and logged
+ * predictions.
  */
 final class DefaultTableRecipe implements TableRecipe {
   static final int FOLDS = 5;

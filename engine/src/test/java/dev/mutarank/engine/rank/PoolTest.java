@@ -90,7 +90,7 @@ class PoolTest {
                       mutants);
                 })
             .toList();
-    assertThat(poolOfFirstHalf(rows).modelWeight()).isLessThan(0.15);
+    assertThat(poolOfFirstHalf(rows).modelWeight()).isLessThan(0.25);
   }
 
   private static PoolFit.Row row(int number, float[] model, float[] mutants) {

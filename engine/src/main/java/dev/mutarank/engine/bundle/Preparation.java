@@ -69,7 +69,11 @@ public final class Preparation {
     PoolFit fit = new PoolFit(kind.layout(), List.copyOf(rows.values()), unlabeled);
     rows.values().removeIf(row -> !row.evidence().isAnswered());
     boolean allHeldOut = isHeldOut(mode, fit, select(rows, label -> !label.heldOut()), progress);
-    Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()));
+    PoolFit.Answers answers =
+        trained.kind().hasModel() && logged.isEmpty()
+            ? PoolFit.Answers.OWN_MODEL
+            : PoolFit.Answers.LOGGED;
+    Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()), answers, progress);
     Featurizer featurizer = new Featurizer(kind.layout(), pool);
 
     List<Labeled> reference = new ArrayList<>();

@@ -19,8 +19,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Cross-fitted tree models of three sorts, and small changes of the numbers that matter most. The
- * model mutants are trained from the labels, so they serve any model, and logged predictions.
+ * Cross-fitted tree models of three sorts and linear ones, and small changes of the numbers that
+ * matter most. The model mutants are trained from the labels, so they serve any model, and logged
+ * predictions.
  */
 final class DefaultTableRecipe implements TableRecipe {
   static final int FOLDS = 5;
@@ -44,6 +45,9 @@ final class DefaultTableRecipe implements TableRecipe {
 
   /** Trees per member, over all classes. They bound what a row costs in service. */
   private static final int DEEP_TREES = 1_000;
+
+  /** With fewer labels of each class, trees are slow to train and learn next to nothing. */
+  private static final int FEWEST_PER_CLASS_FOR_TREES = 4;
 
   private static final int MOST_ROUNDS = 100;
   private static final int FOREST_TREES = 350;
@@ -72,7 +76,14 @@ final class DefaultTableRecipe implements TableRecipe {
     if (!Xgboost.isAvailable()) {
       throw new BadInputException(Xgboost.HOW_TO_INSTALL);
     }
-    return new Mutants(Methods.DEFAULT, stacks(subject, examples, seed, progress), nudged);
+    LinearInputs inputs = new LinearInputs(subject.columns(), subject.classes().size());
+    return new Mutants(
+        Methods.DEFAULT,
+        examples.size() < FEWEST_PER_CLASS_FOR_TREES * labeledClasses
+            ? List.of()
+            : stacks(subject, examples, seed, progress),
+        nudged,
+        new LinearTraining(inputs, examples, seed).members(FOLDS));
   }
 
   @Override
@@ -83,11 +94,18 @@ final class DefaultTableRecipe implements TableRecipe {
         .map(one -> new Nudges(one, parts.mutants().nudged()))
         .ifPresent(nudges -> groups.put(nudges.group(), nudges::run));
     for (TreeStack stack : parts.mutants().stacks()) {
+      groups.put(crossFitted(stack.name()), rows -> stack.run(rows, parts.classes().size()));
+    }
+    if (!parts.mutants().linear().isEmpty()) {
+      LinearInputs inputs = new LinearInputs(parts.columns(), parts.classes().size());
       groups.put(
-          new Group(stack.name(), Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS),
-          rows -> stack.run(rows, parts.classes().size()));
+          crossFitted(LinearStack.NAME), new LinearStack(inputs, parts.mutants().linear())::run);
     }
     return groups;
+  }
+
+  private static Group crossFitted(String name) {
+    return new Group(name, Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, FOLDS);
   }
 
   private record Sort(String name, double floor, Function<TreeTraining, Forest> fit) {}

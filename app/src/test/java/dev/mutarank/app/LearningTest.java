@@ -171,15 +171,35 @@ class LearningTest {
   }
 
   @Test
-void theMutantsDoNotTakeTheTimeForACategory() throws IOException {
-  Path months = Files.write(folder.resolve("months.csv"), Files.readAllLines(rows).stream().limit(300).map(line -> line.replaceFirst("(-\\d\\d)-\\d\\d", "$1-01")).toList());
-  Path out = folder.resolve("timed.csv");
-  Cli.ok("scan", "--data", months, "--inputs", rows, "--predictions", predictions, "--time-field", "day", "--out", out);
+  void theMutantsDoNotTakeTheTimeForACategory() throws IOException {
+    Path months =
+        Files.write(
+            folder.resolve("months.csv"),
+            Files.readAllLines(rows).stream()
+                .limit(300)
+                .map(line -> line.replaceFirst("(-\\d\\d)-\\d\\d", "$1-01"))
+                .toList());
+    Path out = folder.resolve("timed.csv");
+    Cli.ok(
+        "scan",
+        "--data",
+        months,
+        "--inputs",
+        rows,
+        "--predictions",
+        predictions,
+        "--time-field",
+        "day",
+        "--out",
+        out);
 
-  assertThat(Cli.ranked(out)).hasSize(ROWS).allMatch(line -> line.reason().matches("the model is \\d+% sure"));
-}
+    assertThat(Cli.ranked(out))
+        .hasSize(ROWS)
+        .allMatch(line -> line.reason().matches("the model is \\d+% sure"));
+  }
 
-@Test void labelsThatFitNeitherIdsNorClassesAreRefused() throws IOException {
+  @Test
+  void labelsThatFitNeitherIdsNorClassesAreRefused() throws IOException {
     rank(rows, "--labels", Files.writeString(folder.resolve("ids.csv"), "id,label\n7,ok\n"))
         .assertFailed(2, "labels none of the inputs");
     rank(
@@ -187,7 +207,11 @@ void theMutantsDoNotTakeTheTimeForACategory() throws IOException {
             "--labels",
             Files.writeString(folder.resolve("classes.csv"), "id,label\nr1,0\nr2,1\n"))
         .assertFailed(2, "no label is a class", "--classes");
-rank(rows, "--labels", Files.writeString(folder.resolve("case.csv"), "id,label\nr1,ok\nr2,Fraud\n")).assertFailed(2, "letter case", "'Fraud'", "'fraud'");
+    rank(
+            rows,
+            "--labels",
+            Files.writeString(folder.resolve("case.csv"), "id,label\nr1,ok\nr2,Fraud\n"))
+        .assertFailed(2, "letter case", "'Fraud'", "'fraud'");
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.mutarank.app.report;
 
-import java.util.Objects;
-
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.internal.LearningCurves;
 import dev.mutarank.engine.select.Goal;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -88,11 +87,19 @@ public record GoalSection(
             });
     return new GoalSection(
         "Labeling in rounds",
-        MethodTable.format("The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. Learning from those labels finds %,d mistakes, the frozen first ranker %,d, and the model's confidence %,d.%s",
- curves.rounds(), curves.labelsPerRound(), curves.total(LearningCurves.LEARNING), curves.total(LearningCurves.FROZEN), curves.total(LearningCurves.CONFIDENCE),
- Objects.equals(curves.found().get(LearningCurves.FROZEN), curves.found().get(LearningCurves.CONFIDENCE)) ? " The last two have the same curve." : ""),
-
-cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())),
+        MethodTable.format(
+            "The inputs arrive in %,d rounds, and after each the first %,d of the queue are labeled. Learning from those labels finds %,d mistakes, the frozen first ranker %,d, and the model's confidence %,d.%s",
+            curves.rounds(),
+            curves.labelsPerRound(),
+            curves.total(LearningCurves.LEARNING),
+            curves.total(LearningCurves.FROZEN),
+            curves.total(LearningCurves.CONFIDENCE),
+            Objects.equals(
+                    curves.found().get(LearningCurves.FROZEN),
+                    curves.found().get(LearningCurves.CONFIDENCE))
+                ? " The last two have the same curve."
+                : ""),
+        cells("labels", Arrays.stream(shown).map(round -> round * curves.labelsPerRound())),
         lines,
         Chart.ofCounts("The learning curve", "Labels", "Mistakes found", series));
   }

@@ -15,7 +15,8 @@ public final class Folds {
   private Folds() {}
 
   /**
-   * Whether mutants can learn from so many labels of so many classes. If there are some but too few, the user is warned.
+   * Whether mutants can learn from so many labels of so many classes. If there are some but too
+   * few, the user is warned.
    */
   public static boolean areEnough(int labels, long classes, Progress progress) {
     boolean enough = labels >= FEWEST_LABELS && classes >= 2;

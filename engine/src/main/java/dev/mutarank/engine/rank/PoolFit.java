@@ -88,7 +88,7 @@ public final class PoolFit {
     }
     Progress notes = layout.isPooled() ? progress : Progress.SILENT;
     if (answered.size() < FEWEST_TO_COMPARE) {
-      Say say = Say.blind(labels);
+      Say say = Say.blind(labels, labelsPerClass.length);
       notes.note(blindNote(say));
       noteThinClasses(notes);
       return pool(say, 1);
@@ -141,7 +141,7 @@ public final class PoolFit {
 
   private static String blindNote(Say say) {
     return shareNote(say)
-        + ". To let them earn more, give 'prepare' the predictions for the labeled inputs too";
+        + ". That goes by the number of labels; to have it judged, add the labeled inputs' predictions to --predictions";
   }
 
   private static String unprovenNote(Say say) {

@@ -114,7 +114,9 @@ public final class Reasons {
     }
     if (features.rivalVotes() == Features.SPARED) {
       reason.add("the first pass ran no mutants");
-    } else if (hasMutants && features.kills().isEmpty()) { reason.add("no mutant disagrees"); }
+    } else if (hasMutants && features.kills().isEmpty()) {
+      reason.add("no mutant disagrees");
+    }
     flags.forEach(
         (place, columns) -> {
           int flag = (int) features.values()[place];

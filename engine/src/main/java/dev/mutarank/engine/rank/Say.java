@@ -20,9 +20,13 @@ record Say(double mutants, double model) {
 
   private static final double MOST_MEMORY = 1.5;
 
-  // At these odds, mutants that add nothing cost little, and those that add much still show.
-  private static final double BLIND_ODDS = 7;
-  private static final double BLIND_LABELS = 4_000;
+  /**
+   * With this many labels of each class, the mutants are expected to know the classes as well as
+   * the model.
+   */
+  private static final double EVEN_AT_PER_CLASS = 60;
+
+  private static final double LOWEST_BLIND_ODDS = 0.1;
 
   /** A smaller weight than this counts as none. */
   private static final double LEAST_WORTH_HAVING = 0.025;
@@ -30,8 +34,9 @@ record Say(double mutants, double model) {
   private static final double TIE_BREAK = 0.001;
 
   /** For when no label has a prediction, so that nothing shows how good the model is. */
-  static Say blind(int labels) {
-    return atOdds(BLIND_ODDS + BLIND_LABELS / Math.max(1, labels));
+  static Say blind(int labels, int classes) {
+    double lacking = Math.max(EVEN_AT, EVEN_AT_PER_CLASS * classes) / Math.max(1, labels);
+    return atOdds(Math.min(HIGHEST_ODDS, Math.max(LOWEST_BLIND_ODDS, lacking * lacking)));
   }
 
   /** {@code mayKnowMore} says that the model may see a signal that the mutants cannot. */

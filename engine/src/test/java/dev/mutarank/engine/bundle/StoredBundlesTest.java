@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.fixtures.SampleTable;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.tensor.Compute;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -48,6 +54,31 @@ class StoredBundlesTest {
           .allSatisfy(
               line ->
                   assertThat(line.score()).isCloseTo(expected.get(line.id()), within(tolerance)));
+    }
+  }
+
+  @Test
+  void formatFourAndALiveRankerGiveTheScoresThatTheyGaveWhenTheyWereWritten() throws IOException {
+    Path stored = Path.of("src/test/resources/stored");
+    Map<String, float[]> expected = new HashMap<>();
+    CsvFile.open(stored.resolve("format-4-table.csv"), List.of("id"))
+        .forEach(row -> expected.put(row.text(0), new float[] {row.number(1), row.number(2)}));
+    try (Bundle bundle = Bundle.open(stored.resolve("format-4-table.bundle"));
+        Compute compute = new Compute("cpu")) {
+      Scorer first = bundle.ranker().load(bundle.featurizer());
+      Scorer live =
+          Methods.named("live")
+              .load(Files.readAllBytes(stored.resolve("live-1.json")), bundle.featurizer());
+      Selection rows =
+          new Selection(
+              Optional.of(SampleTable.ROWS), GraphFiles.AS_THEY_ARE, expected::containsKey);
+
+      assertThat(bundle.features(rows, compute, Progress.SILENT))
+          .hasSize(100)
+          .allSatisfy(
+              row ->
+                  assertThat(new float[] {(float) first.score(row), (float) live.score(row)})
+                      .containsExactly(expected.get(row.id()), within(0.001f)));
     }
   }
 }

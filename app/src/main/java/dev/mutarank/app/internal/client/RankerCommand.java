@@ -109,7 +109,7 @@ public final class RankerCommand {
     void apply(RankerTopic rankers, Bundle opened, Progress progress) throws InterruptedException {
       WaitOption.awaitPipeline(kafka.deployment(), patience, progress);
       progress.note("Waiting for the trainer that serves bundle " + opened.id());
-if (!rankers.learn(patience)) {
+      if (!rankers.learn(patience)) {
         throw new KafkaUnavailableException(
             "no trainer of this bundle answered; check --bundle, start 'mutarank run' with the trainer role, or raise --wait");
       }

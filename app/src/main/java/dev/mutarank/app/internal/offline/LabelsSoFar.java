@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import java.util.Optional;
-
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -18,7 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /**
  * The labels that {@code rank} learns from. Their inputs are among those to rank, and leave the
@@ -92,10 +90,13 @@ final class LabelsSoFar {
   private void checkClasses(List<LiveLabel> labels, List<String> classes, Progress progress) {
     List<String> strange =
         labels.stream().map(LiveLabel::label).filter(label -> !classes.contains(label)).toList();
-    Optional<String> misspelled = Learner.misspelled(labels.stream().map(LiveLabel::label).toList(), classes);
-if (misspelled.isPresent()) { throw new BadInputException(file + ": " + misspelled.get()); }
+    Optional<String> misspelled =
+        Learner.misspelled(labels.stream().map(LiveLabel::label).toList(), classes);
+    if (misspelled.isPresent()) {
+      throw new BadInputException(file + ": " + misspelled.get());
+    }
 
-if (!strange.isEmpty()) {
+    if (!strange.isEmpty()) {
       progress.warn(
           "%d labels, such as %s, are no class of the model; they count as its mistakes"
               .formatted(strange.size(), quote(strange.get(0))));

@@ -13,10 +13,16 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.source.Source;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,14 +63,14 @@ public final class ScanCommand extends ConsoleCommand {
         Stream.concat(job.sources().stream(), Stream.ofNullable(inputs)).toArray(Path[]::new));
     try (ScratchFolder scratch = new ScratchFolder()) {
       Path file = scratch.path().resolve("scan.bundle");
-      // Two tables may both number their rows from 0.
+
       try (Compute compute = device.open()) {
         KindProvider.TrainingSet data = job.read(compute);
         if (ranksData && data.labeled()) {
           throw new BadInputException(
               "--data has labels, so name the rows or files to rank with --inputs");
         }
-        job.write(data, job.holdsInputs(), file);
+        job.write(data, meansData(job), file);
       }
       try (Bundle bundle = Bundle.open(file);
           Compute compute = device.open()) {
@@ -77,5 +83,23 @@ public final class ScanCommand extends ConsoleCommand {
             terminal);
       }
     }
+  }
+
+  /**
+   * Two files may use the same ids for other inputs, so a prediction is about a labeled row only if
+   * no input has its id.
+   */
+  private Predicate<String> meansData(PrepareJob job) {
+    if (job.holdsInputs()
+        || inputs == null
+        || table.predictions == null
+        || Source.findAny(inputs).isPresent()
+        || Files.isDirectory(inputs)) {
+      return id -> job.holdsInputs();
+    }
+    Set<String> ofInputs = new HashSet<>();
+    TableFiles.Table rows = table.files(List.of()).open(inputs, List.of());
+    rows.forEachAllowingRepeats((id, row) -> ofInputs.add(id));
+    return id -> rows.id().isPresent() && !ofInputs.contains(id);
   }
 }

@@ -1,13 +1,12 @@
 package dev.mutarank.app.internal.options;
 
-import java.util.Optional;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.rank.Costs;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,9 +44,11 @@ public final class PolicyOptions {
           "The field that says when an input happened, as a number or an ISO date, so that live mutants follow drift. Default: as prepared, or the order of arrival.")
   private @Nullable String timeField;
 
-  public Optional<String> timeField() { return Optional.ofNullable(timeField).filter(name -> !name.isEmpty()); }
+  public Optional<String> timeField() {
+    return Optional.ofNullable(timeField).filter(name -> !name.isEmpty());
+  }
 
-public boolean hasFirstPass() {
+  public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 

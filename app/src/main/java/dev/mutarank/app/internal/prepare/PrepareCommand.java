@@ -47,7 +47,7 @@ public final class PrepareCommand extends ConsoleCommand {
       if (dryRun) {
         report(job.estimate(compute), terminal);
       } else {
-        job.write(job.read(compute), true, out);
+        job.write(job.read(compute), id -> true, out);
         terminal.print("Wrote %s", out);
       }
     }

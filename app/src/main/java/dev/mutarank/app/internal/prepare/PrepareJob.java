@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The steps from a user's model, data and labels to a bundle, for any kind of input. */
@@ -73,8 +74,8 @@ public final class PrepareJob {
     return provider.read(request, compute, progress);
   }
 
-  /** {@code sharesIds} says whether the ids of the predictions mean rows of the data. */
-  public void write(KindProvider.TrainingSet data, boolean sharesIds, Path out) {
+  /** {@code meansData} says whether the id of a prediction means a row of the data. */
+  public void write(KindProvider.TrainingSet data, Predicate<String> meansData, Path out) {
 
     Policy policy = policyOptions.over(Policy.DEFAULT, data.classes());
     Decision decision = policy.decision();
@@ -83,7 +84,8 @@ public final class PrepareJob {
           "The model answers %s from a probability of %s on"
               .formatted(data.classes().get(decision.favoured()), decision.threshold()));
     }
-    Map<String, Prediction> predictions = sharesIds ? predictions(data.classes()) : Map.of();
+    Map<String, Prediction> predictions = new HashMap<>(predictions(data.classes()));
+    predictions.keySet().removeIf(meansData.negate());
     request.choices().badRows().sumUp();
     Preparation.write(data.train().get(), policy, predictions, reference, out, progress);
   }

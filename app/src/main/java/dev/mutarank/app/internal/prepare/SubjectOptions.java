@@ -126,8 +126,14 @@ public final class SubjectOptions {
   }
 
   /** The column of times is no feature, unless a model may read it. */
-PrepareRequest request(TableOptions table, GraphOptions graph, Optional<String> timeField, Progress progress) {
-TableFiles files = table.files(Stream.concat(graph.files().ignoredColumns().stream(), timeField.filter(any -> model == null).stream()).toList());
+  PrepareRequest request(
+      TableOptions table, GraphOptions graph, Optional<String> timeField, Progress progress) {
+    TableFiles files =
+        table.files(
+            Stream.concat(
+                    graph.files().ignoredColumns().stream(),
+                    timeField.filter(any -> model == null).stream())
+                .toList());
     Optional<PredictionFile> logged =
         Optional.ofNullable(table.predictions).map(file -> PredictionFile.open(file, files));
     if (model == null && logged.isEmpty()) {

@@ -34,5 +34,7 @@ public record LearningCurves(int rounds, int labelsPerRound, Map<String, List<In
     return new LearningCurves(rounds.count(), rounds.labelsEach(), found);
   }
 
-public int total(String order) { return requireNonNull(found.get(order)).get(rounds - 1); }
+  public int total(String order) {
+    return requireNonNull(found.get(order)).get(rounds - 1);
+  }
 }

@@ -34,7 +34,7 @@ public record Rounds(
     int labelsEach) {
   private static final double ROUNDING = 1e-9;
 
-/** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
+  /** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
   public static Rounds of(
       List<Features> inputs,
       Map<String, String> truth,
@@ -44,7 +44,8 @@ public record Rounds(
     int labelsEach = (int) (budget * inputs.size() / count + ROUNDING);
     if (labelsEach == 0) {
       throw new BadInputException(
-          "a budget of %d labels is too small for %d rounds; raise --budget or lower --rounds".formatted((int) (budget * inputs.size() + ROUNDING), count));
+          "a budget of %d labels is too small for %d rounds; raise --budget or lower --rounds"
+              .formatted((int) (budget * inputs.size() + ROUNDING), count));
     }
     return new Rounds(inputs, truth, classes, count, labelsEach);
   }

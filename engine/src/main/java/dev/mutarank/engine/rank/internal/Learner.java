@@ -1,10 +1,7 @@
 package dev.mutarank.engine.rank.internal;
 
-import java.util.Map;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
-
 import static dev.mutarank.engine.BadInputException.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.rank.Featurizer;
@@ -14,7 +11,9 @@ import dev.mutarank.engine.rank.Scorer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,7 +29,7 @@ public final class Learner {
 
   private static final int FEWEST_LABELS = 20;
   private static final int TREES = 32;
-private static final double TOLERATED_TYPOS = 0.02;
+  private static final double TOLERATED_TYPOS = 0.02;
 
   /** Leaves room for the rest of a record under 4 MiB. */
   private static final int LARGEST_RANKER = 3 << 20;
@@ -69,10 +68,13 @@ private static final double TOLERATED_TYPOS = 0.02;
           "a contest needs %d live labels that the bundle was not prepared with, and there are %d"
               .formatted(FEWEST_LABELS, labels.size() - unscored));
     }
-    Optional<String> misspelled = misspelled(labels.stream().map(LiveLabel::label).toList(), classes);
-if (misspelled.isPresent()) { return new Contest(Optional.empty(), misspelled.get()); }
+    Optional<String> misspelled =
+        misspelled(labels.stream().map(LiveLabel::label).toList(), classes);
+    if (misspelled.isPresent()) {
+      return new Contest(Optional.empty(), misspelled.get());
+    }
 
-Lessons lessons = Lessons.of(labels, reference, classes, firstScorer, hasSupport);
+    Lessons lessons = Lessons.of(labels, reference, classes, firstScorer, hasSupport);
     List<Trial> trials =
         Stream.of(Recipe.values())
             .filter(recipe -> recipe != Recipe.WITH_REFERENCE || !reference.isEmpty())
@@ -88,32 +90,55 @@ Lessons lessons = Lessons.of(labels, reference, classes, firstScorer, hasSupport
             "Log loss saved on %,d later labels: %s",
             best.gains().getN(),
             trials.stream().map(Trial::inWords).collect(Collectors.joining(", ")));
-    if (!isWon(best)) { return new Contest(Optional.empty(), "live mutants did not beat the first ranker. " + figures); }
-String how = best.gain() > best.standardError() ? "won" : "lead by no clear margin yet, but serve";
-return new Contest(Optional.of(refit(best, lessons)),
-    String.format(Locale.ROOT, "live mutants %s, and are fitted on %,d live labels. %s%s", best.gain() > 0 ? how : "tie with confidence, so they serve", labels.size(), figures, best.audits()));
-}
-
-/**
- * Says what is wrong if labels seem to misspell the classes, so that they would all count as mistakes:
- * none is a class, or more than a few differ from one only in letter case.
- */
-public static Optional<String> misspelled(List<String> labels, List<String> classes) {
-  Set<String> known = Set.copyOf(classes);
-  Map<String, String> byLowerCase = classes.stream().collect(Collectors.toMap(Learner::lowerCase, name -> name, (one, other) -> one));
-  List<String> strange = labels.stream().filter(label -> !known.contains(label)).toList();
-  List<String> nearly = strange.stream().filter(label -> byLowerCase.containsKey(lowerCase(label))).toList();
-  if (nearly.size() > TOLERATED_TYPOS * labels.size()) {
-    return Optional.of("%d labels differ from a class only in letter case, as %s does from %s; correct them"
-        .formatted(nearly.size(), quote(nearly.get(0)), quote(requireNonNull(byLowerCase.get(lowerCase(nearly.get(0)))))));
+    if (!isWon(best)) {
+      return new Contest(
+          Optional.empty(), "live mutants did not beat the first ranker. " + figures);
+    }
+    String how =
+        best.gain() > best.standardError() ? "won" : "lead by no clear margin yet, but serve";
+    return new Contest(
+        Optional.of(refit(best, lessons)),
+        String.format(
+            Locale.ROOT,
+            "live mutants %s, and are fitted on %,d live labels. %s%s",
+            best.gain() > 0 ? how : "tie with confidence, so they serve",
+            labels.size(),
+            figures,
+            best.audits()));
   }
-  return strange.size() < Math.max(2, labels.size()) ? Optional.empty()
-      : Optional.of("no label is a class of the model: the first is %s, and the classes are %s; correct the labels, or prepare again with --classes".formatted(quote(strange.get(0)), quote(String.join(", ", classes))));
-}
 
-private static String lowerCase(String name) { return name.toLowerCase(Locale.ROOT); }
+  /**
+   * Says what is wrong if labels seem to misspell the classes, so that they would all count as
+   * mistakes: none is a class, or more than a few differ from one only in letter case.
+   */
+  public static Optional<String> misspelled(List<String> labels, List<String> classes) {
+    Set<String> known = Set.copyOf(classes);
+    Map<String, String> byLowerCase =
+        classes.stream()
+            .collect(Collectors.toMap(Learner::lowerCase, name -> name, (one, other) -> one));
+    List<String> strange = labels.stream().filter(label -> !known.contains(label)).toList();
+    List<String> nearly =
+        strange.stream().filter(label -> byLowerCase.containsKey(lowerCase(label))).toList();
+    if (nearly.size() > TOLERATED_TYPOS * labels.size()) {
+      return Optional.of(
+          "%d labels differ from a class only in letter case, as %s does from %s; correct them"
+              .formatted(
+                  nearly.size(),
+                  quote(nearly.get(0)),
+                  quote(requireNonNull(byLowerCase.get(lowerCase(nearly.get(0)))))));
+    }
+    return strange.size() < Math.max(2, labels.size())
+        ? Optional.empty()
+        : Optional.of(
+            "no label is a class of the model: the first is %s, and the classes are %s; correct the labels, or prepare again with --classes"
+                .formatted(quote(strange.get(0)), quote(String.join(", ", classes))));
+  }
 
-/**
+  private static String lowerCase(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /**
    * Confidence has learned nothing, and live mutants need labels of their own choosing to show
    * their worth, so there they win any close call.
    */

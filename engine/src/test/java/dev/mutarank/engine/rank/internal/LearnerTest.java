@@ -1,7 +1,5 @@
 package dev.mutarank.engine.rank.internal;
 
-import java.util.function.IntFunction;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -160,20 +159,46 @@ class LearnerTest {
   }
 
   @Test
-void labelsNearbyCountWhereVectorsStartWithThem() {
-  SplittableRandom random = new SplittableRandom(0);
-  IntFunction<Features> near = c -> new Features("", 0, new float[] {0.7f, 0.3f}, new BitSet(), new float[0], 1, 0, new float[] {c == 0 ? 0.7f : 0, c == 1 ? 0.7f : 0, c == 2 ? 0.7f : 0}, 0);
-  List<LiveLabel> labels = IntStream.range(0, 200).mapToObj(i -> LiveLabel.fromQueue(near.apply(i % 2), CLASSES.get(random.nextInt(10) == 0 ? 0 : i % 2))).toList();
-  Featurizer featurizer = featurizer(CLASSES);
-  Ranker first = Ranker.fit(Methods.CONFIDENCE, featurizer, List.of(), 0, Progress.SILENT);
-  Scorer scorer = new Learner(featurizer, first, ReferenceVectors.NONE, true, 0).hold(labels).winner().orElseThrow().load(featurizer);
+  void labelsNearbyCountWhereVectorsStartWithThem() {
+    SplittableRandom random = new SplittableRandom(0);
+    IntFunction<Features> near =
+        c ->
+            new Features(
+                "",
+                0,
+                new float[] {0.7f, 0.3f},
+                new BitSet(),
+                new float[0],
+                1,
+                0,
+                new float[] {c == 0 ? 0.7f : 0, c == 1 ? 0.7f : 0, c == 2 ? 0.7f : 0},
+                0);
+    List<LiveLabel> labels =
+        IntStream.range(0, 200)
+            .mapToObj(
+                i ->
+                    LiveLabel.fromQueue(
+                        near.apply(i % 2), CLASSES.get(random.nextInt(10) == 0 ? 0 : i % 2)))
+            .toList();
+    Featurizer featurizer = featurizer(CLASSES);
+    Ranker first = Ranker.fit(Methods.CONFIDENCE, featurizer, List.of(), 0, Progress.SILENT);
+    Scorer scorer =
+        new Learner(featurizer, first, ReferenceVectors.NONE, true, 0)
+            .hold(labels)
+            .winner()
+            .orElseThrow()
+            .load(featurizer);
 
-  assertThat(scorer.explain(near.apply(1)).reason()).isEqualTo("new labels nearby speak against the answer");
-  assertThat(scorer.score(near.apply(0))).isLessThan(0.1);
-  assertThat(scorer.score(near.apply(2))).as("a new class, which no label has shown").isGreaterThan(0.3);
-}
+    assertThat(scorer.explain(near.apply(1)).reason())
+        .isEqualTo("new labels nearby speak against the answer");
+    assertThat(scorer.score(near.apply(0))).isLessThan(0.1);
+    assertThat(scorer.score(near.apply(2)))
+        .as("a new class, which no label has shown")
+        .isGreaterThan(0.3);
+  }
 
-@Test void labelsThatSpellNoClassTeachNothing() {
+  @Test
+  void labelsThatSpellNoClassTeachNothing() {
     List<LiveLabel> labels =
         World.of(200, false, 0).inputs.stream()
             .map(input -> LiveLabel.fromQueue(input, "1"))

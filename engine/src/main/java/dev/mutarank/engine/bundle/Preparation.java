@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.bundle.internal.LoggedAnswers;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
@@ -54,7 +56,13 @@ public final class Preparation {
       ReferenceMode mode,
       Path out,
       Progress progress) {
-    progress.note("Running mutants on " + trained.kind().device());
+write(trained, policy, new LoggedAnswers(given, given.values()), mode, out, progress);
+}
+
+/** As above, where some predictions are known to be about other inputs. */
+public static void write(Trained trained, Policy policy, LoggedAnswers log, ReferenceMode mode, Path out, Progress progress) {
+Map<String, Prediction> given = log.byId();
+progress.note("Running mutants on " + trained.kind().device());
     Map<String, Prediction> logged =
         LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
     BatchScorer<?> kind = scorer(trained.kind(), trained, policy);
@@ -74,8 +82,7 @@ public final class Preparation {
         trained.kind().hasModel() && logged.isEmpty()
             ? PoolFit.Answers.OWN_MODEL
             : PoolFit.Answers.LOGGED;
-    Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()), answers, progress);
-    Featurizer featurizer = new Featurizer(kind.layout(), pool);
+    Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()), answers, log.all(), progress); Featurizer featurizer = new Featurizer(kind.layout(), pool);
 
     List<Labeled> reference = new ArrayList<>();
     rows.forEach(

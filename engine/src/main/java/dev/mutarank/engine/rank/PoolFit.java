@@ -1,5 +1,8 @@
 package dev.mutarank.engine.rank;
 
+import java.util.Collection;
+import dev.mutarank.engine.kind.Prediction;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
@@ -28,10 +31,14 @@ public final class PoolFit {
   /** With this many labels of a class, the mutants have half of their say about it. */
   private static final double HALF_TRUSTED_AT = 2;
 
-  private static final int FEW_OF_A_CLASS = 5;
+  private static final double CERTAIN = 1e-4;
+private static final double OFTEN_CERTAIN = 0.2;
+
+private static final int FEW_OF_A_CLASS = 5;
 
   private final Layout layout;
-  private final int labels;
+  private final List<Row> reference;
+private final int labels;
   private final List<Row> answered;
   private final List<Evidence> unlabeled;
   private final int[] labelsPerClass;
@@ -52,7 +59,8 @@ public final class PoolFit {
   public PoolFit(Layout layout, List<Row> reference, List<Evidence> unlabeled) {
     this.layout = layout;
     this.unlabeled = unlabeled;
-    labels = reference.size();
+    this.reference = reference;
+labels = reference.size();
     answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
     labelsPerClass = new int[layout.classes().size()];
     reference.forEach(row -> labelsPerClass[row.label()]++);
@@ -78,17 +86,16 @@ public final class PoolFit {
 
   /** The pool for a bundle's own model, given those reference rows that the model never saw. */
   public Pool pool(List<Row> heldOut) {
-    return pool(heldOut, Answers.OWN_MODEL, Progress.SILENT);
+    return pool(heldOut, Answers.OWN_MODEL, List.of(), Progress.SILENT);
   }
 
-  /** As above for any model. It tells the user how much say the mutants got. */
-  public Pool pool(List<Row> heldOut, Answers answers, Progress progress) {
+  /** As above for any model. It tells the user how much say the mutants got. {@code logged} are predictions for any inputs. */ public Pool pool(List<Row> heldOut, Answers answers, Collection<Prediction> logged, Progress progress) {
     if (weights.length == 0) {
       return Pool.modelAlone(0);
     }
     Progress notes = layout.isPooled() ? progress : Progress.SILENT;
     if (answered.size() < FEWEST_TO_COMPARE) {
-      Say say = Say.blind(labels, labelsPerClass.length);
+      Say say = Say.blind(labels, labelsPerClass.length, claimedLoss(logged));
       notes.note(blindNote(say));
       noteThinClasses(notes);
       return pool(say, 1);
@@ -108,7 +115,22 @@ public final class PoolFit {
     return pool(say, comparison.sharpness());
   }
 
-  private Pool pool(Say say, double sharpness) {
+  /**
+ * The Brier score that the model expects of itself, over the one that the mutants have on labels that they never saw.
+ * It is 1 where the model's claim is worth nothing, because it is often certain or nothing was logged.
+ */
+private double claimedLoss(Collection<Prediction> logged) {
+  double[] claims = logged.stream().map(Prediction::probabilities)
+      .mapToDouble(shares -> 1 - IntStream.range(0, shares.length).mapToDouble(c -> shares[c] * shares[c]).sum()).toArray();
+  if (labels == 0 || Arrays.stream(claims).filter(claim -> claim < CERTAIN).count() >= OFTEN_CERTAIN * claims.length) { return 1; }
+  double mutants = reference.stream().mapToDouble(row -> {
+    double[] opinion = SoftmaxFit.softmax(mutantLogits(row.evidence()));
+    return 1 - 2 * opinion[row.label()] + Arrays.stream(opinion).map(share -> share * share).sum();
+  }).average().orElseThrow();
+  return Arrays.stream(claims).average().orElseThrow() / Math.max(Double.MIN_NORMAL, mutants);
+}
+
+private Pool pool(Say say, double sharpness) {
     int[] unseen =
         IntStream.range(0, labelsPerClass.length).filter(c -> labelsPerClass[c] == 0).toArray();
     return new Pool(weights, say.model(), unseen, say.mutants(), sharpness, trust());
@@ -141,7 +163,7 @@ public final class PoolFit {
 
   private static String blindNote(Say say) {
     return shareNote(say)
-        + ". That goes by the number of labels; to have it judged, add the labeled inputs' predictions to --predictions";
+        + ". That is an estimate; to have it judged, log predictions for the labeled inputs too";
   }
 
   private static String unprovenNote(Say say) {

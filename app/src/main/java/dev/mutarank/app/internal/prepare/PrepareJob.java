@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.prepare;
 
+import dev.mutarank.engine.bundle.internal.LoggedAnswers;
+
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TableOptions;
@@ -84,10 +86,12 @@ public final class PrepareJob {
           "The model answers %s from a probability of %s on"
               .formatted(data.classes().get(decision.favoured()), decision.threshold()));
     }
-    Map<String, Prediction> predictions = new HashMap<>(predictions(data.classes()));
-    predictions.keySet().removeIf(meansData.negate());
-    request.choices().badRows().sumUp();
-    Preparation.write(data.train().get(), policy, predictions, reference, out, progress);
+    Map<String, Prediction> all = predictions(data.classes());
+Map<String, Prediction> byId = new HashMap<>(all);
+byId.keySet().removeIf(meansData.negate());
+
+request.choices().badRows().sumUp();
+    Preparation.write(data.train().get(), policy, new LoggedAnswers(byId, all.values()), reference, out, progress);
   }
 
   /** Reads the files, and tries the work on small parts of them. */

@@ -1,10 +1,9 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.bundle.internal.LoggedAnswers;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.bundle.internal.LoggedAnswers;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
@@ -56,13 +55,19 @@ public final class Preparation {
       ReferenceMode mode,
       Path out,
       Progress progress) {
-write(trained, policy, new LoggedAnswers(given, given.values()), mode, out, progress);
-}
+    write(trained, policy, new LoggedAnswers(given, given.values()), mode, out, progress);
+  }
 
-/** As above, where some predictions are known to be about other inputs. */
-public static void write(Trained trained, Policy policy, LoggedAnswers log, ReferenceMode mode, Path out, Progress progress) {
-Map<String, Prediction> given = log.byId();
-progress.note("Running mutants on " + trained.kind().device());
+  /** As above, where some predictions are known to be about other inputs. */
+  public static void write(
+      Trained trained,
+      Policy policy,
+      LoggedAnswers log,
+      ReferenceMode mode,
+      Path out,
+      Progress progress) {
+    Map<String, Prediction> given = log.byId();
+    progress.note("Running mutants on " + trained.kind().device());
     Map<String, Prediction> logged =
         LoggedReference.isAboutThese(given, trained, progress) ? given : Map.of();
     BatchScorer<?> kind = scorer(trained.kind(), trained, policy);
@@ -82,7 +87,10 @@ progress.note("Running mutants on " + trained.kind().device());
         trained.kind().hasModel() && logged.isEmpty()
             ? PoolFit.Answers.OWN_MODEL
             : PoolFit.Answers.LOGGED;
-    Pool pool = fit.pool(select(rows, label -> allHeldOut || label.heldOut()), answers, log.all(), progress); Featurizer featurizer = new Featurizer(kind.layout(), pool);
+    Pool pool =
+        fit.pool(
+            select(rows, label -> allHeldOut || label.heldOut()), answers, log.all(), progress);
+    Featurizer featurizer = new Featurizer(kind.layout(), pool);
 
     List<Labeled> reference = new ArrayList<>();
     rows.forEach(

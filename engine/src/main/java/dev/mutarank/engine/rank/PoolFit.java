@@ -1,12 +1,11 @@
 package dev.mutarank.engine.rank;
 
-import java.util.Collection;
-import dev.mutarank.engine.kind.Prediction;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Prediction;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
@@ -32,13 +31,13 @@ public final class PoolFit {
   private static final double HALF_TRUSTED_AT = 2;
 
   private static final double CERTAIN = 1e-4;
-private static final double OFTEN_CERTAIN = 0.2;
+  private static final double OFTEN_CERTAIN = 0.2;
 
-private static final int FEW_OF_A_CLASS = 5;
+  private static final int FEW_OF_A_CLASS = 5;
 
   private final Layout layout;
   private final List<Row> reference;
-private final int labels;
+  private final int labels;
   private final List<Row> answered;
   private final List<Evidence> unlabeled;
   private final int[] labelsPerClass;
@@ -60,7 +59,7 @@ private final int labels;
     this.layout = layout;
     this.unlabeled = unlabeled;
     this.reference = reference;
-labels = reference.size();
+    labels = reference.size();
     answered = reference.stream().filter(row -> row.evidence().isAnswered()).toList();
     labelsPerClass = new int[layout.classes().size()];
     reference.forEach(row -> labelsPerClass[row.label()]++);
@@ -89,7 +88,12 @@ labels = reference.size();
     return pool(heldOut, Answers.OWN_MODEL, List.of(), Progress.SILENT);
   }
 
-  /** As above for any model. It tells the user how much say the mutants got. {@code logged} are predictions for any inputs. */ public Pool pool(List<Row> heldOut, Answers answers, Collection<Prediction> logged, Progress progress) {
+  /**
+   * As above for any model. It tells the user how much say the mutants got. {@code logged} are
+   * predictions for any inputs.
+   */
+  public Pool pool(
+      List<Row> heldOut, Answers answers, Collection<Prediction> logged, Progress progress) {
     if (weights.length == 0) {
       return Pool.modelAlone(0);
     }
@@ -116,21 +120,41 @@ labels = reference.size();
   }
 
   /**
- * The Brier score that the model expects of itself, over the one that the mutants have on labels that they never saw.
- * It is 1 where the model's claim is worth nothing, because it is often certain or nothing was logged.
- */
-private double claimedLoss(Collection<Prediction> logged) {
-  double[] claims = logged.stream().map(Prediction::probabilities)
-      .mapToDouble(shares -> 1 - IntStream.range(0, shares.length).mapToDouble(c -> shares[c] * shares[c]).sum()).toArray();
-  if (labels == 0 || Arrays.stream(claims).filter(claim -> claim < CERTAIN).count() >= OFTEN_CERTAIN * claims.length) { return 1; }
-  double mutants = reference.stream().mapToDouble(row -> {
-    double[] opinion = SoftmaxFit.softmax(mutantLogits(row.evidence()));
-    return 1 - 2 * opinion[row.label()] + Arrays.stream(opinion).map(share -> share * share).sum();
-  }).average().orElseThrow();
-  return Arrays.stream(claims).average().orElseThrow() / Math.max(Double.MIN_NORMAL, mutants);
-}
+   * The Brier score that the model expects of itself, over the one that the mutants have on labels
+   * that they never saw. It is 1 where the model's claim is worth nothing, because it is often
+   * certain or nothing was logged.
+   */
+  private double claimedLoss(Collection<Prediction> logged) {
+    double[] claims =
+        logged.stream()
+            .map(Prediction::probabilities)
+            .mapToDouble(
+                shares ->
+                    1
+                        - IntStream.range(0, shares.length)
+                            .mapToDouble(c -> shares[c] * shares[c])
+                            .sum())
+            .toArray();
+    if (labels == 0
+        || Arrays.stream(claims).filter(claim -> claim < CERTAIN).count()
+            >= OFTEN_CERTAIN * claims.length) {
+      return 1;
+    }
+    double mutants =
+        reference.stream()
+            .mapToDouble(
+                row -> {
+                  double[] opinion = SoftmaxFit.softmax(mutantLogits(row.evidence()));
+                  return 1
+                      - 2 * opinion[row.label()]
+                      + Arrays.stream(opinion).map(share -> share * share).sum();
+                })
+            .average()
+            .orElseThrow();
+    return Arrays.stream(claims).average().orElseThrow() / Math.max(Double.MIN_NORMAL, mutants);
+  }
 
-private Pool pool(Say say, double sharpness) {
+  private Pool pool(Say say, double sharpness) {
     int[] unseen =
         IntStream.range(0, labelsPerClass.length).filter(c -> labelsPerClass[c] == 0).toArray();
     return new Pool(weights, say.model(), unseen, say.mutants(), sharpness, trust());

@@ -28,9 +28,9 @@ record Say(double mutants, double model) {
 
   private static final double LOWEST_BLIND_ODDS = 0.1;
 
-// Between these two claimed losses, the odds rise to those of knowing more.
-private static final double NO_LEAD = 0.95;
-private static final double CLEAR_LEAD = 0.8;
+  // Between these two claimed losses, the odds rise to those of knowing more.
+  private static final double NO_LEAD = 0.95;
+  private static final double CLEAR_LEAD = 0.8;
 
   /** A smaller weight than this counts as none. */
   private static final double LEAST_WORTH_HAVING = 0.025;
@@ -38,18 +38,19 @@ private static final double CLEAR_LEAD = 0.8;
   private static final double TIE_BREAK = 0.001;
 
   /**
- * For when no label has a prediction. A model that is surer than the mutants are right may read what they do not get.
- *
- * @param claimedLoss the loss that the model expects of itself, over the mutants'
- */
-static Say blind(int labels, int classes, double claimedLoss) {
-  double lacking = Math.max(EVEN_AT, EVEN_AT_PER_CLASS * classes) / Math.max(1, labels);
-  double lead = Math.max(0, Math.min(1, (NO_LEAD - claimedLoss) / (NO_LEAD - CLEAR_LEAD)));
-  double byClaim = LOWEST_BLIND_ODDS * Math.pow(ODDS_OF_KNOWING_MORE / LOWEST_BLIND_ODDS, lead);
-  return atOdds(Math.min(HIGHEST_ODDS, Math.max(byClaim, lacking * lacking)));
-}
+   * For when no label has a prediction. A model that is surer than the mutants are right may read
+   * what they do not get.
+   *
+   * @param claimedLoss the loss that the model expects of itself, over the mutants'
+   */
+  static Say blind(int labels, int classes, double claimedLoss) {
+    double lacking = Math.max(EVEN_AT, EVEN_AT_PER_CLASS * classes) / Math.max(1, labels);
+    double lead = Math.max(0, Math.min(1, (NO_LEAD - claimedLoss) / (NO_LEAD - CLEAR_LEAD)));
+    double byClaim = LOWEST_BLIND_ODDS * Math.pow(ODDS_OF_KNOWING_MORE / LOWEST_BLIND_ODDS, lead);
+    return atOdds(Math.min(HIGHEST_ODDS, Math.max(byClaim, lacking * lacking)));
+  }
 
-/** {@code mayKnowMore} says that the model may see a signal that the mutants cannot. */
+  /** {@code mayKnowMore} says that the model may see a signal that the mutants cannot. */
   static Say judged(int labels, Comparison comparison, boolean mayKnowMore) {
     double byLabels = Math.min(HIGHEST_ODDS, Math.pow(EVEN_AT / labels, 2));
     double evidence =

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.rank;
 
-import dev.mutarank.engine.kind.Prediction;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -13,6 +11,7 @@ import dev.mutarank.engine.fixtures.Notes;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.runtime.Scores;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -63,11 +62,11 @@ class MutantsWorthTest {
 
   @Test
   void withoutPredictionsForTheLabelsTheModelsOwnClaimSetsTheSay() {
-assertThat(blindGain(BOTH, FIRST)).isGreaterThan(-0.005);
-assertThat(blindGain(FIRST, BOTH)).isGreaterThan(0.1);
-assertThat(blindGain(new View(20, 0), BOTH)).as("a hollow claim").isGreaterThan(0.1);
+    assertThat(blindGain(BOTH, FIRST)).isGreaterThan(-0.005);
+    assertThat(blindGain(FIRST, BOTH)).isGreaterThan(0.1);
+    assertThat(blindGain(new View(20, 0), BOTH)).as("a hollow claim").isGreaterThan(0.1);
 
-assertThat(notes.notes).anyMatch(note -> note.contains("predictions for the labeled inputs"));
+    assertThat(notes.notes).anyMatch(note -> note.contains("predictions for the labeled inputs"));
   }
 
   @Test
@@ -140,13 +139,20 @@ assertThat(notes.notes).anyMatch(note -> note.contains("predictions for the labe
   }
 
   private Pool fit(List<PoolFit.Row> reference, PoolFit.Answers answers) {
-    return new PoolFit(LAYOUT, reference, List.of()).pool(List.of(), answers, List.of(), notes); }
+    return new PoolFit(LAYOUT, reference, List.of()).pool(List.of(), answers, List.of(), notes);
+  }
 
-private double blindGain(View model, View mutants) {
-  List<PoolFit.Row> inputs = rows(TESTED, model, mutants);
-  List<Prediction> logged = inputs.stream().map(row -> Prediction.of(-1, row.evidence().probabilities(), repair -> {})).toList();
-  return gainOverConfidence(new PoolFit(LAYOUT, rows(5_000, NOTHING, mutants), List.of()).pool(List.of(), PoolFit.Answers.LOGGED, logged, notes), inputs);
-}
+  private double blindGain(View model, View mutants) {
+    List<PoolFit.Row> inputs = rows(TESTED, model, mutants);
+    List<Prediction> logged =
+        inputs.stream()
+            .map(row -> Prediction.of(-1, row.evidence().probabilities(), repair -> {}))
+            .toList();
+    return gainOverConfidence(
+        new PoolFit(LAYOUT, rows(5_000, NOTHING, mutants), List.of())
+            .pool(List.of(), PoolFit.Answers.LOGGED, logged, notes),
+        inputs);
+  }
 
   private static double gainOverConfidence(Pool pool, List<PoolFit.Row> rows) {
     List<Labeled> inputs = labeled(new Featurizer(LAYOUT, pool), rows);

@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.prepare;
 
-import dev.mutarank.engine.bundle.internal.LoggedAnswers;
-
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TableOptions;
@@ -10,6 +8,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.LoggedAnswers;
 import dev.mutarank.engine.bundle.internal.PrepareRequest;
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Prediction;
@@ -87,11 +86,17 @@ public final class PrepareJob {
               .formatted(data.classes().get(decision.favoured()), decision.threshold()));
     }
     Map<String, Prediction> all = predictions(data.classes());
-Map<String, Prediction> byId = new HashMap<>(all);
-byId.keySet().removeIf(meansData.negate());
+    Map<String, Prediction> byId = new HashMap<>(all);
+    byId.keySet().removeIf(meansData.negate());
 
-request.choices().badRows().sumUp();
-    Preparation.write(data.train().get(), policy, new LoggedAnswers(byId, all.values()), reference, out, progress);
+    request.choices().badRows().sumUp();
+    Preparation.write(
+        data.train().get(),
+        policy,
+        new LoggedAnswers(byId, all.values()),
+        reference,
+        out,
+        progress);
   }
 
   /** Reads the files, and tries the work on small parts of them. */

@@ -1,9 +1,8 @@
 package dev.mutarank.engine.bundle.internal;
 
+import dev.mutarank.engine.kind.Prediction;
 import java.util.Collection;
 import java.util.Map;
-import dev.mutarank.engine.kind.Prediction;
-
 
 /**
  * The predictions that {@code prepare} is given.

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
@@ -15,7 +14,6 @@ import dev.mutarank.engine.fixtures.SharedData;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.kafka.Backlog;
 import dev.mutarank.streams.kafka.Topic;
@@ -170,7 +168,6 @@ class BrokerTest {
 
   @Test
   void theRankerLearnsFromLabelsUnlessItIsPinned() throws IOException {
-    assumeTrue(Xgboost.isAvailable(), Xgboost.HOW_TO_INSTALL);
     SampleGraph sample = SampleGraph.write(folder.resolve("sample"));
     Path bundle =
         sample.prepare(
@@ -203,7 +200,7 @@ class BrokerTest {
       assertThat(server.queue(file).stream().mapToDouble(Ranked::score).sum())
           .isGreaterThan(1.5 * before.stream().mapToDouble(Ranked::score).sum());
       assertThat(server.client("ranker", "list", "--bundle", bundle).out())
-          .containsPattern("2 +active .* fitted on 50 live labels");
+          .containsPattern("2 +active .* fitted on 100 live labels");
 
       assertThat(server.client("ranker", "rollback", "--bundle", bundle).out())
           .containsPattern("1 +pinned");

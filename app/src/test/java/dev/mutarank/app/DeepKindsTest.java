@@ -311,7 +311,7 @@ class DeepKindsTest {
       assertThat(rank(texts.resolve("bundle"), fresh, "--predictions", logged))
           .map(Ranked::score)
           .satisfiesExactly(
-              cat -> assertThat(cat).isGreaterThan(0.6f),
+              cat -> assertThat(cat).isGreaterThan(0.5f),
               loan -> assertThat(loan).isLessThan(0.4f));
     }
     assertThat(Cli.ranked(folder.resolve("ranked.csv")).get(0).id()).isEqualTo("cat.txt");

@@ -15,12 +15,13 @@ public final class Folds {
   private Folds() {}
 
   /**
-   * Whether mutants can learn from so many labels of so many classes. If there are some but too
-   * few, the user is warned.
+   * Whether mutants can learn from so many labels of so many classes. If not, the user is warned.
    */
   public static boolean areEnough(int labels, long classes, Progress progress) {
     boolean enough = labels >= FEWEST_LABELS && classes >= 2;
-    if (!enough && labels > 0) {
+    if (labels == 0) {
+      progress.warn("falling back to the model's own confidence, since there are no labels yet");
+    } else if (!enough) {
       progress.warn(
           "falling back to the model's own confidence: mutants need %d labels of 2 or more classes, and there are %d of %d"
               .formatted(FEWEST_LABELS, labels, classes));

@@ -67,8 +67,8 @@ public record PrepareRequest(Data data, Model model, Choices choices, List<Recor
               + " needs labels; give them with --labels, or leave it out");
     }
     if (count == 0) {
-      progress.warn(
-          "found no labels, so the queue starts from the model's confidence and learns as labels come. If you have some, name them with --labels or --label-column. Labels must spell the classes as listed here; --classes renames them");
+      progress.note(
+          "Found no labels, so the queue starts from the model's confidence and learns as labels come. If you have some, name them with --labels or --label-column. Labels must spell the classes as listed here; --classes renames them");
     }
   }
 

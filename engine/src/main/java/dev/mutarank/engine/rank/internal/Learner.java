@@ -109,7 +109,8 @@ public final class Learner {
 
   /**
    * Says what is wrong if labels seem to misspell the classes, so that they would all count as
-   * mistakes: none is a class, or more than a few differ from one only in letter case.
+   * mistakes: none of several names is a class, or more than a few differ from one only in letter
+   * case.
    */
   public static Optional<String> misspelled(List<String> labels, List<String> classes) {
     Set<String> known = Set.copyOf(classes);
@@ -127,7 +128,7 @@ public final class Learner {
                   quote(nearly.get(0)),
                   quote(requireNonNull(byLowerCase.get(lowerCase(nearly.get(0)))))));
     }
-    return strange.size() < Math.max(2, labels.size())
+    return strange.size() < labels.size() || Set.copyOf(strange).size() < 2
         ? Optional.empty()
         : Optional.of(
             "no label is a class of the model: the first is %s, and the classes are %s; correct the labels, or prepare again with --classes"

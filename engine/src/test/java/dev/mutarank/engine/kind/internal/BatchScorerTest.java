@@ -152,7 +152,10 @@ class BatchScorerTest {
                     new ParsedInput(logged.attachTo(input, CLASSES))),
                 Shard.ALL);
 
-    assertThat(both.get(0)).usingRecursiveComparison().isEqualTo(both.get(1));
+    assertThat(both.get(0))
+        .usingRecursiveComparison()
+        .withComparatorForType(Double::compare, Double.class)
+        .isEqualTo(both.get(1));
   }
 
   @Property(tries = 20, seed = "1")

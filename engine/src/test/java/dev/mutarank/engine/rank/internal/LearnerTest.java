@@ -201,12 +201,12 @@ class LearnerTest {
   void labelsThatSpellNoClassTeachNothing() {
     List<LiveLabel> labels =
         World.of(200, false, 0).inputs.stream()
-            .map(input -> LiveLabel.fromQueue(input, "1"))
+            .map(input -> LiveLabel.fromQueue(input, "c" + input.answer()))
             .toList();
     Contest contest = learner(CLASSES).hold(labels);
 
     assertThat(contest.winner()).isEmpty();
-    assertThat(contest.verdict()).contains("no label is a class", "'1'", "--classes");
+    assertThat(contest.verdict()).contains("no label is a class", "'no, yes'", "--classes");
   }
 
   @Test

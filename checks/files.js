@@ -61,9 +61,11 @@ export function table(folder) {
   write(folder, "relations.txt", ["raising balance never lowers yes"]);
 }
 
-/** The table's rows without their labels, and the labels of the first hundred. */
+/** The table's rows without labels, the first hundred's labels, and predictions by class name. */
 export function dayOne(folder) {
   const rows = readFileSync(join(folder, "rows.csv"), "utf8").trim().split("\n");
+  const answers = readFileSync(join(folder, "predictions.csv"), "utf8").trim().split("\n");
+  write(folder, "predictions.csv", ["id,no,yes", ...answers.slice(1)]);
   write(
     folder,
     "unlabeled.csv",

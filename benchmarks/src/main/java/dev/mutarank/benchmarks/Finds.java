@@ -30,7 +30,7 @@ final class Finds {
 
   static Rounds rounds(
       Bundle bundle, List<Features> inputs, Map<String, String> truth, double budget) {
-    return Rounds.of(inputs, truth, bundle.featurizer().layout().classes(), ROUNDS, budget);
+    return Rounds.of(inputs, truth, bundle.task(), ROUNDS, budget);
   }
 
   /** Writes a random {@code count} of the labels to a file. */

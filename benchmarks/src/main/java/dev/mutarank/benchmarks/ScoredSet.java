@@ -46,7 +46,7 @@ record ScoredSet(
                         own.positiveClass(),
                         true));
         Compute compute = new Compute("cpu")) {
-      Classification task = bundle.task();
+      Classification task = (Classification) bundle.task();
       Scorer scorer = bundle.ranker().load(bundle.featurizer());
       List<SliceRow> rows = new ArrayList<>();
       bundle.forEach(

@@ -59,7 +59,7 @@ public final class Pipeline implements AutoCloseable {
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final Loops loops = new Loops(failure);
   private final QueueView queue = new QueueView();
-  private final Harvest harvest = new Harvest();
+  private final Harvest harvest;
   private final HistoryView histories = new HistoryView();
   private final SimilarInputs similar;
   private final StallWatch stalls = new StallWatch();
@@ -81,7 +81,8 @@ public final class Pipeline implements AutoCloseable {
     this.bundle = bundle;
     this.settings = settings;
     this.metrics = metrics;
-    similar = new SimilarInputs(bundle);
+    harvest = new Harvest(bundle.task());
+ similar = new SimilarInputs(bundle);
     List<String> stores = RankingTopology.stores();
     int partitions =
         settings.createTopics()

@@ -1,5 +1,9 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.streams.Pipeline;
 import io.javalin.config.JavalinConfig;
@@ -20,7 +24,9 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
    * What a console needs to start.
    *
    * @param name the token's; empty where there are no tokens
-   * @param addedClasses labels that are no class of the model
+   * @param classes or tags; none for numbers
+ * @param addedClasses labels that are no class of the model
+ * @param task "classification", or the value of --task
    */
   private record Setup(
       String name,
@@ -28,7 +34,7 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
       List<String> classes,
       List<String> addedClasses,
       String guidelines,
-      double secondShare) {}
+      double secondShare, String task) {}
 
   void addTo(JavalinConfig config) {
     config.routes.get("/console", context -> context.json(setup(context)));
@@ -43,18 +49,19 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
 
   private Setup setup(Context context) {
     ConsoleSettings settings = items.settings();
-    List<String> classes = items.bundle().featurizer().layout().classes();
+    Task task = items.bundle().task();
+ List<String> classes = task instanceof MultiLabel multi ? multi.tags() : task instanceof Classification ? task.classes() : List.of();
     Set<String> known = Set.copyOf(classes);
     return new Setup(
         Access.nameOf(context).orElse(""),
         Access.mayLead(context),
         classes,
         pipeline.histories().classes().stream()
-            .filter(name -> !known.contains(name))
+            .filter(name -> task instanceof Classification && !known.contains(name))
             .sorted()
             .toList(),
         settings.guidelines(),
-        settings.secondShare());
+        settings.secondShare(), task.flag());
   }
 
   private static void servePageFile(Context context) {

@@ -34,7 +34,7 @@ public final class HttpApi implements AutoCloseable {
       PrometheusMeterRegistry metrics,
       Progress progress) {
     host = settings.host();
-    rankers = new RankerRoutes(items.deployment(), items.bundle().id(), pipeline.queue());
+    rankers = new RankerRoutes(items.deployment(), items.bundle(), pipeline.queue());
     Access access = new Access(settings.tokens(), host);
     if (pipeline.desk().isPresent() && settings.tokens().isEmpty() && !access.isLoopback()) {
       progress.warn(
@@ -109,8 +109,8 @@ public final class HttpApi implements AutoCloseable {
   private void addApi(JavalinConfig config, Pipeline pipeline, Desk desk, Items items) {
     new ClaimRoutes(pipeline, desk, items.settings().secondShare()).addTo(config);
     new ItemRoutes(pipeline, desk, items).addTo(config);
-    new LabelRoutes(desk).addTo(config);
-    new ReviewRoutes(pipeline, items.settings()).addTo(config);
+    new LabelRoutes(desk, items.bundle().task()).addTo(config);
+    new ReviewRoutes(pipeline, items.settings(), items.bundle().task()).addTo(config);
     new QueueRoutes(pipeline).addTo(config);
     new ConsoleRoutes(pipeline, items).addTo(config);
     rankers.addTo(config);

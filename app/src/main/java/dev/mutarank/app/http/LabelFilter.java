@@ -1,5 +1,8 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Task;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.LabelLine;
 import dev.mutarank.streams.review.internal.LabelState;
@@ -23,7 +26,7 @@ final class LabelFilter {
   /** The route narrows this state to the labels that look wrong. */
   static final String SUSPECT = "suspect";
 
-  private static final Map<String, Predicate<LabelLine>> STATES = states();
+  
 
   private static final Map<String, BiPredicate<LabelLine, String>> EXACT =
       Map.of(
@@ -48,7 +51,7 @@ final class LabelFilter {
   private LabelFilter() {}
 
   /** The search also reads the title that {@code titleOf} gives an id. */
-  static Predicate<LabelLine> of(Context context, UnaryOperator<String> titleOf) {
+  static Predicate<LabelLine> of(Context context, Task task, UnaryOperator<String> titleOf) {
     List<Predicate<LabelLine>> tests = new ArrayList<>();
     EXACT.forEach(
         (name, test) ->
@@ -59,7 +62,7 @@ final class LabelFilter {
         line ->
             line.history().answer().admittedAt() >= from
                 && line.history().answer().admittedAt() < to);
-    tests.add(state(Queries.text(context, "state")));
+    tests.add(state(Queries.text(context, "state"), states(task)));
     String words = Queries.text(context, "q").strip();
     if (!words.isEmpty()) {
       Predicate<String> has = finderOf(words);
@@ -83,11 +86,11 @@ final class LabelFilter {
     return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE).asPredicate();
   }
 
-  private static Predicate<LabelLine> state(String name) {
-    Predicate<LabelLine> test = name.isEmpty() ? any -> true : STATES.get(name);
+  private static Predicate<LabelLine> state(String name, Map<String, Predicate<LabelLine>> states) {
+    Predicate<LabelLine> test = name.isEmpty() ? any -> true : states.get(name);
     if (test == null) {
       throw new Refusal(
-          HttpStatus.BAD_REQUEST, "state must be one of " + String.join(", ", STATES.keySet()));
+          HttpStatus.BAD_REQUEST, "state must be one of " + String.join(", ", states.keySet()));
     }
     return test;
   }
@@ -102,13 +105,13 @@ final class LabelFilter {
     return false;
   }
 
-  private static Map<String, Predicate<LabelLine>> states() {
+  private static Map<String, Predicate<LabelLine>> states(Task task) {
     Map<String, Predicate<LabelLine>> states = new TreeMap<>();
     Arrays.stream(LabelState.values())
         .filter(state -> state != LabelState.NONE)
         .forEach(state -> states.put(LabelRow.word(state), line -> line.state() == state));
     states.put("with-label", line -> !line.label().isEmpty());
-    states.put("mistake", LabelLine::isMistake);
+    states.put("mistake", line -> line.isMistake(task));
     states.put("paired", line -> !line.pairs().isEmpty());
     states.put("disagreed", line -> line.pairs().stream().anyMatch(pair -> !pair.agrees()));
     states.put(SUSPECT, line -> line.history().isUnchecked());

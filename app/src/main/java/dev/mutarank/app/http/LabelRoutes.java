@@ -1,5 +1,8 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.streams.internal.SentLabels;
+
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.internal.Action;
@@ -22,7 +25,7 @@ import java.util.Optional;
  * The route that takes labels, skips and undos. One that names a revision waits for the ruling of
  * the input's owner, and any other only for the brokers.
  */
-record LabelRoutes(Desk desk) {
+record LabelRoutes(Desk desk, Task task) {
   void addTo(JavalinConfig config) {
     config.routes.post("/labels", this::write);
   }
@@ -34,7 +37,7 @@ record LabelRoutes(Desk desk) {
     LabelRecord label =
         undone.isPresent()
             ? new LabelRecord(undone.get(), "", false, Envelopes.authorOfUndo(body), 0L)
-            : Envelopes.label(null, body);
+            : SentLabels.read(null, body, task);
     if (terms.revision().isPresent() && !Access.mayRead(context)) {
       throw new Refusal(
           HttpStatus.FORBIDDEN, "\"revision\" needs the token of a labeler or a lead");

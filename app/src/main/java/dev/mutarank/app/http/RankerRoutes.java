@@ -1,5 +1,8 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.bundle.Bundle;
+
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.streams.kafka.Deployment;
@@ -17,7 +20,7 @@ final class RankerRoutes implements AutoCloseable {
   private static final int MOST_DOUBTS = 8;
 
   private final Deployment deployment;
-  private final String bundle;
+  private final Bundle bundle;
   private final QueueView queue;
   private @Nullable RankerTopic rankers;
 
@@ -35,7 +38,7 @@ final class RankerRoutes implements AutoCloseable {
       int head,
       List<Doubt> doubts) {}
 
-  RankerRoutes(Deployment deployment, String bundle, QueueView queue) {
+  RankerRoutes(Deployment deployment, Bundle bundle, QueueView queue) {
     this.deployment = deployment;
     this.bundle = bundle;
     this.queue = queue;
@@ -47,7 +50,7 @@ final class RankerRoutes implements AutoCloseable {
 
   private synchronized Learned learned() {
     if (rankers == null) {
-      rankers = new RankerTopic(deployment, bundle);
+      rankers = new RankerTopic(deployment, bundle.id());
     }
     RankerPointer pointer = rankers.pointer();
     List<Priority> head = queue.top(HEAD);
@@ -62,7 +65,7 @@ final class RankerRoutes implements AutoCloseable {
             .toList(),
         rankers.lastContest().orElse(""),
         head.size(),
-        doubts(head));
+        bundle.task() instanceof Classification ? doubts(head) : List.of());
   }
 
   private static List<Doubt> doubts(List<Priority> head) {

@@ -1,5 +1,8 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.engine.suspects.internal.SuspectLabels;
@@ -21,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that read past labels. */
-record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings) {
+record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings, Task task) {
   private static final int USUAL_PAGE = 50;
   private static final int LARGEST_PAGE = 1_000;
   private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18}):(.*)", Pattern.DOTALL);
@@ -64,13 +67,13 @@ record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings) {
                     settings.secondShare(),
                     histories().awaitingOpinion(settings.secondShare()))));
     config.routes.get(
-        "/confusions", context -> context.json(Map.of("cells", Confusion.of(histories().all()))));
+        "/confusions", context -> context.json(Map.of("cells", task instanceof Classification ? Confusion.of(histories().all()) : List.of())));
   }
 
   private Page page(Context context) {
     int limit = (int) Queries.whole(context, "limit", USUAL_PAGE, 1, LARGEST_PAGE);
     Place after = after(Queries.text(context, "after"));
-    Predicate<LabelLine> wanted = LabelFilter.of(context, settings.display()::titleOf);
+    Predicate<LabelLine> wanted = LabelFilter.of(context, task, settings.display()::titleOf);
     List<Listed> matches = candidates(context).filter(one -> wanted.test(one.line)).toList();
     List<Listed> rest =
         matches.stream().filter(one -> one.place.compareTo(after) > 0).limit(limit + 1L).toList();

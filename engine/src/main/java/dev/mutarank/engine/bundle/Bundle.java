@@ -1,5 +1,19 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.targets.internal.TaskKind;
+import java.util.function.Function;
+import dev.mutarank.engine.rank.Methods;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.rank.Reasons;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.TargetTask;
+import java.util.LinkedHashMap;
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.internal.KindProvider;
@@ -54,21 +68,25 @@ public final class Bundle implements AutoCloseable {
   private @Nullable Predicate<String> held;
   private final KindProvider provider;
   private final Policy policy;
-  private final ClassSpelling spelling;
+  private final Task task;
   private @Nullable List<Labeled> reference;
 
   private Bundle(ArchiveReader archive, BiFunction<Policy, List<String>, Policy> change) {
     this.archive = archive;
     description = archive.readJson(BundleDescription.PART, BundleDescription.class);
-    featurizer = new Featurizer(description.layout(), description.pool());
+    
     labeledIds = new HashSet<>(description.labeledIds());
     provider = Kinds.named(description.kind());
     Policy own =
         archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
     List<String> classes = description.layout().classes();
-    spelling = new ClassSpelling(classes);
+    
     policy = change.apply(own, classes);
-    policy.check(description.layout());
+    Optional<TargetTask> targets = TaskKind.taskOf(archive);
+ targets.ifPresent(found -> policy.checkFor(found, own));
+ policy.check(description.layout());
+ task = targets.map(Task.class::cast).orElseGet(() -> policy.task(classes));
+ featurizer = new Featurizer(description.layout(), description.pool(), targets.map(Task.class::cast).orElseGet(() -> Classification.of(classes)));
     // Another threshold or positive class gives other answers, whose verdicts must not mix with
     // these.
     id =
@@ -119,9 +137,33 @@ public final class Bundle implements AutoCloseable {
     return policy.reader(description.layout().classes());
   }
 
-  /** The label as the bundle spells its class, where one is True and the other 1. */
+  /** A new reader of the answer that an input's data holds, if it holds one. Its types are internal. */
+ public Function<ParsedInput, Optional<Answer>> answerReader() {
+ if (task instanceof Classification classes) {
+ PredictionReader reader = predictionReader();
+ return input -> input.logged(reader, repair -> {}).map(classes::answer);
+ }
+ return ((TargetTask) task)::logged;
+ }
+
+ /** The labels in a file or in a folder's folders, as the bundle spells them. */
+ public Map<String, String> readLabels(Path path, TableFiles files) {
+ if (task instanceof TargetTask) {
+ return LabelFile.read(path, files.readingLabels(task::checked)).byId();
+ }
+ Map<String, String> read = new LinkedHashMap<>(labelsIn(path).orElseGet(() -> LabelFile.read(path, files).byId()));
+ read.replaceAll((inputId, label) -> spellLabel(label));
+ return read;
+ }
+
+ /** What makes the lines of its queue. */
+ public Reasons reasons() {
+ return new Reasons(description.layout(), task);
+ }
+
+ /** The label as the bundle spells it, where one is True and the other 1, or tags are in another order. */
   public String spellLabel(String label) {
-    return spelling.ofLabel(label);
+    return label.isEmpty() ? label : task.spelled(label);
   }
 
   public Featurizer featurizer() {
@@ -140,12 +182,20 @@ public final class Bundle implements AutoCloseable {
 
   /** A ranker of any method, fitted on the bundle's reference rows. */
   public Ranker ranker(String method, Progress progress) {
+ if (!serves(Methods.named(method))) {
+ throw new BadInputException("the method " + method + " is for models that give one class; use " + ranker().method());
+ }
     return method.equals(ranker().method())
         ? ranker()
         : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
   }
 
-  /** The reference rows, read on first use. */
+  /** Whether the method means anything for its task. */
+ public boolean serves(Method method) {
+ return task instanceof Classification || List.of(Methods.DEFAULT, Methods.CONFIDENCE).contains(method.name());
+ }
+
+ /** The reference rows, read on first use. */
   public synchronized List<Labeled> reference() {
     if (reference == null) {
       reference =
@@ -171,8 +221,8 @@ public final class Bundle implements AutoCloseable {
   }
 
   /** What its answers are, and when they are wrong. The type is internal. */
-  public Classification task() {
-    return policy.task(description.layout().classes());
+  public Task task() {
+ return task;
   }
 
   /** What the numbers of its inputs' vectors mean. The type is internal. */
@@ -237,7 +287,7 @@ public final class Bundle implements AutoCloseable {
   /** The classes of the inputs that {@link #hasLabel} knows, read on first use. */
   public synchronized Map<String, String> labels() {
     if (labels == null) {
-      labels = provider.labels(archive);
+      labels = task instanceof Classification ? provider.labels(archive) : Map.of();
     }
     return labels;
   }
@@ -312,7 +362,8 @@ public final class Bundle implements AutoCloseable {
                     .of(inputId, judged.outcomes())
                     .with(judged.vector(), times.next(judged))
                     .answering(judged.noClass()));
-    new FileScoring(scorer(selected.kind()), selection, policy, featurize, progress)
+    BatchScorer<?> scorer = scorer(selected.kind());
+ new FileScoring(scorer, selection, PredictionJoin.of(selection, task, policy, scorer.layout(), progress), featurize, progress)
         .run(selected.inputs());
     times.check();
     badRows.sumUp();
@@ -329,13 +380,19 @@ public final class Bundle implements AutoCloseable {
     return features;
   }
 
-  private <T> BatchScorer<T> scorer(LoadedKind<T> kind) {
+  private BatchScorer<?> scorer(LoadedKind<?> kind) {
+ return task instanceof TargetTask targets
+ ? scorer(TaskKind.read(kind, targets, archive), AnswerRule.Logs.IGNORED)
+ : scorer(kind, AnswerRule.Logs.REQUIRED_WITHOUT_MODEL);
+ }
+
+ private <T> BatchScorer<T> scorer(LoadedKind<T> kind, AnswerRule.Logs logs) {
     BatchScorer<T> scorer =
         new BatchScorer<>(
             kind,
             NoveltyProbe.read(kind, archive),
             new AnswerRule(
-                policy.decision(), AnswerRule.Logs.REQUIRED_WITHOUT_MODEL, predictionReader()),
+                policy.decision(), logs, predictionReader()),
             policy.firstPassOn(this::reference));
     description.requireLoaded(scorer.layout());
     return scorer.timedBy(new EventTime(policy.timeField()));

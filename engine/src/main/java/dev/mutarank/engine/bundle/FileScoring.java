@@ -27,7 +27,7 @@ final class FileScoring {
   private final BiConsumer<String, Judgement.Judged> action;
   private final Progress progress;
   private final Consumer<BadInputException> badRows;
-  private final Optional<PredictionJoin> join;
+  private final Optional<PredictionJoin<?>> join;
   private final List<ParsedInput> batch = new ArrayList<>();
   private final List<Function<String, BadInputException>> faults = new ArrayList<>();
   private long batchData;
@@ -36,8 +36,7 @@ final class FileScoring {
   /** {@code action} gets each input's id and judgement. */
   FileScoring(
       BatchScorer<?> scorer,
-      Selection selection,
-      Policy policy,
+      Selection selection, Optional<PredictionJoin<?>> join,
       BiConsumer<String, Judgement.Judged> action,
       Progress progress) {
     this.scorer = scorer;
@@ -45,11 +44,7 @@ final class FileScoring {
     this.action = action;
     this.progress = progress;
     badRows = selection.table().onBadRow();
-    join =
-        selection
-            .predictions()
-            .map(path -> PredictionFile.open(path, selection.table()))
-            .map(file -> new PredictionJoin(file, policy, scorer.layout(), badRows, progress));
+    this.join = join;
   }
 
   void run(InputSource source) {
@@ -76,7 +71,7 @@ final class FileScoring {
   private void add(InputSource.Entry entry) {
     try {
       ParsedInput input = entry.input().get();
-      batch.add(input.answeredBy(join.map(one -> one.of(entry.id(), seen - 1)).orElse(null)));
+      batch.add(join.map(one -> one.answer(input, seen - 1)).orElse(input));
       faults.add(entry.fault());
       batchData += input.size();
     } catch (BadInputException e) {

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.task.internal.TargetTask;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.mutarank.engine.BadInputException;
@@ -95,7 +97,19 @@ public record Policy(
             doubts[Math.min(doubts.length - 1, (int) ((1 - firstPass) * doubts.length))]);
   }
 
-  void check(Layout layout) {
+  /** For a task whose mutants judge the answer: their first verdict stands for it, however unsure. */
+ static Policy forTargets(String timeField, boolean trustsAnswers) {
+ return new Policy(new Decision(0, 0), Costs.NONE, 0, timeField, List.of(), "", trustsAnswers);
+ }
+
+ void checkFor(TargetTask task, Policy prepared) {
+ if (!decision.equals(prepared.decision) || costs.isSet() || firstPass > 0 || !positiveClass.isEmpty()) {
+ throw new BadInputException(
+ "the bundle is for --task %s, so --threshold, --costs, --first-pass and --positive-class cannot change it; leave them out".formatted(task.flag()));
+ }
+ }
+
+ void check(Layout layout) {
     if (firstPass > 0 && !layout.isPooled()) {
       throw new BadInputException(
           "--first-pass needs cross-fitted mutants; prepare the bundle with the default recipe and enough labels, or leave it out");

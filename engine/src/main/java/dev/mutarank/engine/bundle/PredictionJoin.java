@@ -1,5 +1,14 @@
 package dev.mutarank.engine.bundle;
 
+import java.nio.file.Path;
+import dev.mutarank.engine.task.internal.AnswerFile;
+import java.util.Optional;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.task.internal.TargetTask;
+import java.util.function.BiConsumer;
+import dev.mutarank.engine.task.internal.Task;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
@@ -20,32 +29,53 @@ import java.util.stream.IntStream;
 /**
  * Gives each input its prediction from a file, and then checks that the two files were about the
  * same inputs.
+ *
+ * @param <P> a prediction
  */
-final class PredictionJoin {
+final class PredictionJoin<P> {
   private static final double CLEAR_Z = 3;
   private static final double CLEARLY_OPPOSED = -0.2;
   private static final int ENOUGH_TO_SHOW_A_LINK = 200;
 
-  private final PredictionFile file;
-  private final Map<String, Prediction> predictions;
+  private final Source file;
+  private final Map<String, P> predictions;
+ private final BiConsumer<ParsedInput, P> attach;
   private final boolean trusted;
-  private final MutantAgreement agreement;
+  
+/** Empty where the mutants have no opinion that the log could contradict. */
+private final Optional<MutantAgreement> agreement;
+
   private long asked;
   private long joined;
   private boolean inputsAreNumbered = true;
   private String firstUnjoined = "";
 
-  PredictionJoin(
-      PredictionFile file,
-      Policy policy,
-      Layout layout,
-      Consumer<BadInputException> badRows,
-      Progress progress) {
+  private record Source(Path path, boolean lacksIds) {}
+
+  private PredictionJoin(Source file, Map<String, P> predictions, BiConsumer<ParsedInput, P> attach, boolean trusted, Optional<MutantAgreement> agreement) {
     this.file = file;
-    predictions = file.read(policy.reader(layout.classes()), badRows, progress);
-    trusted = policy.trustsAnswers();
-    agreement = new MutantAgreement(layout);
-    NoClassAnswers.check(predictions.values(), file.path(), layout.classes(), trusted, progress);
+    this.predictions = predictions;
+    this.attach = attach;
+    this.trusted = trusted;
+    this.agreement = agreement;
+  }
+
+  /** Reads the selection's predictions, if it has any. */
+  static Optional<PredictionJoin<?>> of(Selection selection, Task task, Policy policy, Layout layout, Progress progress) {
+    return selection.predictions().map(path -> task instanceof TargetTask targets
+        ? ofTargets(AnswerFile.open(path, selection.table()), targets, policy, progress)
+        : ofClasses(PredictionFile.open(path, selection.table()), selection.table().onBadRow(), policy, layout, progress));
+  }
+
+  private static PredictionJoin<Prediction> ofClasses(PredictionFile file, Consumer<BadInputException> badRows, Policy policy, Layout layout, Progress progress) {
+    Map<String, Prediction> predictions = file.read(policy.reader(layout.classes()), badRows, progress);
+    NoClassAnswers.check(predictions.values(), file.path(), layout.classes(), policy.trustsAnswers(), progress);
+    return new PredictionJoin<>(new Source(file.path(), file.lacksIds()), predictions, ParsedInput::answeredBy, policy.trustsAnswers(), Optional.of(new MutantAgreement(layout)));
+  }
+
+  private static PredictionJoin<String> ofTargets(AnswerFile file, TargetTask task, Policy policy, Progress progress) {
+    return new PredictionJoin<>(new Source(file.path(), file.lacksIds()), file.fields(task, progress),
+        (input, field) -> input.fields().set(Prediction.FIELD, Json.object(field, "the prediction")), policy.trustsAnswers(), Optional.empty());
   }
 
   /** Predictions without ids must match the inputs by place, so there cannot be more of them. */
@@ -57,11 +87,12 @@ final class PredictionJoin {
     }
   }
 
-  /** The prediction of the input at that place of its file. */
-  Prediction of(String id, long place) {
+  /** Gives the input at that place of its file its prediction. */
+ ParsedInput answer(ParsedInput input, long place) {
+ String id = input.id();
     asked++;
     inputsAreNumbered &= id.equals(String.valueOf(place));
-    Prediction found = predictions.get(id);
+    P found = predictions.get(id);
     if (found == null) {
       firstUnjoined = firstUnjoined.isEmpty() ? id : firstUnjoined;
       throw new BadInputException(
@@ -73,11 +104,12 @@ final class PredictionJoin {
                   file.lacksIds() ? "the inputs' ids to it" : "one"));
     }
     joined++;
-    return found;
+    attach.accept(input, found);
+ return input;
   }
 
   void compare(Judgement.Judged judged) {
-    agreement.add(judged.outcomes());
+    agreement.ifPresent(one -> one.add(judged.outcomes()));
   }
 
   void conclude(InputSource.Ids ids, Progress progress) {
@@ -89,24 +121,26 @@ final class PredictionJoin {
     if (trusted) {
       return;
     }
-    if (agreement.correlation() < CLEARLY_OPPOSED && agreement.z() < -CLEAR_Z) {
+    double correlation = agreement.map(MutantAgreement::correlation).orElse(0.0);
+ double z = agreement.map(MutantAgreement::z).orElse(0.0);
+ if (correlation < CLEARLY_OPPOSED && z < -CLEAR_Z) {
       throw new BadInputException(
           String.format(
               Locale.ROOT,
               "as read, %s says the opposite of mutants that learned from your labels (a correlation of %.2f); name each number after its class, or for a lone score give --positive-class. If it was read rightly, add --trust-answers",
               file.path(),
-              agreement.correlation()));
+              correlation));
     }
     boolean joinIsAGuess =
         file.lacksIds()
             ? ids == InputSource.Ids.OWN && !inputsAreNumbered
             : ids == InputSource.Ids.ROW_NUMBERS && !predictionsAreNumbered();
-    if (joinIsAGuess && !(agreement.z() > CLEAR_Z)) {
+    if (joinIsAGuess && !(z > CLEAR_Z)) {
       throw new BadInputException(
           "only one of %s and the inputs has ids, and those are not in the order of the rows, so rows may meet other rows' predictions; add an id column to both files. If the ids are the other file's row numbers, add --trust-answers"
               .formatted(file.path()));
     }
-    if (agreement.inputs() >= ENOUGH_TO_SHOW_A_LINK && agreement.z() < 1) {
+    if (agreement.filter(one -> one.inputs() >= ENOUGH_TO_SHOW_A_LINK).isPresent() && z < 1) {
       progress.warn(
           "the predictions in "
               + file.path()

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.bundle;
 
+import dev.mutarank.engine.targets.internal.TaskKind;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
@@ -120,20 +122,35 @@ public final class Preparation {
     }
     ReferenceVectors vectors =
         ReferenceVectors.sample(trained.kind(), trained.reference(), trained.seed());
+    store(describe(kind, trained, pool, ranker), kind, reference, vectors, policy, out);
+  }
+
+  /**
+   * For a task whose mutants {@code trained} on grades, and are pooled already. Of the policy, only
+   * the time field and the trust count. The kind's type is internal.
+   */
+  public static <T> void write(TaskKind<T> judge, Trained trained, Policy given, Path out) {
+    Policy policy = Policy.forTargets(given.timeField(), given.trustsAnswers());
+    BatchScorer<?> kind =
+        new BatchScorer<>(
+            judge,
+            NoveltyProbe.moved(NoveltyProbe.fit(trained.kind(), trained.reference(), trained.seed()), judge),
+            new AnswerRule(policy.decision(), AnswerRule.Logs.IGNORED, policy.reader(judge.layout().classes())),
+            FirstPass.NONE);
+    Pool pool = new Pool(new double[] {1}, 0, new int[0]);
+    Ranker ranker = Ranker.fit(Methods.DEFAULT, new Featurizer(kind.layout(), pool), List.of(), trained.seed(), Progress.SILENT);
+    store(describe(kind, trained, pool, ranker), kind, List.of(), ReferenceVectors.NONE, policy, out);
+  }
+
+  private static BundleDescription describe(Kind<?> kind, Trained trained, Pool pool, Ranker ranker) {
+    return new BundleDescription(kind.name(), trained.recipe(), trained.seed(), kind.layout(), pool, ranker, kind.labeledIds().stream().sorted().toList());
+  }
+
+  private static void store(BundleDescription description, Kind<?> kind, List<Labeled> reference, ReferenceVectors vectors, Policy policy, Path out) {
     ArchiveWriter.write(
         out,
         archive -> {
-          List<String> labeledIds = kind.labeledIds().stream().sorted().toList();
-          archive.addJson(
-              BundleDescription.PART,
-              new BundleDescription(
-                  kind.name(),
-                  trained.recipe(),
-                  trained.seed(),
-                  kind.layout(),
-                  pool,
-                  ranker,
-                  labeledIds));
+          archive.addJson(BundleDescription.PART, description);
           archive.addJson(ReferenceRow.PART, reference.stream().map(ReferenceRow::of).toList());
           archive.addJson(Policy.PART, policy);
           vectors.write(archive);

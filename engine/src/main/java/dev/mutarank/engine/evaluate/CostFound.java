@@ -1,5 +1,8 @@
 package dev.mutarank.engine.evaluate;
 
+import java.util.function.ToDoubleFunction;
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Scorer;
@@ -23,18 +26,17 @@ public record CostFound(
   /** For {@code budget} labels, and for 1%, 5% and 10% of the inputs. */
   static List<CostFound> of(
       List<Labeled> inputs,
-      Costs costs,
-      Scorer scorer,
+      Task task, ToDoubleFunction<Labeled> cost, Scorer scorer,
       Ordering byScore,
       Ordering byConfidence,
       int budget) {
-    Ordering byCost = Ordering.of(inputs, input -> costs.expected(input, scorer.score(input)));
-    double[] cheapestFirst = inputs.stream().mapToDouble(costs::of).sorted().toArray();
+    Ordering byCost = Ordering.of(inputs, input -> task.expectedCost(input, scorer.score(input)));
+    double[] cheapestFirst = inputs.stream().mapToDouble(cost).sorted().toArray();
     ToDoubleBiFunction<Ordering, Integer> found =
         (order, labels) ->
             Arrays.stream(order.inputs(), 0, labels)
                 .mapToObj(inputs::get)
-                .mapToDouble(costs::of)
+                .mapToDouble(cost)
                 .sum();
     return IntStream.concat(IntStream.of(budget), IntStream.of(1, 5, 10).map(byCost::budget))
         .sorted()

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.evaluate;
 
+import dev.mutarank.engine.task.internal.Classification;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -47,7 +49,7 @@ public final class Evaluator {
         features.stream()
             .map(
                 input ->
-                    new Labeled(input, featurizer.layout().classes().indexOf(label(input)), true))
+                    Labeled.of(input, label(input), bundle.task()))
             .toList();
     bootstrap = Bootstrap.of(inputs.size(), SEED);
   }
@@ -63,7 +65,7 @@ public final class Evaluator {
     return Methods.all().stream()
         .filter(
             method ->
-                method.basis() == Method.Basis.CONFIDENCE && method.appliesTo(featurizer.layout()))
+                method.basis() == Method.Basis.CONFIDENCE && bundle.serves(method) && method.appliesTo(featurizer.layout()))
         .map(Method::name)
         .max(Comparator.comparingDouble(name -> order(name).apfd()))
         .orElseThrow();
@@ -112,11 +114,9 @@ public final class Evaluator {
         results,
         skipped,
         families,
-        confusions(ownOrder),
-        bundle.costs().isSet()
+        bundle.task() instanceof Classification ? confusions(ownOrder) : List.of(), bundle.task().hasCosts()
             ? CostFound.of(
-                inputs,
-                bundle.costs(),
+                inputs, bundle.task(), input -> bundle.task().cost(bundle.task().answer(input.features()), label(input.features())),
                 bundle.ranker().load(featurizer),
                 ownOrder,
                 order(baseline),

@@ -39,12 +39,12 @@ final class LabelShape {
         .ifPresent(
             label -> {
               throw new BadInputException(
-                  "%s has lists of tags as labels, such as %s, but mutarank serves models that give one class; rank each tag on its own, as yes or no"
+                  "%s has lists of tags as labels, such as %s, and no single class; add --task multi-label"
                       .formatted(file, quote(label)));
             });
     if (areMeasurements(distinct, labels.size())) {
       throw new BadInputException(
-          "%s has %d different numbers among %d labels, as a regression has, but mutarank serves models that give a class; name the column of classes with --label-column, or put labels and predictions into ranges"
+          "%s has %d different numbers among %d labels, as a regression has; add --task regression with a --tolerance, or name the column of classes with --label-column"
               .formatted(file, distinct.size(), labels.size()));
     }
     if (distinct.size() > MOST_CLASSES) {

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.files;
 
+import java.util.function.UnaryOperator;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -26,13 +28,14 @@ import java.util.stream.Stream;
  *
  * @param ignoredColumns columns that are no features
  * @param onBadRow gets the fault of each row that cannot be read, and may throw it
+ * @param labelReading turns a cell into its label, where labels are no class names; it may throw a {@link BadInputException}
  */
 public record TableFiles(
     Optional<String> idColumn,
     Optional<String> labelColumn,
     List<String> ignoredColumns,
-    Consumer<BadInputException> onBadRow) {
-  static final Consumer<BadInputException> STOP =
+    Consumer<BadInputException> onBadRow, Optional<UnaryOperator<String>> labelReading) {
+ static final Consumer<BadInputException> STOP =
       fault -> {
         throw fault;
       };
@@ -40,18 +43,27 @@ public record TableFiles(
   public static final TableFiles AS_THEY_ARE =
       new TableFiles(Optional.empty(), Optional.empty(), List.of());
 
-  /** A row that cannot be read is an error. */
+  /** With labels that are class names. */
+ public TableFiles(Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns, Consumer<BadInputException> onBadRow) {
+ this(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.empty());
+ }
+
+ /** A row that cannot be read is an error. */
   public TableFiles(
       Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns) {
     this(idColumn, labelColumn, ignoredColumns, STOP);
   }
 
   public TableFiles withBadRowsTo(Consumer<BadInputException> handler) {
-    return new TableFiles(idColumn, labelColumn, ignoredColumns, handler);
-  }
+    return new TableFiles(idColumn, labelColumn, ignoredColumns, handler, labelReading);
+ }
+
+ public TableFiles readingLabels(UnaryOperator<String> reading) {
+ return new TableFiles(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.of(reading));
+ }
 
   public TableFiles ignoringOnly(List<String> columns) {
-    return new TableFiles(idColumn, labelColumn, columns, onBadRow);
+    return new TableFiles(idColumn, labelColumn, columns, onBadRow, labelReading);
   }
 
   /** A table's rows by id. */

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
@@ -37,8 +40,16 @@ public final class Featurizer {
   private final Pool pool;
   private final List<String> families;
   private final List<String> names;
+ private final Task task;
 
-  public Featurizer(Layout layout, Pool pool) {
+ /** For a model that gives one class. */
+ public Featurizer(Layout layout, Pool pool) {
+ this(layout, pool, Classification.of(layout.classes()));
+ }
+
+ /** The task's type is internal. */
+ public Featurizer(Layout layout, Pool pool, Task task) {
+ this.task = task;
     this.layout = layout;
     this.pool = pool;
     families = layout.families();
@@ -81,7 +92,12 @@ public final class Featurizer {
     return layout;
   }
 
-  public List<String> names() {
+  /** What reads answers from its features. The type is internal. */
+ public Task task() {
+ return task;
+ }
+
+ public List<String> names() {
     return names;
   }
 

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.task.internal.Task;
+
 /**
  * An input's features and its true class.
  *
@@ -7,7 +9,12 @@ package dev.mutarank.engine.rank;
  * @param heldOut whether the model never trained on this label
  */
 public record Labeled(Features features, int label, boolean heldOut) {
-  public boolean wrong() {
+  /** An input whose label came after the bundle. The task's type is internal. */
+ public static Labeled of(Features features, String label, Task task) {
+ return new Labeled(features, task.classes().indexOf(task.classOf(features, label)), true);
+ }
+
+ public boolean wrong() {
     return label != features.answer() || features.isNoClass();
   }
 }

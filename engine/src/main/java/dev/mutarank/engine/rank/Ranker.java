@@ -44,7 +44,7 @@ public record Ranker(String method, List<String> featureNames, int mutants, byte
   /** Scores the inputs and puts them in queue order. */
   public List<Ranked> rank(List<Features> inputs, Featurizer featurizer) {
     Scorer scorer = load(featurizer);
-    Reasons reasons = new Reasons(featurizer.layout());
+    Reasons reasons = new Reasons(featurizer.layout(), featurizer.task());
     return inputs.stream()
         .map(features -> reasons.line(features, scorer))
         .sorted(Ranked.ORDER)

@@ -1,5 +1,10 @@
 package dev.mutarank.engine.rank;
 
+import dev.mutarank.engine.task.internal.Classification;
+import java.util.Optional;
+import dev.mutarank.engine.kind.Decision;
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import java.util.BitSet;
@@ -28,14 +33,19 @@ public final class Reasons {
   private final int strangeness;
 
   private final Violations violations;
-  private final Costs costs;
+  private final Task task;
 
   public Reasons(Layout layout) {
     this(layout, Costs.NONE);
   }
 
   public Reasons(Layout layout, Costs costs) {
-    this.costs = costs;
+ this(layout, new Classification(layout.classes(), Decision.TOP, costs, ""));
+ }
+
+ /** The task's type is internal. */
+ public Reasons(Layout layout, Task task) {
+ this.task = task;
     violations = new Violations(layout);
     List<String> names = Featurizer.namesOf(layout);
     strangeness = names.indexOf(Group.STRANGENESS.name());
@@ -67,9 +77,9 @@ public final class Reasons {
     return new Ranked(
         features.id(),
         score,
-        features.predicted(classes),
+        task.predicted(features),
         reason(features),
-        costs.expected(features, score),
+        task.expectedCost(features, score),
         isUnfamiliar(features),
         suggestion(features));
   }
@@ -89,7 +99,7 @@ public final class Reasons {
         hasMutants
             || !Features.allEqual(features.probabilities())
             || (classes.size() == 2 && !features.isNoClass());
-    return known ? classes.get(features.rival()) : "";
+    return known ? task.rival(features) : "";
   }
 
   private boolean isUnfamiliar(Features features) {
@@ -101,7 +111,8 @@ public final class Reasons {
     if (features.isNoClass()) {
       reason.add(NO_CLASS);
     }
-    violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
+    Optional.of(task.reason(features)).filter(own -> !own.isEmpty()).ifPresent(reason::add);
+ violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
     if (features.rivalVotes() > 0) {
       reason.add(
           features.rivalVotes()

@@ -1,5 +1,8 @@
 package dev.mutarank.streams.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.task.internal.TargetTask;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.slices.internal.SliceCatalog;
@@ -26,7 +29,9 @@ public final class BundleNotes {
   private final Map<String, Task> tasks = new HashMap<>();
   private final Map<String, SliceCatalog> catalogs = new HashMap<>();
 
-  private record TaskNote(int format, Classification classification) {}
+  private record ClassNote(int format, Classification classification) {}
+
+ private record TargetNote(int format, TargetTask targets) {}
 
   public static String taskKey(String bundle) {
     return bundle + TASK;
@@ -36,9 +41,13 @@ public final class BundleNotes {
     return bundle + SLICES;
   }
 
-  public static byte[] encode(Classification task) {
-    return Json.bytes(new TaskNote(FORMAT, task));
-  }
+  public static byte[] encode(Task task) {
+ return Json.bytes(task instanceof Classification classes ? new ClassNote(FORMAT, classes) : new TargetNote(FORMAT, (TargetTask) task));
+ }
+
+ private static Task decode(byte[] note) throws IOException {
+ return Json.parse(note, JsonNode.class).has("targets") ? Json.parse(note, TargetNote.class).targets() : Json.parse(note, ClassNote.class).classification();
+ }
 
   /**
    * Takes a record of the topic, and says whether it was a note. One that cannot be read is
@@ -47,7 +56,7 @@ public final class BundleNotes {
   public boolean read(String key, byte @Nullable [] value) {
     try {
       if (value != null && key.endsWith(TASK)) {
-        tasks.put(key, Json.parse(value, TaskNote.class).classification());
+        tasks.put(key, decode(value));
       } else if (value != null && key.endsWith(SLICES)) {
         catalogs.put(key, Json.parse(value, SliceCatalog.class));
       } else {

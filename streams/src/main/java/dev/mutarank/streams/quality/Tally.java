@@ -1,5 +1,7 @@
 package dev.mutarank.streams.quality;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.engine.quality.Moments;
 import dev.mutarank.engine.quality.internal.Population;
 import dev.mutarank.schemas.AvroCodec;
@@ -85,9 +87,9 @@ public final class Tally {
   }
 
   /** Adds an input with its score and its challengers, or with -1 takes it out. */
-  public void count(Counted input, int sign) {
+  public void count(Counted input, Task task, int sign) {
     double score = input.getScore();
-    inputs.add(input.getPredicted(), score, input.getRival(), sign);
+    inputs.add(task.stratum(input.getPredicted()), score, task.stratum(input.getRival()), sign);
     if (!Double.isNaN(score)) {
       scores = scores.plus(new Moments(sign, sign * score, sign * score * score));
     }

@@ -1,5 +1,9 @@
 package dev.mutarank.streams.queue;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Task;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -23,7 +27,8 @@ public final class Harvest implements TopicReader.Listener {
   private static final int RECENT = 200;
 
   private final Map<String, LabelResult> byId = new HashMap<>();
-  private Curve curve = new Curve(0, 0, List.of(), Double.NaN);
+  private final Task task;
+ private Curve curve = new Curve(0, 0, List.of(), Double.NaN);
   private boolean changed;
 
   private record LabelResult(long at, boolean mistake, long admittedAt) {}
@@ -37,8 +42,17 @@ public final class Harvest implements TopicReader.Listener {
   public record Curve(
       int labels, int mistakes, List<List<Integer>> points, @JsonIgnore double hitRate) {}
 
-  @Override
-  public synchronized void record(String id, byte @Nullable [] value) {
+  /** For a model that gives one class. */
+ public Harvest() {
+ this(Classification.UNKNOWN);
+ }
+
+ /** The task's type is internal. */
+ public Harvest(Task task) {
+ this.task = task;
+ }
+
+ @Override public synchronized void record(String id, byte @Nullable [] value) {
     changed = true;
     byId.remove(id);
     try {
@@ -87,7 +101,7 @@ public final class Harvest implements TopicReader.Listener {
     return curve;
   }
 
-  private static boolean isMistake(Feedback feedback) {
-    return !feedback.getLabel().getLabel().equals(feedback.getFeatures().getPredicted());
+  private boolean isMistake(Feedback feedback) {
+    return task.isWrong(Answer.bare(feedback.getFeatures().getPredicted()), feedback.getLabel().getLabel());
   }
 }

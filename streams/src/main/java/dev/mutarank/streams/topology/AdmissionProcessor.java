@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.streams.internal.SentLabels;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Surroundings;
@@ -96,7 +98,7 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
           AvroCodec.UNDO.encode(new UndoRecord(undone.get())),
           DeskHeaders.ofAuthor(Envelopes.authorOfUndo(record.value())));
     } else {
-      LabelRecord label = Envelopes.label(record.key(), record.value());
+      LabelRecord label = SentLabels.read(record.key(), record.value(), topology.bundle().task());
       pass(label.getId(), label, new RecordHeaders());
     }
   }

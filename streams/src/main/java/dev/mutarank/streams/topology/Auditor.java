@@ -108,7 +108,7 @@ final class Auditor {
         Observations.probabilitiesOf(answer),
         ranker.givesProbabilities() ? (float) ranker.scorer().score(features) : Float.NaN,
         ranker.scorer().readsVectors(),
-        partition.layout().classes().get(features.rival()),
+        task.rival(features),
         (float) features.rivalShare(),
         Seeds.stream(entry.getRevision(), "audit/" + features.id()).nextDouble(),
         /* chance= */ 0.0,
@@ -117,7 +117,7 @@ final class Auditor {
   }
 
   private void draw(String id, Counted input) {
-    double evenChance = rates.admit(input.getPredicted());
+    double evenChance = rates.admit(task.stratum(input.getPredicted()));
     double mean = rates.meanChance();
     if (partition.limits().audits().share() == 0) {
       return;
@@ -162,8 +162,7 @@ final class Auditor {
       tallies.remove(replaced);
     }
     rates.withdraw(
-        Tallies.counted(
-            Wire.toFeatures(replaced.getFeatures()), replaced.getFeatures().getPredicted()));
+        tallies.stratumOf(replaced.getFeatures()));
     String id = replaced.getFeatures().getId();
     observer.erase(id, counts);
     if (isDrawn(id)) {

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.function.Function;
+
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.internal.ParsedInput;
@@ -31,8 +33,7 @@ final class Challengers {
   private final Partition partition;
   private final Tallies tallies;
   private final Observer observer;
-  private final Task task;
-  private final PredictionReader reader;
+  private final Function<ParsedInput, Optional<Answer>> reader;
 
   /** Spares a pipeline without challengers a lookup for every input. */
   private boolean anyCameEarly;
@@ -41,8 +42,7 @@ final class Challengers {
     this.partition = partition;
     this.tallies = tallies;
     this.observer = observer;
-    task = partition.bundle().task();
-    reader = partition.bundle().predictionReader();
+    reader = partition.bundle().answerReader();
     anyCameEarly = partition.stores().challengers().hasKeyBetween(EARLY, "!");
   }
 
@@ -89,9 +89,7 @@ final class Challengers {
 
   private ChallengerAnswer read(InputRecord record) {
     Answer answer =
-        new ParsedInput(new Input(record.getId(), record.getData()))
-            .logged(reader, repair -> {})
-            .map(task::answer)
+        reader.apply(new ParsedInput(new Input(record.getId(), record.getData())))
             .orElseThrow(
                 () ->
                     new BadRecordException(

@@ -70,7 +70,7 @@ final class PendingQueue {
   PendingQueue(Partition partition) {
     this.partition = partition;
     bundle = partition.bundle().id();
-    reasons = new Reasons(partition.layout(), partition.bundle().costs());
+    reasons = partition.bundle().reasons();
     ranker = partition.topology().ranker();
     stores = partition.stores();
     refresh = new GraphRefresh(partition, index);

@@ -100,7 +100,7 @@ final class Relearning {
     String id = verdict.record().getId();
     Features features = Scoring.featurize(partition, id, List.of(verdict));
     FeatureRecord relearned =
-        Wire.toRecord(features, features.predicted(partition.layout().classes()), entry);
+        Wire.toRecord(features, partition.bundle().task().predicted(features), entry);
 
     relearned.setBundle(partition.bundle().id());
     StoredInput again =

@@ -60,7 +60,7 @@ final class Scoring {
   /** Joins the shards. An input is counted and drawn for audits once per bundle and version. */
   StoredInput of(String id, List<Verdict> verdicts, InputEntry entry) {
     Features features = featurize(partition, id, verdicts);
-    String predicted = features.predicted(partition.layout().classes());
+    String predicted = partition.bundle().task().predicted(features);
 
     FeatureRecord record = Wire.toRecord(features, predicted, entry);
     InputVector vector = verdicts.get(0).vector().orElse(null);

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,6 +42,7 @@ final class Tallies {
   private static final int BYTES_PER_SUM = 10;
 
   private final Partition partition;
+ private final Task task;
   private final AvroStore<StoredTally> store;
   private final Map<String, BitSet> families = new LinkedHashMap<>();
   private final Map<Cohort, Tally> open = new HashMap<>();
@@ -48,6 +51,7 @@ final class Tallies {
 
   Tallies(Partition partition) {
     this.partition = partition;
+ task = partition.bundle().task();
     store = partition.stores().tallies();
     Layout layout = partition.layout();
     layout.families().forEach(family -> families.put(family, layout.bitsOf(family)));
@@ -60,13 +64,13 @@ final class Tallies {
   }
 
   /** All answers that are no class count as one, since there is no end to them. */
-  static String counted(Features features, String predicted) {
-    return features.isNoClass() ? Features.NO_CLASS : predicted;
+  String stratumOf(FeatureRecord scored) {
+ return Wire.toFeatures(scored).isNoClass() ? Features.NO_CLASS : task.stratum(scored.getPredicted());
   }
 
   void add(Counted input, Features features) {
     Tally tally = open.computeIfAbsent(input.getCohort(), key -> new Tally());
-    tally.count(input, 1);
+    tally.count(input, task, 1);
     families.forEach(
         (family, bits) ->
             tally.addKillRate(family, (double) features.killsAmong(bits) / bits.cardinality()));
@@ -75,7 +79,7 @@ final class Tallies {
 
   /** Takes an input out of its cohort's count, if that is still open. */
   void remove(Counted input) {
-    toChange(input.getCohort()).ifPresent(tally -> tally.count(input, -1));
+    toChange(input.getCohort()).ifPresent(tally -> tally.count(input, task, -1));
   }
 
   /** The same for an input that an earlier release counted. */
@@ -85,7 +89,7 @@ final class Tallies {
         .filter(any -> features.getBundle().equals(partition.bundle().id()))
         .ifPresent(
             tally ->
-                tally.removeInput(counted(Wire.toFeatures(features), features.getPredicted())));
+                tally.removeInput(stratumOf(features)));
   }
 
   /**

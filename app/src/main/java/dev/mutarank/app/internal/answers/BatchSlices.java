@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.answers;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.app.internal.offline.BundleOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
@@ -36,7 +38,7 @@ final class BatchSlices {
   private static final int SAMPLE = 100_000;
 
   private final Bundle bundle;
-  private final Classification task;
+  private final Task task;
   private final Traits traits;
   private final GivenLabels labels;
   private final boolean keepsQueue;
@@ -74,9 +76,9 @@ final class BatchSlices {
               + bundle.ranker().method()
               + " does not give; prepare the bundle with the default recipe");
     }
-    labels.checkClasses(task.classes(), progress);
+    labels.check(task, progress);
     Scorer scorer = bundle.ranker().load(bundle.featurizer());
-    Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
+    Reasons reasons = bundle.reasons();
     options.forEach(bundle, this::count, progress, input -> add(input, scorer, reasons));
     if (sample.items().isEmpty()) {
       throw new BadInputException("there is no input to search; check --inputs");

@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.answers;
 
+import dev.mutarank.app.internal.options.TaskOptions;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.PolicyOptions;
@@ -71,6 +73,7 @@ public final class CompareCommand extends AnswerCommand {
   @Mixin private TableOptions table;
   @Mixin private LabelOptions given;
   @Mixin private PolicyOptions policy;
+@Mixin private TaskOptions task;
 
   static final class Flags implements IModelTransformer {
     @Override
@@ -108,39 +111,11 @@ public final class CompareCommand extends AnswerCommand {
   }
 
   private void compareFiles(Path first, Path second, Terminal terminal) {
-    BadRows badRows = new BadRows(table.skipBadRows, terminal);
-    TableFiles files = table.files(List.of()).withBadRowsTo(badRows);
-    PredictionFile championFile = PredictionFile.open(first, files);
-    PredictionFile challengerFile = PredictionFile.open(second, files);
-    GivenLabels written = given.read(path -> LabelFile.read(path, files).byId());
-    List<String> classes = Log.classesOf(championFile, named, written);
-    GivenLabels labels = written.spelledAs(classes);
-    labels.checkClasses(classes, terminal);
-    ShadowLogs logs =
-        new ShadowLogs(
-            Log.read(
-                championFile,
-                classes,
-                named.isEmpty(),
-                labels,
-                start -> policy.over(start, classes),
-                badRows,
-                terminal),
-            Log.read(
-                challengerFile,
-                classes,
-                named.isEmpty(),
-                labels,
-                start -> policy.over(start, classes, challengerThreshold),
-                badRows,
-                terminal),
-            labels);
-    badRows.sumUp();
-    logs.check(
-        championFile,
-        challengerFile,
-        policy.over(Policy.DEFAULT, classes).trustsAnswers(),
-        terminal);
+    Logs read = Logs.read(List.of(new Logs.Source(first, null), new Logs.Source(second, challengerThreshold)), given,
+        new Logs.Flags(table.files(List.of()), table.skipBadRows, named, task, policy), terminal);
+    GivenLabels labels = read.labels();
+    ShadowLogs logs = new ShadowLogs(read.each().get(0), read.each().get(1), labels);
+    logs.check(policy.forAnyTask().trustsAnswers(), terminal);
     ModelComparison.Sample sample = logs.sample();
     ModelComparison result =
         ModelComparison.of(logs.champion().task(), first.toString(), second.toString(), sample);

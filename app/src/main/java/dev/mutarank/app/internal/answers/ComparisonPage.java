@@ -171,15 +171,12 @@ record ComparisonPage(ModelComparison result) {
 
   private Page.Section measures(String whose) {
     Table table = new Table("measure", "#champion", "#challenger");
-    Map<String, Double> others = result.challengerMeasures().figures();
-    result
-        .championMeasures()
-        .figures()
-        .forEach(
+    Map<String, Double> others = result.challengerMeasures().inWords();
+ result.championMeasures().inWords().forEach(
             (name, value) -> {
               if (others.containsKey(name)) {
                 table.row(
-                    Measures.inWords(name),
+                    name,
                     Wording.format("%.3f", value),
                     Wording.format("%.3f", others.get(name)));
               }

@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.answers;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.app.internal.offline.LabelsSoFar;
@@ -60,8 +62,8 @@ record GivenLabels(
   }
 
   /** Labels that misspell the classes would all count as mistakes. */
-  void checkClasses(List<String> classes, Progress progress) {
-    LabelsSoFar.checkClasses(source, List.copyOf(byId.values()), classes, progress);
+  void check(Task task, Progress progress) {
+ LabelsSoFar.check(source, List.copyOf(byId.values()), task, progress);
   }
 
   /** Labels and audits must be about these inputs. */

@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.answers;
 
+import dev.mutarank.app.internal.options.TaskOptions;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -32,6 +34,7 @@ public final class QualityCommand extends AnswerCommand {
 
   @Mixin private BundleOptions inputs;
   @Mixin private LabelOptions labels;
+@Mixin private TaskOptions task;
 
   @Option(
       names = "--classes",
@@ -80,7 +83,7 @@ public final class QualityCommand extends AnswerCommand {
           "--draw and --out go together; give both to draw audit items, or use --report to keep the answer");
     }
     if (inputs.hasBundle()) {
-      refuse("--classes"::equals, "is for predictions without a bundle; leave it out");
+      refuse(Set.of("--classes", "--task", "--tolerance")::contains, "is for predictions without a bundle; leave it out");
     } else {
       refuse(
           Set.of("--inputs", "--edges", "--first-pass")::contains,
@@ -90,7 +93,7 @@ public final class QualityCommand extends AnswerCommand {
     ScoredBatch batch =
         inputs.hasBundle()
             ? ScoredBatch.ofBundle(inputs, labels, terminal)
-            : ScoredBatch.ofLog(requireNonNull(predictions), classes, inputs, labels, terminal);
+            : read(requireNonNull(predictions), terminal);
     Standing standing = batch.standing();
     if (draw != null && out != null) {
       List<Observed> audits = batch.draw(draw, seed);
@@ -101,5 +104,10 @@ public final class QualityCommand extends AnswerCommand {
               audits.size(), out));
     }
     show(new OfFiles(FORMAT, standing), QualityPage.of(standing), terminal);
-  }
+ }
+
+ private ScoredBatch read(Path predictions, Terminal terminal) {
+ Logs logs = Logs.read(List.of(new Logs.Source(predictions, null)), labels, new Logs.Flags(inputs.tableFiles(), inputs.table().skipBadRows, classes, task, inputs.policy()), terminal);
+ return ScoredBatch.ofLog(logs.each().get(0), logs.labels(), terminal);
+ }
 }

@@ -43,9 +43,9 @@ final class ScoredBatch {
 
   static ScoredBatch ofBundle(BundleOptions options, LabelOptions given, Progress progress) {
     try (Bundle bundle = options.open()) {
-      Classification task = bundle.task();
+      Task task = bundle.task();
       ScoredBatch batch = new ScoredBatch(task, given.read(file -> options.labels(bundle, file)));
-      batch.labels.checkClasses(task.classes(), progress);
+      batch.labels.check(task, progress);
       Scorer scorer =
           Methods.named(bundle.ranker().method()).givesProbabilities()
               ? bundle.ranker().load(bundle.featurizer())
@@ -59,42 +59,23 @@ final class ScoredBatch {
                   input.id(),
                   task.answer(input),
                   scorer.score(input),
-                  task.classes().get(input.rival())));
+                  task.rival(input)));
       return batch.checked(progress);
     }
   }
 
-  static ScoredBatch ofLog(
-      Path predictions,
-      List<String> named,
-      BundleOptions options,
-      LabelOptions given,
-      Progress progress) {
-    BadRows badRows = new BadRows(options.table().skipBadRows, progress);
-    TableFiles files = options.tableFiles().withBadRowsTo(badRows);
-    PredictionFile file = PredictionFile.open(predictions, files);
-    GivenLabels written = given.read(path -> LabelFile.read(path, files).byId());
-    List<String> classes = Log.classesOf(file, named, written);
-    GivenLabels labels = written.spelledAs(classes);
-    labels.checkClasses(classes, progress);
-    Log log =
-        Log.read(
-            file,
-            classes,
-            named.isEmpty(),
-            labels,
-            start -> options.policy().over(start, classes),
-            badRows,
-            progress);
-    badRows.sumUp();
-    Classification task = log.task();
-    ScoredBatch batch = new ScoredBatch(task, labels);
-    log.byId()
-        .forEach(
-            (id, logged) -> {
-              Answer answer = task.answer(logged);
-              batch.add(id, answer, task.doubt(answer), task.runnerUp(answer));
-            });
+  /** Only a model of classes has a doubt that is its chance of a mistake. */
+  static ScoredBatch ofLog(Log log, GivenLabels labels, Progress progress) {
+    ScoredBatch batch = new ScoredBatch(log.task(), labels);
+    if (log instanceof ClassLog classes) {
+      Classification task = classes.task();
+      classes.byId().forEach((id, logged) -> {
+        Answer answer = task.answer(logged);
+        batch.add(id, answer, task.doubt(answer), task.runnerUp(answer));
+      });
+    } else {
+      log.ids().forEach(id -> batch.add(id, log.answer(id), Double.NaN, ""));
+    }
     return batch.checked(progress);
   }
 
@@ -103,7 +84,7 @@ final class ScoredBatch {
   }
 
   List<Observed> draw(int count, long seed) {
-    return AuditDraw.of(List.copyOf(inputs.values()), count, seed);
+    return AuditDraw.of(task, List.copyOf(inputs.values()), count, seed);
   }
 
   Standing standing() {
@@ -120,7 +101,7 @@ final class ScoredBatch {
   }
 
   private void add(String id, Answer answer, double score, String rival) {
-    counter.add(answer.text(), score, rival, 1);
+    counter.add(task.stratum(answer.text()), score, task.stratum(rival), 1);
     inputs.put(id, new Observed(id, answer, score, 0, labels.of(id)));
   }
 

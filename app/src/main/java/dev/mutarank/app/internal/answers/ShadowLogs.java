@@ -29,8 +29,8 @@ final class ShadowLogs {
     this.challenger = challenger;
     this.labels = labels;
     pairs =
-        champion.byId().keySet().stream()
-            .filter(challenger.byId()::containsKey)
+        champion.ids().stream()
+            .filter(challenger.ids()::contains)
             .sorted()
             .map(id -> new Paired(id, champion.answer(id), challenger.answer(id), labels.of(id)))
             .toList();
@@ -42,16 +42,16 @@ final class ShadowLogs {
   }
 
   /** The files must be about the same inputs, and read alike. */
-  void check(PredictionFile first, PredictionFile second, boolean trusted, Progress progress) {
-    int larger = Math.max(champion.byId().size(), challenger.byId().size());
+  void check(boolean trusted, Progress progress) {
+    int larger = Math.max(champion.ids().size(), challenger.ids().size());
     if (pairs.isEmpty()
-        || ((first.lacksIds() || second.lacksIds())
-            && (first.rows() != second.rows()
-                || pairs.size() < Math.min(champion.byId().size(), challenger.byId().size())))) {
+        || ((champion.lacksIds() || challenger.lacksIds())
+            && (champion.rows() != challenger.rows()
+                || pairs.size() < Math.min(champion.ids().size(), challenger.ids().size())))) {
       throw new BadInputException(
           Wording.format(
               "%s and %s do not answer the same inputs: they have %,d and %,d rows, and %,d ids in common; give both the same ids, or name their column with --id-column",
-              first.path(), second.path(), first.rows(), second.rows(), pairs.size()));
+              champion.path(), challenger.path(), champion.rows(), challenger.rows(), pairs.size()));
     }
     if (pairs.size() < larger) {
       progress.warn(
@@ -59,14 +59,14 @@ final class ShadowLogs {
               "the answer is about the %,d inputs that both models answered; one of the files has %,d",
               pairs.size(), larger));
     }
-    if (!trusted && pairs.size() >= FEWEST_TO_TELL && areOpposed()) {
+    if (!trusted && pairs.size() >= FEWEST_TO_TELL && champion instanceof ClassLog one && challenger instanceof ClassLog other && areOpposed(one, other)) {
       throw new BadInputException(
           Wording.format(
               "as read, the models differ on %.0f%% of the inputs; check that both files order and name the classes alike, and that their ids mean the same inputs. If they really do, add --trust-answers",
               100.0 * differing.size() / pairs.size()));
     }
     labels.checkIds(
-        id -> champion.byId().containsKey(id) || challenger.byId().containsKey(id),
+        id -> champion.ids().contains(id) || challenger.ids().contains(id),
         pairs.size(),
         progress);
   }
@@ -93,20 +93,20 @@ final class ShadowLogs {
    * Whether they mostly differ, and agree hardly more than unrelated answers would. Thresholds may
    * part them on purpose, so the top classes count.
    */
-  private boolean areOpposed() {
+  private boolean areOpposed(ClassLog one, ClassLog other) {
     Map<Integer, Integer> firsts = new HashMap<>();
     Map<Integer, Integer> seconds = new HashMap<>();
     double agreeing = 0;
     for (Paired pair : pairs) {
-      int first = requireNonNull(champion.byId().get(pair.id())).likeliest();
-      int second = requireNonNull(challenger.byId().get(pair.id())).likeliest();
+      int first = requireNonNull(one.byId().get(pair.id())).likeliest();
+      int second = requireNonNull(other.byId().get(pair.id())).likeliest();
       firsts.merge(first, 1, Integer::sum);
       seconds.merge(second, 1, Integer::sum);
       agreeing += first == second ? 1.0 / pairs.size() : 0;
     }
     double byChance =
         firsts.entrySet().stream()
-                .mapToDouble(one -> (double) one.getValue() * seconds.getOrDefault(one.getKey(), 0))
+                .mapToDouble(top -> (double) top.getValue() * seconds.getOrDefault(top.getKey(), 0))
                 .sum()
             / pairs.size()
             / pairs.size();

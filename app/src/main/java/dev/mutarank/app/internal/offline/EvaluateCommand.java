@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.ConsoleCommand;
@@ -79,11 +82,13 @@ public final class EvaluateCommand extends ConsoleCommand {
           bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
       List<String> suited =
           Methods.all().stream()
-              .filter(method -> method.appliesTo(bundle.featurizer().layout()))
+              .filter(method -> bundle.serves(method) && method.appliesTo(bundle.featurizer().layout()))
               .map(Method::name)
               .toList();
       checkCoverage(bundle, features, truth, terminal);
-      checkAgreement(bundle, features, truth);
+      if (bundle.task() instanceof Classification) {
+checkAgreement(bundle, features, truth);
+}
       int budget = rounds.k(features.size());
       List<LearningCurves> replayed = rounds.replay(options, bundle, features, truth, terminal);
       Evaluation evaluation =
@@ -92,7 +97,7 @@ public final class EvaluateCommand extends ConsoleCommand {
               .with(
                   goals.study(options, bundle, features, truth, budget, rounds.replays(), terminal),
                   replayed);
-      print(evaluation, terminal);
+      print(evaluation, bundle.task(), terminal);
       if (report != null) {
         Report.write(
             evaluation,
@@ -128,13 +133,12 @@ public final class EvaluateCommand extends ConsoleCommand {
     }
     features.stream()
         .map(input -> requireNonNull(truth.get(input.id())))
-        .filter(label -> !bundle.featurizer().layout().classes().contains(label))
+        .filter(bundle.task()::isStray)
         .findFirst()
         .ifPresent(
             label ->
                 terminal.warn(
-                    "some labels, such as %s, are no class of the model; they count as its mistakes"
-                        .formatted(BadInputException.quote(label))));
+                    "some labels, such as %s, %s; they count as its mistakes".formatted(BadInputException.quote(label), bundle.task().takesLists() ? "have a tag that the model lacks" : "are no class of the model")));
   }
 
   private void checkAgreement(Bundle bundle, List<Features> features, Map<String, String> truth) {
@@ -160,7 +164,7 @@ public final class EvaluateCommand extends ConsoleCommand {
     }
   }
 
-  private static void print(Evaluation evaluation, Terminal terminal) {
+  private static void print(Evaluation evaluation, Task task, Terminal terminal) {
     terminal.print(
         "The model is wrong on %,d of %,d inputs. The best possible APFD is %.3f.",
         evaluation.mistakes(), evaluation.inputs(), evaluation.ceiling());
@@ -171,7 +175,7 @@ public final class EvaluateCommand extends ConsoleCommand {
         evaluation.baseline());
     if (!evaluation.costs().isEmpty()) {
       terminal.print("");
-      terminal.print("Cost of the mistakes found:");
+      terminal.print(task.takesLists() ? "Wrong tags found, each of which costs 1:" : "Cost of the mistakes found:");
       terminal.table(MethodTable.costs(evaluation), Set.of(0, 1, 2, 3, 4, 5));
     }
     Report.skippedByReason(evaluation)

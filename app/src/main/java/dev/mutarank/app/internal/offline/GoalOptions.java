@@ -1,5 +1,12 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.task.internal.Task;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.GoalCurves;
@@ -42,7 +49,8 @@ final class GoalOptions {
       int most,
       boolean inRounds,
       Progress progress) {
-    List<Goal> goals = chosen.isEmpty() && !inRounds ? List.of(Goal.values()) : chosen;
+    chosen.forEach(goal -> requireServed(goal, bundle.task()));
+ List<Goal> goals = chosen.isEmpty() && !inRounds ? Stream.of(Goal.values()).filter(goal -> serves(goal, bundle.task())).toList() : chosen;
     if (goals.isEmpty()) {
       return List.of();
     }
@@ -50,7 +58,7 @@ final class GoalOptions {
       progress.note("Leaving out the other goals, which need " + FEWEST_INPUTS + " labeled inputs");
       return List.of();
     }
-    GoalStudy study = new GoalStudy(options.candidates(bundle, features), truth);
+    GoalStudy study = new GoalStudy(options.candidates(bundle, features), features.stream().collect(Collectors.toMap(Features::id, one -> bundle.task().classOf(one, requireNonNull(truth.get(one.id()))))));
     List<GoalCurves> curves = new ArrayList<>();
     if (goals.contains(Goal.ACCURACY)) {
       List<Integer> budgets =
@@ -67,7 +75,17 @@ final class GoalOptions {
     return curves;
   }
 
-  private static List<Selector> rivals(Goal goal) {
+  static void requireServed(Goal goal, Task task) {
+ if (!serves(goal, task)) {
+ throw new BadInputException("the goal %s is for models that give one class, and the bundle is for --task %s; choose another".formatted(goal.word(), task.flag()));
+ }
+ }
+
+ private static boolean serves(Goal goal, Task task) {
+ return goal != Goal.RETRAINING || task instanceof Classification;
+ }
+
+ private static List<Selector> rivals(Goal goal) {
     return List.of(Selectors.defaultFor(goal), Selectors.RANDOM);
   }
 

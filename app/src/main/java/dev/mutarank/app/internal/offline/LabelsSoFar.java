@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
+
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -78,10 +81,7 @@ public final class LabelsSoFar {
           "left out %d labels of %s whose ids are not among the inputs; add those inputs to learn from them"
               .formatted(unmatched, file));
     }
-    checkClasses(
-        file.toString(),
-        labels.stream().map(LiveLabel::label).toList(),
-        bundle.featurizer().layout().classes(),
+    check(file.toString(), labels.stream().map(LiveLabel::label).toList(), bundle.task(),
         progress);
     BundleOptions.warnOfTrainingIds(bundle, List.copyOf(labeled.values()), progress);
     Contest contest = bundle.learner().hold(labels);
@@ -94,19 +94,16 @@ public final class LabelsSoFar {
   }
 
   /** Refuses labels that misspell the classes, and warns of those that are other classes. */
-  public static void checkClasses(
-      String file, List<String> labels, List<String> classes, Progress progress) {
-    List<String> strange =
-        labels.stream().filter(Predicate.not(Set.copyOf(classes)::contains)).toList();
-    Optional<String> misspelled = Learner.misspelled(labels, classes);
+  public static void check(String file, List<String> labels, Task task, Progress progress) {
+ List<String> strange = labels.stream().distinct().anyMatch(task::isStray) ? labels.stream().filter(task::isStray).toList() : List.of();
+ Optional<String> misspelled = task instanceof Classification ? Learner.misspelled(labels, task.classes()) : Optional.empty();
     if (misspelled.isPresent()) {
       throw new BadInputException(file + ": " + misspelled.get());
     }
 
     if (!strange.isEmpty()) {
       progress.warn(
-          "%d labels, such as %s, are no class of the model; they count as its mistakes"
-              .formatted(strange.size(), quote(strange.get(0))));
+          "%d labels, such as %s, %s; they count as its mistakes".formatted(strange.size(), quote(strange.get(0)), task.takesLists() ? "have a tag that the model lacks" : "are no class of the model"));
     }
   }
 }

@@ -60,7 +60,7 @@ final class RankedOutput {
               + " does not give; choose another --method");
     }
     Scorer scorer = ranker.load(bundle.featurizer());
-    Reasons reasons = new Reasons(bundle.featurizer().layout(), bundle.costs());
+    Reasons reasons = bundle.reasons();
     List<Ranked> queue = new ArrayList<>();
     Violations violations = new Violations(bundle.featurizer().layout());
     Map<String, Integer> broken = new HashMap<>();

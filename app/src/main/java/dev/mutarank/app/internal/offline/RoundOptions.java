@@ -82,7 +82,7 @@ final class RoundOptions {
         Rounds.of(
             inputs,
             truth,
-            bundle.featurizer().layout().classes(),
+            bundle.task(),
             rounds,
             Math.min(1, share(inputs.size())));
     return List.of(LearningCurves.of(loop, bundle, rescored, progress));

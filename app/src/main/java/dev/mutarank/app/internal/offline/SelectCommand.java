@@ -1,5 +1,9 @@
 package dev.mutarank.app.internal.offline;
 
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Task;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.Choices;
@@ -87,24 +91,25 @@ public final class SelectCommand extends ConsoleCommand {
     }
     Outputs.check(out, options.sources(Stream.ofNullable(labels).toArray(Path[]::new)));
     try (Bundle bundle = options.open()) {
-      List<Features> features = new ArrayList<>();
+      GoalOptions.requireServed(goal, bundle.task());
+List<Features> features = new ArrayList<>();
       options.forEach(bundle, id -> true, terminal, features::add);
       Candidates candidates = options.candidates(bundle, features);
       BundleOptions.warnOfTrainingIds(bundle, features, terminal);
       if (budget > candidates.size()) {
         terminal.warn("there are only " + candidates.size() + " inputs, so all are chosen");
       }
-      Reasons reasons = new Reasons(candidates.layout(), bundle.costs());
+      Reasons reasons = bundle.reasons();
       IntFunction<Ranked> line =
           i -> reasons.line(candidates.features().get(i), (float) candidates.scores()[i]);
       List<Pick> picks =
-          bundle.costs().isSet()
+          bundle.task().hasCosts()
                   && goal == Goal.MISTAKES
                   && selector.equals(Selectors.defaultFor(goal))
               ? Pick.head(candidates.by(i -> line.apply(i).worth()), budget)
               : selector.pick(candidates, budget, seed);
       if (labels != null) {
-        estimate(picks, line, candidates.layout().classes(), labels, terminal);
+        estimate(picks, line, bundle, labels, terminal);
       }
       write(picks, line, terminal);
     }
@@ -130,10 +135,10 @@ public final class SelectCommand extends ConsoleCommand {
   private void estimate(
       List<Pick> picks,
       IntFunction<Ranked> line,
-      List<String> classes,
-      Path file,
+      Bundle bundle, Path file,
       Terminal terminal) {
-    Map<String, String> truth = LabelFile.read(file, options.tableFiles()).byId();
+    Task task = bundle.task();
+Map<String, String> truth = options.labels(bundle, file);
     List<String> missing =
         picks.stream()
             .map(pick -> line.apply(pick.input()).id())
@@ -147,7 +152,7 @@ public final class SelectCommand extends ConsoleCommand {
     List<String> unknown =
         picks.stream()
             .map(pick -> requireNonNull(truth.get(line.apply(pick.input()).id())))
-            .filter(label -> !classes.contains(label))
+            .filter(task::isStray)
             .toList();
     if (!unknown.isEmpty()) {
       String problem =
@@ -156,7 +161,7 @@ public final class SelectCommand extends ConsoleCommand {
                   unknown.size(),
                   file,
                   BadInputException.quote(unknown.get(0)),
-                  String.join(", ", classes));
+                  String.join(", ", task instanceof MultiLabel multi ? multi.tags() : task.classes()));
       if (unknown.size() == picks.size()) {
         throw new BadInputException(problem + "; spell them as the model does");
       }
@@ -164,7 +169,7 @@ public final class SelectCommand extends ConsoleCommand {
     }
     Strata.Accuracy accuracy =
         Strata.estimate(
-            picks, i -> line.apply(i).predicted().equals(truth.get(line.apply(i).id())));
+            picks, i -> !task.isWrong(Answer.bare(line.apply(i).predicted()), requireNonNull(truth.get(line.apply(i).id()))));
     terminal.print(
         "The model's accuracy is about %.1f%%%s",
         100 * accuracy.value(),

@@ -64,7 +64,22 @@ public final class PolicyOptions {
     return Optional.ofNullable(timeField).filter(name -> !name.isEmpty());
   }
 
-  public boolean hasFirstPass() {
+  Optional<String> threshold() {
+ return Optional.ofNullable(threshold);
+ }
+
+ void refuseClassFlags(String task) {
+ if (costs != null || hasFirstPass() || positiveClass != null) {
+ throw new BadInputException("--costs, --first-pass and --positive-class are for models that give one class; with --task %s, leave them out".formatted(task));
+ }
+ }
+
+ /** The part of a policy that holds for every task. */
+ public Policy forAnyTask() {
+ return new Policy(Decision.TOP, Costs.NONE, 0, timeField().orElse(""), List.of(), "", trustAnswers);
+ }
+
+ public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 

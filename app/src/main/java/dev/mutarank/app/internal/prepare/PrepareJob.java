@@ -1,5 +1,9 @@
 package dev.mutarank.app.internal.prepare;
 
+import java.util.Optional;
+import dev.mutarank.engine.task.internal.TaskChoice;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TableOptions;
@@ -30,6 +34,7 @@ public final class PrepareJob {
   private final PrepareRequest request;
   private final KindProvider provider;
   private final List<Path> sources;
+ private final Optional<TaskJob> task;
 
   public PrepareJob(
       SubjectOptions subject,
@@ -40,12 +45,14 @@ public final class PrepareJob {
     this.progress = progress;
     policyOptions = policy;
     reference = subject.reference;
-    request = subject.request(table, graph, policy.timeField(), progress);
+    Optional<TaskChoice> choice = subject.task.choice(subject.classes, policy);
+ request = choice.isPresent() ? subject.requestWithoutModel(table, graph, policy.timeField(), progress) : subject.request(table, graph, policy.timeField(), progress);
     if (policy.hasFirstPass() && !subject.recipe.equals(Methods.DEFAULT)) {
       throw new BadInputException(
           "--first-pass needs the default recipe; leave it or --recipe out");
     }
     provider = subject.provider(request);
+ task = choice.map(one -> new TaskJob(one, request, provider, requireNonNull(table.predictions), progress));
     sources =
         Stream.of(
                 provider.dataFiles(request).stream(),
@@ -71,13 +78,18 @@ public final class PrepareJob {
 
   /** Reads and checks the files, which is quick beside the training. */
   public KindProvider.TrainingSet read(Compute compute) {
-    return provider.read(request, compute, progress);
+    return task.map(job -> job.read(compute)).orElseGet(() -> provider.read(request, compute, progress));
   }
 
   /** {@code meansData} says whether the id of a prediction means a row of the data. */
   public void write(KindProvider.TrainingSet data, Predicate<String> meansData, Path out) {
 
-    LogReading log = LogReading.of(request, policyOptions, data, meansData, progress);
+    if (task.isPresent()) {
+ request.choices().badRows().sumUp();
+ task.get().write(data.train().get(), meansData, policyOptions.forAnyTask(), reference, out, progress);
+ return;
+ }
+ LogReading log = LogReading.of(request, policyOptions, data, meansData, progress);
     Decision decision = log.policy().decision();
     if (!decision.equals(Decision.TOP)) {
       progress.note(
@@ -91,12 +103,16 @@ public final class PrepareJob {
   /** Reads the files, and tries the work on small parts of them. */
   DryRun.Forecast estimate(Compute compute) {
     long start = System.nanoTime();
-    KindProvider.Trials trials = provider.trials(request, compute, progress);
+    KindProvider.Trials trials = task.map(job -> job.trials(compute)).orElseGet(() -> provider.trials(request, compute, progress));
     Map<List<String>, Map<String, Prediction>> predictions = new HashMap<>();
     return DryRun.of(
         trials,
         Duration.ofNanos(System.nanoTime() - start),
         (trained, out) -> {
+ if (task.isPresent()) {
+ task.get().write(trained, id -> true, policyOptions.forAnyTask(), reference, out, Progress.SILENT);
+ return;
+ }
           List<String> classes = trained.kind().layout().classes();
           Policy policy = policyOptions.over(Policy.DEFAULT, classes);
           Map<String, Prediction> logged = predictions.computeIfAbsent(classes, this::predictions);

@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.prepare;
 
+import java.util.function.Function;
+import dev.mutarank.app.internal.options.TaskOptions;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.TableOptions;
@@ -108,7 +111,8 @@ public final class SubjectOptions {
       description = "One of ${COMPLETION-CANDIDATES}. Default: as --data and --model suggest.")
   private @Nullable KindProvider kind;
 
-  @Mixin ColumnOptions columns;
+  @Mixin TaskOptions task;
+@Mixin ColumnOptions columns;
   @Mixin DeepOptions deep;
   @Mixin NetworkOptions network;
   @Mixin KillOptions kill;
@@ -136,7 +140,15 @@ public final class SubjectOptions {
     return request(table, graph, timeField, false, progress);
   }
 
-  /** A command may take these options and do without data. */
+  /** For a model of numbers or tags, whose kind reads neither it nor its log. */
+ PrepareRequest requestWithoutModel(TableOptions table, GraphOptions graph, Optional<String> timeField, Progress progress) {
+ if (model != null || check != null || table.predictions == null || !recipe.equals(Methods.DEFAULT)) {
+ throw new BadInputException("--task works from what the model answered; give --predictions, and leave --model, --check and --recipe out");
+ }
+ return request(table, graph, timeField, false, files -> new PrepareRequest.Model(Optional.empty(), List.of(), Optional.empty(), Optional.empty()), progress);
+ }
+
+ /** A command may take these options and do without data. */
   public boolean hasData() {
     return data != null;
   }
@@ -145,8 +157,12 @@ public final class SubjectOptions {
       TableOptions table,
       GraphOptions graph,
       Optional<String> timeField,
-      boolean everyLabel,
-      Progress progress) {
+      boolean everyLabel, Progress progress) {
+ return request(table, graph, timeField, everyLabel,
+ files -> new PrepareRequest.Model(Optional.ofNullable(model), classes, Optional.ofNullable(table.predictions).map(file -> PredictionFile.open(file, files)), Optional.ofNullable(check)), progress);
+ }
+
+ private PrepareRequest request(TableOptions table, GraphOptions graph, Optional<String> timeField, boolean everyLabel, Function<TableFiles, PrepareRequest.Model> modelOf, Progress progress) {
     BadRows badRows = new BadRows(table.skipBadRows, progress);
     TableFiles files =
         table
@@ -158,8 +174,7 @@ public final class SubjectOptions {
                     .flatMap(names -> names)
                     .toList())
             .withBadRowsTo(badRows);
-    Optional<PredictionFile> logged =
-        Optional.ofNullable(table.predictions).map(file -> PredictionFile.open(file, files));
+    
 
     Stream<Record> kindOptions =
         Stream.of(
@@ -172,8 +187,7 @@ public final class SubjectOptions {
     return new PrepareRequest(
         new PrepareRequest.Data(
             data, Optional.ofNullable(labels), Optional.ofNullable(heldOut), files),
-        new PrepareRequest.Model(
-            Optional.ofNullable(model), classes, logged, Optional.ofNullable(check)),
+        modelOf.apply(files),
         new PrepareRequest.Choices(recipe, seed, badRows, everyLabel),
         Stream.concat(kindOptions, deep.forProviders()).toList());
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.serve;
 
+import dev.mutarank.engine.task.internal.Classification;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.connectors.Peer;
 import dev.mutarank.connectors.Relay;
@@ -86,6 +88,9 @@ final class ConnectorOptions {
             ? null
             : new StudioApi(new Peer("--label-studio", studio, Peer.TIMEOUT), project, token());
     return parts -> {
+ if ((kserve != null || api != null) && !(parts.bundle().task() instanceof Classification)) {
+ throw new BadInputException("--kserve and --label-studio serve models that give one class, and the bundle is for --task %s; leave them out".formatted(parts.bundle().task().flag()));
+ }
       if (kserve != null) {
         startKserve(parts);
       }

@@ -1,5 +1,7 @@
 package dev.mutarank.engine.evaluate.internal;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -28,26 +30,21 @@ import java.util.function.Function;
  */
 public record Rounds(
     List<Features> inputs,
-    Map<String, String> truth,
-    List<String> classes,
-    int count,
-    int labelsEach) {
+    Map<String, String> truth, Task task, int count, int labelsEach) {
   private static final double ROUNDING = 1e-9;
 
   /** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
   public static Rounds of(
       List<Features> inputs,
       Map<String, String> truth,
-      List<String> classes,
-      int count,
-      double budget) {
+      Task task, int count, double budget) {
     int labelsEach = (int) (budget * inputs.size() / count + ROUNDING);
     if (labelsEach == 0) {
       throw new BadInputException(
           "a budget of %d labels is too small for %d rounds; raise --budget or lower --rounds"
               .formatted((int) (budget * inputs.size() + ROUNDING), count));
     }
-    return new Rounds(inputs, truth, classes, count, labelsEach);
+    return new Rounds(inputs, truth, task, count, labelsEach);
   }
 
   /**
@@ -122,8 +119,7 @@ public record Rounds(
         .filter(input -> !spent.containsKey(input.id()))
         .map(
             input ->
-                new Labeled(
-                    requireNonNull(current.get(input.id())), classes.indexOf(labelOf(input)), true))
+                Labeled.of(requireNonNull(current.get(input.id())), labelOf(input), task))
         .toList();
   }
 

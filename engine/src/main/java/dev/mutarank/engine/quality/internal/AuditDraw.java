@@ -1,5 +1,7 @@
 package dev.mutarank.engine.quality.internal;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +15,12 @@ public final class AuditDraw {
   private AuditDraw() {}
 
   /** The drawn inputs, each with its chance, in an order that does not follow the score. */
-  public static List<Observed> of(List<Observed> inputs, int size, long seed) {
+  public static List<Observed> of(Task task, List<Observed> inputs, int size, long seed) {
     AuditWeights weights = new AuditWeights();
     Map<String, Integer> answers = new HashMap<>();
     for (Observed input : inputs) {
       weights.add(input.score());
-      answers.merge(input.answer().text(), 1, Integer::sum);
+      answers.merge(task.stratum(input.answer().text()), 1, Integer::sum);
     }
     ToDoubleFunction<Observed> weight =
         input ->
@@ -26,7 +28,7 @@ public final class AuditDraw {
                 input.score(),
                 (double) inputs.size()
                     / answers.size()
-                    / answers.getOrDefault(input.answer().text(), 1));
+                    / answers.getOrDefault(task.stratum(input.answer().text()), 1));
     SmallestKeys<Observed> drawn = new SmallestKeys<>(size);
     inputs.forEach(
         input ->

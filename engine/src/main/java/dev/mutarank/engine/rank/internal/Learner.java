@@ -1,5 +1,7 @@
 package dev.mutarank.engine.rank.internal;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -34,7 +36,8 @@ public final class Learner {
   /** Leaves room for the rest of a record under 4 MiB. */
   private static final int LARGEST_RANKER = 3 << 20;
 
-  private final List<String> classes;
+  private final Task task;
+ private final List<String> classes;
   private final Ranker first;
   private final Scorer firstScorer;
   private final List<Example> reference;
@@ -50,7 +53,8 @@ public final class Learner {
     this.hasSupport = hasSupport;
     this.first = first;
     this.seed = seed;
-    classes = featurizer.layout().classes();
+    task = featurizer.task();
+ classes = featurizer.layout().classes();
     firstScorer = first.load(featurizer);
     reference =
         IntStream.range(0, sample.labels().length)
@@ -155,6 +159,7 @@ public final class Learner {
         all.stream()
             .skip(Math.max(0, all.size() - MOST_LABELS))
             .filter(label -> !label.features().isNoClass())
+.map(label -> new LiveLabel(label.features(), task.classOf(label.features(), label.label()), label.auditChance(), label.trainedOn()))
             .toList();
     int width =
         reference.isEmpty()

@@ -1,5 +1,8 @@
 package dev.mutarank.engine.slices.internal;
 
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
+
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +69,12 @@ public record SliceReport(
 
   public record Confusion(String predicted, String suggested, long mistakes) {}
 
-  public SliceReport without(List<String> columns) {
+  /** Pairs of numbers, or of lists, hardly ever repeat. */
+ public SliceReport about(Task task) {
+ return task instanceof Classification ? this : new SliceReport(format, inputs, searched, basis, errorRate, slices, List.of(), notSearched);
+ }
+
+ public SliceReport without(List<String> columns) {
     return new SliceReport(format, inputs, searched, basis, errorRate, slices, confusions, columns);
   }
 }

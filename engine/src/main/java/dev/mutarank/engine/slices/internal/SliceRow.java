@@ -14,12 +14,12 @@ import dev.mutarank.engine.task.internal.Task;
  */
 public record SliceRow(String id, float[] vector, String predicted, String suggested, float loss) {
   /** A scored input that has no label. */
-  public static SliceRow of(Features input, Classification task, Scorer scorer) {
+  public static SliceRow of(Features input, Task task, Scorer scorer) {
     return new SliceRow(
         input.id(),
         input.vector(),
         task.answer(input).text(),
-        task.classes().get(input.rival()),
+        task.rival(input),
         (float) scorer.score(input));
   }
 

@@ -3,7 +3,7 @@ package dev.mutarank.engine.task.internal;
 /**
  * What a model said of an input.
  *
- * @param probabilities per class; empty where they are not known
+ * @param probabilities per class or tag; empty where they are not known
  */
 public record Answer(String text, float[] probabilities) {
   private static final float[] UNKNOWN = new float[0];

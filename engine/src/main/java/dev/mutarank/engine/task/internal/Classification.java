@@ -1,5 +1,7 @@
 package dev.mutarank.engine.task.internal;
 
+import dev.mutarank.engine.kind.internal.ClassSpelling;
+
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.rank.Costs;
@@ -16,12 +18,19 @@ import java.util.stream.IntStream;
  */
 public record Classification(List<String> classes, Decision decision, Costs costs, String positive)
     implements Task {
-  /** For answers whose bundle is not known. They are judged by their text alone. */
-  public static final Classification UNKNOWN =
-      new Classification(List.of(), Decision.TOP, Costs.NONE, "");
+  public static final String NAME = "classification";
 
-  @Override
-  public Answer answer(Prediction logged) {
+/** For answers whose bundle is not known. They are judged by their text alone. */
+  public static final Classification UNKNOWN =
+      of(List.of());
+
+  /** With the top class as its answer, and no costs. */
+ public static Classification of(List<String> classes) {
+ return new Classification(classes, Decision.TOP, Costs.NONE, "");
+ }
+
+ /** What production acted on. */
+ public Answer answer(Prediction logged) {
     if (!logged.noClass().isEmpty()) {
       return new Answer(Features.NO_CLASS, logged.probabilities());
     }
@@ -40,7 +49,47 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   }
 
   @Override
-  public boolean isWrong(Answer answer, String label) {
+ public String flag() {
+ return NAME;
+ }
+
+@Override public String classOf(Features scored, String label) {
+ return label;
+ }
+
+ @Override
+ public String predicted(Features scored) {
+ return scored.predicted(classes);
+ }
+
+ @Override
+ public String rival(Features scored) {
+ return classes.get(scored.rival());
+ }
+
+ @Override
+ public String reason(Features scored) {
+ return "";
+ }
+
+ /** Only two classes have other spellings, and those are quick to list. */
+ @Override
+ public String checked(String label) {
+ return classes.size() == 2 ? new ClassSpelling(classes).ofLabel(label) : label;
+ }
+
+ @Override
+ public String stratum(String answer) {
+ return answer;
+ }
+
+ @Override
+ public float expectedCost(Features scored, double score) {
+ return costs.expected(scored, score);
+ }
+
+ @Override
+ public boolean isWrong(Answer answer, String label) {
     return !answer.text().equals(label);
   }
 

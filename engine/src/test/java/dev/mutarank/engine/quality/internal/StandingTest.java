@@ -153,7 +153,7 @@ class StandingTest {
   @Test
   void theLabelsThatItSaysAreNeededAreJustEnough() {
     List<Observed> inputs = world(3_000, 0.2, 1, new SplittableRandom(4));
-    List<Observed> audits = AuditDraw.of(inputs, 80, 0);
+    List<Observed> audits = AuditDraw.of(Classification.UNKNOWN, inputs, 80, 0);
     IntFunction<Standing> after =
         labels ->
             Standing.of(
@@ -173,15 +173,15 @@ class StandingTest {
   void aDrawHasItsSizeHoldsSmallerOnesAndStandsForTheBatch() {
     List<Observed> inputs = world(5_000, 0.1, 1, new SplittableRandom(5));
 
-    List<Observed> large = AuditDraw.of(inputs, 1_000, 7);
+    List<Observed> large = AuditDraw.of(Classification.UNKNOWN, inputs, 1_000, 7);
 
     assertThat(large)
         .hasSize(1_000)
         .map(Observed::id)
-        .startsWith(AuditDraw.of(inputs, 100, 7).stream().map(Observed::id).toArray(String[]::new));
+        .startsWith(AuditDraw.of(Classification.UNKNOWN, inputs, 100, 7).stream().map(Observed::id).toArray(String[]::new));
     assertThat(large.stream().mapToDouble(one -> 1 / one.chance()).sum())
         .isCloseTo(5_000, within(400.0));
-    assertThat(AuditDraw.of(inputs.subList(0, 10), 50, 7))
+    assertThat(AuditDraw.of(Classification.UNKNOWN, inputs.subList(0, 10), 50, 7))
         .map(Observed::chance)
         .hasSize(10)
         .containsOnly(1.0);

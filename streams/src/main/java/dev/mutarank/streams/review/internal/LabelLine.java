@@ -1,5 +1,8 @@
 package dev.mutarank.streams.review.internal;
 
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Task;
+
 import java.util.Comparator;
 import java.util.List;
 
@@ -52,7 +55,7 @@ public record LabelLine(
     return state == LabelState.SETTLED && !step.label().equals(label());
   }
 
-  public boolean isMistake() {
-    return isJudged() && !label().equals(predicted());
+  public boolean isMistake(Task task) {
+    return isJudged() && task.isWrong(Answer.bare(predicted()), label());
   }
 }

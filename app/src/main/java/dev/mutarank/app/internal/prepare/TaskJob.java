@@ -1,0 +1,63 @@
+package dev.mutarank.app.internal.prepare;
+
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.BadInputException;
+import java.nio.file.Path;
+import dev.mutarank.engine.rank.ReferenceMode;
+import java.util.function.Predicate;
+import dev.mutarank.engine.task.internal.TaskChoice;
+import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.targets.internal.TaskTraining;
+import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.bundle.Policy;
+
+/** The steps of {@code prepare} that differ for a model of numbers or tags. */
+final class TaskJob {
+  private final KindProvider provider;
+  private final TaskTraining training;
+  private final Progress ofKind;
+
+  TaskJob(TaskChoice choice, PrepareRequest request, KindProvider provider, Path predictions, Progress progress) {
+    if (provider.holdsInputs()) {
+      throw new BadInputException("--task serves rows, texts and images, but not the kind %s; leave it out".formatted(provider.flag()));
+    }
+    this.provider = provider;
+    training = new TaskTraining(choice, request, predictions, progress);
+    ofKind = new WithoutClasses(progress);
+  }
+
+  KindProvider.TrainingSet read(Compute compute) {
+    return provider.read(training.graded(), compute, ofKind);
+  }
+
+  KindProvider.Trials trials(Compute compute) {
+    return provider.trials(training.graded(), compute, ofKind);
+  }
+
+  void write(Trained trained, Predicate<String> meansData, Policy policy, ReferenceMode mode, Path out, Progress progress) {
+    Preparation.write(training.pool(trained, meansData, mode, progress), trained, policy, out);
+  }
+
+  /** A kind lists its classes, which here are grades that mean nothing to the user. */
+  private record WithoutClasses(Progress progress) implements Progress {
+    @Override
+    public void advance(String task, long done, long total) {
+      progress.advance(task, done, total);
+    }
+
+    @Override
+    public void note(String message) {
+      if (!message.contains("(--classes)")) {
+        progress.note(message);
+      }
+    }
+
+    @Override
+    public void warn(String message) {
+      progress.warn(message);
+    }
+  }
+}

@@ -138,6 +138,31 @@ export function sequences(folder) {
   ]);
 }
 
+/** 100 labeled rows and 40 new ones of a model that gives a number, and of one that gives tags. */
+export function numbersAndTags(folder) {
+  const size = (i) => Math.abs(noise(i)) * 10;
+  const row = (i) => [i, size(i).toFixed(2), i % 3];
+  const price = (i) => (size(i) ** 2 + noise(500 + i)).toFixed(1);
+  const tags = (i) =>
+    [size(i) > 5 && "large", i % 3 === 0 && "new"].filter(Boolean).join("|") || "[]";
+  const [labeled, fresh] = [range(100), range(140).slice(100)];
+  const labels = (name, of) =>
+    write(folder, name, ["id,size,kind,label", ...labeled.map((i) => [row(i), of(i)])]);
+  labels("prices.csv", price);
+  labels("tagged.csv", tags);
+  write(folder, "new.csv", ["id,size,kind", ...fresh.map(row)]);
+  write(folder, "true-prices.csv", ["id,label", ...fresh.map((i) => [i, price(i)])]);
+  write(folder, "true-tags.csv", ["id,label", ...fresh.map((i) => [i, tags(i)])]);
+  write(folder, "predicted-prices.csv", [
+    "id,predicted",
+    ...range(140).map((i) => [i, (10 * size(i) - 16).toFixed(2)]),
+  ]);
+  write(folder, "predicted-tags.csv", [
+    "id,large,new",
+    ...range(140).map((i) => [i, (size(i) / 14).toFixed(2), i % 3 ? 0.1 : 0.8]),
+  ]);
+}
+
 export function texts(folder) {
   const text = (i) => `${i % 2 ? "my parcel is late" : "the invoice is wrong"} for order ${i}`;
   const label = (i) => (i % 2 ? "delivery" : "billing");

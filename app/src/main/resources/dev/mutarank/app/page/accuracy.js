@@ -1,9 +1,11 @@
 // Shows how accurate the model is, in all and over time.
 
 import { legend } from "./charts.js";
-import { figure, figures, html, link, note } from "./dom.js";
+import { figure, figures, html, link, note, table } from "./dom.js";
 import { dotFor, ends, timePlot, windowsOf } from "./windows.js";
 import { many, percent, range, whole } from "./words.js";
+
+const MEASURES = { meanAbsoluteError: "mean absolute error", microF1: "F1 over all tags" };
 
 /** Without enough audit labels it says how to get them. @param {any} total one of /quality's */
 export function accuracyFigure(total) {
@@ -41,10 +43,27 @@ function ofVersion(total, windows) {
         link(whole(standing.labels), "review", { modelVersion, state: "with-label" }),
         `labels on ${many(total.inputs, "input")}, ${whole(total.labeled)} of them random`,
       ),
+      ...Object.entries(standing.measures.figures).map(
+        ([name, value]) =>
+          name in MEASURES &&
+          figure(
+            value.toLocaleString("en", { maximumSignificantDigits: 3 }),
+            `${MEASURES[name]}; ${standing.measures.about}`,
+          ),
+      ),
     ),
     total.fell && html("p", { class: "alarm" }, "Accuracy has fallen."),
     ...(windows.length ? overTime(windows) : []),
+    standing.measures.f1ByTag && byTag(standing.measures.f1ByTag),
   ];
+}
+
+/** @param {Record<string, number>} scores */
+function byTag(scores) {
+  const rows = Object.entries(scores)
+    .sort((a, b) => a[1] - b[1])
+    .map(([tag, f1]) => [tag, f1.toFixed(3)]);
+  return html("details", {}, html("summary", {}, "F1 by tag"), table(["Tag", "F1"], rows));
 }
 
 /** @param {any[]} windows */

@@ -7,6 +7,7 @@ import { confusionPanel } from "./confusion.js";
 import { card, html, loaded } from "./dom.js";
 import { driftPanel } from "./drift.js";
 import { rankerPanel } from "./ranker.js";
+import { session } from "./session.js";
 import { slicesPanel } from "./slices.js";
 
 /** @param {string} title @param {string} route @param {(answer: any) => any[]} build */
@@ -25,7 +26,7 @@ export const insightsScreen = () =>
     { class: "cards" },
     beside(panel("Accuracy", "quality", accuracyPanel), panel("Drift", "quality", driftPanel)),
     panel("Slices", "slices", slicesPanel),
-    panel("Confusion matrix", "confusions", confusionPanel),
+    session.task === "classification" && panel("Confusion matrix", "confusions", confusionPanel),
     beside(
       panel("Versions of the model", "comparisons", comparisonPanel),
       panel("What the ranker has learned", "rankers", rankerPanel),

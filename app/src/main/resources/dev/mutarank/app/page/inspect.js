@@ -5,7 +5,7 @@ import { forget } from "./decisions.js";
 import { button, dialog, html, loaded, note, put } from "./dom.js";
 import { describe, likelyClasses } from "./item.js";
 import { why } from "./outbox.js";
-import { Picker, pressShortcut } from "./picker.js";
+import { pickerFor, pressShortcut } from "./picker.js";
 import { labeler, session } from "./session.js";
 import { deed, when, who } from "./words.js";
 
@@ -36,7 +36,7 @@ async function withoutContent(id, error) {
 class Correction {
   #history = html("div", { class: "history" });
   #status = html("p", { role: "status", tabindex: -1 });
-  #picker = new Picker((label) => this.#write({ label, settle: this.#settles() }));
+  #picker = pickerFor((label) => this.#write({ label, settle: this.#settles() }));
   #undo = button("Take the label back", () => this.#write({ undo: true }));
   #busy = false;
 
@@ -47,7 +47,7 @@ class Correction {
     Object.assign(this, { id, likely, onChange });
     this.shownRevision = item.labeling.revision;
     const content = item.fields ? describe(item) : [note("Its content is not stored.")];
-    const controls = html("div", { class: "row" }, this.#picker.search.element, this.#undo);
+    const controls = html("div", { class: "row" }, this.#picker.field, this.#undo);
     this.parts = [
       html("div", { class: "scroll", tabindex: 0 }, this.#history, ...content),
       html("div", { class: "dock" }, this.#picker.choices, controls, this.#status),
@@ -75,7 +75,9 @@ class Correction {
       html("p", { class: "verdict" }, label ? `Label: ${label}` : "No label"),
       steps.length > 0 && html("ol", { "aria-label": "History" }, ...steps),
       state === "conflict" &&
-        note(session.lead ? "Choose a class to settle this." : "A lead can settle this conflict."),
+        note(
+          session.lead ? "Give the true label to settle this." : "A lead can settle this conflict.",
+        ),
       settled && note("A lead has settled this, and only a lead can change it."),
       outdated && note("Its content is no longer what you see here. Close it and open it again."),
     );

@@ -48,3 +48,14 @@ export function matches(classes, typed, likely) {
     .sort((a, b) => a.rank - b.rank)
     .map(({ name }) => name);
 }
+
+/** The keys that turn tags on and off. @param {string[]} tags */
+export const tagKeys = (tags) => (tags.some((tag) => /^\d/.test(tag)) ? LETTERS : DIGITS + LETTERS);
+
+/** A typed number with a decimal point; undefined if it is none, or if its comma may mark thousands.
+ * @param {string} typed */
+export function readNumber(typed) {
+  const text = typed.normalize("NFKC").replace("−", "-").trim();
+  const isNumber = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(text);
+  return isNumber && !/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text) ? text.replace(",", ".") : undefined;
+}

@@ -10,7 +10,7 @@ import { refreshNeighbours } from "./neighbourhood.js";
 import { notify, withdraw } from "./notices.js";
 import { outbox, send } from "./outbox.js";
 import { sidePanels } from "./panels.js";
-import { firstClick, Picker, pressShortcut } from "./picker.js";
+import { firstClick, pickerFor, pressShortcut } from "./picker.js";
 import { loadSession, session } from "./session.js";
 
 const POLL_MS = 1500;
@@ -23,7 +23,7 @@ export const labelScreen = (parameters, signal) =>
 class LabelScreen {
   #item = html("div", { id: "item", tabindex: 0, role: "group", "aria-label": "The input" });
   #status = html("p", { id: "status", role: "status" });
-  #picker = new Picker((label) => this.#decide({ label }));
+  #picker = pickerFor((label) => this.#decide({ label }));
   #skip = control(
     "s",
     "Skip",
@@ -42,14 +42,7 @@ class LabelScreen {
       "div",
       { class: "dock" },
       this.#picker.choices,
-      html(
-        "div",
-        { class: "row" },
-        this.#picker.search.element,
-        this.#skip,
-        this.#undo,
-        guidelines,
-      ),
+      html("div", { class: "row" }, this.#picker.field, this.#skip, this.#undo, guidelines),
       this.#status,
     );
     this.element = html(
@@ -104,8 +97,7 @@ class LabelScreen {
       this.#shown = shown;
       put(this.#item, ...this.#content(shown)).scrollTop = 0;
       this.#item.ariaBusy = String(shown === "loading");
-      // What was typed was meant for the input before.
-      this.#picker.search.input.blur();
+      this.#picker.reset();
     }
     this.#item.classList.toggle("lost", Boolean(held?.lost));
     this.#picker.show(likelyClasses(held?.item), open);

@@ -1,6 +1,7 @@
 // Shows what the model and its mutants say about an input.
 
 import { html, note } from "./dom.js";
+import { session } from "./session.js";
 import { percent } from "./words.js";
 
 const SHOWN_CLASSES = 3;
@@ -22,12 +23,19 @@ export function opinion(item) {
   const likeliest = said.probabilities
     .map((share, i) => ({ share, name: item.classes[i] }))
     .sort((a, b) => b.share - a.share)
-    .slice(0, new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0);
+    .slice(
+      0,
+      session.task === "classification" && new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0,
+    );
   return html(
     "div",
     {},
     html("h3", {}, "The model says"),
-    html("div", { class: "verdict" }, said.predicted),
+    html(
+      "div",
+      { class: "verdict" },
+      session.task === "multi-label" ? said.predicted.replaceAll("|", ", ") : said.predicted,
+    ),
     ...likeliest.map((one) => bar(one.name, one.share, percent(one.share))),
     said.votes.length > 0 && html("h3", {}, "Mutants that disagree"),
     ...said.votes.map((votes) =>

@@ -2,17 +2,29 @@
 
 import { html, put } from "./dom.js";
 import { slots } from "./keys.js";
+import { NumberEntry } from "./number.js";
 import { ClassSearch } from "./search.js";
 import { session } from "./session.js";
+import { TagEntry } from "./tags.js";
 
-export class Picker {
+/** The controls that give a label of the model's task. @param {(label: string) => void} onPick */
+export const pickerFor = (onPick) =>
+  new ({ regression: NumberEntry, "multi-label": TagEntry }[session.task] ?? Picker)(onPick);
+
+class Picker {
   choices = html("div", { class: "choices", role: "group", "aria-label": "Its true class" });
 
   /** @param {(name: string) => void} onPick */
   constructor(onPick) {
     this.onPick = onPick;
     this.search = new ClassSearch(onPick);
+    this.field = this.search.element;
     this.show([], false);
+  }
+
+  /** What was typed was meant for the input before. */
+  reset() {
+    this.search.input.blur();
   }
 
   /** @param {string[]} likely @param {boolean} open whether a class may be chosen */
@@ -40,7 +52,9 @@ export const firstClick = (action) => (event) => event.detail > 1 || action(even
 /** Lets a key press the control inside `area` that names it.
  * @param {KeyboardEvent} event @param {Element} area */
 export function pressShortcut(event, area) {
-  const typing = event.target.matches("input, select");
+  const typing =
+    event.target.matches("input:not([data-shortcuts]), select") ||
+    (event.key === "Enter" && event.target.matches("a, button, summary"));
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) {
     return;
   }
@@ -49,5 +63,9 @@ export function pressShortcut(event, area) {
     event.preventDefault();
     area.querySelector(".search input")?.focus();
   }
-  [...area.querySelectorAll("button")].find((one) => one.ariaKeyShortcuts === key)?.click();
+  const control = [...area.querySelectorAll("button")].find((one) => one.ariaKeyShortcuts === key);
+  if (control) {
+    event.preventDefault();
+    control.click();
+  }
 }

@@ -14,14 +14,15 @@ export class ClassSearch {
   #options = [];
   #active = 0;
 
-  /** @param {(name: string) => void} onPick */
-  constructor(onPick) {
+  /** @param {(name: string) => void} onPick @param {string} noun what the names are */
+  constructor(onPick, noun = "class") {
+    this.noun = noun;
     const id = `classes-${made++}`;
     this.onPick = onPick;
     this.list = html("ul", { id, role: "listbox", "aria-label": "Classes", hidden: true });
     this.input = html("input", {
       role: "combobox",
-      "aria-label": "Search the classes",
+      "aria-label": noun === "class" ? "Search the classes" : `Search the ${noun}s`,
       "aria-controls": id,
       "aria-expanded": "false",
       autocomplete: "off",
@@ -51,7 +52,10 @@ export class ClassSearch {
       .slice(0, SHOWN)
       .map((name) => ({ text: name, choose: () => this.onPick(name) }));
     if (typed && !found.some((name) => plain(name) === plain(typed))) {
-      this.#options.push({ text: `New class: ${typed}`, choose: () => this.#confirm(typed) });
+      this.#options.push({
+        text: `New ${this.noun}: ${typed}`,
+        choose: () => this.#confirm(typed),
+      });
     }
     this.#highlight(typed ? 0 : -1);
   }
@@ -116,10 +120,10 @@ export class ClassSearch {
       this.onPick(name);
     };
     const box = dialog(
-      "Add a new class?",
+      `Add a new ${this.noun}?`,
       html("p", { class: "verdict" }, name),
-      note("The model does not know this class, so each such label counts as its mistake."),
-      button("Add the class and label", add),
+      note(`The model does not know this ${this.noun}, so each such label counts as its mistake.`),
+      button(this.noun === "class" ? "Add the class and label" : `Add the ${this.noun}`, add),
     );
     box.className = "narrow";
   }

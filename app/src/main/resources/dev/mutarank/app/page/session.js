@@ -4,7 +4,14 @@ import { call } from "./api.js";
 import { button, byId, card, html, note, put } from "./dom.js";
 
 /** As /console gives it. The name is set only where the server asks for tokens. */
-export const session = { name: "", lead: false, classes: [], addedClasses: [], guidelines: "" };
+export const session = {
+  name: "",
+  lead: false,
+  classes: [],
+  addedClasses: [],
+  guidelines: "",
+  task: "classification",
+};
 
 /** This tab's name. Another tab may save a different one. */
 let typedName = localStorage.getItem("name") ?? "";

@@ -1,6 +1,7 @@
 // The Team screen: who labeled how much, and how well people agree.
 
 import { call } from "./api.js";
+import { session } from "./session.js";
 import { card, figure, figures, html, link, loaded, note, table } from "./dom.js";
 import { percent, who, whole } from "./words.js";
 
@@ -13,7 +14,7 @@ export const teamScreen = () =>
       return [
         card("Second opinions", ...summary(team)),
         card("Labelers", labelers(team.labelers)),
-        card("Agreement by class", ...classes(team.classes)),
+        session.task === "classification" && card("Agreement by class", ...classes(team.classes)),
       ];
     },
     html("div", { class: "cards" }),

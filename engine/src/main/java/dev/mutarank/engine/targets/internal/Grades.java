@@ -16,7 +16,7 @@ import org.apache.commons.math3.util.MathArrays;
 
 /** Sorts labels into a few groups of similar ones, so that any kind's mutants can learn them as classes. */
 final class Grades {
-  private static final int MOST = 12;
+  
   private static final int LABELS_EACH = 25;
   private static final int MOST_CLUSTERED = 5_000;
   private static final int ROUNDS = 30;
@@ -29,7 +29,7 @@ final class Grades {
     this.targets = targets;
     List<DoublePoint> points =
         Seeds.sample(labels, MOST_CLUSTERED, Seeds.stream(seed, "grades")).stream().map(label -> new DoublePoint(targets.place(label))).toList();
-    int count = Math.min(Set.copyOf(points).size(), Math.min(MOST, labels.size() / LABELS_EACH));
+    int count = Math.min(Set.copyOf(points).size(), Math.min(targets.mostGrades(), labels.size() / LABELS_EACH));
     centres =
         new KMeansPlusPlusClusterer<DoublePoint>(count, ROUNDS, new EuclideanDistance(), new Well19937c(seed))
             .cluster(points).stream().map(cluster -> cluster.getCenter().getPoint()).toList();

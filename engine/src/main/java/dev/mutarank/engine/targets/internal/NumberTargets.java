@@ -24,7 +24,12 @@ record NumberTargets(Regression task, NormalScale scale) implements Targets {
     return new double[] {score(label)};
   }
 
-  /** Without fair answers, the model gets half the say, and the mutants' own errors give the spread. */
+  @Override
+ public int mostGrades() {
+ return 12;
+ }
+
+/** Without a fair trial, the mutants' own errors give the spread. */
   @Override
   public TargetPool pool(List<Lesson> lessons, Fairness fairness) {
     Glm means = new Glm();
@@ -33,14 +38,14 @@ record NumberTargets(Regression task, NormalScale scale) implements Targets {
     NumberPool mutants = new NumberPool(task, scale, weights, 0, new double[0], new double[0]);
     ToDoubleFunction<Lesson> ours = one -> score(one.label()) - mutants.mutantsMean(one.guesses());
     ToDoubleFunction<Lesson> theirs = one -> score(one.label()) - mutants.scoreOf(one.answer().orElseThrow());
-    List<Lesson> fair = fairness.among(one -> Math.abs(theirs.applyAsDouble(one)), one -> Math.abs(ours.applyAsDouble(one)));
+    Trial trial = fairness.among(one -> Math.abs(theirs.applyAsDouble(one)), one -> Math.abs(ours.applyAsDouble(one)));
 
     Glm blend = new Glm();
-    fair.forEach(one -> blend.add(new double[] {ours.applyAsDouble(one) - theirs.applyAsDouble(one)}, ours.applyAsDouble(one)));
-    double share = Math.max(0, Math.min(1, blend.linear(new double[] {0.5}, 1)[0]));
-    return fair.isEmpty()
+    trial.lessons().forEach(one -> blend.add(new double[] {ours.applyAsDouble(one) - theirs.applyAsDouble(one)}, ours.applyAsDouble(one)));
+    double share = trial.share(blend.linear(new double[] {0.5}, 1)[0]);
+    return !trial.fair()
         ? withSpread(mutants, share, lessons, ours)
-        : withSpread(mutants, share, fair, one -> (1 - share) * ours.applyAsDouble(one) + share * theirs.applyAsDouble(one));
+        : withSpread(mutants, share, trial.lessons(), one -> (1 - share) * ours.applyAsDouble(one) + share * theirs.applyAsDouble(one));
   }
 
   private NumberPool withSpread(NumberPool mutants, double share, List<Lesson> lessons, ToDoubleFunction<Lesson> error) {

@@ -21,7 +21,11 @@ record TagTargets(MultiLabel task) implements Targets {
     return of(label);
   }
 
-  /** Without fair answers, the model and the mutants get half the say each. */
+  @Override
+ public int mostGrades() {
+ return 24;
+ }
+
   @Override
   public TargetPool pool(List<Lesson> lessons, Fairness fairness) {
     List<double[]> labels = lessons.stream().map(one -> of(one.label())).toList();
@@ -37,13 +41,16 @@ record TagTargets(MultiLabel task) implements Targets {
     Function<Lesson, double[]> ours = one -> tags().mapToDouble(tag -> even.mutantsLogOdds(one.guesses(), tag)).toArray();
     Function<Lesson, double[]> theirs = one -> even.modelLogOdds(one.answer().orElseThrow());
     Glm blend = new Glm();
-    for (Lesson one : fairness.among(one -> loss(theirs.apply(one), one), one -> loss(ours.apply(one), one))) {
+    Trial trial = fairness.among(one -> loss(theirs.apply(one), one), one -> loss(ours.apply(one), one));
+ for (Lesson one : trial.lessons()) {
       double[] mutants = ours.apply(one);
       double[] model = theirs.apply(one);
       double[] label = of(one.label());
       tags().forEach(tag -> blend.add(new double[] {mutants[tag], model[tag]}, label[tag]));
     }
-    return new TagPool(task, even.weights(), blend.logistic(even.blend(), RIDGE));
+    double[] fitted = blend.logistic(even.blend(), RIDGE);
+ double share = trial.share(fitted[1] / Math.max(Double.MIN_NORMAL, Math.abs(fitted[0]) + Math.abs(fitted[1])));
+ return new TagPool(task, even.weights(), trial.fair() ? fitted : new double[] {1 - share, share});
   }
 
   /** The squared error, which a few sure mistakes do not decide. */

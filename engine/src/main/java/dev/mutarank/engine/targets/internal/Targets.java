@@ -17,10 +17,20 @@ sealed interface Targets permits NumberTargets, TagTargets {
    */
   record Lesson(double[][] guesses, String label, Optional<Answer> answer, boolean heldOut) {}
 
-  /** Picks the lessons on which the model's answers count as those for new inputs would. */
-  @FunctionalInterface
-  interface Fairness {
-    List<Lesson> among(ToDoubleFunction<Lesson> modelLoss, ToDoubleFunction<Lesson> mutantLoss);
+  /**
+ * The lessons on which the model is weighed against the mutants; none if too few have an answer.
+ *
+ * @param fair false if the model may have trained on them. Its weight there is then only an upper bound, of which it gets half.
+ */
+ record Trial(List<Lesson> lessons, boolean fair) {
+ /** The model's share, given that which fits the lessons best. */
+ double share(double fitted) {
+ return lessons.isEmpty() ? 0.5 : Math.max(0, Math.min(1, fitted)) / (fair ? 1 : 2);
+ }
+ }
+
+ /** Picks the trial, from what each side loses on a lesson. */
+ @FunctionalInterface interface Fairness { Trial among(ToDoubleFunction<Lesson> modelLoss, ToDoubleFunction<Lesson> mutantLoss);
   }
 
   static Targets of(TargetTask task, List<String> labels) {
@@ -34,5 +44,7 @@ sealed interface Targets permits NumberTargets, TagTargets {
   /** Where the label lies among the others, for {@link Grades}. */
   double[] place(String label);
 
-  TargetPool pool(List<Lesson> lessons, Fairness fairness);
+  int mostGrades();
+
+ TargetPool pool(List<Lesson> lessons, Fairness fairness);
 }

@@ -102,7 +102,7 @@ public final class TaskTraining {
     }
     List<Targets.Lesson> answered = lessons.stream().filter(one -> one.answer().isPresent()).toList();
     describe(answered, progress);
-    TargetPool pool = targets.pool(lessons, (model, mutants) -> fair(answered, mode, model, mutants, progress));
+    TargetPool pool = targets.pool(lessons, (model, mutants) -> trial(answered, mode, model, mutants, progress));
     return new TaskKind<>(kind, task, new TaskKind.Parts(guessers, pool));
   }
 
@@ -137,20 +137,21 @@ public final class TaskTraining {
     }
   }
 
-  private static List<Targets.Lesson> fair(
+  private static Targets.Trial trial(
       List<Targets.Lesson> answered, ReferenceMode mode, ToDoubleFunction<Targets.Lesson> model, ToDoubleFunction<Targets.Lesson> mutants, Progress progress) {
     boolean all =
         mode == ReferenceMode.HELD_OUT
             || (mode == ReferenceMode.AUTO && answered.stream().mapToDouble(model).sum() >= SUSPICIOUSLY_GOOD * answered.stream().mapToDouble(mutants).sum());
     List<Targets.Lesson> fair = answered.stream().filter(one -> all || one.heldOut()).toList();
-    if (fair.size() < FEWEST_FAIR) {
-      progress.note(
-          "The model and the mutants get half the say each. To weigh them, give the predictions of %s labeled inputs that the model never trained on (--held-out, --reference)".formatted(FEWEST_FAIR));
-      return List.of();
+    if (fair.size() >= FEWEST_FAIR) {
+      if (all && mode == ReferenceMode.AUTO) {
+        progress.note("The model shows no memory of the labels, so they count as held out (--reference)");
+      }
+      return new Targets.Trial(fair, true);
     }
-    if (all && mode == ReferenceMode.AUTO) {
-      progress.note("The model shows no memory of the labels, so they count as held out (--reference)");
-    }
-    return fair;
+    boolean enough = answered.size() >= FEWEST_FAIR;
+    progress.note(enough ? "Assuming that the model trained on the labels (--reference)"
+        : "The model and the mutants get half the say each. To weigh them, give the predictions of %s labeled inputs".formatted(FEWEST_FAIR));
+    return new Targets.Trial(enough ? answered : List.of(), false);
   }
 }

@@ -43,6 +43,7 @@ const FOLDERS = {
     make: [files.table, files.shadow],
     pages: ["docs/quality.md", "docs/comparing.md", "docs/slices.md"],
   },
+  tasks: { make: [files.numbersAndTags], pages: ["docs/tasks.md"] },
   images: { make: [files.images], pages: ["docs/images.md"] },
   texts: { make: [files.texts, files.sequences], pages: ["docs/texts.md"] },
 };

@@ -168,11 +168,11 @@ public final class Envelopes {
    * @throws BadRecordException if the record is not one
    */
   public static LabelRecord label(byte @Nullable [] key, byte @Nullable [] value) {
- return label(key, value, false);
- }
+    return label(key, value, false);
+  }
 
- /** As above. With {@code lists}, the label may be a list, which is given as its JSON. */
- public static LabelRecord label(byte @Nullable [] key, byte @Nullable [] value, boolean lists) {
+  /** As above. With {@code lists}, the label may be a list, which is given as its JSON. */
+  public static LabelRecord label(byte @Nullable [] key, byte @Nullable [] value, boolean lists) {
     byte[] bytes = checked(key, value);
     LabelRecord sent;
     if (AvroCodec.isAvro(bytes)) {
@@ -182,7 +182,10 @@ public final class Envelopes {
       sent =
           new LabelRecord(
               scalar(fields, "id"),
-              lists && fields.path("label").isArray() ? fields.get("label").toString() : scalar(fields, "label"), flag(fields, "skipped"),
+              lists && fields.path("label").isArray()
+                  ? fields.get("label").toString()
+                  : scalar(fields, "label"),
+              flag(fields, "skipped"),
               scalar(fields, "author"),
               time(scalar(fields, "time")));
     }

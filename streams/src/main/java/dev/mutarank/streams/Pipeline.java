@@ -82,7 +82,7 @@ public final class Pipeline implements AutoCloseable {
     this.settings = settings;
     this.metrics = metrics;
     harvest = new Harvest(bundle.task());
- similar = new SimilarInputs(bundle);
+    similar = new SimilarInputs(bundle);
     List<String> stores = RankingTopology.stores();
     int partitions =
         settings.createTopics()

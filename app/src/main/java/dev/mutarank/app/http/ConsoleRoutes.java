@@ -1,10 +1,9 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.MultiLabel;
 import dev.mutarank.engine.task.internal.Task;
-
-import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.streams.Pipeline;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
@@ -25,8 +24,8 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
    *
    * @param name the token's; empty where there are no tokens
    * @param classes or tags; none for numbers
- * @param addedClasses labels that are no class of the model
- * @param task "classification", or the value of --task
+   * @param addedClasses labels that are no class of the model
+   * @param task "classification", or the value of --task
    */
   private record Setup(
       String name,
@@ -34,7 +33,8 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
       List<String> classes,
       List<String> addedClasses,
       String guidelines,
-      double secondShare, String task) {}
+      double secondShare,
+      String task) {}
 
   void addTo(JavalinConfig config) {
     config.routes.get("/console", context -> context.json(setup(context)));
@@ -50,7 +50,10 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
   private Setup setup(Context context) {
     ConsoleSettings settings = items.settings();
     Task task = items.bundle().task();
- List<String> classes = task instanceof MultiLabel multi ? multi.tags() : task instanceof Classification ? task.classes() : List.of();
+    List<String> classes =
+        task instanceof MultiLabel multi
+            ? multi.tags()
+            : task instanceof Classification ? task.classes() : List.of();
     Set<String> known = Set.copyOf(classes);
     return new Setup(
         Access.nameOf(context).orElse(""),
@@ -61,7 +64,8 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
             .sorted()
             .toList(),
         settings.guidelines(),
-        settings.secondShare(), task.flag());
+        settings.secondShare(),
+        task.flag());
   }
 
   private static void servePageFile(Context context) {

@@ -1,8 +1,5 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -11,6 +8,8 @@ import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.FeatureRecord;
 import dev.mutarank.schemas.avro.internal.DeskReply;
@@ -115,17 +114,22 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
         sight.getReason(),
         sight.getFeatures().getProbabilities(),
         layout().families().stream().map(family -> votes(family, features)).toList(),
-        task() instanceof Classification ? likely(features, sight.getScore()) : likelyAnswers(sight, features));
- }
+        task() instanceof Classification
+            ? likely(features, sight.getScore())
+            : likelyAnswers(sight, features));
+  }
 
- /** The answer, then its rival. Another bundle's features are never explained. */
- private List<String> likelyAnswers(InputSight sight, Features features) {
- return Stream.of(sight.getFeatures().getPredicted(), task().rival(features)).filter(one -> !one.isEmpty()).distinct().toList();
- }
+  /** The answer, then its rival. Another bundle's features are never explained. */
+  private List<String> likelyAnswers(InputSight sight, Features features) {
+    return Stream.of(sight.getFeatures().getPredicted(), task().rival(features))
+        .filter(one -> !one.isEmpty())
+        .distinct()
+        .toList();
+  }
 
- private Task task() {
- return items.bundle().task();
- }
+  private Task task() {
+    return items.bundle().task();
+  }
 
   private Votes votes(String family, Features features) {
     BitSet bits = layout().bitsOf(family);

@@ -1,8 +1,6 @@
 package dev.mutarank.app.http;
 
 import dev.mutarank.engine.task.internal.Task;
-import static dev.mutarank.engine.BadInputException.quote;
-
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.LabelLine;
 import dev.mutarank.streams.review.internal.LabelState;
@@ -25,8 +23,6 @@ import java.util.stream.Collectors;
 final class LabelFilter {
   /** The route narrows this state to the labels that look wrong. */
   static final String SUSPECT = "suspect";
-
-  
 
   private static final Map<String, BiPredicate<LabelLine, String>> EXACT =
       Map.of(

@@ -1,8 +1,6 @@
 package dev.mutarank.app.http;
 
 import dev.mutarank.engine.task.internal.Task;
-import dev.mutarank.streams.internal.SentLabels;
-
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.internal.Action;
@@ -11,6 +9,7 @@ import dev.mutarank.schemas.avro.internal.RevisedWrite;
 import dev.mutarank.schemas.avro.internal.Ruling;
 import dev.mutarank.schemas.avro.internal.StepRecord;
 import dev.mutarank.schemas.internal.WriteTerms;
+import dev.mutarank.streams.internal.SentLabels;
 import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.Step;

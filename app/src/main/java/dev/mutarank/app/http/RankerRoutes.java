@@ -1,8 +1,7 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.bundle.Bundle;
-
+import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.streams.kafka.Deployment;

@@ -1,11 +1,10 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.engine.suspects.internal.SuspectLabels;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.review.internal.Confusion;
 import dev.mutarank.streams.review.internal.HistoryView;
@@ -67,7 +66,12 @@ record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings, Task task) {
                     settings.secondShare(),
                     histories().awaitingOpinion(settings.secondShare()))));
     config.routes.get(
-        "/confusions", context -> context.json(Map.of("cells", task instanceof Classification ? Confusion.of(histories().all()) : List.of())));
+        "/confusions",
+        context ->
+            context.json(
+                Map.of(
+                    "cells",
+                    task instanceof Classification ? Confusion.of(histories().all()) : List.of())));
   }
 
   private Page page(Context context) {

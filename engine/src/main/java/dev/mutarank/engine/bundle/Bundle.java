@@ -1,23 +1,12 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.targets.internal.TaskKind;
-import java.util.function.Function;
-import dev.mutarank.engine.rank.Methods;
-import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.rank.Reasons;
-import dev.mutarank.engine.kind.internal.ParsedInput;
-import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.TargetTask;
-import java.util.LinkedHashMap;
-import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.Kinds;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.Graph;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Judgement;
@@ -27,26 +16,34 @@ import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.kind.internal.AnswerRule;
 import dev.mutarank.engine.kind.internal.BatchScorer;
-import dev.mutarank.engine.kind.internal.ClassSpelling;
 import dev.mutarank.engine.kind.internal.EventTime;
 import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.kind.internal.PredictionReader;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
+import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.internal.Learner;
 import dev.mutarank.engine.rank.internal.ReferenceVectors;
 import dev.mutarank.engine.slices.internal.Traits;
+import dev.mutarank.engine.targets.internal.TaskKind;
+import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +51,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -74,19 +72,23 @@ public final class Bundle implements AutoCloseable {
   private Bundle(ArchiveReader archive, BiFunction<Policy, List<String>, Policy> change) {
     this.archive = archive;
     description = archive.readJson(BundleDescription.PART, BundleDescription.class);
-    
+
     labeledIds = new HashSet<>(description.labeledIds());
     provider = Kinds.named(description.kind());
     Policy own =
         archive.has(Policy.PART) ? archive.readJson(Policy.PART, Policy.class) : Policy.DEFAULT;
     List<String> classes = description.layout().classes();
-    
+
     policy = change.apply(own, classes);
     Optional<TargetTask> targets = TaskKind.taskOf(archive);
- targets.ifPresent(found -> policy.checkFor(found, own));
- policy.check(description.layout());
- task = targets.map(Task.class::cast).orElseGet(() -> policy.task(classes));
- featurizer = new Featurizer(description.layout(), description.pool(), targets.map(Task.class::cast).orElseGet(() -> Classification.of(classes)));
+    targets.ifPresent(found -> policy.checkFor(found, own));
+    policy.check(description.layout());
+    task = targets.map(Task.class::cast).orElseGet(() -> policy.task(classes));
+    featurizer =
+        new Featurizer(
+            description.layout(),
+            description.pool(),
+            targets.map(Task.class::cast).orElseGet(() -> Classification.of(classes)));
     // Another threshold or positive class gives other answers, whose verdicts must not mix with
     // these.
     id =
@@ -137,31 +139,37 @@ public final class Bundle implements AutoCloseable {
     return policy.reader(description.layout().classes());
   }
 
-  /** A new reader of the answer that an input's data holds, if it holds one. Its types are internal. */
- public Function<ParsedInput, Optional<Answer>> answerReader() {
- if (task instanceof Classification classes) {
- PredictionReader reader = predictionReader();
- return input -> input.logged(reader, repair -> {}).map(classes::answer);
- }
- return ((TargetTask) task)::logged;
- }
+  /**
+   * A new reader of the answer that an input's data holds, if it holds one. Its types are internal.
+   */
+  public Function<ParsedInput, Optional<Answer>> answerReader() {
+    if (task instanceof Classification classes) {
+      PredictionReader reader = predictionReader();
+      return input -> input.logged(reader, repair -> {}).map(classes::answer);
+    }
+    return ((TargetTask) task)::logged;
+  }
 
- /** The labels in a file or in a folder's folders, as the bundle spells them. */
- public Map<String, String> readLabels(Path path, TableFiles files) {
- if (task instanceof TargetTask) {
- return LabelFile.read(path, files.readingLabels(task::checked)).byId();
- }
- Map<String, String> read = new LinkedHashMap<>(labelsIn(path).orElseGet(() -> LabelFile.read(path, files).byId()));
- read.replaceAll((inputId, label) -> spellLabel(label));
- return read;
- }
+  /** The labels in a file or in a folder's folders, as the bundle spells them. */
+  public Map<String, String> readLabels(Path path, TableFiles files) {
+    if (task instanceof TargetTask) {
+      return LabelFile.read(path, files.readingLabels(task::checked)).byId();
+    }
+    Map<String, String> read =
+        new LinkedHashMap<>(labelsIn(path).orElseGet(() -> LabelFile.read(path, files).byId()));
+    read.replaceAll((inputId, label) -> spellLabel(label));
+    return read;
+  }
 
- /** What makes the lines of its queue. */
- public Reasons reasons() {
- return new Reasons(description.layout(), task);
- }
+  /** What makes the lines of its queue. */
+  public Reasons reasons() {
+    return new Reasons(description.layout(), task);
+  }
 
- /** The label as the bundle spells it, where one is True and the other 1, or tags are in another order. */
+  /**
+   * The label as the bundle spells it, where one is True and the other 1, or tags are in another
+   * order.
+   */
   public String spellLabel(String label) {
     return label.isEmpty() ? label : task.spelled(label);
   }
@@ -182,20 +190,22 @@ public final class Bundle implements AutoCloseable {
 
   /** A ranker of any method, fitted on the bundle's reference rows. */
   public Ranker ranker(String method, Progress progress) {
- if (!serves(Methods.named(method))) {
- throw new BadInputException("the method " + method + " is for models that give one class; use " + ranker().method());
- }
+    if (!serves(Methods.named(method))) {
+      throw new BadInputException(
+          "the method " + method + " is for models that give one class; use " + ranker().method());
+    }
     return method.equals(ranker().method())
         ? ranker()
         : Ranker.fit(method, featurizer, reference(), description.seed(), progress);
   }
 
   /** Whether the method means anything for its task. */
- public boolean serves(Method method) {
- return task instanceof Classification || List.of(Methods.DEFAULT, Methods.CONFIDENCE).contains(method.name());
- }
+  public boolean serves(Method method) {
+    return task instanceof Classification
+        || List.of(Methods.DEFAULT, Methods.CONFIDENCE).contains(method.name());
+  }
 
- /** The reference rows, read on first use. */
+  /** The reference rows, read on first use. */
   public synchronized List<Labeled> reference() {
     if (reference == null) {
       reference =
@@ -222,7 +232,7 @@ public final class Bundle implements AutoCloseable {
 
   /** What its answers are, and when they are wrong. The type is internal. */
   public Task task() {
- return task;
+    return task;
   }
 
   /** What the numbers of its inputs' vectors mean. The type is internal. */
@@ -363,7 +373,12 @@ public final class Bundle implements AutoCloseable {
                     .with(judged.vector(), times.next(judged))
                     .answering(judged.noClass()));
     BatchScorer<?> scorer = scorer(selected.kind());
- new FileScoring(scorer, selection, PredictionJoin.of(selection, task, policy, scorer.layout(), progress), featurize, progress)
+    new FileScoring(
+            scorer,
+            selection,
+            PredictionJoin.of(selection, task, policy, scorer.layout(), progress),
+            featurize,
+            progress)
         .run(selected.inputs());
     times.check();
     badRows.sumUp();
@@ -381,18 +396,17 @@ public final class Bundle implements AutoCloseable {
   }
 
   private BatchScorer<?> scorer(LoadedKind<?> kind) {
- return task instanceof TargetTask targets
- ? scorer(TaskKind.read(kind, targets, archive), AnswerRule.Logs.IGNORED)
- : scorer(kind, AnswerRule.Logs.REQUIRED_WITHOUT_MODEL);
- }
+    return task instanceof TargetTask targets
+        ? scorer(TaskKind.read(kind, targets, archive), AnswerRule.Logs.IGNORED)
+        : scorer(kind, AnswerRule.Logs.REQUIRED_WITHOUT_MODEL);
+  }
 
- private <T> BatchScorer<T> scorer(LoadedKind<T> kind, AnswerRule.Logs logs) {
+  private <T> BatchScorer<T> scorer(LoadedKind<T> kind, AnswerRule.Logs logs) {
     BatchScorer<T> scorer =
         new BatchScorer<>(
             kind,
             NoveltyProbe.read(kind, archive),
-            new AnswerRule(
-                policy.decision(), logs, predictionReader()),
+            new AnswerRule(policy.decision(), logs, predictionReader()),
             policy.firstPassOn(this::reference));
     description.requireLoaded(scorer.layout());
     return scorer.timedBy(new EventTime(policy.timeField()));

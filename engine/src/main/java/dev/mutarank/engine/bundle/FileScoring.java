@@ -4,7 +4,6 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.internal.InputSource;
 import dev.mutarank.engine.kind.Judgement;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.Shard;
 import dev.mutarank.engine.kind.internal.BatchScorer;
 import dev.mutarank.engine.kind.internal.ParsedInput;
@@ -36,7 +35,8 @@ final class FileScoring {
   /** {@code action} gets each input's id and judgement. */
   FileScoring(
       BatchScorer<?> scorer,
-      Selection selection, Optional<PredictionJoin<?>> join,
+      Selection selection,
+      Optional<PredictionJoin<?>> join,
       BiConsumer<String, Judgement.Judged> action,
       Progress progress) {
     this.scorer = scorer;

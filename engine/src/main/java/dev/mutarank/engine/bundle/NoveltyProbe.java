@@ -41,11 +41,13 @@ record NoveltyProbe<T>(Kind<T> kind, Detector detector) implements Probe<T> {
   }
 
   /** The same detector, for a kind that embeds as this one does. */
- static <T> List<Probe<T>> moved(List<? extends Probe<?>> fitted, Kind<T> kind) {
- return fitted.stream().<Probe<T>>map(one -> new NoveltyProbe<>(kind, ((NoveltyProbe<?>) one).detector)).toList();
- }
+  static <T> List<Probe<T>> moved(List<? extends Probe<?>> fitted, Kind<T> kind) {
+    return fitted.stream()
+        .<Probe<T>>map(one -> new NoveltyProbe<>(kind, ((NoveltyProbe<?>) one).detector))
+        .toList();
+  }
 
- /** The bundle's detector, if it has one. */
+  /** The bundle's detector, if it has one. */
   static <T> List<Probe<T>> read(Kind<T> kind, ArchiveReader archive) {
     return archive.has(PART)
         ? List.of(new NoveltyProbe<>(kind, archive.readJson(PART, Detector.class)))

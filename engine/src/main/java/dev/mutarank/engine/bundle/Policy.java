@@ -1,7 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.task.internal.TargetTask;
-
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.mutarank.engine.BadInputException;
@@ -12,6 +10,7 @@ import dev.mutarank.engine.kind.internal.PredictionReader;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.TargetTask;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -97,19 +96,25 @@ public record Policy(
             doubts[Math.min(doubts.length - 1, (int) ((1 - firstPass) * doubts.length))]);
   }
 
-  /** For a task whose mutants judge the answer: their first verdict stands for it, however unsure. */
- static Policy forTargets(String timeField, boolean trustsAnswers) {
- return new Policy(new Decision(0, 0), Costs.NONE, 0, timeField, List.of(), "", trustsAnswers);
- }
+  /**
+   * For a task whose mutants judge the answer: their first verdict stands for it, however unsure.
+   */
+  static Policy forTargets(String timeField, boolean trustsAnswers) {
+    return new Policy(new Decision(0, 0), Costs.NONE, 0, timeField, List.of(), "", trustsAnswers);
+  }
 
- void checkFor(TargetTask task, Policy prepared) {
- if (!decision.equals(prepared.decision) || costs.isSet() || firstPass > 0 || !positiveClass.isEmpty()) {
- throw new BadInputException(
- "the bundle is for --task %s, so --threshold, --costs, --first-pass and --positive-class cannot change it; leave them out".formatted(task.flag()));
- }
- }
+  void checkFor(TargetTask task, Policy prepared) {
+    if (!decision.equals(prepared.decision)
+        || costs.isSet()
+        || firstPass > 0
+        || !positiveClass.isEmpty()) {
+      throw new BadInputException(
+          "the bundle is for --task %s, so --threshold, --costs, --first-pass and --positive-class cannot change it; leave them out"
+              .formatted(task.flag()));
+    }
+  }
 
- void check(Layout layout) {
+  void check(Layout layout) {
     if (firstPass > 0 && !layout.isPooled()) {
       throw new BadInputException(
           "--first-pass needs cross-fitted mutants; prepare the bundle with the default recipe and enough labels, or leave it out");

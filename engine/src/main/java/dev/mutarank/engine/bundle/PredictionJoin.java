@@ -1,18 +1,10 @@
 package dev.mutarank.engine.bundle;
 
-import java.nio.file.Path;
-import dev.mutarank.engine.task.internal.AnswerFile;
-import java.util.Optional;
-import dev.mutarank.engine.kind.internal.ParsedInput;
-import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.task.internal.TargetTask;
-import java.util.function.BiConsumer;
-import dev.mutarank.engine.task.internal.Task;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.internal.InputSource;
 import dev.mutarank.engine.bundle.internal.NoClassAnswers;
 import dev.mutarank.engine.files.Numbers;
@@ -20,8 +12,15 @@ import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.task.internal.AnswerFile;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.engine.task.internal.Task;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,11 +38,11 @@ final class PredictionJoin<P> {
 
   private final Source file;
   private final Map<String, P> predictions;
- private final BiConsumer<ParsedInput, P> attach;
+  private final BiConsumer<ParsedInput, P> attach;
   private final boolean trusted;
-  
-/** Empty where the mutants have no opinion that the log could contradict. */
-private final Optional<MutantAgreement> agreement;
+
+  /** Empty where the mutants have no opinion that the log could contradict. */
+  private final Optional<MutantAgreement> agreement;
 
   private long asked;
   private long joined;
@@ -52,7 +51,12 @@ private final Optional<MutantAgreement> agreement;
 
   private record Source(Path path, boolean lacksIds) {}
 
-  private PredictionJoin(Source file, Map<String, P> predictions, BiConsumer<ParsedInput, P> attach, boolean trusted, Optional<MutantAgreement> agreement) {
+  private PredictionJoin(
+      Source file,
+      Map<String, P> predictions,
+      BiConsumer<ParsedInput, P> attach,
+      boolean trusted,
+      Optional<MutantAgreement> agreement) {
     this.file = file;
     this.predictions = predictions;
     this.attach = attach;
@@ -61,21 +65,49 @@ private final Optional<MutantAgreement> agreement;
   }
 
   /** Reads the selection's predictions, if it has any. */
-  static Optional<PredictionJoin<?>> of(Selection selection, Task task, Policy policy, Layout layout, Progress progress) {
-    return selection.predictions().map(path -> task instanceof TargetTask targets
-        ? ofTargets(AnswerFile.open(path, selection.table()), targets, policy, progress)
-        : ofClasses(PredictionFile.open(path, selection.table()), selection.table().onBadRow(), policy, layout, progress));
+  static Optional<PredictionJoin<?>> of(
+      Selection selection, Task task, Policy policy, Layout layout, Progress progress) {
+    return selection
+        .predictions()
+        .map(
+            path ->
+                task instanceof TargetTask targets
+                    ? ofTargets(AnswerFile.open(path, selection.table()), targets, policy, progress)
+                    : ofClasses(
+                        PredictionFile.open(path, selection.table()),
+                        selection.table().onBadRow(),
+                        policy,
+                        layout,
+                        progress));
   }
 
-  private static PredictionJoin<Prediction> ofClasses(PredictionFile file, Consumer<BadInputException> badRows, Policy policy, Layout layout, Progress progress) {
-    Map<String, Prediction> predictions = file.read(policy.reader(layout.classes()), badRows, progress);
-    NoClassAnswers.check(predictions.values(), file.path(), layout.classes(), policy.trustsAnswers(), progress);
-    return new PredictionJoin<>(new Source(file.path(), file.lacksIds()), predictions, ParsedInput::answeredBy, policy.trustsAnswers(), Optional.of(new MutantAgreement(layout)));
+  private static PredictionJoin<Prediction> ofClasses(
+      PredictionFile file,
+      Consumer<BadInputException> badRows,
+      Policy policy,
+      Layout layout,
+      Progress progress) {
+    Map<String, Prediction> predictions =
+        file.read(policy.reader(layout.classes()), badRows, progress);
+    NoClassAnswers.check(
+        predictions.values(), file.path(), layout.classes(), policy.trustsAnswers(), progress);
+    return new PredictionJoin<>(
+        new Source(file.path(), file.lacksIds()),
+        predictions,
+        ParsedInput::answeredBy,
+        policy.trustsAnswers(),
+        Optional.of(new MutantAgreement(layout)));
   }
 
-  private static PredictionJoin<String> ofTargets(AnswerFile file, TargetTask task, Policy policy, Progress progress) {
-    return new PredictionJoin<>(new Source(file.path(), file.lacksIds()), file.fields(task, progress),
-        (input, field) -> input.fields().set(Prediction.FIELD, Json.object(field, "the prediction")), policy.trustsAnswers(), Optional.empty());
+  private static PredictionJoin<String> ofTargets(
+      AnswerFile file, TargetTask task, Policy policy, Progress progress) {
+    return new PredictionJoin<>(
+        new Source(file.path(), file.lacksIds()),
+        file.fields(task, progress),
+        (input, field) ->
+            input.fields().set(Prediction.FIELD, Json.object(field, "the prediction")),
+        policy.trustsAnswers(),
+        Optional.empty());
   }
 
   /** Predictions without ids must match the inputs by place, so there cannot be more of them. */
@@ -88,8 +120,8 @@ private final Optional<MutantAgreement> agreement;
   }
 
   /** Gives the input at that place of its file its prediction. */
- ParsedInput answer(ParsedInput input, long place) {
- String id = input.id();
+  ParsedInput answer(ParsedInput input, long place) {
+    String id = input.id();
     asked++;
     inputsAreNumbered &= id.equals(String.valueOf(place));
     P found = predictions.get(id);
@@ -105,7 +137,7 @@ private final Optional<MutantAgreement> agreement;
     }
     joined++;
     attach.accept(input, found);
- return input;
+    return input;
   }
 
   void compare(Judgement.Judged judged) {
@@ -122,8 +154,8 @@ private final Optional<MutantAgreement> agreement;
       return;
     }
     double correlation = agreement.map(MutantAgreement::correlation).orElse(0.0);
- double z = agreement.map(MutantAgreement::z).orElse(0.0);
- if (correlation < CLEARLY_OPPOSED && z < -CLEAR_Z) {
+    double z = agreement.map(MutantAgreement::z).orElse(0.0);
+    if (correlation < CLEARLY_OPPOSED && z < -CLEAR_Z) {
       throw new BadInputException(
           String.format(
               Locale.ROOT,

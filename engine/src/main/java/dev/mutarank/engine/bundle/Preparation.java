@@ -1,7 +1,5 @@
 package dev.mutarank.engine.bundle;
 
-import dev.mutarank.engine.targets.internal.TaskKind;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.archive.ArchiveWriter;
@@ -27,6 +25,7 @@ import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.rank.internal.ReferenceVectors;
+import dev.mutarank.engine.targets.internal.TaskKind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -134,19 +133,44 @@ public final class Preparation {
     BatchScorer<?> kind =
         new BatchScorer<>(
             judge,
-            NoveltyProbe.moved(NoveltyProbe.fit(trained.kind(), trained.reference(), trained.seed()), judge),
-            new AnswerRule(policy.decision(), AnswerRule.Logs.IGNORED, policy.reader(judge.layout().classes())),
+            NoveltyProbe.moved(
+                NoveltyProbe.fit(trained.kind(), trained.reference(), trained.seed()), judge),
+            new AnswerRule(
+                policy.decision(),
+                AnswerRule.Logs.IGNORED,
+                policy.reader(judge.layout().classes())),
             FirstPass.NONE);
     Pool pool = new Pool(new double[] {1}, 0, new int[0]);
-    Ranker ranker = Ranker.fit(Methods.DEFAULT, new Featurizer(kind.layout(), pool), List.of(), trained.seed(), Progress.SILENT);
-    store(describe(kind, trained, pool, ranker), kind, List.of(), ReferenceVectors.NONE, policy, out);
+    Ranker ranker =
+        Ranker.fit(
+            Methods.DEFAULT,
+            new Featurizer(kind.layout(), pool),
+            List.of(),
+            trained.seed(),
+            Progress.SILENT);
+    store(
+        describe(kind, trained, pool, ranker), kind, List.of(), ReferenceVectors.NONE, policy, out);
   }
 
-  private static BundleDescription describe(Kind<?> kind, Trained trained, Pool pool, Ranker ranker) {
-    return new BundleDescription(kind.name(), trained.recipe(), trained.seed(), kind.layout(), pool, ranker, kind.labeledIds().stream().sorted().toList());
+  private static BundleDescription describe(
+      Kind<?> kind, Trained trained, Pool pool, Ranker ranker) {
+    return new BundleDescription(
+        kind.name(),
+        trained.recipe(),
+        trained.seed(),
+        kind.layout(),
+        pool,
+        ranker,
+        kind.labeledIds().stream().sorted().toList());
   }
 
-  private static void store(BundleDescription description, Kind<?> kind, List<Labeled> reference, ReferenceVectors vectors, Policy policy, Path out) {
+  private static void store(
+      BundleDescription description,
+      Kind<?> kind,
+      List<Labeled> reference,
+      ReferenceVectors vectors,
+      Policy policy,
+      Path out) {
     ArchiveWriter.write(
         out,
         archive -> {

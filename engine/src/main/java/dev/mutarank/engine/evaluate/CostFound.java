@@ -1,14 +1,12 @@
 package dev.mutarank.engine.evaluate;
 
-import java.util.function.ToDoubleFunction;
-import dev.mutarank.engine.task.internal.Task;
-
-import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -26,7 +24,9 @@ public record CostFound(
   /** For {@code budget} labels, and for 1%, 5% and 10% of the inputs. */
   static List<CostFound> of(
       List<Labeled> inputs,
-      Task task, ToDoubleFunction<Labeled> cost, Scorer scorer,
+      Task task,
+      ToDoubleFunction<Labeled> cost,
+      Scorer scorer,
       Ordering byScore,
       Ordering byConfidence,
       int budget) {
@@ -34,10 +34,7 @@ public record CostFound(
     double[] cheapestFirst = inputs.stream().mapToDouble(cost).sorted().toArray();
     ToDoubleBiFunction<Ordering, Integer> found =
         (order, labels) ->
-            Arrays.stream(order.inputs(), 0, labels)
-                .mapToObj(inputs::get)
-                .mapToDouble(cost)
-                .sum();
+            Arrays.stream(order.inputs(), 0, labels).mapToObj(inputs::get).mapToDouble(cost).sum();
     return IntStream.concat(IntStream.of(budget), IntStream.of(1, 5, 10).map(byCost::budget))
         .sorted()
         .distinct()

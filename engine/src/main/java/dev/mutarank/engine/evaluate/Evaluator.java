@@ -1,7 +1,5 @@
 package dev.mutarank.engine.evaluate;
 
-import dev.mutarank.engine.task.internal.Classification;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -14,6 +12,7 @@ import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.task.internal.Classification;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -46,11 +45,7 @@ public final class Evaluator {
     this.truth = truth;
     featurizer = bundle.featurizer();
     inputs =
-        features.stream()
-            .map(
-                input ->
-                    Labeled.of(input, label(input), bundle.task()))
-            .toList();
+        features.stream().map(input -> Labeled.of(input, label(input), bundle.task())).toList();
     bootstrap = Bootstrap.of(inputs.size(), SEED);
   }
 
@@ -65,7 +60,9 @@ public final class Evaluator {
     return Methods.all().stream()
         .filter(
             method ->
-                method.basis() == Method.Basis.CONFIDENCE && bundle.serves(method) && method.appliesTo(featurizer.layout()))
+                method.basis() == Method.Basis.CONFIDENCE
+                    && bundle.serves(method)
+                    && method.appliesTo(featurizer.layout()))
         .map(Method::name)
         .max(Comparator.comparingDouble(name -> order(name).apfd()))
         .orElseThrow();
@@ -114,9 +111,15 @@ public final class Evaluator {
         results,
         skipped,
         families,
-        bundle.task() instanceof Classification ? confusions(ownOrder) : List.of(), bundle.task().hasCosts()
+        bundle.task() instanceof Classification ? confusions(ownOrder) : List.of(),
+        bundle.task().hasCosts()
             ? CostFound.of(
-                inputs, bundle.task(), input -> bundle.task().cost(bundle.task().answer(input.features()), label(input.features())),
+                inputs,
+                bundle.task(),
+                input ->
+                    bundle
+                        .task()
+                        .cost(bundle.task().answer(input.features()), label(input.features())),
                 bundle.ranker().load(featurizer),
                 ownOrder,
                 order(baseline),

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.files;
 
-import java.util.function.UnaryOperator;
-
 import dev.mutarank.engine.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -14,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A NumPy or IDX file, gzipped or not, whose first axis counts inputs. */
@@ -86,25 +85,27 @@ public final class ArrayFile {
   }
 
   /** As below, where each entry is one number for the {@code reading}. */
- Map<String, String> labels(UnaryOperator<String> reading) {
- Map<String, String> labels = new LinkedHashMap<>();
- forEach((entry, index) -> {
- float[] values = NumberArray.of(entry).values().data();
- try {
- if (values.length != 1) {
- throw new BadInputException("it has " + values.length + " numbers; give the labels as a table of id,label");
- }
- if (!Float.isNaN(values[0])) {
- labels.put(String.valueOf(index), reading.apply(Float.toString(values[0])));
- }
- } catch (BadInputException e) {
- throw new BadInputException(path + ", entry " + index + ": " + e.getMessage(), e);
- }
- });
- return labels;
- }
+  Map<String, String> labels(UnaryOperator<String> reading) {
+    Map<String, String> labels = new LinkedHashMap<>();
+    forEach(
+        (entry, index) -> {
+          float[] values = NumberArray.of(entry).values().data();
+          try {
+            if (values.length != 1) {
+              throw new BadInputException(
+                  "it has " + values.length + " numbers; give the labels as a table of id,label");
+            }
+            if (!Float.isNaN(values[0])) {
+              labels.put(String.valueOf(index), reading.apply(Float.toString(values[0])));
+            }
+          } catch (BadInputException e) {
+            throw new BadInputException(path + ", entry " + index + ": " + e.getMessage(), e);
+          }
+        });
+    return labels;
+  }
 
- /** Its entries as labels by number: each is a class, or a row with a one at its class. */
+  /** Its entries as labels by number: each is a class, or a row with a one at its class. */
   Map<String, String> labels() {
     if (header.shape().length > 2) {
       throw new BadInputException(

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.files;
 
-import java.util.Optional;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
@@ -10,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,40 +29,45 @@ public record LabelFile(Path path, Map<String, String> byId) {
   /** As above, with the user's own column names. Without an id column, ids count from 0. */
   public static LabelFile read(Path path, TableFiles names) {
     return ArrayFile.find(path)
-        .map(array -> new LabelFile(path, names.labelReading().map(array::labels).orElseGet(array::labels)))
+        .map(
+            array ->
+                new LabelFile(
+                    path, names.labelReading().map(array::labels).orElseGet(array::labels)))
         .orElseGet(() -> readTable(path, names));
   }
 
   /** Refuses labels that are numbers or lists of tags, rather than classes. */
- public LabelFile requireClasses() {
- LabelShape.check(path, byId.values());
- return this;
- }
+  public LabelFile requireClasses() {
+    LabelShape.check(path, byId.values());
+    return this;
+  }
 
- /** Whether a table has a column of labels, or must have one because the user named it. */
+  /** Whether a table has a column of labels, or must have one because the user named it. */
   public static boolean isIn(CsvFile table, TableFiles names) {
     return columnIn(table, names).isPresent();
   }
 
   /** The name of a table's column of labels, if it has one. */
- public static Optional<String> columnIn(CsvFile table, TableFiles names) {
- return names.labelColumn().or(() -> table.column(LABEL_COLUMNS).stream().mapToObj(table.header()::get).findFirst());
- }
+  public static Optional<String> columnIn(CsvFile table, TableFiles names) {
+    return names
+        .labelColumn()
+        .or(() -> table.column(LABEL_COLUMNS).stream().mapToObj(table.header()::get).findFirst());
+  }
 
- /** Empty for an unlabeled input. */
- private static String labelOf(CsvFile.Row row, int column, TableFiles names) {
- String name = row.name(column);
- if (name.isEmpty() || Set.of("NaN", "nan", "?").contains(name)) {
- return "";
- }
- try {
- return names.labelReading().map(reading -> reading.apply(row.value(column))).orElse(name);
- } catch (BadInputException e) {
- throw row.fault(String.valueOf(e.getMessage()));
- }
- }
+  /** Empty for an unlabeled input. */
+  private static String labelOf(CsvFile.Row row, int column, TableFiles names) {
+    String name = row.name(column);
+    if (name.isEmpty() || Set.of("NaN", "nan", "?").contains(name)) {
+      return "";
+    }
+    try {
+      return names.labelReading().map(reading -> reading.apply(row.value(column))).orElse(name);
+    } catch (BadInputException e) {
+      throw row.fault(String.valueOf(e.getMessage()));
+    }
+  }
 
- private static LabelFile readTable(Path path, TableFiles names) {
+  private static LabelFile readTable(Path path, TableFiles names) {
     CsvFile file =
         CsvFile.open(
             path,
@@ -93,9 +97,7 @@ public record LabelFile(Path path, Map<String, String> byId) {
         .forEachAllowingRepeats(
             (id, row) -> {
               String label = labelOf(row, labelColumn, names);
-              String earlier =
-                  label.isEmpty() ? null
-                      : labels.putIfAbsent(id, label);
+              String earlier = label.isEmpty() ? null : labels.putIfAbsent(id, label);
               if (earlier != null && !earlier.equals(label)) {
                 throw row.fault(
                     "id %s is labeled both %s and %s; keep one"

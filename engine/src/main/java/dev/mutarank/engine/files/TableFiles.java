@@ -1,7 +1,5 @@
 package dev.mutarank.engine.files;
 
-import java.util.function.UnaryOperator;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -19,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,14 +27,16 @@ import java.util.stream.Stream;
  *
  * @param ignoredColumns columns that are no features
  * @param onBadRow gets the fault of each row that cannot be read, and may throw it
- * @param labelReading turns a cell into its label, where labels are no class names; it may throw a {@link BadInputException}
+ * @param labelReading turns a cell into its label, where labels are no class names; it may throw a
+ *     {@link BadInputException}
  */
 public record TableFiles(
     Optional<String> idColumn,
     Optional<String> labelColumn,
     List<String> ignoredColumns,
-    Consumer<BadInputException> onBadRow, Optional<UnaryOperator<String>> labelReading) {
- static final Consumer<BadInputException> STOP =
+    Consumer<BadInputException> onBadRow,
+    Optional<UnaryOperator<String>> labelReading) {
+  static final Consumer<BadInputException> STOP =
       fault -> {
         throw fault;
       };
@@ -44,11 +45,15 @@ public record TableFiles(
       new TableFiles(Optional.empty(), Optional.empty(), List.of());
 
   /** With labels that are class names. */
- public TableFiles(Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns, Consumer<BadInputException> onBadRow) {
- this(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.empty());
- }
+  public TableFiles(
+      Optional<String> idColumn,
+      Optional<String> labelColumn,
+      List<String> ignoredColumns,
+      Consumer<BadInputException> onBadRow) {
+    this(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.empty());
+  }
 
- /** A row that cannot be read is an error. */
+  /** A row that cannot be read is an error. */
   public TableFiles(
       Optional<String> idColumn, Optional<String> labelColumn, List<String> ignoredColumns) {
     this(idColumn, labelColumn, ignoredColumns, STOP);
@@ -56,11 +61,11 @@ public record TableFiles(
 
   public TableFiles withBadRowsTo(Consumer<BadInputException> handler) {
     return new TableFiles(idColumn, labelColumn, ignoredColumns, handler, labelReading);
- }
+  }
 
- public TableFiles readingLabels(UnaryOperator<String> reading) {
- return new TableFiles(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.of(reading));
- }
+  public TableFiles readingLabels(UnaryOperator<String> reading) {
+    return new TableFiles(idColumn, labelColumn, ignoredColumns, onBadRow, Optional.of(reading));
+  }
 
   public TableFiles ignoringOnly(List<String> columns) {
     return new TableFiles(idColumn, labelColumn, columns, onBadRow, labelReading);

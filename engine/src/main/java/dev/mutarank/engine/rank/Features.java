@@ -116,14 +116,13 @@ public record Features(
   }
 
   /** The mutants' and the model's pooled probability of a mistake. It is above 0. */
- public double pooled() {
- return Math.max(Float.MIN_NORMAL, values[Featurizer.POOLED]);
- }
+  public double pooled() {
+    return Math.max(Float.MIN_NORMAL, values[Featurizer.POOLED]);
+  }
 
- /** The rival's part of the pooled probability of all other classes. */
+  /** The rival's part of the pooled probability of all other classes. */
   public double rivalShare() {
-    return Math.min(
-        1, values[Featurizer.RIVAL] / pooled());
+    return Math.min(1, values[Featurizer.RIVAL] / pooled());
   }
 
   /** Whether probabilities say nothing, as when only a class was logged. */

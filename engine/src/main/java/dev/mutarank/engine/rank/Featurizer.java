@@ -1,11 +1,10 @@
 package dev.mutarank.engine.rank;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -40,16 +39,16 @@ public final class Featurizer {
   private final Pool pool;
   private final List<String> families;
   private final List<String> names;
- private final Task task;
+  private final Task task;
 
- /** For a model that gives one class. */
- public Featurizer(Layout layout, Pool pool) {
- this(layout, pool, Classification.of(layout.classes()));
- }
+  /** For a model that gives one class. */
+  public Featurizer(Layout layout, Pool pool) {
+    this(layout, pool, Classification.of(layout.classes()));
+  }
 
- /** The task's type is internal. */
- public Featurizer(Layout layout, Pool pool, Task task) {
- this.task = task;
+  /** The task's type is internal. */
+  public Featurizer(Layout layout, Pool pool, Task task) {
+    this.task = task;
     this.layout = layout;
     this.pool = pool;
     families = layout.families();
@@ -93,11 +92,11 @@ public final class Featurizer {
   }
 
   /** What reads answers from its features. The type is internal. */
- public Task task() {
- return task;
- }
+  public Task task() {
+    return task;
+  }
 
- public List<String> names() {
+  public List<String> names() {
     return names;
   }
 

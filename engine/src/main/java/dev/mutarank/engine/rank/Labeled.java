@@ -10,11 +10,11 @@ import dev.mutarank.engine.task.internal.Task;
  */
 public record Labeled(Features features, int label, boolean heldOut) {
   /** An input whose label came after the bundle. The task's type is internal. */
- public static Labeled of(Features features, String label, Task task) {
- return new Labeled(features, task.classes().indexOf(task.classOf(features, label)), true);
- }
+  public static Labeled of(Features features, String label, Task task) {
+    return new Labeled(features, task.classes().indexOf(task.classOf(features, label)), true);
+  }
 
- public boolean wrong() {
+  public boolean wrong() {
     return label != features.answer() || features.isNoClass();
   }
 }

@@ -1,16 +1,15 @@
 package dev.mutarank.engine.rank;
 
-import dev.mutarank.engine.task.internal.Classification;
-import java.util.Optional;
 import dev.mutarank.engine.kind.Decision;
-import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Says in words what the mutants made of an input. */
@@ -40,12 +39,12 @@ public final class Reasons {
   }
 
   public Reasons(Layout layout, Costs costs) {
- this(layout, new Classification(layout.classes(), Decision.TOP, costs, ""));
- }
+    this(layout, new Classification(layout.classes(), Decision.TOP, costs, ""));
+  }
 
- /** The task's type is internal. */
- public Reasons(Layout layout, Task task) {
- this.task = task;
+  /** The task's type is internal. */
+  public Reasons(Layout layout, Task task) {
+    this.task = task;
     violations = new Violations(layout);
     List<String> names = Featurizer.namesOf(layout);
     strangeness = names.indexOf(Group.STRANGENESS.name());
@@ -112,7 +111,7 @@ public final class Reasons {
       reason.add(NO_CLASS);
     }
     Optional.of(task.reason(features)).filter(own -> !own.isEmpty()).ifPresent(reason::add);
- violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
+    violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
     if (features.rivalVotes() > 0) {
       reason.add(
           features.rivalVotes()

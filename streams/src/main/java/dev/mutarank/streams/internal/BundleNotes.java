@@ -1,12 +1,11 @@
 package dev.mutarank.streams.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.task.internal.TargetTask;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.slices.internal.SliceCatalog;
 import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.TargetTask;
 import dev.mutarank.engine.task.internal.Task;
 import java.io.IOException;
 import java.util.HashMap;
@@ -31,7 +30,7 @@ public final class BundleNotes {
 
   private record ClassNote(int format, Classification classification) {}
 
- private record TargetNote(int format, TargetTask targets) {}
+  private record TargetNote(int format, TargetTask targets) {}
 
   public static String taskKey(String bundle) {
     return bundle + TASK;
@@ -42,12 +41,17 @@ public final class BundleNotes {
   }
 
   public static byte[] encode(Task task) {
- return Json.bytes(task instanceof Classification classes ? new ClassNote(FORMAT, classes) : new TargetNote(FORMAT, (TargetTask) task));
- }
+    return Json.bytes(
+        task instanceof Classification classes
+            ? new ClassNote(FORMAT, classes)
+            : new TargetNote(FORMAT, (TargetTask) task));
+  }
 
- private static Task decode(byte[] note) throws IOException {
- return Json.parse(note, JsonNode.class).has("targets") ? Json.parse(note, TargetNote.class).targets() : Json.parse(note, ClassNote.class).classification();
- }
+  private static Task decode(byte[] note) throws IOException {
+    return Json.parse(note, JsonNode.class).has("targets")
+        ? Json.parse(note, TargetNote.class).targets()
+        : Json.parse(note, ClassNote.class).classification();
+  }
 
   /**
    * Takes a record of the topic, and says whether it was a note. One that cannot be read is

@@ -1,9 +1,9 @@
 package dev.mutarank.streams.internal;
 
-import dev.mutarank.schemas.avro.LabelRecord;
-import dev.mutarank.schemas.Envelopes;
-import org.jspecify.annotations.Nullable;
 import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.schemas.Envelopes;
+import dev.mutarank.schemas.avro.LabelRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a label as it comes on the labels topic or over HTTP. */
 public final class SentLabels {

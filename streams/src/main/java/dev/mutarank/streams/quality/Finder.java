@@ -94,7 +94,9 @@ record Finder(List<Series> all, SampleView sample, BundleNotes notes) {
                 SliceReport.SCORES,
                 rows,
                 current.stream().flatMap(Finder::audits).toList());
-    return study.report(slices, sample.newestAgainstEarlier(bundle)::trend, ids -> excerpts).about(notes.task(bundle));
+    return study
+        .report(slices, sample.newestAgainstEarlier(bundle)::trend, ids -> excerpts)
+        .about(notes.task(bundle));
   }
 
   private static Stream<SliceStudy.Audit> audits(Series series) {

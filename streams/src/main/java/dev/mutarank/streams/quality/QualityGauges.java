@@ -81,8 +81,11 @@ final class QualityGauges {
         .measures()
         .figures()
         .forEach((figure, value) -> rows.add("measure", tags.and("measure", figure), value));
-    standing.measures().f1ByTag().forEach((tag, value) -> rows.add("tag.f1", tags.and("tag", tag), value));
- for (Standing.OfClass one : standing.classes()) {
+    standing
+        .measures()
+        .f1ByTag()
+        .forEach((tag, value) -> rows.add("tag.f1", tags.and("tag", tag), value));
+    for (Standing.OfClass one : standing.classes()) {
       Tags own = tags.and("class", one.name());
       Optional.ofNullable(one.labelFreePrecision())
           .ifPresent(value -> rows.add("label.free.precision", own, value));

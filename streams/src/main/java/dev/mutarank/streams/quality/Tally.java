@@ -1,9 +1,8 @@
 package dev.mutarank.streams.quality;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.engine.quality.Moments;
 import dev.mutarank.engine.quality.internal.Population;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Cohort;
 import dev.mutarank.schemas.avro.MomentsRecord;

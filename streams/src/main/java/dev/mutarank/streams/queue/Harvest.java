@@ -1,10 +1,9 @@
 package dev.mutarank.streams.queue;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.Task;
-
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.Feedback;
@@ -28,7 +27,7 @@ public final class Harvest implements TopicReader.Listener {
 
   private final Map<String, LabelResult> byId = new HashMap<>();
   private final Task task;
- private Curve curve = new Curve(0, 0, List.of(), Double.NaN);
+  private Curve curve = new Curve(0, 0, List.of(), Double.NaN);
   private boolean changed;
 
   private record LabelResult(long at, boolean mistake, long admittedAt) {}
@@ -43,16 +42,17 @@ public final class Harvest implements TopicReader.Listener {
       int labels, int mistakes, List<List<Integer>> points, @JsonIgnore double hitRate) {}
 
   /** For a model that gives one class. */
- public Harvest() {
- this(Classification.UNKNOWN);
- }
+  public Harvest() {
+    this(Classification.UNKNOWN);
+  }
 
- /** The task's type is internal. */
- public Harvest(Task task) {
- this.task = task;
- }
+  /** The task's type is internal. */
+  public Harvest(Task task) {
+    this.task = task;
+  }
 
- @Override public synchronized void record(String id, byte @Nullable [] value) {
+  @Override
+  public synchronized void record(String id, byte @Nullable [] value) {
     changed = true;
     byId.remove(id);
     try {
@@ -102,6 +102,7 @@ public final class Harvest implements TopicReader.Listener {
   }
 
   private boolean isMistake(Feedback feedback) {
-    return task.isWrong(Answer.bare(feedback.getFeatures().getPredicted()), feedback.getLabel().getLabel());
+    return task.isWrong(
+        Answer.bare(feedback.getFeatures().getPredicted()), feedback.getLabel().getLabel());
   }
 }

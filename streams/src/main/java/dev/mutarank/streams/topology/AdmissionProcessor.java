@@ -1,7 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.streams.internal.SentLabels;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Surroundings;
@@ -13,6 +11,7 @@ import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.UndoRecord;
 import dev.mutarank.streams.internal.DeadLetterHeaders;
+import dev.mutarank.streams.internal.SentLabels;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.review.internal.DeskHeaders;
 import java.util.List;

@@ -16,7 +16,6 @@ import dev.mutarank.schemas.avro.internal.Counted;
 import dev.mutarank.schemas.avro.internal.InputVector;
 import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.AuditSettings;
-import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.internal.Observations;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.ranker.ActiveRanker;
@@ -161,8 +160,7 @@ final class Auditor {
     if (counts.isEmpty()) {
       tallies.remove(replaced);
     }
-    rates.withdraw(
-        tallies.stratumOf(replaced.getFeatures()));
+    rates.withdraw(tallies.stratumOf(replaced.getFeatures()));
     String id = replaced.getFeatures().getId();
     observer.erase(id, counts);
     if (isDrawn(id)) {

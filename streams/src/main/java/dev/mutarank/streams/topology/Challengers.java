@@ -1,13 +1,9 @@
 package dev.mutarank.streams.topology;
 
-import java.util.function.Function;
-
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.internal.ParsedInput;
-import dev.mutarank.engine.kind.internal.PredictionReader;
 import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.InputRecord;
@@ -18,6 +14,7 @@ import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.internal.Observations;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Puts challengers' answers beside the first answer for the same input, whichever comes first. */
@@ -89,7 +86,8 @@ final class Challengers {
 
   private ChallengerAnswer read(InputRecord record) {
     Answer answer =
-        reader.apply(new ParsedInput(new Input(record.getId(), record.getData())))
+        reader
+            .apply(new ParsedInput(new Input(record.getId(), record.getData())))
             .orElseThrow(
                 () ->
                     new BadRecordException(

@@ -1,12 +1,11 @@
 package dev.mutarank.streams.topology;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Cohort;
 import dev.mutarank.schemas.avro.FeatureRecord;
@@ -42,7 +41,7 @@ final class Tallies {
   private static final int BYTES_PER_SUM = 10;
 
   private final Partition partition;
- private final Task task;
+  private final Task task;
   private final AvroStore<StoredTally> store;
   private final Map<String, BitSet> families = new LinkedHashMap<>();
   private final Map<Cohort, Tally> open = new HashMap<>();
@@ -51,7 +50,7 @@ final class Tallies {
 
   Tallies(Partition partition) {
     this.partition = partition;
- task = partition.bundle().task();
+    task = partition.bundle().task();
     store = partition.stores().tallies();
     Layout layout = partition.layout();
     layout.families().forEach(family -> families.put(family, layout.bitsOf(family)));
@@ -65,7 +64,9 @@ final class Tallies {
 
   /** All answers that are no class count as one, since there is no end to them. */
   String stratumOf(FeatureRecord scored) {
- return Wire.toFeatures(scored).isNoClass() ? Features.NO_CLASS : task.stratum(scored.getPredicted());
+    return Wire.toFeatures(scored).isNoClass()
+        ? Features.NO_CLASS
+        : task.stratum(scored.getPredicted());
   }
 
   void add(Counted input, Features features) {
@@ -87,9 +88,7 @@ final class Tallies {
     FeatureRecord features = scored.getFeatures();
     toChange(cohort(scored.getModelVersion(), features.getAdmittedAt()))
         .filter(any -> features.getBundle().equals(partition.bundle().id()))
-        .ifPresent(
-            tally ->
-                tally.removeInput(stratumOf(features)));
+        .ifPresent(tally -> tally.removeInput(stratumOf(features)));
   }
 
   /**

@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.answers;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.app.internal.offline.BundleOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
@@ -21,7 +19,7 @@ import dev.mutarank.engine.slices.internal.SliceSearch;
 import dev.mutarank.engine.slices.internal.SliceStudy;
 import dev.mutarank.engine.slices.internal.Spreading;
 import dev.mutarank.engine.slices.internal.Traits;
-import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -81,7 +81,8 @@ public final class CheckLabelsCommand extends AnswerCommand {
       return adapted(
           spec,
           List.of("--data"),
-          Stream.concat(removed.stream(), Stream.of("--predictions", "--task", "--tolerance")).toList());
+          Stream.concat(removed.stream(), Stream.of("--predictions", "--task", "--tolerance"))
+              .toList());
     }
   }
 

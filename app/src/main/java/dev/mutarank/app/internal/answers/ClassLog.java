@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.answers;
 
-import java.nio.file.Path;
-
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +15,7 @@ import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.internal.ClassSpelling;
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Classification;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +24,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The log of a model that gives one class. */
-record ClassLog(PredictionFile file, Classification task, Map<String, Prediction> byId) implements Log {
+record ClassLog(PredictionFile file, Classification task, Map<String, Prediction> byId)
+    implements Log {
   /** Of two such classes, a lone score is about the second by every convention. */
   private static final Set<List<String>> PLAINLY_ORDERED =
       Set.of(

@@ -1,20 +1,14 @@
 package dev.mutarank.app.internal.answers;
 
-import dev.mutarank.app.internal.options.TaskOptions;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.app.internal.options.TaskOptions;
 import dev.mutarank.app.report.internal.Wording;
-import dev.mutarank.engine.bundle.BadRows;
-import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.compare.internal.Duel;
 import dev.mutarank.engine.compare.internal.ModelComparison;
 import dev.mutarank.engine.compare.internal.Paired;
-import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.streams.internal.Findings;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -73,7 +67,7 @@ public final class CompareCommand extends AnswerCommand {
   @Mixin private TableOptions table;
   @Mixin private LabelOptions given;
   @Mixin private PolicyOptions policy;
-@Mixin private TaskOptions task;
+  @Mixin private TaskOptions task;
 
   static final class Flags implements IModelTransformer {
     @Override
@@ -111,8 +105,12 @@ public final class CompareCommand extends AnswerCommand {
   }
 
   private void compareFiles(Path first, Path second, Terminal terminal) {
-    Logs read = Logs.read(List.of(new Logs.Source(first, null), new Logs.Source(second, challengerThreshold)), given,
-        new Logs.Flags(table.files(List.of()), table.skipBadRows, named, task, policy), terminal);
+    Logs read =
+        Logs.read(
+            List.of(new Logs.Source(first, null), new Logs.Source(second, challengerThreshold)),
+            given,
+            new Logs.Flags(table.files(List.of()), table.skipBadRows, named, task, policy),
+            terminal);
     GivenLabels labels = read.labels();
     ShadowLogs logs = new ShadowLogs(read.each().get(0), read.each().get(1), labels);
     logs.check(policy.forAnyTask().trustsAnswers(), terminal);

@@ -7,7 +7,6 @@ import dev.mutarank.app.report.internal.Wording;
 import dev.mutarank.engine.compare.internal.Duel;
 import dev.mutarank.engine.compare.internal.ModelComparison;
 import dev.mutarank.engine.quality.Interval;
-import dev.mutarank.engine.task.internal.Measures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -172,13 +171,14 @@ record ComparisonPage(ModelComparison result) {
   private Page.Section measures(String whose) {
     Table table = new Table("measure", "#champion", "#challenger");
     Map<String, Double> others = result.challengerMeasures().inWords();
- result.championMeasures().inWords().forEach(
+    result
+        .championMeasures()
+        .inWords()
+        .forEach(
             (name, value) -> {
               if (others.containsKey(name)) {
                 table.row(
-                    name,
-                    Wording.format("%.3f", value),
-                    Wording.format("%.3f", others.get(name)));
+                    name, Wording.format("%.3f", value), Wording.format("%.3f", others.get(name)));
               }
             });
     return Page.Section.printed(

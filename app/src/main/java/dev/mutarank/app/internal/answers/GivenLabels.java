@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.answers;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.app.internal.offline.LabelsSoFar;
@@ -9,6 +7,7 @@ import dev.mutarank.app.report.internal.Wording;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.kind.internal.ClassSpelling;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ record GivenLabels(
 
   /** Labels that misspell the classes would all count as mistakes. */
   void check(Task task, Progress progress) {
- LabelsSoFar.check(source, List.copyOf(byId.values()), task, progress);
+    LabelsSoFar.check(source, List.copyOf(byId.values()), task, progress);
   }
 
   /** Labels and audits must be about these inputs. */

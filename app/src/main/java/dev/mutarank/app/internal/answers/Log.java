@@ -1,9 +1,9 @@
 package dev.mutarank.app.internal.answers;
 
-import java.nio.file.Path;
-import java.util.Set;
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Task;
+import java.nio.file.Path;
+import java.util.Set;
 
 /** One model's logged answers, read without a bundle. */
 sealed interface Log permits ClassLog, TargetLog {

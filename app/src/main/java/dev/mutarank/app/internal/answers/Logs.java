@@ -1,22 +1,22 @@
 package dev.mutarank.app.internal.answers;
 
-import dev.mutarank.engine.task.internal.Classification;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.task.internal.AnswerFile;
-import dev.mutarank.engine.Progress;
-import java.nio.file.Path;
-import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.task.internal.MultiLabel;
-import dev.mutarank.engine.task.internal.TaskChoice;
 import dev.mutarank.app.internal.options.PolicyOptions;
-import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.bundle.BadRows;
 import dev.mutarank.app.internal.options.TaskOptions;
-import dev.mutarank.engine.task.internal.TargetTask;
-import java.util.stream.IntStream;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.task.internal.AnswerFile;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.engine.task.internal.TaskChoice;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some models' logs of the same inputs, with the labels that they were read against. */
 record Logs(List<Log> each, GivenLabels labels) {
@@ -24,40 +24,70 @@ record Logs(List<Log> each, GivenLabels labels) {
   record Source(Path path, @Nullable String threshold) {}
 
   /** The flags that say how logs are read. {@code named} are the values of --classes. */
-  record Flags(TableFiles files, boolean skipBadRows, List<String> named, TaskOptions task, PolicyOptions policy) {}
+  record Flags(
+      TableFiles files,
+      boolean skipBadRows,
+      List<String> named,
+      TaskOptions task,
+      PolicyOptions policy) {}
 
   static Logs read(List<Source> sources, LabelOptions given, Flags flags, Progress progress) {
     BadRows badRows = new BadRows(flags.skipBadRows, progress);
     TableFiles files = flags.files.withBadRowsTo(badRows);
     Logs logs =
-        flags.task.choice(flags.named, flags.policy)
+        flags
+            .task
+            .choice(flags.named, flags.policy)
             .map(choice -> ofTargets(sources, given, choice, files, progress))
             .orElseGet(() -> ofClasses(sources, given, flags, badRows, progress));
     badRows.sumUp();
     return logs;
   }
 
-  private static Logs ofClasses(List<Source> sources, LabelOptions given, Flags flags, BadRows badRows, Progress progress) {
+  private static Logs ofClasses(
+      List<Source> sources, LabelOptions given, Flags flags, BadRows badRows, Progress progress) {
     TableFiles files = flags.files.withBadRowsTo(badRows);
-    List<PredictionFile> opened = sources.stream().map(source -> PredictionFile.open(source.path, files)).toList();
+    List<PredictionFile> opened =
+        sources.stream().map(source -> PredictionFile.open(source.path, files)).toList();
     GivenLabels written = given.read(path -> LabelFile.read(path, files).requireClasses().byId());
     List<String> classes = ClassLog.classesOf(opened.get(0), flags.named, written);
     GivenLabels labels = written.spelledAs(classes);
     labels.check(Classification.of(classes), progress);
     return new Logs(
         IntStream.range(0, sources.size())
-            .<Log>mapToObj(i -> ClassLog.read(opened.get(i), classes, flags.named.isEmpty(), labels, start -> flags.policy.over(start, classes, sources.get(i).threshold), badRows, progress))
+            .<Log>mapToObj(
+                i ->
+                    ClassLog.read(
+                        opened.get(i),
+                        classes,
+                        flags.named.isEmpty(),
+                        labels,
+                        start -> flags.policy.over(start, classes, sources.get(i).threshold),
+                        badRows,
+                        progress))
             .toList(),
         labels);
   }
 
-  private static Logs ofTargets(List<Source> sources, LabelOptions given, TaskChoice choice, TableFiles files, Progress progress) {
-    List<AnswerFile> opened = sources.stream().map(source -> AnswerFile.open(source.path, files)).toList();
-    GivenLabels labels = given.read(path -> LabelFile.read(path, files.readingLabels(choice::checked)).byId());
+  private static Logs ofTargets(
+      List<Source> sources,
+      LabelOptions given,
+      TaskChoice choice,
+      TableFiles files,
+      Progress progress) {
+    List<AnswerFile> opened =
+        sources.stream().map(source -> AnswerFile.open(source.path, files)).toList();
+    GivenLabels labels =
+        given.read(path -> LabelFile.read(path, files.readingLabels(choice::checked)).byId());
     TargetTask task = choice.of(labels.byId().values(), opened);
     labels.check(task, progress);
     return new Logs(
-        IntStream.range(0, sources.size()).<Log>mapToObj(i -> TargetLog.read(opened.get(i), withThreshold(task, sources.get(i).threshold), progress)).toList(),
+        IntStream.range(0, sources.size())
+            .<Log>mapToObj(
+                i ->
+                    TargetLog.read(
+                        opened.get(i), withThreshold(task, sources.get(i).threshold), progress))
+            .toList(),
         labels);
   }
 

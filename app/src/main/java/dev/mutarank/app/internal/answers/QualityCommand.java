@@ -1,13 +1,12 @@
 package dev.mutarank.app.internal.answers;
 
-import dev.mutarank.app.internal.options.TaskOptions;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.offline.BundleOptions;
+import dev.mutarank.app.internal.options.TaskOptions;
 import dev.mutarank.app.report.internal.Wording;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.quality.internal.Observed;
@@ -34,7 +33,7 @@ public final class QualityCommand extends AnswerCommand {
 
   @Mixin private BundleOptions inputs;
   @Mixin private LabelOptions labels;
-@Mixin private TaskOptions task;
+  @Mixin private TaskOptions task;
 
   @Option(
       names = "--classes",
@@ -83,7 +82,9 @@ public final class QualityCommand extends AnswerCommand {
           "--draw and --out go together; give both to draw audit items, or use --report to keep the answer");
     }
     if (inputs.hasBundle()) {
-      refuse(Set.of("--classes", "--task", "--tolerance")::contains, "is for predictions without a bundle; leave it out");
+      refuse(
+          Set.of("--classes", "--task", "--tolerance")::contains,
+          "is for predictions without a bundle; leave it out");
     } else {
       refuse(
           Set.of("--inputs", "--edges", "--first-pass")::contains,
@@ -104,10 +105,16 @@ public final class QualityCommand extends AnswerCommand {
               audits.size(), out));
     }
     show(new OfFiles(FORMAT, standing), QualityPage.of(standing), terminal);
- }
+  }
 
- private ScoredBatch read(Path predictions, Terminal terminal) {
- Logs logs = Logs.read(List.of(new Logs.Source(predictions, null)), labels, new Logs.Flags(inputs.tableFiles(), inputs.table().skipBadRows, classes, task, inputs.policy()), terminal);
- return ScoredBatch.ofLog(logs.each().get(0), logs.labels(), terminal);
- }
+  private ScoredBatch read(Path predictions, Terminal terminal) {
+    Logs logs =
+        Logs.read(
+            List.of(new Logs.Source(predictions, null)),
+            labels,
+            new Logs.Flags(
+                inputs.tableFiles(), inputs.table().skipBadRows, classes, task, inputs.policy()),
+            terminal);
+    return ScoredBatch.ofLog(logs.each().get(0), logs.labels(), terminal);
+  }
 }

@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.answers;
 
-import java.util.Map;
-
 import dev.mutarank.app.report.internal.LineChart;
 import dev.mutarank.app.report.internal.Page;
 import dev.mutarank.app.report.internal.Table;
@@ -12,6 +10,7 @@ import dev.mutarank.engine.task.internal.Measures;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -133,12 +132,18 @@ final class QualityPage {
                         Wording.percent(one.labelFreeRecall()))
                     .bar(1, (double) one.answers() / Math.max(1, standing.inputs())));
     List<Page.Section> sections = new ArrayList<>();
- if (!standing.classes().isEmpty()) {
- sections.add(Page.Section.printed("By class" + whose, "The least precise first. A dash means too few labels. Label-free figures take the scores at their word.", table));
- }
- if (!standing.measures().f1ByTag().isEmpty()) {
- sections.add(Page.Section.printed("By tag" + whose, "The lowest F1 first.", byTag(standing.measures())));
- }
+    if (!standing.classes().isEmpty()) {
+      sections.add(
+          Page.Section.printed(
+              "By class" + whose,
+              "The least precise first. A dash means too few labels. Label-free figures take the scores at their word.",
+              table));
+    }
+    if (!standing.measures().f1ByTag().isEmpty()) {
+      sections.add(
+          Page.Section.printed(
+              "By tag" + whose, "The lowest F1 first.", byTag(standing.measures())));
+    }
     List<LineChart.Point> bins =
         standing.measures().calibration().stream()
             .map(bin -> new LineChart.Point(bin.stated(), bin.observed(), bin.share()))
@@ -164,13 +169,18 @@ final class QualityPage {
   }
 
   private static Table byTag(Measures measures) {
- Table table = new Table("tag", "#F1");
- measures.f1ByTag().entrySet().stream().sorted(Map.Entry.comparingByValue())
- .forEach(tag -> table.row(tag.getKey(), Wording.format("%.3f", tag.getValue())).bar(1, tag.getValue()));
- return table;
- }
+    Table table = new Table("tag", "#F1");
+    measures.f1ByTag().entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .forEach(
+            tag ->
+                table
+                    .row(tag.getKey(), Wording.format("%.3f", tag.getValue()))
+                    .bar(1, tag.getValue()));
+    return table;
+  }
 
- private static double knownPrecision(Standing.OfClass one) {
+  private static double knownPrecision(Standing.OfClass one) {
     return one.precision() != null
         ? one.precision().value()
         : Objects.requireNonNullElse(one.labelFreePrecision(), 0.0);

@@ -5,11 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mutarank.app.internal.offline.BundleOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.bundle.BadRows;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.files.LabelFile;
-import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.quality.internal.AuditDraw;
 import dev.mutarank.engine.quality.internal.Observed;
 import dev.mutarank.engine.quality.internal.Population;
@@ -20,7 +16,6 @@ import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -55,11 +50,7 @@ final class ScoredBatch {
           id -> true,
           progress,
           input ->
-              batch.add(
-                  input.id(),
-                  task.answer(input),
-                  scorer.score(input),
-                  task.rival(input)));
+              batch.add(input.id(), task.answer(input), scorer.score(input), task.rival(input)));
       return batch.checked(progress);
     }
   }
@@ -69,10 +60,13 @@ final class ScoredBatch {
     ScoredBatch batch = new ScoredBatch(log.task(), labels);
     if (log instanceof ClassLog classes) {
       Classification task = classes.task();
-      classes.byId().forEach((id, logged) -> {
-        Answer answer = task.answer(logged);
-        batch.add(id, answer, task.doubt(answer), task.runnerUp(answer));
-      });
+      classes
+          .byId()
+          .forEach(
+              (id, logged) -> {
+                Answer answer = task.answer(logged);
+                batch.add(id, answer, task.doubt(answer), task.runnerUp(answer));
+              });
     } else {
       log.ids().forEach(id -> batch.add(id, log.answer(id), Double.NaN, ""));
     }

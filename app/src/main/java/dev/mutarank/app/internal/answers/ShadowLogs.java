@@ -7,7 +7,6 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.compare.internal.ModelComparison;
 import dev.mutarank.engine.compare.internal.Paired;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.quality.internal.Standing;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +50,11 @@ final class ShadowLogs {
       throw new BadInputException(
           Wording.format(
               "%s and %s do not answer the same inputs: they have %,d and %,d rows, and %,d ids in common; give both the same ids, or name their column with --id-column",
-              champion.path(), challenger.path(), champion.rows(), challenger.rows(), pairs.size()));
+              champion.path(),
+              challenger.path(),
+              champion.rows(),
+              challenger.rows(),
+              pairs.size()));
     }
     if (pairs.size() < larger) {
       progress.warn(
@@ -59,16 +62,18 @@ final class ShadowLogs {
               "the answer is about the %,d inputs that both models answered; one of the files has %,d",
               pairs.size(), larger));
     }
-    if (!trusted && pairs.size() >= FEWEST_TO_TELL && champion instanceof ClassLog one && challenger instanceof ClassLog other && areOpposed(one, other)) {
+    if (!trusted
+        && pairs.size() >= FEWEST_TO_TELL
+        && champion instanceof ClassLog one
+        && challenger instanceof ClassLog other
+        && areOpposed(one, other)) {
       throw new BadInputException(
           Wording.format(
               "as read, the models differ on %.0f%% of the inputs; check that both files order and name the classes alike, and that their ids mean the same inputs. If they really do, add --trust-answers",
               100.0 * differing.size() / pairs.size()));
     }
     labels.checkIds(
-        id -> champion.ids().contains(id) || challenger.ids().contains(id),
-        pairs.size(),
-        progress);
+        id -> champion.ids().contains(id) || challenger.ids().contains(id), pairs.size(), progress);
   }
 
   ModelComparison.Sample sample() {

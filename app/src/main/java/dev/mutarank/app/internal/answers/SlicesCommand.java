@@ -100,7 +100,8 @@ public final class SlicesCommand extends AnswerCommand {
           batch
               .study()
               .report(slices, slice -> "", ids -> excerpts(bundle, ids))
-              .without(batch.traits().unnamed()).about(bundle.task());
+              .without(batch.traits().unnamed())
+              .about(bundle.task());
       if (queue != null) {
         List<Ranked> lines = batch.queue(slices, only);
         Ranked.write(lines, queue);

@@ -9,7 +9,6 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.evaluate.Evaluation;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Input;
@@ -20,7 +19,6 @@ import dev.mutarank.engine.source.Source;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,11 +92,7 @@ public final class BundleOptions {
 
   /** Each id's label, from a file or from a folder with one folder per class. */
   public Map<String, String> labels(Bundle opened, Path path) {
-    Map<String, String> labels =
-        new LinkedHashMap<>(
-            opened.labelsIn(path).orElseGet(() -> LabelFile.read(path, tableFiles()).byId()));
-    labels.replaceAll((id, label) -> opened.spellLabel(label));
-    return labels;
+    return opened.readLabels(path, tableFiles());
   }
 
   /** Runs the mutants on those chosen inputs whose id is {@code wanted}. */

@@ -1,8 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.ConsoleCommand;
@@ -22,6 +19,8 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Method;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.internal.Learner;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,13 +81,14 @@ public final class EvaluateCommand extends ConsoleCommand {
           bundle, id -> truth.containsKey(id) && !bundle.hasLabel(id), terminal, features::add);
       List<String> suited =
           Methods.all().stream()
-              .filter(method -> bundle.serves(method) && method.appliesTo(bundle.featurizer().layout()))
+              .filter(
+                  method -> bundle.serves(method) && method.appliesTo(bundle.featurizer().layout()))
               .map(Method::name)
               .toList();
       checkCoverage(bundle, features, truth, terminal);
       if (bundle.task() instanceof Classification) {
-checkAgreement(bundle, features, truth);
-}
+        checkAgreement(bundle, features, truth);
+      }
       int budget = rounds.k(features.size());
       List<LearningCurves> replayed = rounds.replay(options, bundle, features, truth, terminal);
       Evaluation evaluation =
@@ -138,7 +138,12 @@ checkAgreement(bundle, features, truth);
         .ifPresent(
             label ->
                 terminal.warn(
-                    "some labels, such as %s, %s; they count as its mistakes".formatted(BadInputException.quote(label), bundle.task().takesLists() ? "have a tag that the model lacks" : "are no class of the model")));
+                    "some labels, such as %s, %s; they count as its mistakes"
+                        .formatted(
+                            BadInputException.quote(label),
+                            bundle.task().takesLists()
+                                ? "have a tag that the model lacks"
+                                : "are no class of the model")));
   }
 
   private void checkAgreement(Bundle bundle, List<Features> features, Map<String, String> truth) {
@@ -175,7 +180,10 @@ checkAgreement(bundle, features, truth);
         evaluation.baseline());
     if (!evaluation.costs().isEmpty()) {
       terminal.print("");
-      terminal.print(task.takesLists() ? "Wrong tags found, each of which costs 1:" : "Cost of the mistakes found:");
+      terminal.print(
+          task.takesLists()
+              ? "Wrong tags found, each of which costs 1:"
+              : "Cost of the mistakes found:");
       terminal.table(MethodTable.costs(evaluation), Set.of(0, 1, 2, 3, 4, 5));
     }
     Report.skippedByReason(evaluation)

@@ -1,12 +1,8 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.task.internal.Task;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.GoalCurves;
@@ -16,11 +12,15 @@ import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.select.Goal;
 import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Selectors;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The option of {@code evaluate} that says which goals to study, and the study. */
@@ -50,7 +50,10 @@ final class GoalOptions {
       boolean inRounds,
       Progress progress) {
     chosen.forEach(goal -> requireServed(goal, bundle.task()));
- List<Goal> goals = chosen.isEmpty() && !inRounds ? Stream.of(Goal.values()).filter(goal -> serves(goal, bundle.task())).toList() : chosen;
+    List<Goal> goals =
+        chosen.isEmpty() && !inRounds
+            ? Stream.of(Goal.values()).filter(goal -> serves(goal, bundle.task())).toList()
+            : chosen;
     if (goals.isEmpty()) {
       return List.of();
     }
@@ -58,7 +61,14 @@ final class GoalOptions {
       progress.note("Leaving out the other goals, which need " + FEWEST_INPUTS + " labeled inputs");
       return List.of();
     }
-    GoalStudy study = new GoalStudy(options.candidates(bundle, features), features.stream().collect(Collectors.toMap(Features::id, one -> bundle.task().classOf(one, requireNonNull(truth.get(one.id()))))));
+    GoalStudy study =
+        new GoalStudy(
+            options.candidates(bundle, features),
+            features.stream()
+                .collect(
+                    Collectors.toMap(
+                        Features::id,
+                        one -> bundle.task().classOf(one, requireNonNull(truth.get(one.id()))))));
     List<GoalCurves> curves = new ArrayList<>();
     if (goals.contains(Goal.ACCURACY)) {
       List<Integer> budgets =
@@ -76,16 +86,18 @@ final class GoalOptions {
   }
 
   static void requireServed(Goal goal, Task task) {
- if (!serves(goal, task)) {
- throw new BadInputException("the goal %s is for models that give one class, and the bundle is for --task %s; choose another".formatted(goal.word(), task.flag()));
- }
- }
+    if (!serves(goal, task)) {
+      throw new BadInputException(
+          "the goal %s is for models that give one class, and the bundle is for --task %s; choose another"
+              .formatted(goal.word(), task.flag()));
+    }
+  }
 
- private static boolean serves(Goal goal, Task task) {
- return goal != Goal.RETRAINING || task instanceof Classification;
- }
+  private static boolean serves(Goal goal, Task task) {
+    return goal != Goal.RETRAINING || task instanceof Classification;
+  }
 
- private static List<Selector> rivals(Goal goal) {
+  private static List<Selector> rivals(Goal goal) {
     return List.of(Selectors.defaultFor(goal), Selectors.RANDOM);
   }
 

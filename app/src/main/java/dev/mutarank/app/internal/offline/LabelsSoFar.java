@@ -1,8 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
-
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -14,14 +11,14 @@ import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.internal.Contest;
 import dev.mutarank.engine.rank.internal.Learner;
 import dev.mutarank.engine.rank.internal.LiveLabel;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.Task;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * The labels that {@code rank} learns from. Their inputs are among those to rank, and leave the
@@ -81,8 +78,7 @@ public final class LabelsSoFar {
           "left out %d labels of %s whose ids are not among the inputs; add those inputs to learn from them"
               .formatted(unmatched, file));
     }
-    check(file.toString(), labels.stream().map(LiveLabel::label).toList(), bundle.task(),
-        progress);
+    check(file.toString(), labels.stream().map(LiveLabel::label).toList(), bundle.task(), progress);
     BundleOptions.warnOfTrainingIds(bundle, List.copyOf(labeled.values()), progress);
     Contest contest = bundle.learner().hold(labels);
     progress.note(
@@ -95,15 +91,27 @@ public final class LabelsSoFar {
 
   /** Refuses labels that misspell the classes, and warns of those that are other classes. */
   public static void check(String file, List<String> labels, Task task, Progress progress) {
- List<String> strange = labels.stream().distinct().anyMatch(task::isStray) ? labels.stream().filter(task::isStray).toList() : List.of();
- Optional<String> misspelled = task instanceof Classification ? Learner.misspelled(labels, task.classes()) : Optional.empty();
+    List<String> strange =
+        labels.stream().distinct().anyMatch(task::isStray)
+            ? labels.stream().filter(task::isStray).toList()
+            : List.of();
+    Optional<String> misspelled =
+        task instanceof Classification
+            ? Learner.misspelled(labels, task.classes())
+            : Optional.empty();
     if (misspelled.isPresent()) {
       throw new BadInputException(file + ": " + misspelled.get());
     }
 
     if (!strange.isEmpty()) {
       progress.warn(
-          "%d labels, such as %s, %s; they count as its mistakes".formatted(strange.size(), quote(strange.get(0)), task.takesLists() ? "have a tag that the model lacks" : "are no class of the model"));
+          "%d labels, such as %s, %s; they count as its mistakes"
+              .formatted(
+                  strange.size(),
+                  quote(strange.get(0)),
+                  task.takesLists()
+                      ? "have a tag that the model lacks"
+                      : "are no class of the model"));
     }
   }
 }

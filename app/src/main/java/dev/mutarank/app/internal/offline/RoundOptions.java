@@ -79,12 +79,7 @@ final class RoundOptions {
           return again;
         };
     Rounds loop =
-        Rounds.of(
-            inputs,
-            truth,
-            bundle.task(),
-            rounds,
-            Math.min(1, share(inputs.size())));
+        Rounds.of(inputs, truth, bundle.task(), rounds, Math.min(1, share(inputs.size())));
     return List.of(LearningCurves.of(loop, bundle, rescored, progress));
   }
 

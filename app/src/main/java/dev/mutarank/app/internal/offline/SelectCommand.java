@@ -1,9 +1,5 @@
 package dev.mutarank.app.internal.offline;
 
-import dev.mutarank.engine.task.internal.MultiLabel;
-import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.Task;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.console.Choices;
@@ -12,7 +8,6 @@ import dev.mutarank.app.internal.console.Outputs;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranked;
@@ -23,6 +18,9 @@ import dev.mutarank.engine.select.Pick;
 import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Selectors;
 import dev.mutarank.engine.select.Strata;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.Task;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,7 +90,7 @@ public final class SelectCommand extends ConsoleCommand {
     Outputs.check(out, options.sources(Stream.ofNullable(labels).toArray(Path[]::new)));
     try (Bundle bundle = options.open()) {
       GoalOptions.requireServed(goal, bundle.task());
-List<Features> features = new ArrayList<>();
+      List<Features> features = new ArrayList<>();
       options.forEach(bundle, id -> true, terminal, features::add);
       Candidates candidates = options.candidates(bundle, features);
       BundleOptions.warnOfTrainingIds(bundle, features, terminal);
@@ -133,12 +131,9 @@ List<Features> features = new ArrayList<>();
   }
 
   private void estimate(
-      List<Pick> picks,
-      IntFunction<Ranked> line,
-      Bundle bundle, Path file,
-      Terminal terminal) {
+      List<Pick> picks, IntFunction<Ranked> line, Bundle bundle, Path file, Terminal terminal) {
     Task task = bundle.task();
-Map<String, String> truth = options.labels(bundle, file);
+    Map<String, String> truth = options.labels(bundle, file);
     List<String> missing =
         picks.stream()
             .map(pick -> line.apply(pick.input()).id())
@@ -161,7 +156,8 @@ Map<String, String> truth = options.labels(bundle, file);
                   unknown.size(),
                   file,
                   BadInputException.quote(unknown.get(0)),
-                  String.join(", ", task instanceof MultiLabel multi ? multi.tags() : task.classes()));
+                  String.join(
+                      ", ", task instanceof MultiLabel multi ? multi.tags() : task.classes()));
       if (unknown.size() == picks.size()) {
         throw new BadInputException(problem + "; spell them as the model does");
       }
@@ -169,7 +165,11 @@ Map<String, String> truth = options.labels(bundle, file);
     }
     Strata.Accuracy accuracy =
         Strata.estimate(
-            picks, i -> !task.isWrong(Answer.bare(line.apply(i).predicted()), requireNonNull(truth.get(line.apply(i).id()))));
+            picks,
+            i ->
+                !task.isWrong(
+                    Answer.bare(line.apply(i).predicted()),
+                    requireNonNull(truth.get(line.apply(i).id()))));
     terminal.print(
         "The model's accuracy is about %.1f%%%s",
         100 * accuracy.value(),

@@ -65,21 +65,24 @@ public final class PolicyOptions {
   }
 
   Optional<String> threshold() {
- return Optional.ofNullable(threshold);
- }
+    return Optional.ofNullable(threshold);
+  }
 
- void refuseClassFlags(String task) {
- if (costs != null || hasFirstPass() || positiveClass != null) {
- throw new BadInputException("--costs, --first-pass and --positive-class are for models that give one class; with --task %s, leave them out".formatted(task));
- }
- }
+  void refuseClassFlags(String task) {
+    if (costs != null || hasFirstPass() || positiveClass != null) {
+      throw new BadInputException(
+          "--costs, --first-pass and --positive-class are for models that give one class; with --task %s, leave them out"
+              .formatted(task));
+    }
+  }
 
- /** The part of a policy that holds for every task. */
- public Policy forAnyTask() {
- return new Policy(Decision.TOP, Costs.NONE, 0, timeField().orElse(""), List.of(), "", trustAnswers);
- }
+  /** The part of a policy that holds for every task. */
+  public Policy forAnyTask() {
+    return new Policy(
+        Decision.TOP, Costs.NONE, 0, timeField().orElse(""), List.of(), "", trustAnswers);
+  }
 
- public boolean hasFirstPass() {
+  public boolean hasFirstPass() {
     return firstPass != null && firstPass < 1;
   }
 

@@ -1,21 +1,21 @@
 package dev.mutarank.app.internal.options;
 
-import picocli.CommandLine.Option;
-import dev.mutarank.engine.task.internal.Classification;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.task.internal.Regression;
-import dev.mutarank.engine.task.internal.Tolerance;
-import dev.mutarank.engine.task.internal.MultiLabel;
-import dev.mutarank.engine.task.internal.TaskChoice;
-import java.util.Optional;
-import java.util.Iterator;
-import dev.mutarank.engine.files.Numbers;
-import picocli.CommandLine.ITypeConverter;
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.app.internal.console.Choices;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.task.internal.Classification;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.Regression;
+import dev.mutarank.engine.task.internal.TaskChoice;
+import dev.mutarank.engine.task.internal.Tolerance;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
 
 /** The options that say what a model's answers are, unless each is one class. */
 public final class TaskOptions {
@@ -24,7 +24,8 @@ public final class TaskOptions {
       paramLabel = "TASK",
       converter = Names.class,
       completionCandidates = Names.class,
-      description = "One of ${COMPLETION-CANDIDATES}: whether the model gives a class, a number or tags. Default: classification.")
+      description =
+          "One of ${COMPLETION-CANDIDATES}: whether the model gives a class, a number or tags. Default: classification.")
   private String task = Classification.NAME;
 
   @Option(
@@ -35,7 +36,8 @@ public final class TaskOptions {
 
   /** Lists and reads the values of {@code --task}. */
   static final class Names implements Iterable<String>, ITypeConverter<String> {
-    private static final List<String> ALL = List.of(Classification.NAME, Regression.NAME, MultiLabel.NAME);
+    private static final List<String> ALL =
+        List.of(Classification.NAME, Regression.NAME, MultiLabel.NAME);
 
     @Override
     public Iterator<String> iterator() {
@@ -59,10 +61,13 @@ public final class TaskOptions {
     }
     policy.refuseClassFlags(task);
     if (tolerance == null) {
-      return Optional.of(new TaskChoice.OfTags(named, policy.threshold().map(TaskOptions::tagThreshold).orElse(0.5)));
+      return Optional.of(
+          new TaskChoice.OfTags(
+              named, policy.threshold().map(TaskOptions::tagThreshold).orElse(0.5)));
     }
     if (!named.isEmpty() || policy.threshold().isPresent()) {
-      throw new BadInputException("--classes and --threshold mean nothing for --task regression; leave them out");
+      throw new BadInputException(
+          "--classes and --threshold mean nothing for --task regression; leave them out");
     }
     return Optional.of(new TaskChoice.OfNumbers(Tolerance.parse(tolerance)));
   }
@@ -70,7 +75,9 @@ public final class TaskOptions {
   public static double tagThreshold(String text) {
     double threshold = Numbers.parse(text.strip());
     if (!(threshold > 0 && threshold < 1)) {
-      throw new BadInputException("the threshold is %s; give one probability between 0 and 1, for all tags".formatted(quote(text)));
+      throw new BadInputException(
+          "the threshold is %s; give one probability between 0 and 1, for all tags"
+              .formatted(quote(text)));
     }
     return threshold;
   }

@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.prepare;
 
-import java.util.Optional;
-import dev.mutarank.engine.task.internal.TaskChoice;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.app.internal.options.GraphOptions;
@@ -17,12 +15,14 @@ import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.task.internal.TaskChoice;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,7 +34,7 @@ public final class PrepareJob {
   private final PrepareRequest request;
   private final KindProvider provider;
   private final List<Path> sources;
- private final Optional<TaskJob> task;
+  private final Optional<TaskJob> task;
 
   public PrepareJob(
       SubjectOptions subject,
@@ -46,13 +46,19 @@ public final class PrepareJob {
     policyOptions = policy;
     reference = subject.reference;
     Optional<TaskChoice> choice = subject.task.choice(subject.classes, policy);
- request = choice.isPresent() ? subject.requestWithoutModel(table, graph, policy.timeField(), progress) : subject.request(table, graph, policy.timeField(), progress);
+    request =
+        choice.isPresent()
+            ? subject.requestWithoutModel(table, graph, policy.timeField(), progress)
+            : subject.request(table, graph, policy.timeField(), progress);
     if (policy.hasFirstPass() && !subject.recipe.equals(Methods.DEFAULT)) {
       throw new BadInputException(
           "--first-pass needs the default recipe; leave it or --recipe out");
     }
     provider = subject.provider(request);
- task = choice.map(one -> new TaskJob(one, request, provider, requireNonNull(table.predictions), progress));
+    task =
+        choice.map(
+            one ->
+                new TaskJob(one, request, provider, requireNonNull(table.predictions), progress));
     sources =
         Stream.of(
                 provider.dataFiles(request).stream(),
@@ -78,18 +84,21 @@ public final class PrepareJob {
 
   /** Reads and checks the files, which is quick beside the training. */
   public KindProvider.TrainingSet read(Compute compute) {
-    return task.map(job -> job.read(compute)).orElseGet(() -> provider.read(request, compute, progress));
+    return task.map(job -> job.read(compute))
+        .orElseGet(() -> provider.read(request, compute, progress));
   }
 
   /** {@code meansData} says whether the id of a prediction means a row of the data. */
   public void write(KindProvider.TrainingSet data, Predicate<String> meansData, Path out) {
 
     if (task.isPresent()) {
- request.choices().badRows().sumUp();
- task.get().write(data.train().get(), meansData, policyOptions.forAnyTask(), reference, out, progress);
- return;
- }
- LogReading log = LogReading.of(request, policyOptions, data, meansData, progress);
+      request.choices().badRows().sumUp();
+      task.get()
+          .write(
+              data.train().get(), meansData, policyOptions.forAnyTask(), reference, out, progress);
+      return;
+    }
+    LogReading log = LogReading.of(request, policyOptions, data, meansData, progress);
     Decision decision = log.policy().decision();
     if (!decision.equals(Decision.TOP)) {
       progress.note(
@@ -103,16 +112,25 @@ public final class PrepareJob {
   /** Reads the files, and tries the work on small parts of them. */
   DryRun.Forecast estimate(Compute compute) {
     long start = System.nanoTime();
-    KindProvider.Trials trials = task.map(job -> job.trials(compute)).orElseGet(() -> provider.trials(request, compute, progress));
+    KindProvider.Trials trials =
+        task.map(job -> job.trials(compute))
+            .orElseGet(() -> provider.trials(request, compute, progress));
     Map<List<String>, Map<String, Prediction>> predictions = new HashMap<>();
     return DryRun.of(
         trials,
         Duration.ofNanos(System.nanoTime() - start),
         (trained, out) -> {
- if (task.isPresent()) {
- task.get().write(trained, id -> true, policyOptions.forAnyTask(), reference, out, Progress.SILENT);
- return;
- }
+          if (task.isPresent()) {
+            task.get()
+                .write(
+                    trained,
+                    id -> true,
+                    policyOptions.forAnyTask(),
+                    reference,
+                    out,
+                    Progress.SILENT);
+            return;
+          }
           List<String> classes = trained.kind().layout().classes();
           Policy policy = policyOptions.over(Policy.DEFAULT, classes);
           Map<String, Prediction> logged = predictions.computeIfAbsent(classes, this::predictions);

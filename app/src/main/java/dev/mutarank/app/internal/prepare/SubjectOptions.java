@@ -1,11 +1,9 @@
 package dev.mutarank.app.internal.prepare;
 
-import java.util.function.Function;
-import dev.mutarank.app.internal.options.TaskOptions;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.TableOptions;
+import dev.mutarank.app.internal.options.TaskOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.BadRows;
@@ -25,6 +23,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -112,7 +111,7 @@ public final class SubjectOptions {
   private @Nullable KindProvider kind;
 
   @Mixin TaskOptions task;
-@Mixin ColumnOptions columns;
+  @Mixin ColumnOptions columns;
   @Mixin DeepOptions deep;
   @Mixin NetworkOptions network;
   @Mixin KillOptions kill;
@@ -141,14 +140,27 @@ public final class SubjectOptions {
   }
 
   /** For a model of numbers or tags, whose kind reads neither it nor its log. */
- PrepareRequest requestWithoutModel(TableOptions table, GraphOptions graph, Optional<String> timeField, Progress progress) {
- if (model != null || check != null || table.predictions == null || !recipe.equals(Methods.DEFAULT)) {
- throw new BadInputException("--task works from what the model answered; give --predictions, and leave --model, --check and --recipe out");
- }
- return request(table, graph, timeField, false, files -> new PrepareRequest.Model(Optional.empty(), List.of(), Optional.empty(), Optional.empty()), progress);
- }
+  PrepareRequest requestWithoutModel(
+      TableOptions table, GraphOptions graph, Optional<String> timeField, Progress progress) {
+    if (model != null
+        || check != null
+        || table.predictions == null
+        || !recipe.equals(Methods.DEFAULT)) {
+      throw new BadInputException(
+          "--task works from what the model answered; give --predictions, and leave --model, --check and --recipe out");
+    }
+    return request(
+        table,
+        graph,
+        timeField,
+        false,
+        files ->
+            new PrepareRequest.Model(
+                Optional.empty(), List.of(), Optional.empty(), Optional.empty()),
+        progress);
+  }
 
- /** A command may take these options and do without data. */
+  /** A command may take these options and do without data. */
   public boolean hasData() {
     return data != null;
   }
@@ -157,12 +169,30 @@ public final class SubjectOptions {
       TableOptions table,
       GraphOptions graph,
       Optional<String> timeField,
-      boolean everyLabel, Progress progress) {
- return request(table, graph, timeField, everyLabel,
- files -> new PrepareRequest.Model(Optional.ofNullable(model), classes, Optional.ofNullable(table.predictions).map(file -> PredictionFile.open(file, files)), Optional.ofNullable(check)), progress);
- }
+      boolean everyLabel,
+      Progress progress) {
+    return request(
+        table,
+        graph,
+        timeField,
+        everyLabel,
+        files ->
+            new PrepareRequest.Model(
+                Optional.ofNullable(model),
+                classes,
+                Optional.ofNullable(table.predictions)
+                    .map(file -> PredictionFile.open(file, files)),
+                Optional.ofNullable(check)),
+        progress);
+  }
 
- private PrepareRequest request(TableOptions table, GraphOptions graph, Optional<String> timeField, boolean everyLabel, Function<TableFiles, PrepareRequest.Model> modelOf, Progress progress) {
+  private PrepareRequest request(
+      TableOptions table,
+      GraphOptions graph,
+      Optional<String> timeField,
+      boolean everyLabel,
+      Function<TableFiles, PrepareRequest.Model> modelOf,
+      Progress progress) {
     BadRows badRows = new BadRows(table.skipBadRows, progress);
     TableFiles files =
         table
@@ -174,7 +204,6 @@ public final class SubjectOptions {
                     .flatMap(names -> names)
                     .toList())
             .withBadRowsTo(badRows);
-    
 
     Stream<Record> kindOptions =
         Stream.of(

@@ -1,18 +1,18 @@
 package dev.mutarank.app.internal.prepare;
 
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Policy;
+import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.PrepareRequest;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.BadInputException;
-import java.nio.file.Path;
+import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.rank.ReferenceMode;
-import java.util.function.Predicate;
+import dev.mutarank.engine.targets.internal.TaskTraining;
 import dev.mutarank.engine.task.internal.TaskChoice;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.bundle.Preparation;
-import dev.mutarank.engine.targets.internal.TaskTraining;
-import dev.mutarank.engine.kind.Trained;
-import dev.mutarank.engine.bundle.Policy;
+import java.nio.file.Path;
+import java.util.function.Predicate;
 
 /** The steps of {@code prepare} that differ for a model of numbers or tags. */
 final class TaskJob {
@@ -20,9 +20,16 @@ final class TaskJob {
   private final TaskTraining training;
   private final Progress ofKind;
 
-  TaskJob(TaskChoice choice, PrepareRequest request, KindProvider provider, Path predictions, Progress progress) {
+  TaskJob(
+      TaskChoice choice,
+      PrepareRequest request,
+      KindProvider provider,
+      Path predictions,
+      Progress progress) {
     if (provider.holdsInputs()) {
-      throw new BadInputException("--task serves rows, texts and images, but not the kind %s; leave it out".formatted(provider.flag()));
+      throw new BadInputException(
+          "--task serves rows, texts and images, but not the kind %s; leave it out"
+              .formatted(provider.flag()));
     }
     this.provider = provider;
     training = new TaskTraining(choice, request, predictions, progress);
@@ -37,7 +44,13 @@ final class TaskJob {
     return provider.trials(training.graded(), compute, ofKind);
   }
 
-  void write(Trained trained, Predicate<String> meansData, Policy policy, ReferenceMode mode, Path out, Progress progress) {
+  void write(
+      Trained trained,
+      Predicate<String> meansData,
+      Policy policy,
+      ReferenceMode mode,
+      Path out,
+      Progress progress) {
     Preparation.write(training.pool(trained, meansData, mode, progress), trained, policy, out);
   }
 

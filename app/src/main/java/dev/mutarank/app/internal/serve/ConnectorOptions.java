@@ -1,7 +1,5 @@
 package dev.mutarank.app.internal.serve;
 
-import dev.mutarank.engine.task.internal.Classification;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.connectors.Peer;
 import dev.mutarank.connectors.Relay;
@@ -10,6 +8,7 @@ import dev.mutarank.connectors.kserve.Payloads;
 import dev.mutarank.connectors.labelstudio.StudioApi;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
@@ -88,9 +87,11 @@ final class ConnectorOptions {
             ? null
             : new StudioApi(new Peer("--label-studio", studio, Peer.TIMEOUT), project, token());
     return parts -> {
- if ((kserve != null || api != null) && !(parts.bundle().task() instanceof Classification)) {
- throw new BadInputException("--kserve and --label-studio serve models that give one class, and the bundle is for --task %s; leave them out".formatted(parts.bundle().task().flag()));
- }
+      if ((kserve != null || api != null) && !(parts.bundle().task() instanceof Classification)) {
+        throw new BadInputException(
+            "--kserve and --label-studio serve models that give one class, and the bundle is for --task %s; leave them out"
+                .formatted(parts.bundle().task().flag()));
+      }
       if (kserve != null) {
         startKserve(parts);
       }

@@ -97,9 +97,19 @@ public record ModelComparison(
             task.largestCost() * sample.disagreements() / inputs);
     Step last = history.get(history.size() - 1);
     List<Paired> fixes =
-        differing.stream().filter(pair -> !task.isWrong(pair.challenger(), pair.label()) && task.isWrong(pair.champion(), pair.label())).toList();
+        differing.stream()
+            .filter(
+                pair ->
+                    !task.isWrong(pair.challenger(), pair.label())
+                        && task.isWrong(pair.champion(), pair.label()))
+            .toList();
     List<Paired> breaks =
-        differing.stream().filter(pair -> !task.isWrong(pair.champion(), pair.label()) && task.isWrong(pair.challenger(), pair.label())).toList();
+        differing.stream()
+            .filter(
+                pair ->
+                    !task.isWrong(pair.champion(), pair.label())
+                        && task.isWrong(pair.challenger(), pair.label()))
+            .toList();
     return new ModelComparison(
         FORMAT,
         champion,

@@ -1,7 +1,5 @@
 package dev.mutarank.engine.evaluate.internal;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
@@ -13,6 +11,7 @@ import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.rank.internal.Learner;
 import dev.mutarank.engine.rank.internal.LiveLabel;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,15 +28,12 @@ import java.util.function.Function;
  * @param truth has the label of each
  */
 public record Rounds(
-    List<Features> inputs,
-    Map<String, String> truth, Task task, int count, int labelsEach) {
+    List<Features> inputs, Map<String, String> truth, Task task, int count, int labelsEach) {
   private static final double ROUNDING = 1e-9;
 
   /** Spends a share of {@code budget} of the inputs on labels, in equal parts. */
   public static Rounds of(
-      List<Features> inputs,
-      Map<String, String> truth,
-      Task task, int count, double budget) {
+      List<Features> inputs, Map<String, String> truth, Task task, int count, double budget) {
     int labelsEach = (int) (budget * inputs.size() / count + ROUNDING);
     if (labelsEach == 0) {
       throw new BadInputException(
@@ -117,9 +113,7 @@ public record Rounds(
     return inputs.stream()
         .limit((long) inputs.size() * round / count)
         .filter(input -> !spent.containsKey(input.id()))
-        .map(
-            input ->
-                Labeled.of(requireNonNull(current.get(input.id())), labelOf(input), task))
+        .map(input -> Labeled.of(requireNonNull(current.get(input.id())), labelOf(input), task))
         .toList();
   }
 

@@ -1,7 +1,6 @@
 package dev.mutarank.engine.quality.internal;
 
 import dev.mutarank.engine.task.internal.Task;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

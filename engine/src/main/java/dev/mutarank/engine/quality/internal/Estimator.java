@@ -1,10 +1,9 @@
 package dev.mutarank.engine.quality.internal;
 
-import dev.mutarank.engine.task.internal.Classification;
-
 import dev.mutarank.engine.quality.AuditSample;
 import dev.mutarank.engine.quality.Interval;
 import dev.mutarank.engine.task.internal.Checked;
+import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
 import java.util.List;
 import java.util.Optional;
@@ -30,10 +29,7 @@ final class Estimator {
     this.population = population;
     labeled = observed.stream().filter(Observed::isLabeled).toList();
     audits = observed.stream().filter(Observed::isAudit).toList();
-    sample =
-        new AuditSample(
-            population.answers(),
-            audits.stream().map(this::item).toList());
+    sample = new AuditSample(population.answers(), audits.stream().map(this::item).toList());
     inputs = population.size();
   }
 
@@ -59,14 +55,17 @@ final class Estimator {
         accuracy.isPresent() ? 0 : Math.max(1, labelsNeeded()),
         population.scored() > 0 ? 1 - population.expectedMistakes() / population.scored() : null,
         task.measure(representative(audited.isPresent())),
-        task instanceof Classification ? new ClassFigures(population, isMostlyLabeled() ? labeled : List.of(), sample).all() : List.of());
- }
+        task instanceof Classification
+            ? new ClassFigures(population, isMostlyLabeled() ? labeled : List.of(), sample).all()
+            : List.of());
+  }
 
- /** An item is right where its label names its stratum. */
- private AuditSample.Item item(Observed audit) {
- String stratum = task.stratum(audit.answer().text());
- return new AuditSample.Item(stratum, audit.chance(), audit.wrong(task) == 0 ? stratum : audit.label());
- }
+  /** An item is right where its label names its stratum. */
+  private AuditSample.Item item(Observed audit) {
+    String stratum = task.stratum(audit.answer().text());
+    return new AuditSample.Item(
+        stratum, audit.chance(), audit.wrong(task) == 0 ? stratum : audit.label());
+  }
 
   /** Audits that were drawn without a score keep the estimator that needs none. */
   private Optional<Interval> audited() {

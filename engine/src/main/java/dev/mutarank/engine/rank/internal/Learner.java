@@ -1,7 +1,5 @@
 package dev.mutarank.engine.rank.internal;
 
-import dev.mutarank.engine.task.internal.Task;
-
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +8,7 @@ import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Scorer;
+import dev.mutarank.engine.task.internal.Task;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +36,7 @@ public final class Learner {
   private static final int LARGEST_RANKER = 3 << 20;
 
   private final Task task;
- private final List<String> classes;
+  private final List<String> classes;
   private final Ranker first;
   private final Scorer firstScorer;
   private final List<Example> reference;
@@ -54,7 +53,7 @@ public final class Learner {
     this.first = first;
     this.seed = seed;
     task = featurizer.task();
- classes = featurizer.layout().classes();
+    classes = featurizer.layout().classes();
     firstScorer = first.load(featurizer);
     reference =
         IntStream.range(0, sample.labels().length)
@@ -159,7 +158,13 @@ public final class Learner {
         all.stream()
             .skip(Math.max(0, all.size() - MOST_LABELS))
             .filter(label -> !label.features().isNoClass())
-.map(label -> new LiveLabel(label.features(), task.classOf(label.features(), label.label()), label.auditChance(), label.trainedOn()))
+            .map(
+                label ->
+                    new LiveLabel(
+                        label.features(),
+                        task.classOf(label.features(), label.label()),
+                        label.auditChance(),
+                        label.trainedOn()))
             .toList();
     int width =
         reference.isEmpty()

@@ -2,7 +2,6 @@ package dev.mutarank.engine.slices.internal;
 
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
-
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -70,11 +69,14 @@ public record SliceReport(
   public record Confusion(String predicted, String suggested, long mistakes) {}
 
   /** Pairs of numbers, or of lists, hardly ever repeat. */
- public SliceReport about(Task task) {
- return task instanceof Classification ? this : new SliceReport(format, inputs, searched, basis, errorRate, slices, List.of(), notSearched);
- }
+  public SliceReport about(Task task) {
+    return task instanceof Classification
+        ? this
+        : new SliceReport(
+            format, inputs, searched, basis, errorRate, slices, List.of(), notSearched);
+  }
 
- public SliceReport without(List<String> columns) {
+  public SliceReport without(List<String> columns) {
     return new SliceReport(format, inputs, searched, basis, errorRate, slices, confusions, columns);
   }
 }

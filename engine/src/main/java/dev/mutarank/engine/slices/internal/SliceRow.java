@@ -3,7 +3,6 @@ package dev.mutarank.engine.slices.internal;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
 
 /**

@@ -1,15 +1,14 @@
 package dev.mutarank.engine.targets.internal;
 
-import org.apache.commons.math3.linear.ArrayRealVector;
-import org.apache.commons.math3.linear.RealVector;
-import java.util.List;
-import org.apache.commons.math3.linear.LUDecomposition;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-
-import org.apache.commons.math3.linear.RealMatrix;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.linear.LUDecomposition;
 import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.RealVector;
 
 /** A few weights whose sum predicts a number, or the log-odds of a 1. Newton's method fits them. */
 final class Glm {

@@ -1,13 +1,13 @@
 package dev.mutarank.engine.targets.internal;
 
 import dev.mutarank.engine.kind.Group;
-import java.util.List;
+import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
 import java.util.Collections;
-import java.util.stream.Stream;
-import dev.mutarank.engine.kind.Kind;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The mutants that guess an input's targets.
@@ -16,7 +16,9 @@ import java.util.stream.IntStream;
  */
 record Guessers(double[][] gradeMeans, LinearGuess linear) {
   static List<Group> stacksOf(Layout graded) {
-    return graded.groups().stream().filter(group -> group.role() == Group.Role.CROSS_FITTED).toList();
+    return graded.groups().stream()
+        .filter(group -> group.role() == Group.Role.CROSS_FITTED)
+        .toList();
   }
 
   /** A kind without embeddings leaves the linear mutant only its constant. */
@@ -27,7 +29,8 @@ record Guessers(double[][] gradeMeans, LinearGuess linear) {
 
   /** Per input, the guesses by fold, by sort of mutant, by target. */
   <T> List<double[][][]> run(Kind<T> graded, List<T> inputs) {
-    List<List<Outcome>> stacks = stacksOf(graded.layout()).stream().map(group -> graded.run(group, inputs)).toList();
+    List<List<Outcome>> stacks =
+        stacksOf(graded.layout()).stream().map(group -> graded.run(group, inputs)).toList();
     List<float[]> embeddings = embed(graded, inputs);
     return IntStream.range(0, inputs.size())
         .mapToObj(
@@ -36,7 +39,8 @@ record Guessers(double[][] gradeMeans, LinearGuess linear) {
                     .mapToObj(
                         fold ->
                             Stream.concat(
-                                    stacks.stream().map(stack -> expected(stack.get(input).values(), fold)),
+                                    stacks.stream()
+                                        .map(stack -> expected(stack.get(input).values(), fold)),
                                     Stream.of(linear.of(embeddings.get(input), fold)))
                                 .toArray(double[][]::new))
                     .toArray(double[][][]::new))

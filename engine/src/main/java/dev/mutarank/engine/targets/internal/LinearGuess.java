@@ -1,17 +1,16 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.Arrays;
-import dev.mutarank.engine.novelty.Vectors;
-import java.util.List;
-import org.apache.commons.math3.linear.LUDecomposition;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import dev.mutarank.engine.tensor.Tensor;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.Parallel;
-
-import org.apache.commons.math3.linear.RealMatrix;
+import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.linear.BlockRealMatrix;
+import org.apache.commons.math3.linear.LUDecomposition;
+import org.apache.commons.math3.linear.RealMatrix;
 
 /**
  * Cross-fitted ridge regression from an input's embedding to its targets. It sees each target by
@@ -28,10 +27,14 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
   /** A labeled input. */
   record Point(float[] embedding, double[] targets, int fold) {}
 
-  /** What least squares needs of some points: their rows times their rows, and times their targets. */
+  /**
+   * What least squares needs of some points: their rows times their rows, and times their targets.
+   */
   private record Sums(RealMatrix gram, RealMatrix moments) {
     Sums plus(Sums other, int sign) {
-      return new Sums(gram.add(other.gram.scalarMultiply(sign)), moments.add(other.moments.scalarMultiply(sign)));
+      return new Sums(
+          gram.add(other.gram.scalarMultiply(sign)),
+          moments.add(other.moments.scalarMultiply(sign)));
     }
 
     /** The constant is all but free. */
@@ -45,24 +48,43 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
 
     /** The squared error of these points, but for a constant. */
     double error(RealMatrix weights) {
-      return weights.transpose().multiply(gram.multiply(weights).subtract(moments.scalarMultiply(2))).getTrace();
+      return weights
+          .transpose()
+          .multiply(gram.multiply(weights).subtract(moments.scalarMultiply(2)))
+          .getTrace();
     }
   }
 
   static LinearGuess fit(List<Point> points, int folds) {
     float[] centre = Vectors.mean(points.stream().map(Point::embedding).toList());
     float[] spread =
-        Tensor.vector(centre.length, i -> Math.sqrt(points.stream().mapToDouble(one -> Math.pow(one.embedding[i] - centre[i], 2)).average().orElseThrow())).data();
+        Tensor.vector(
+                centre.length,
+                i ->
+                    Math.sqrt(
+                        points.stream()
+                            .mapToDouble(one -> Math.pow(one.embedding[i] - centre[i], 2))
+                            .average()
+                            .orElseThrow()))
+            .data();
     LinearGuess scaling = new LinearGuess(centre, spread, new float[0][][]);
     List<Sums> own =
-        Parallel.map(IntStream.range(0, folds).boxed().toList(), fold -> scaling.sums(points.stream().filter(one -> one.fold == fold).toList()));
+        Parallel.map(
+            IntStream.range(0, folds).boxed().toList(),
+            fold -> scaling.sums(points.stream().filter(one -> one.fold == fold).toList()));
     Sums all = own.stream().reduce((one, other) -> one.plus(other, 1)).orElseThrow();
     List<RealMatrix> best =
         Arrays.stream(RIDGES)
             .mapToObj(ridge -> Parallel.map(own, fold -> all.plus(fold, -1).solve(ridge)))
-            .min(Comparator.comparingDouble(fits -> IntStream.range(0, folds).mapToDouble(fold -> own.get(fold).error(fits.get(fold))).sum()))
+            .min(
+                Comparator.comparingDouble(
+                    fits ->
+                        IntStream.range(0, folds)
+                            .mapToDouble(fold -> own.get(fold).error(fits.get(fold)))
+                            .sum()))
             .orElseThrow();
-    return new LinearGuess(centre, spread, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
+    return new LinearGuess(
+        centre, spread, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
   }
 
   /** The targets, as the mutant that never saw that fold guesses them. */
@@ -88,12 +110,17 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
   }
 
   private Sums sums(List<Point> points) {
-    RealMatrix rows = new BlockRealMatrix(points.stream().map(one -> row(one.embedding)).toArray(double[][]::new));
-    RealMatrix targets = new BlockRealMatrix(points.stream().map(Point::targets).toArray(double[][]::new));
+    RealMatrix rows =
+        new BlockRealMatrix(
+            points.stream().map(one -> row(one.embedding)).toArray(double[][]::new));
+    RealMatrix targets =
+        new BlockRealMatrix(points.stream().map(Point::targets).toArray(double[][]::new));
     return new Sums(rows.transpose().multiply(rows), rows.transpose().multiply(targets));
   }
 
   private static float[][] byTarget(RealMatrix weights) {
-    return Stream.of(weights.transpose().getData()).map(own -> Tensor.vector(own.length, i -> own[i]).data()).toArray(float[][]::new);
+    return Stream.of(weights.transpose().getData())
+        .map(own -> Tensor.vector(own.length, i -> own[i]).data())
+        .toArray(float[][]::new);
   }
 }

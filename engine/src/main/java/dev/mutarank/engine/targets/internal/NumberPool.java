@@ -1,23 +1,29 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.Arrays;
-import dev.mutarank.engine.task.internal.Regression;
-import org.apache.commons.math3.stat.StatUtils;
-import java.util.stream.DoubleStream;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.Stream;
 import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Regression;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
- * Gives a label a mean and a spread on the normal scale. The chance of a mistake is the share of the
- * standardized residuals that would put it outside the tolerance.
+ * Gives a label a mean and a spread on the normal scale. The chance of a mistake is the share of
+ * the standardized residuals that would put it outside the tolerance.
  *
  * @param weights of a constant and of each sort of mutant
  * @param modelShare the model's part of the mean
  * @param spreadWeights for the logarithm of the spread
  * @param residuals evenly spaced quantiles
  */
-record NumberPool(Regression task, NormalScale scale, double[] weights, double modelShare, double[] spreadWeights, double[] residuals)
+record NumberPool(
+    Regression task,
+    NormalScale scale,
+    double[] weights,
+    double modelShare,
+    double[] spreadWeights,
+    double[] residuals)
     implements TargetPool {
   /** Each residual stands for a bump of this width, in units of the middle half's range. */
   private static final double SMOOTHING = 0.1;
@@ -40,14 +46,26 @@ record NumberPool(Regression task, NormalScale scale, double[] weights, double m
     double[] means = Stream.of(guesses).mapToDouble(fold -> mean(fold, answer)).toArray();
     double[] spreads = Stream.of(guesses).mapToDouble(this::spread).toArray();
     double[] chances = new double[guesses.length];
-    Arrays.setAll(chances, fold -> shareBeyond((lowest - means[fold]) / spreads[fold], (highest - means[fold]) / spreads[fold]));
+    Arrays.setAll(
+        chances,
+        fold ->
+            shareBeyond(
+                (lowest - means[fold]) / spreads[fold], (highest - means[fold]) / spreads[fold]));
     IntToDoubleFunction atTenth =
-        tenth -> scale.label(StatUtils.mean(means) + StatUtils.mean(spreads) * residuals[residuals.length * tenth / 10]);
-    return new Opinion(chances, Regression.features(answer, atTenth.applyAsDouble(5), atTenth.applyAsDouble(1), atTenth.applyAsDouble(9)));
+        tenth ->
+            scale.label(
+                StatUtils.mean(means)
+                    + StatUtils.mean(spreads) * residuals[residuals.length * tenth / 10]);
+    return new Opinion(
+        chances,
+        Regression.features(
+            answer, atTenth.applyAsDouble(5), atTenth.applyAsDouble(1), atTenth.applyAsDouble(9)));
   }
 
   static double[] signals(double[][] guesses) {
-    return DoubleStream.concat(DoubleStream.of(1), Stream.of(guesses).mapToDouble(guess -> guess[0])).toArray();
+    return DoubleStream.concat(
+            DoubleStream.of(1), Stream.of(guesses).mapToDouble(guess -> guess[0]))
+        .toArray();
   }
 
   double mutantsMean(double[][] guesses) {
@@ -64,7 +82,12 @@ record NumberPool(Regression task, NormalScale scale, double[] weights, double m
 
   /** A constant, how widely the mutants spread their bets over the grades, and the mean. */
   double[] spreadSignals(double[][] guesses) {
-    double variance = Stream.of(guesses).limit(guesses.length - 1L).mapToDouble(guess -> guess[1] - guess[0] * guess[0]).average().orElse(1);
+    double variance =
+        Stream.of(guesses)
+            .limit(guesses.length - 1L)
+            .mapToDouble(guess -> guess[1] - guess[0] * guess[0])
+            .average()
+            .orElse(1);
     return new double[] {1, Math.log(Math.max(LEAST_VARIANCE, variance)) / 2, mutantsMean(guesses)};
   }
 
@@ -73,7 +96,10 @@ record NumberPool(Regression task, NormalScale scale, double[] weights, double m
   }
 
   private double shareBeyond(double low, double high) {
-    double width = SMOOTHING * Math.max(SMOOTHING, residuals[3 * residuals.length / 4] - residuals[residuals.length / 4]);
+    double width =
+        SMOOTHING
+            * Math.max(
+                SMOOTHING, residuals[3 * residuals.length / 4] - residuals[residuals.length / 4]);
     double sum = 0;
     for (double residual : residuals) {
       sum += Glm.probability((low - residual) / width) + Glm.probability((residual - high) / width);

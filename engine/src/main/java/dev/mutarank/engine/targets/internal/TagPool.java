@@ -1,8 +1,8 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.Arrays;
-import dev.mutarank.engine.task.internal.MultiLabel;
 import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -25,7 +25,10 @@ record TagPool(MultiLabel task, double[][] weights, double[] blend) implements T
     double[] given = task.indicators(answer.text());
     return answer.probabilities().length == 0
         ? 0.5
-        : any(IntStream.range(0, given.length).mapToDouble(tag -> Math.abs(given[tag] - answer.probabilities()[tag])).toArray());
+        : any(
+            IntStream.range(0, given.length)
+                .mapToDouble(tag -> Math.abs(given[tag] - answer.probabilities()[tag]))
+                .toArray());
   }
 
   @Override
@@ -37,7 +40,12 @@ record TagPool(MultiLabel task, double[][] weights, double[] blend) implements T
     for (int fold = 0; fold < guesses.length; fold++) {
       double[] wrong = new double[given.length];
       for (int tag = 0; tag < given.length; tag++) {
-        wrong[tag] = Math.abs(given[tag] - Glm.probability(Glm.sum(blend, new double[] {mutantsLogOdds(guesses[fold], tag), model[tag]})));
+        wrong[tag] =
+            Math.abs(
+                given[tag]
+                    - Glm.probability(
+                        Glm.sum(
+                            blend, new double[] {mutantsLogOdds(guesses[fold], tag), model[tag]})));
         byTag[tag] += wrong[tag] / guesses.length;
       }
       chances[fold] = any(wrong);
@@ -59,7 +67,11 @@ record TagPool(MultiLabel task, double[][] weights, double[] blend) implements T
     double[] given = task.indicators(answer.text());
     float[] stated = answer.probabilities();
     return IntStream.range(0, given.length)
-        .mapToDouble(tag -> stated.length == 0 ? logOdds(given[tag], BARE_DOUBT) : logOdds(stated[tag], SUREST_MODEL))
+        .mapToDouble(
+            tag ->
+                stated.length == 0
+                    ? logOdds(given[tag], BARE_DOUBT)
+                    : logOdds(stated[tag], SUREST_MODEL))
         .toArray();
   }
 

@@ -1,11 +1,12 @@
 package dev.mutarank.engine.targets.internal;
 
-import dev.mutarank.engine.task.internal.Answer;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.mutarank.engine.task.internal.Answer;
 
-/** Turns the mutants' guesses of an input's targets, and its answer, into the chance of a mistake. */
+/**
+ * Turns the mutants' guesses of an input's targets, and its answer, into the chance of a mistake.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "of")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = NumberPool.class, name = "numbers"),

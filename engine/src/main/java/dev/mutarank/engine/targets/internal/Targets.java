@@ -1,12 +1,11 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.List;
-import dev.mutarank.engine.task.internal.Regression;
-import dev.mutarank.engine.task.internal.MultiLabel;
-import java.util.Optional;
 import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.Regression;
 import dev.mutarank.engine.task.internal.TargetTask;
-import java.util.function.ToDoubleFunction;
+import java.util.List;
+import java.util.Optional;
 
 /** A task's labels as the numbers that mutants guess, and the fit that pools those guesses. */
 sealed interface Targets permits NumberTargets, TagTargets {
@@ -18,25 +17,24 @@ sealed interface Targets permits NumberTargets, TagTargets {
   record Lesson(double[][] guesses, String label, Optional<Answer> answer, boolean heldOut) {}
 
   /**
- * The lessons on which the model is weighed against the mutants; none if too few have an answer.
- *
- * @param fair false if the model may have trained on them. Its weight there is then only an upper bound, of which it gets half.
- */
- record Trial(List<Lesson> lessons, boolean fair) {
- /** The model's share, given that which fits the lessons best. */
- double share(double fitted) {
- return lessons.isEmpty() ? 0.5 : Math.max(0, Math.min(1, fitted)) / (fair ? 1 : 2);
- }
- }
-
- /** Picks the trial, from what each side loses on a lesson. */
- @FunctionalInterface interface Fairness { Trial among(ToDoubleFunction<Lesson> modelLoss, ToDoubleFunction<Lesson> mutantLoss);
+   * The lessons on which the model is weighed against the mutants; none if too few have an answer.
+   *
+   * @param fair false if the model may have trained on them. Its weight there is then only an upper
+   *     bound, of which it gets half.
+   */
+  record Trial(List<Lesson> lessons, boolean fair) {
+    /** The model's share, given that which fits the lessons best. */
+    double share(double fitted) {
+      return lessons.isEmpty() ? 0.5 : Math.max(0, Math.min(1, fitted)) / (fair ? 1 : 2);
+    }
   }
 
   static Targets of(TargetTask task, List<String> labels) {
     return task instanceof MultiLabel tags
         ? new TagTargets(tags)
-        : new NumberTargets((Regression) task, NormalScale.of(labels.stream().mapToDouble(Double::parseDouble).toArray()));
+        : new NumberTargets(
+            (Regression) task,
+            NormalScale.of(labels.stream().mapToDouble(Double::parseDouble).toArray()));
   }
 
   double[] of(String label);
@@ -46,5 +44,5 @@ sealed interface Targets permits NumberTargets, TagTargets {
 
   int mostGrades();
 
- TargetPool pool(List<Lesson> lessons, Fairness fairness);
+  TargetPool pool(List<Lesson> lessons, Trial trial);
 }

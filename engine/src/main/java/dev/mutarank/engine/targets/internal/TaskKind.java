@@ -1,31 +1,32 @@
 package dev.mutarank.engine.targets.internal;
 
-import dev.mutarank.engine.kind.Group;
-import java.util.List;
-import dev.mutarank.engine.kind.View;
-import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
-import java.io.IOException;
-import java.util.Set;
-import dev.mutarank.engine.kind.internal.ParsedInput;
-import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.archive.ArchiveWriter;
-import java.util.Iterator;
-import dev.mutarank.engine.archive.ArchiveReader;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.BadInputException;
-import java.util.Optional;
-import dev.mutarank.engine.task.internal.TargetTask;
-import dev.mutarank.engine.kind.internal.LoadedKind;
-import dev.mutarank.engine.kind.internal.Probe;
-import dev.mutarank.engine.kind.Input;
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.ArchiveReader;
+import dev.mutarank.engine.archive.ArchiveWriter;
+import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Input;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.View;
+import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.kind.internal.Probe;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.engine.tensor.Tensor;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Any kind, for a {@link TargetTask}. Its mutants are the pool of each fold, and vote on whether the
- * logged answer is wrong.
+ * Any kind, for a {@link TargetTask}. Its mutants are the pool of each fold, and vote on whether
+ * the logged answer is wrong.
  *
  * @param <T> the other kind's decoded input
  */
@@ -66,12 +67,16 @@ public final class TaskKind<T> extends LoadedKind<TaskKind.Answered<T>> {
     add(
         new Group("pools", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, parts.guessers.folds()),
         batch -> opinions(batch).map(opinion -> verdicts(opinion.chances())).toList());
-    add(Group.measures("targets", task.features()), batch -> opinions(batch).map(TargetPool.Opinion::features).toList());
+    add(
+        Group.measures("targets", task.features()),
+        batch -> opinions(batch).map(TargetPool.Opinion::features).toList());
   }
 
   /** The bundle's task, unless it is for classes. */
   public static Optional<TargetTask> taskOf(ArchiveReader bundle) {
-    return bundle.has(TASK) ? Optional.of(bundle.readJson(TASK, TargetTask.class)) : Optional.empty();
+    return bundle.has(TASK)
+        ? Optional.of(bundle.readJson(TASK, TargetTask.class))
+        : Optional.empty();
   }
 
   public static <T> TaskKind<T> read(LoadedKind<T> graded, TargetTask task, ArchiveReader bundle) {
@@ -84,7 +89,13 @@ public final class TaskKind<T> extends LoadedKind<TaskKind.Answered<T>> {
     try {
       return new Answered<>(
           decoded,
-          task.logged(input).orElseThrow(() -> new BadInputException("it has no prediction; give --predictions, or in a stream the field \"" + Prediction.FIELD + "\"")));
+          task.logged(input)
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "it has no prediction; give --predictions, or in a stream the field \""
+                              + Prediction.FIELD
+                              + "\"")));
     } catch (BadInputException e) {
       throw new BadInputException("input " + quote(input.id()) + ": " + e.getMessage(), e);
     }
@@ -147,6 +158,9 @@ public final class TaskKind<T> extends LoadedKind<TaskKind.Answered<T>> {
 
   /** The log-probabilities of right and of wrong, for each chance of a mistake. */
   private static float[] verdicts(double... chances) {
-    return Tensor.vector(2 * chances.length, i -> Math.log(Math.max(LEAST_CHANCE, i % 2 == 0 ? 1 - chances[i / 2] : chances[i / 2]))).data();
+    return Tensor.vector(
+            2 * chances.length,
+            i -> Math.log(Math.max(LEAST_CHANCE, i % 2 == 0 ? 1 - chances[i / 2] : chances[i / 2])))
+        .data();
   }
 }

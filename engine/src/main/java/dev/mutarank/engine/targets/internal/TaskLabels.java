@@ -1,19 +1,19 @@
 package dev.mutarank.engine.targets.internal;
 
-import dev.mutarank.engine.bundle.internal.PrepareRequest;
-import java.util.List;
-import dev.mutarank.engine.source.Source;
-import java.util.Map;
 import dev.mutarank.engine.BadInputException;
-import java.nio.file.Path;
-import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
 import dev.mutarank.engine.files.CsvFile;
-import java.util.Set;
-import dev.mutarank.engine.task.internal.TaskChoice;
-import java.util.Optional;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
+import dev.mutarank.engine.source.Source;
+import dev.mutarank.engine.task.internal.TaskChoice;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * The labels that {@code prepare} is given for a {@link TargetTask}, in the task's spelling.
@@ -41,12 +41,14 @@ record TaskLabels(Map<String, String> byId, TableFiles files) {
   /** A column named y would otherwise be taken for a feature too. */
   private static TableFiles withOwnColumn(PrepareRequest.Data data) {
     Optional<String> column =
-        Source.findAny(data.path()).isPresent() || (Files.isDirectory(data.path()) && !CsvFile.isFolderOfParts(data.path()))
+        Source.findAny(data.path()).isPresent()
+                || (Files.isDirectory(data.path()) && !CsvFile.isFolderOfParts(data.path()))
             ? Optional.empty()
             : LabelFile.columnIn(data.table().open(data.path(), List.of()).file(), data.table());
     if (column.isEmpty()) {
       throw new BadInputException(
-          "--task needs labels, and %s has none; give a file of id,label as --labels, or name their column with --label-column".formatted(data.path()));
+          "--task needs labels, and %s has none; give a file of id,label as --labels, or name their column with --label-column"
+              .formatted(data.path()));
     }
     TableFiles files = data.table();
     return new TableFiles(files.idColumn(), column, files.ignoredColumns(), files.onBadRow());

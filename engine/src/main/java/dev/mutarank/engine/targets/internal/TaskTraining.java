@@ -1,40 +1,37 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.List;
-import java.util.function.Function;
-import dev.mutarank.engine.Progress;
-import java.util.function.Predicate;
-import java.util.Locale;
-import dev.mutarank.engine.Batches;
-import java.util.Arrays;
-import java.nio.file.Path;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.task.internal.Answer;
-import java.util.Iterator;
-import dev.mutarank.engine.kind.Trained;
-import java.util.Map;
-import dev.mutarank.engine.task.internal.AnswerFile;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.task.internal.MultiLabel;
-import dev.mutarank.engine.rank.ReferenceMode;
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.mutarank.engine.task.internal.TargetTask;
-import dev.mutarank.engine.kind.internal.LoadedKind;
-import java.util.function.ToDoubleFunction;
-import dev.mutarank.engine.bundle.internal.PrepareRequest;
-import dev.mutarank.engine.task.internal.TaskChoice;
 import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.Batches;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.Seeds;
+import dev.mutarank.engine.bundle.internal.PrepareRequest;
+import dev.mutarank.engine.kind.Trained;
+import dev.mutarank.engine.kind.internal.LoadedKind;
+import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.AnswerFile;
+import dev.mutarank.engine.task.internal.MultiLabel;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.engine.task.internal.TaskChoice;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The steps from a user's files to the mutants of a {@link TargetTask}. */
 public final class TaskTraining {
   private static final int MOST_POOLED = 20_000;
   private static final int MOST_POOLED_TARGETS = 2_000_000;
   private static final int FEWEST_FAIR = 50;
-
-  /** A model whose error on the labels is under this share of the mutants' may have learned them. */
-  private static final double SUSPICIOUSLY_GOOD = 0.95;
 
   private final TargetTask task;
   private final Map<String, String> labels;
@@ -43,7 +40,8 @@ public final class TaskTraining {
   private final PrepareRequest graded;
 
   /** Reads and checks the labels and the predictions. */
-  public TaskTraining(TaskChoice choice, PrepareRequest request, Path predictions, Progress progress) {
+  public TaskTraining(
+      TaskChoice choice, PrepareRequest request, Path predictions, Progress progress) {
     PrepareRequest.Data data = request.data();
     TaskLabels given = TaskLabels.read(data, choice);
     labels = given.byId();
@@ -52,16 +50,29 @@ public final class TaskTraining {
     answers = log.answers(task, progress);
     answers.keySet().retainAll(labels.keySet());
     if (task instanceof MultiLabel multi) {
-      progress.note("Tags (--classes): " + String.join(", ", multi.tags()) + ". An empty label is no label; write [] for no tags");
-      labels.values().stream().filter(task::isStray).findFirst()
-          .ifPresent(label -> progress.warn("some labels, such as %s, have a tag that the model lacks; it counts as a wrong tag".formatted(quote(label))));
+      progress.note(
+          "Tags (--classes): "
+              + String.join(", ", multi.tags())
+              + ". An empty label is no label; write [] for no tags");
+      labels.values().stream()
+          .filter(task::isStray)
+          .findFirst()
+          .ifPresent(
+              label ->
+                  progress.warn(
+                      "some labels, such as %s, have a tag that the model lacks; it counts as a wrong tag"
+                          .formatted(quote(label))));
     }
     List<String> all = List.copyOf(labels.values());
     targets = Targets.of(task, all);
     Grades grades = new Grades(targets, all, request.choices().seed());
     graded =
         new PrepareRequest(
-            new PrepareRequest.Data(data.path(), data.labels(), data.heldOut(), given.files().readingLabels(label -> grades.of(choice.checked(label)))),
+            new PrepareRequest.Data(
+                data.path(),
+                data.labels(),
+                data.heldOut(),
+                given.files().readingLabels(label -> grades.of(choice.checked(label)))),
             request.model(),
             request.choices(),
             request.kindOptions());
@@ -73,26 +84,40 @@ public final class TaskTraining {
   }
 
   /** {@code meansData} says whether the id of a prediction means a row of the data. */
-  public TaskKind<?> pool(Trained trained, Predicate<String> meansData, ReferenceMode mode, Progress progress) {
+  public TaskKind<?> pool(
+      Trained trained, Predicate<String> meansData, ReferenceMode mode, Progress progress) {
     return pool((LoadedKind<?>) trained.kind(), trained, meansData, mode, progress);
   }
 
-  private <T> TaskKind<T> pool(LoadedKind<T> kind, Trained trained, Predicate<String> meansData, ReferenceMode mode, Progress progress) {
+  private <T> TaskKind<T> pool(
+      LoadedKind<T> kind,
+      Trained trained,
+      Predicate<String> meansData,
+      ReferenceMode mode,
+      Progress progress) {
     if (Guessers.stacksOf(kind.layout()).isEmpty()) {
-      throw new BadInputException("too few labeled inputs could be read to train mutants; label some more");
+      throw new BadInputException(
+          "too few labeled inputs could be read to train mutants; label some more");
     }
     List<Trained.Reference> sample =
         Seeds.sample(
             trained.reference(),
-            Math.min(MOST_POOLED, MOST_POOLED_TARGETS / targetsOf(trained.reference().get(0)).length),
+            Math.min(
+                MOST_POOLED, MOST_POOLED_TARGETS / targetsOf(trained.reference().get(0)).length),
             Seeds.stream(trained.seed(), "pooled"));
-    Function<List<Trained.Reference>, List<T>> decoded = batch -> batch.stream().map(one -> kind.decode(one.input())).toList();
-    Iterator<float[]> embeddings = Batches.map(sample, kind.batchSize(), batch -> Guessers.embed(kind, decoded.apply(batch))).iterator();
+    Function<List<Trained.Reference>, List<T>> decoded =
+        batch -> batch.stream().map(one -> kind.decode(one.input())).toList();
+    Iterator<float[]> embeddings =
+        Batches.map(sample, kind.batchSize(), batch -> Guessers.embed(kind, decoded.apply(batch)))
+            .iterator();
     Guessers guessers =
         new Guessers(
             gradeMeans(trained.reference(), kind.layout().classes().size()),
             LinearGuess.fit(
-                sample.stream().map(one -> new LinearGuess.Point(embeddings.next(), targetsOf(one), one.fold())).toList(),
+                sample.stream()
+                    .map(
+                        one -> new LinearGuess.Point(embeddings.next(), targetsOf(one), one.fold()))
+                    .toList(),
                 Guessers.stacksOf(kind.layout()).get(0).size()));
     List<Targets.Lesson> lessons = new ArrayList<>();
     for (List<Trained.Reference> batch : Batches.of(sample, kind.batchSize())) {
@@ -100,16 +125,21 @@ public final class TaskTraining {
       batch.forEach(one -> lessons.add(lesson(one, guesses.next(), meansData)));
       progress.advance("Running mutants", lessons.size(), sample.size());
     }
-    List<Targets.Lesson> answered = lessons.stream().filter(one -> one.answer().isPresent()).toList();
+    List<Targets.Lesson> answered =
+        lessons.stream().filter(one -> one.answer().isPresent()).toList();
     describe(answered, progress);
-    TargetPool pool = targets.pool(lessons, (model, mutants) -> trial(answered, mode, model, mutants, progress));
+    TargetPool pool = targets.pool(lessons, trial(answered, mode, progress));
     return new TaskKind<>(kind, task, new TaskKind.Parts(guessers, pool));
   }
 
-  private Targets.Lesson lesson(Trained.Reference one, double[][][] guesses, Predicate<String> meansData) {
+  private Targets.Lesson lesson(
+      Trained.Reference one, double[][][] guesses, Predicate<String> meansData) {
     String id = one.input().id();
     return new Targets.Lesson(
-        guesses[one.fold()], requireNonNull(labels.get(id)), Optional.ofNullable(answers.get(id)).filter(any -> meansData.test(id)), one.heldOut());
+        guesses[one.fold()],
+        requireNonNull(labels.get(id)),
+        Optional.ofNullable(answers.get(id)).filter(any -> meansData.test(id)),
+        one.heldOut());
   }
 
   private double[] targetsOf(Trained.Reference one) {
@@ -128,30 +158,41 @@ public final class TaskTraining {
   }
 
   private void describe(List<Targets.Lesson> answered, Progress progress) {
-    long wrong = answered.stream().filter(one -> task.isWrong(one.answer().orElseThrow(), one.label())).count();
+    long wrong =
+        answered.stream()
+            .filter(one -> task.isWrong(one.answer().orElseThrow(), one.label()))
+            .count();
     if (!answered.isEmpty()) {
-      progress.note(String.format(Locale.ROOT, "The model is wrong on %,d of the %,d labeled inputs that have a prediction", wrong, answered.size()));
+      progress.note(
+          String.format(
+              Locale.ROOT,
+              "The model is wrong on %,d of the %,d labeled inputs that have a prediction",
+              wrong,
+              answered.size()));
     }
     if (answered.size() >= FEWEST_FAIR && wrong > 0.99 * answered.size()) {
-      progress.warn("nearly every prediction is wrong; check that predictions and labels have the same ids, units and tags");
+      progress.warn(
+          "nearly every prediction is wrong; check that predictions and labels have the same ids, units and tags");
     }
   }
 
+  /**
+   * A model that trained on the labels may be no better there than the mutants, so only the user
+   * can say that it did not.
+   */
   private static Targets.Trial trial(
-      List<Targets.Lesson> answered, ReferenceMode mode, ToDoubleFunction<Targets.Lesson> model, ToDoubleFunction<Targets.Lesson> mutants, Progress progress) {
-    boolean all =
-        mode == ReferenceMode.HELD_OUT
-            || (mode == ReferenceMode.AUTO && answered.stream().mapToDouble(model).sum() >= SUSPICIOUSLY_GOOD * answered.stream().mapToDouble(mutants).sum());
-    List<Targets.Lesson> fair = answered.stream().filter(one -> all || one.heldOut()).toList();
+      List<Targets.Lesson> answered, ReferenceMode mode, Progress progress) {
+    List<Targets.Lesson> fair =
+        answered.stream().filter(one -> mode == ReferenceMode.HELD_OUT || one.heldOut()).toList();
     if (fair.size() >= FEWEST_FAIR) {
-      if (all && mode == ReferenceMode.AUTO) {
-        progress.note("The model shows no memory of the labels, so they count as held out (--reference)");
-      }
       return new Targets.Trial(fair, true);
     }
     boolean enough = answered.size() >= FEWEST_FAIR;
-    progress.note(enough ? "Assuming that the model trained on the labels (--reference)"
-        : "The model and the mutants get half the say each. To weigh them, give the predictions of %s labeled inputs".formatted(FEWEST_FAIR));
+    progress.note(
+        enough
+            ? "Assuming that the model trained on the labels (--reference)"
+            : "The model and the mutants get half the say each. To weigh them, give the predictions of %s labeled inputs"
+                .formatted(FEWEST_FAIR));
     return new Targets.Trial(enough ? answered : List.of(), false);
   }
 }

@@ -1,28 +1,29 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.Collection;
-import java.util.List;
-import dev.mutarank.engine.Progress;
-import dev.mutarank.engine.kind.internal.ScoreNames;
-import java.util.TreeSet;
-import dev.mutarank.engine.files.TableFiles;
-import java.nio.file.Path;
-import dev.mutarank.engine.files.CsvFile;
-import java.util.Set;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.Map;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.BadInputException;
-import java.util.OptionalInt;
-import java.util.function.BiFunction;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.files.internal.NestedCell;
-import java.util.Collections;
 import dev.mutarank.engine.kind.internal.ListedScores;
 import dev.mutarank.engine.kind.internal.Scale;
-import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mutarank.engine.kind.internal.ScoreNames;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
-import static dev.mutarank.engine.BadInputException.quote;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
 
 /**
  * A file of a {@link TargetTask}'s predictions. It has a column of answers, or a column for each
@@ -30,7 +31,18 @@ import static dev.mutarank.engine.BadInputException.quote;
  */
 public final class AnswerFile {
   private static final List<String> ANSWER_NAMES =
-      List.of("prediction", "predicted", "predicted_value", "predicted_tags", "predicted_labels", "pred", "y_pred", "yhat", "y_hat", "answer", "tags");
+      List.of(
+          "prediction",
+          "predicted",
+          "predicted_value",
+          "predicted_tags",
+          "predicted_labels",
+          "pred",
+          "y_pred",
+          "yhat",
+          "y_hat",
+          "answer",
+          "tags");
 
   private final Path path;
   private final TableFiles.Table table;
@@ -41,7 +53,8 @@ public final class AnswerFile {
     this.table = table;
     List<Integer> columns = table.features();
     answers =
-        columns.size() == 1 ? OptionalInt.of(columns.get(0))
+        columns.size() == 1
+            ? OptionalInt.of(columns.get(0))
             : table.file().column(ANSWER_NAMES).stream().filter(columns::contains).findFirst();
   }
 
@@ -54,44 +67,67 @@ public final class AnswerFile {
   }
 
   /** How many rows it has. */
- public long rows() {
- return table.count();
- }
+  public long rows() {
+    return table.count();
+  }
 
-/** Whether rows are told by their place alone. */
+  /** Whether rows are told by their place alone. */
   public boolean lacksIds() {
     return table.id().isEmpty();
   }
 
   /** Whether it lists each row's tags, and so need not name every tag. */
- boolean hasLists() {
- return answers.isPresent();
- }
+  boolean hasLists() {
+    return answers.isPresent();
+  }
 
- /** The tags that its answers name, or else its columns. {@code labeled} show whether those have a prefix. */
+  /**
+   * The tags that its answers name, or else its columns. {@code labeled} show whether those have a
+   * prefix.
+   */
   Set<String> tags(Set<String> labeled) {
     Set<String> tags = new TreeSet<>();
     if (answers.isEmpty()) {
       List<String> bare = table.names().stream().map(ScoreNames::bare).toList();
-      boolean prefixed = !table.names().containsAll(labeled) && (bare.containsAll(labeled) || table.names().stream().noneMatch(labeled::contains));
-      (prefixed || (labeled.isEmpty() && Collections.disjoint(bare, table.names())) ? bare : table.names()).forEach(name -> tags.add(TagList.tag(name)));
+      boolean prefixed =
+          !table.names().containsAll(labeled)
+              && (bare.containsAll(labeled) || table.names().stream().noneMatch(labeled::contains));
+      (prefixed || (labeled.isEmpty() && Collections.disjoint(bare, table.names()))
+              ? bare
+              : table.names())
+          .forEach(name -> tags.add(TagList.tag(name)));
       return tags;
     }
     // A row that cannot be read is named when the answers are.
-    table.file().forEach(row -> tags.addAll(tagsIn(NestedCell.opened(new TextNode(row.value(answers.getAsInt()))))), fault -> {});
+    table
+        .file()
+        .forEach(
+            row ->
+                tags.addAll(tagsIn(NestedCell.opened(new TextNode(row.value(answers.getAsInt()))))),
+            fault -> {});
     return tags;
   }
 
   /** Each row as an input's {@link Prediction#FIELD} in JSON, once the task has accepted it. */
   public Map<String, String> fields(TargetTask task, Progress progress) {
-    return read(task, (field, answer) -> (field.isObject() ? field : JsonNodeFactory.instance.objectNode().set(task.takesLists() ? "tags" : "value", field)).toString(), progress);
+    return read(
+        task,
+        (field, answer) ->
+            (field.isObject()
+                    ? field
+                    : JsonNodeFactory.instance
+                        .objectNode()
+                        .set(task.takesLists() ? "tags" : "value", field))
+                .toString(),
+        progress);
   }
 
   public Map<String, Answer> answers(TargetTask task, Progress progress) {
     return read(task, (field, answer) -> answer, progress);
   }
 
-  private <T> Map<String, T> read(TargetTask task, BiFunction<JsonNode, Answer, T> kept, Progress progress) {
+  private <T> Map<String, T> read(
+      TargetTask task, BiFunction<JsonNode, Answer, T> kept, Progress progress) {
     List<Integer> scores = scoreColumns(task);
     if (answers.isEmpty() && scores.isEmpty()) {
       throw new BadInputException(
@@ -122,7 +158,10 @@ public final class AnswerFile {
     List<Integer> columns =
         table.features().stream()
             .filter(column -> column != answers.orElse(-1))
-            .filter(column -> multi.tags().contains(name(column)) || multi.tags().contains(ScoreNames.bare(name(column))))
+            .filter(
+                column ->
+                    multi.tags().contains(name(column))
+                        || multi.tags().contains(ScoreNames.bare(name(column))))
             .toList();
     return answers.isEmpty() || columns.size() >= multi.tags().size() ? columns : List.of();
   }
@@ -133,7 +172,14 @@ public final class AnswerFile {
     }
     ObjectNode field = JsonNodeFactory.instance.objectNode();
     answers.ifPresent(column -> field.put("tags", row.value(column)));
-    ObjectNode numbers = field.putObject(Scale.named(name(scores.get(0))).filter(scale -> scores.stream().allMatch(column -> Scale.named(name(column)).isPresent())).orElse(Scale.PROBABILITIES).key());
+    ObjectNode numbers =
+        field.putObject(
+            Scale.named(name(scores.get(0)))
+                .filter(
+                    scale ->
+                        scores.stream().allMatch(column -> Scale.named(name(column)).isPresent()))
+                .orElse(Scale.PROBABILITIES)
+                .key());
     scores.forEach(column -> numbers.put(name(column), row.value(column)));
     return field;
   }
@@ -147,8 +193,11 @@ public final class AnswerFile {
       if (!cell.isObject()) {
         return TagList.of(cell);
       }
-      return cell.has(Scale.PROBABILITIES.key()) ? tagsIn(cell.get(Scale.PROBABILITIES.key()))
-          : cell.path("tags").isArray() ? tagsIn(cell.get("tags")) : ListedScores.of(cell).names().stream().map(TagList::tag).toList();
+      return cell.has(Scale.PROBABILITIES.key())
+          ? tagsIn(cell.get(Scale.PROBABILITIES.key()))
+          : cell.path("tags").isArray()
+              ? tagsIn(cell.get("tags"))
+              : ListedScores.of(cell).names().stream().map(TagList::tag).toList();
     } catch (BadInputException e) {
       return List.of();
     }

@@ -1,9 +1,8 @@
 package dev.mutarank.engine.task.internal;
 
-import dev.mutarank.engine.kind.internal.ClassSpelling;
-
 import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.internal.ClassSpelling;
 import dev.mutarank.engine.rank.Costs;
 import dev.mutarank.engine.rank.Features;
 import java.util.Comparator;
@@ -20,17 +19,16 @@ public record Classification(List<String> classes, Decision decision, Costs cost
     implements Task {
   public static final String NAME = "classification";
 
-/** For answers whose bundle is not known. They are judged by their text alone. */
-  public static final Classification UNKNOWN =
-      of(List.of());
+  /** For answers whose bundle is not known. They are judged by their text alone. */
+  public static final Classification UNKNOWN = of(List.of());
 
   /** With the top class as its answer, and no costs. */
- public static Classification of(List<String> classes) {
- return new Classification(classes, Decision.TOP, Costs.NONE, "");
- }
+  public static Classification of(List<String> classes) {
+    return new Classification(classes, Decision.TOP, Costs.NONE, "");
+  }
 
- /** What production acted on. */
- public Answer answer(Prediction logged) {
+  /** What production acted on. */
+  public Answer answer(Prediction logged) {
     if (!logged.noClass().isEmpty()) {
       return new Answer(Features.NO_CLASS, logged.probabilities());
     }
@@ -49,47 +47,48 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   }
 
   @Override
- public String flag() {
- return NAME;
- }
+  public String flag() {
+    return NAME;
+  }
 
-@Override public String classOf(Features scored, String label) {
- return label;
- }
+  @Override
+  public String classOf(Features scored, String label) {
+    return label;
+  }
 
- @Override
- public String predicted(Features scored) {
- return scored.predicted(classes);
- }
+  @Override
+  public String predicted(Features scored) {
+    return scored.predicted(classes);
+  }
 
- @Override
- public String rival(Features scored) {
- return classes.get(scored.rival());
- }
+  @Override
+  public String rival(Features scored) {
+    return classes.get(scored.rival());
+  }
 
- @Override
- public String reason(Features scored) {
- return "";
- }
+  @Override
+  public String reason(Features scored) {
+    return "";
+  }
 
- /** Only two classes have other spellings, and those are quick to list. */
- @Override
- public String checked(String label) {
- return classes.size() == 2 ? new ClassSpelling(classes).ofLabel(label) : label;
- }
+  /** Only two classes have other spellings, and those are quick to list. */
+  @Override
+  public String checked(String label) {
+    return classes.size() == 2 ? new ClassSpelling(classes).ofLabel(label) : label;
+  }
 
- @Override
- public String stratum(String answer) {
- return answer;
- }
+  @Override
+  public String stratum(String answer) {
+    return answer;
+  }
 
- @Override
- public float expectedCost(Features scored, double score) {
- return costs.expected(scored, score);
- }
+  @Override
+  public float expectedCost(Features scored, double score) {
+    return costs.expected(scored, score);
+  }
 
- @Override
- public boolean isWrong(Answer answer, String label) {
+  @Override
+  public boolean isWrong(Answer answer, String label) {
     return !answer.text().equals(label);
   }
 

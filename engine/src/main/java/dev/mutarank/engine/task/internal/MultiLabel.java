@@ -1,26 +1,27 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.List;
-import dev.mutarank.engine.kind.internal.ScoreNames;
-import java.util.stream.Stream;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.engine.rank.Features;
-import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.BadInputException;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Optional;
-import dev.mutarank.engine.files.internal.NestedCell;
-import dev.mutarank.engine.kind.internal.ListedScores;
-import java.util.stream.IntStream;
-import dev.mutarank.engine.kind.internal.Scale;
-import java.util.function.IntPredicate;
-import dev.mutarank.engine.kind.Outcome;
-import java.util.Comparator;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.stream.Collectors;
 import static dev.mutarank.engine.BadInputException.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.internal.NestedCell;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.internal.ListedScores;
+import dev.mutarank.engine.kind.internal.Scale;
+import dev.mutarank.engine.kind.internal.ScoreNames;
+import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Any number of tags per input. An answer is wrong if any tag differs, and each wrong tag costs 1.
@@ -40,7 +41,9 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   /** The features of an answer, given the chance that it is wrong about each tag. */
   public float[] features(Answer answer, double[] chances) {
     double[] given = indicators(answer.text());
-    return Tensor.vector(featureCount(), i -> i < given.length ? given[i] : chances[i - given.length]).data();
+    return Tensor.vector(
+            featureCount(), i -> i < given.length ? given[i] : chances[i - given.length])
+        .data();
   }
 
   /** Per tag, 1 if the list has it and else 0. */
@@ -56,7 +59,9 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
 
   @Override
   public List<String> features() {
-    return Stream.of("answer.", "wrong.").flatMap(prefix -> tags.stream().map(tag -> prefix + tag)).toList();
+    return Stream.of("answer.", "wrong.")
+        .flatMap(prefix -> tags.stream().map(tag -> prefix + tag))
+        .toList();
   }
 
   @Override
@@ -74,7 +79,8 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
     if (tags.stream().allMatch(whole::has)) {
       return of(Optional.empty(), probabilities(whole, Scale.PROBABILITIES));
     }
-    Optional<JsonNode> list = LIST_KEYS.stream().filter(whole::hasNonNull).findFirst().map(whole::get);
+    Optional<JsonNode> list =
+        LIST_KEYS.stream().filter(whole::hasNonNull).findFirst().map(whole::get);
     return Stream.of(Scale.values())
         .filter(scale -> whole.has(scale.key()))
         .findFirst()
@@ -104,7 +110,9 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   public String rival(Features scored) {
     float[] own = featuresOf(scored);
     int worst = Outcome.largest(own, tags.size(), tags.size());
-    String list = TagList.spell(those(tag -> (own[tag] > 0) != (tag == worst || own[tags.size() + tag] > 0.5)));
+    String list =
+        TagList.spell(
+            those(tag -> (own[tag] > 0) != (tag == worst || own[tags.size() + tag] > 0.5)));
     return list.length() <= TagList.LONGEST ? list : "";
   }
 
@@ -116,7 +124,13 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
         .filter(tag -> own[tags.size() + tag] >= WORTH_NAMING)
         .sorted(Comparator.comparingDouble(tag -> -own[tags.size() + tag]))
         .limit(MOST_NAMED)
-        .map(tag -> "%s is %s%% likely to be %s".formatted(tags.get(tag), Math.round(100 * own[tags.size() + tag]), own[tag] > 0 ? "wrong" : "missing"))
+        .map(
+            tag ->
+                "%s is %s%% likely to be %s"
+                    .formatted(
+                        tags.get(tag),
+                        Math.round(100 * own[tags.size() + tag]),
+                        own[tag] > 0 ? "wrong" : "missing"))
         .collect(Collectors.joining("; "));
   }
 
@@ -134,15 +148,22 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   public double cost(Answer answer, String label) {
     Set<String> said = TagList.ofStored(answer.text());
     Set<String> truth = TagList.ofStored(label);
-    return Math.min(largestCost(), said.size() + truth.size() - 2.0 * said.stream().filter(truth::contains).count());
+    return Math.min(
+        largestCost(),
+        said.size() + truth.size() - 2.0 * said.stream().filter(truth::contains).count());
   }
 
-  /** The tags that the mutants expect to be wrong, scaled as a later ranker has scaled their doubt. */
+  /**
+   * The tags that the mutants expect to be wrong, scaled as a later ranker has scaled their doubt.
+   */
   @Override
   public float expectedCost(Features scored, double score) {
     float[] own = featuresOf(scored);
     double wrong = IntStream.range(tags.size(), own.length).mapToDouble(i -> own[i]).sum();
-    return (float) Math.max(Float.MIN_NORMAL, score * Math.min(largestCost(), Math.max(1, wrong / scored.pooled())));
+    return (float)
+        Math.max(
+            Float.MIN_NORMAL,
+            score * Math.min(largestCost(), Math.max(1, wrong / scored.pooled())));
   }
 
   @Override
@@ -162,7 +183,11 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
 
   private Answer of(Optional<JsonNode> list, float[] probabilities) {
     return known(
-        TagList.of(list.orElseGet(() -> new TextNode(TagList.spell(those(tag -> probabilities[tag] >= (float) threshold))))),
+        TagList.of(
+            list.orElseGet(
+                () ->
+                    new TextNode(
+                        TagList.spell(those(tag -> probabilities[tag] >= (float) threshold))))),
         probabilities);
   }
 
@@ -180,12 +205,16 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   private float[] probabilities(JsonNode scores, Scale scale) {
     ListedScores listed = ListedScores.of(scores);
     Map<String, Double> byName = new HashMap<>();
-    IntStream.range(0, listed.values().length).forEach(i -> byName.put(listed.names().get(i), listed.values()[i]));
-    IntStream.range(0, listed.values().length).forEach(i -> byName.putIfAbsent(ScoreNames.bare(listed.names().get(i)), listed.values()[i]));
+    IntStream.range(0, listed.values().length)
+        .forEach(i -> byName.put(listed.names().get(i), listed.values()[i]));
+    IntStream.range(0, listed.values().length)
+        .forEach(
+            i -> byName.putIfAbsent(ScoreNames.bare(listed.names().get(i)), listed.values()[i]));
     return Tensor.vector(
             tags.size(),
             tag -> {
-              double probability = scale.probability(byName.getOrDefault(tags.get(tag), Double.NaN));
+              double probability =
+                  scale.probability(byName.getOrDefault(tags.get(tag), Double.NaN));
               if (!(probability >= 0 && probability <= 1)) {
                 throw new BadInputException(
                     "the prediction has no probability from 0 to 1 for the tag %s; log one under each tag's name, or a list of tags"

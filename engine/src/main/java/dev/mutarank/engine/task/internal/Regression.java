@@ -1,19 +1,19 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.List;
-import dev.mutarank.engine.rank.Features;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.files.internal.NestedCell;
-import dev.mutarank.engine.files.Numbers;
-import java.util.function.DoubleUnaryOperator;
-import java.util.LinkedHashMap;
-import java.math.BigDecimal;
 import static dev.mutarank.engine.BadInputException.quote;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.Numbers;
+import dev.mutarank.engine.files.internal.NestedCell;
+import dev.mutarank.engine.rank.Features;
+import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
 
 /** One number per input, which is wrong if it is further from its label than the tolerance. */
 public record Regression(Tolerance tolerance) implements TargetTask {
@@ -57,7 +57,8 @@ public record Regression(Tolerance tolerance) implements TargetTask {
     while (value.isContainerNode() && value.size() == 1) {
       value = NestedCell.opened(value.iterator().next());
     }
-    return Answer.bare(number("prediction", value.isContainerNode() ? value.toString() : value.asText()));
+    return Answer.bare(
+        number("prediction", value.isContainerNode() ? value.toString() : value.asText()));
   }
 
   @Override
@@ -79,12 +80,15 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   @Override
   public String reason(Features scored) {
     float[] own = featuresOf(scored);
-    return "mutants expect about %s, and likely %s to %s".formatted(rounded(own[2]), rounded(own[3]), rounded(own[4]));
+    return "mutants expect about %s, and likely %s to %s"
+        .formatted(rounded(own[2]), rounded(own[3]), rounded(own[4]));
   }
 
   @Override
   public boolean isWrong(Answer answer, String label) {
-    return isStray(label) || isStray(answer.text()) || !tolerance.allows(decimal(answer.text()), decimal(label));
+    return isStray(label)
+        || isStray(answer.text())
+        || !tolerance.allows(decimal(answer.text()), decimal(label));
   }
 
   @Override
@@ -128,7 +132,10 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   private static double meanError(List<Checked> checked, DoubleUnaryOperator counted) {
     return checked.stream()
             .mapToDouble(
-                one -> one.weight() * counted.applyAsDouble(Numbers.parse(one.answer().text()) - Numbers.parse(one.label())))
+                one ->
+                    one.weight()
+                        * counted.applyAsDouble(
+                            Numbers.parse(one.answer().text()) - Numbers.parse(one.label())))
             .sum()
         / checked.stream().mapToDouble(Checked::weight).sum();
   }
@@ -142,16 +149,21 @@ public record Regression(Tolerance tolerance) implements TargetTask {
     }
     if (isStray(text) || text.chars().noneMatch(Character::isDigit)) {
       throw new BadInputException(
-          "the %s %s is no number between -1e30 and 1e30; write one plain number, such as 12.5".formatted(what, quote(text)));
+          "the %s %s is no number between -1e30 and 1e30; write one plain number, such as 12.5"
+              .formatted(what, quote(text)));
     }
     return spell(Numbers.parse(text));
   }
 
   /** To about a hundredth of the tolerance, since further digits of an estimate mean nothing. */
   private String rounded(double value) {
-    double room = Math.max(SMALLEST, tolerance.percent() ? Math.abs(value) * tolerance.amount() / 100 : tolerance.amount());
+    double room =
+        Math.max(
+            SMALLEST,
+            tolerance.percent() ? Math.abs(value) * tolerance.amount() / 100 : tolerance.amount());
     int decimals = 1 - (int) Math.floor(Math.log10(room));
-    return spell(BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_EVEN).doubleValue());
+    return spell(
+        BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_EVEN).doubleValue());
   }
 
   private static BigDecimal decimal(String text) {
@@ -159,6 +171,9 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   }
 
   private static String spell(double value) {
-    return BigDecimal.valueOf(Math.abs(value) < SMALLEST ? 0 : value).round(KEPT).stripTrailingZeros().toPlainString();
+    return BigDecimal.valueOf(Math.abs(value) < SMALLEST ? 0 : value)
+        .round(KEPT)
+        .stripTrailingZeros()
+        .toPlainString();
   }
 }

@@ -1,16 +1,17 @@
 package dev.mutarank.engine.task.internal;
 
+import static dev.mutarank.engine.BadInputException.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.internal.NestedCell;
 import dev.mutarank.schemas.internal.Names;
 import java.util.Collection;
 import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.BadInputException;
 import java.util.Set;
-import dev.mutarank.engine.files.internal.NestedCell;
-import java.util.TreeSet;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import static dev.mutarank.engine.BadInputException.quote;
 
 /** Reads and spells a set of tags. */
 public final class TagList {
@@ -28,14 +29,16 @@ public final class TagList {
     if (list.startsWith("[") || list.startsWith("{")) {
       return of(NestedCell.of(list).orElseThrow(() -> malformed(list)));
     }
-    return distinct(list.isEmpty() || list.equals(NONE) ? List.of() : List.of(list.split("\\|", -1)), list);
+    return distinct(
+        list.isEmpty() || list.equals(NONE) ? List.of() : List.of(list.split("\\|", -1)), list);
   }
 
   static SortedSet<String> of(JsonNode tags) {
     if (tags.isValueNode()) {
       return parse(tags.asText());
     }
-    if (!tags.isArray() || !tags.valueStream().allMatch(tag -> tag.isTextual() || tag.isIntegralNumber())) {
+    if (!tags.isArray()
+        || !tags.valueStream().allMatch(tag -> tag.isTextual() || tag.isIntegralNumber())) {
       throw malformed(tags.toString());
     }
     return distinct(tags.valueStream().map(JsonNode::asText).toList(), tags.toString());
@@ -80,13 +83,15 @@ public final class TagList {
     }
     if (spell(tags).length() > LONGEST) {
       throw new BadInputException(
-          "the tags %s have over %d characters together; shorten their names".formatted(quote(list), LONGEST));
+          "the tags %s have over %d characters together; shorten their names"
+              .formatted(quote(list), LONGEST));
     }
     return tags;
   }
 
   private static BadInputException malformed(String text) {
     return new BadInputException(
-        "%s is no list of tags; write their names as a|b or [\"a\", \"b\"], and [] for none".formatted(quote(text)));
+        "%s is no list of tags; write their names as a|b or [\"a\", \"b\"], and [] for none"
+            .formatted(quote(text)));
   }
 }

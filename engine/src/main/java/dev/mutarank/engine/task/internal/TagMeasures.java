@@ -1,9 +1,9 @@
 package dev.mutarank.engine.task.internal;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -18,8 +18,11 @@ final class TagMeasures {
     for (Checked one : checked) {
       Set<String> said = TagList.ofStored(one.answer().text());
       Set<String> truth = TagList.ofStored(one.label());
-      Stream.concat(said.stream(), truth.stream()).forEach(tag -> mentions.merge(tag, one.weight(), Double::sum));
-      said.stream().filter(truth::contains).forEach(tag -> hits.merge(tag, 2 * one.weight(), Double::sum));
+      Stream.concat(said.stream(), truth.stream())
+          .forEach(tag -> mentions.merge(tag, one.weight(), Double::sum));
+      said.stream()
+          .filter(truth::contains)
+          .forEach(tag -> hits.merge(tag, 2 * one.weight(), Double::sum));
     }
     Map<String, Double> byTag = new LinkedHashMap<>();
     mentions.forEach((tag, count) -> byTag.put(tag, hits.getOrDefault(tag, 0.0) / count));
@@ -28,7 +31,10 @@ final class TagMeasures {
       figures.put("microF1", sum(hits) / sum(mentions));
       figures.put("macroF1", sum(byTag) / byTag.size());
     }
-    figures.put("wrongTags", Math.max(0, sum(mentions) - sum(hits)) / checked.stream().mapToDouble(Checked::weight).sum());
+    figures.put(
+        "wrongTags",
+        Math.max(0, sum(mentions) - sum(hits))
+            / checked.stream().mapToDouble(Checked::weight).sum());
     return new Measures("a right answer has every tag right", figures, List.of(), byTag);
   }
 

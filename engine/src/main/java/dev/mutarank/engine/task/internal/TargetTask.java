@@ -1,15 +1,14 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.Arrays;
-import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mutarank.engine.rank.Features;
-import java.util.Optional;
-import dev.mutarank.engine.kind.internal.ParsedInput;
-import dev.mutarank.engine.kind.Prediction;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.engine.kind.Prediction;
+import dev.mutarank.engine.kind.internal.ParsedInput;
+import dev.mutarank.engine.rank.Features;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A task whose answer is no single class, but a value for each of its targets. Its mutants vote on
@@ -26,8 +25,6 @@ public sealed interface TargetTask extends Task permits Regression, MultiLabel {
 
   /** The one stratum. */
   String ANY_ANSWER = "(any answer)";
-
-  
 
   /** The names of the features that it reads. */
   List<String> features();

@@ -5,14 +5,14 @@ import dev.mutarank.engine.rank.Features;
 import java.util.List;
 
 /**
- * What a model is for. The queue, estimates, comparisons and slices ask it about answers and labels,
- * and never look inside them.
+ * What a model is for. The queue, estimates, comparisons and slices ask it about answers and
+ * labels, and never look inside them.
  */
 public sealed interface Task permits Classification, TargetTask {
   /** The value of {@code --task} that asks for it. */
- String flag();
+  String flag();
 
- /** The classes among which mutants and rankers choose. */
+  /** The classes among which mutants and rankers choose. */
   List<String> classes();
 
   /** The one of those that a label gives this input. It may be one that the model lacks. */
@@ -24,7 +24,9 @@ public sealed interface Task permits Classification, TargetTask {
   /** The answer in the words that the queue shows. */
   String predicted(Features scored);
 
-  /** What the answer should likeliest have been, if it is wrong; empty if nothing is known of that. */
+  /**
+   * What the answer should likeliest have been, if it is wrong; empty if nothing is known of that.
+   */
   String rival(Features scored);
 
   /** What only this task can say of why the answer may be wrong; it may be empty. */
@@ -58,7 +60,9 @@ public sealed interface Task permits Classification, TargetTask {
   /** 0 for a right answer. A mistake costs 1 unless {@link #hasCosts}. */
   double cost(Answer answer, String label);
 
-  /** The score times what this input's mistake would cost; 0 without costs, and above 0 with them. */
+  /**
+   * The score times what this input's mistake would cost; 0 without costs, and above 0 with them.
+   */
   float expectedCost(Features scored, double score);
 
   boolean hasCosts();

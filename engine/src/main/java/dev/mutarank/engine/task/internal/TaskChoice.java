@@ -1,14 +1,15 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.Collection;
-import java.util.List;
+import static dev.mutarank.engine.BadInputException.quote;
+
 import dev.mutarank.engine.BadInputException;
-import java.util.Set;
 import dev.mutarank.engine.files.ClassNames;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import static dev.mutarank.engine.BadInputException.quote;
 
 /** What {@code --task} and its flags ask for, before any file is read. */
 public sealed interface TaskChoice {
@@ -69,7 +70,8 @@ public sealed interface TaskChoice {
         List<String> parts = Stream.of(tag.split("[,;]")).map(String::strip).toList();
         if (parts.size() > 1 && parts.stream().anyMatch(tags::contains)) {
           throw new BadInputException(
-              "%s seems to be several tags; join them as a|b, or write a JSON list".formatted(quote(tag)));
+              "%s seems to be several tags; join them as a|b, or write a JSON list"
+                  .formatted(quote(tag)));
         }
       }
     }

@@ -1,9 +1,10 @@
 package dev.mutarank.engine.task.internal;
 
-import dev.mutarank.engine.BadInputException;
-import java.math.BigDecimal;
-import dev.mutarank.engine.files.Numbers;
 import static dev.mutarank.engine.BadInputException.quote;
+
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.files.Numbers;
+import java.math.BigDecimal;
 
 /**
  * How far a number may be from its label and still be right.
@@ -27,7 +28,11 @@ public record Tolerance(double amount, boolean percent) {
   /** In decimals, so that 12.3 is no more than 3 from 9.3. */
   boolean allows(BigDecimal answer, BigDecimal label) {
     BigDecimal room = BigDecimal.valueOf(amount);
-    return answer.subtract(label).abs().compareTo(percent ? room.multiply(label.abs()).movePointLeft(2) : room) <= 0;
+    return answer
+            .subtract(label)
+            .abs()
+            .compareTo(percent ? room.multiply(label.abs()).movePointLeft(2) : room)
+        <= 0;
   }
 
   /** The lowest label for which that answer is right. */

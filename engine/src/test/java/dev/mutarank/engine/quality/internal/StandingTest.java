@@ -178,7 +178,10 @@ class StandingTest {
     assertThat(large)
         .hasSize(1_000)
         .map(Observed::id)
-        .startsWith(AuditDraw.of(Classification.UNKNOWN, inputs, 100, 7).stream().map(Observed::id).toArray(String[]::new));
+        .startsWith(
+            AuditDraw.of(Classification.UNKNOWN, inputs, 100, 7).stream()
+                .map(Observed::id)
+                .toArray(String[]::new));
     assertThat(large.stream().mapToDouble(one -> 1 / one.chance()).sum())
         .isCloseTo(5_000, within(400.0));
     assertThat(AuditDraw.of(Classification.UNKNOWN, inputs.subList(0, 10), 50, 7))

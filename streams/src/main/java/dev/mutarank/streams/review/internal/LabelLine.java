@@ -2,7 +2,6 @@ package dev.mutarank.streams.review.internal;
 
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Task;
-
 import java.util.Comparator;
 import java.util.List;
 

@@ -72,8 +72,10 @@ test("a labeler corrects the model's tags with keys, and may save none", async (
   await page.keyboard.press("Enter");
   assert.equal(await labelOf(first), "large|new");
 
-  const second = await shown(page, first);
-  for (const tag of await chosen()) {
+  const skipped = await shown(page, first);
+ await page.getByRole("button", { name: "Skip" }).click();
+ const second = await shown(page, skipped);
+ for (const tag of await chosen()) {
     await page.locator(".tags").getByRole("button", { name: tag }).click();
   }
   await page.keyboard.press("Enter");

@@ -1,5 +1,7 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.engine.task.internal.Task;
+
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.avro.ClaimRecord;
@@ -21,7 +23,7 @@ import java.util.Map;
 /**
  * The routes that hand out inputs under a lease. A token's name overrides any that a body gives.
  */
-record ClaimRoutes(Pipeline pipeline, Desk desk, double secondShare) {
+record ClaimRoutes(Pipeline pipeline, Desk desk, double secondShare, Task task) {
   /** How many more second opinions are tried than were ordered, since others may win some. */
   private static final int SPARE_OFFERS = 4;
 
@@ -55,8 +57,8 @@ record ClaimRoutes(Pipeline pipeline, Desk desk, double secondShare) {
         .map(
             place ->
                 new Holding(
-                    id, place.claimedBy(), place.claimedUntil(), true, LabelRow.of(history)))
-        .orElse(new Holding(id, hold.getLabeler(), hold.getUntil(), false, LabelRow.of(history)));
+                    id, place.claimedBy(), place.claimedUntil(), true, LabelRow.of(history, task)))
+        .orElse(new Holding(id, hold.getLabeler(), hold.getUntil(), false, LabelRow.of(history, task)));
   }
 
   private void claimOpinions(Context context) throws IOException, InterruptedException {

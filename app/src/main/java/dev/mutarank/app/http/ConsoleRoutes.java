@@ -51,9 +51,7 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
     ConsoleSettings settings = items.settings();
     Task task = items.bundle().task();
     List<String> classes =
-        task instanceof MultiLabel multi
-            ? multi.tags()
-            : task instanceof Classification ? task.classes() : List.of();
+        task.choices();
     Set<String> known = Set.copyOf(classes);
     return new Setup(
         Access.nameOf(context).orElse(""),

@@ -93,8 +93,7 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
     boolean explained = !audit && !sight.getReason().isEmpty();
     FeatureRecord features = sight.getFeatures();
     return new Item(
-        id,
-        layout().classes(),
+        id, task().choices(),
         items.content(
             new Input(id, sight.getData()),
             explained ? List.of(features.getAnswer(), features.getRival()) : List.of()),
@@ -103,7 +102,7 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
         audit,
         reply.getPending(),
         explained ? similar(id, sight) : List.of(),
-        LabelRow.of(LabelHistory.of(id, reply.getHistory())));
+        LabelRow.of(LabelHistory.of(id, reply.getHistory()), task()));
   }
 
   private Opinion opinion(InputSight sight) {
@@ -112,7 +111,7 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
         sight.getFeatures().getPredicted(),
         sight.getScore(),
         sight.getReason(),
-        sight.getFeatures().getProbabilities(),
+        task() instanceof Classification ? sight.getFeatures().getProbabilities() : List.of(),
         layout().families().stream().map(family -> votes(family, features)).toList(),
         task() instanceof Classification
             ? likely(features, sight.getScore())

@@ -77,9 +77,9 @@ record LabelRoutes(Desk desk, Task task) {
         : label.getLabel().isEmpty() ? Action.UNDO : Action.LABEL;
   }
 
-  private static void answer(Context context, String id, DeskReply reply) {
+  private void answer(Context context, String id, DeskReply reply) {
     LabelHistory history = LabelHistory.of(id, reply.getHistory());
-    LabelRow row = LabelRow.of(history);
+    LabelRow row = LabelRow.of(history, task);
     String last = history.last().map(Step::inWords).orElse("it has no history");
     if (reply.getRuling() == Ruling.DONE) {
       context

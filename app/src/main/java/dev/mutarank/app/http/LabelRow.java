@@ -1,5 +1,8 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.streams.review.internal.LabelLine;
+import dev.mutarank.engine.task.internal.Task;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.Step;
@@ -12,6 +15,7 @@ import java.util.Locale;
  * @param label empty if it has none
  * @param author of the label, or else of the last step, as {@code time} is
  * @param predicted the model's answer; empty where that is unknown
+ * @param mistake whether the label shows that answer to be wrong
  * @param history oldest first
  * @param suggested for a suspect label, the class that is likelier
  */
@@ -22,18 +26,17 @@ record LabelRow(
     String label,
     String author,
     long time,
-    String predicted,
-    String modelVersion,
+    String predicted, boolean mistake, String modelVersion,
     boolean audit,
     List<Entry> history,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) String suggested) {
   record Entry(String action, String label, String author, long time) {}
 
-  static LabelRow of(LabelHistory history) {
-    return of(history, "");
+  static LabelRow of(LabelHistory history, Task task) {
+ return of(history, task, "");
   }
 
-  static LabelRow of(LabelHistory history, String suggested) {
+  static LabelRow of(LabelHistory history, Task task, String suggested) {
     List<Entry> entries = history.steps().stream().map(LabelRow::entry).toList();
     Entry decision =
         history
@@ -49,7 +52,7 @@ record LabelRow(
         decision.label,
         decision.author,
         decision.time,
-        answer.predicted(),
+        answer.predicted(), history.last().isPresent() && LabelLine.of(history).isMistake(task),
         answer.modelVersion(),
         answer.audit(),
         entries,

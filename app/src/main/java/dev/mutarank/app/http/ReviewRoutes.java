@@ -86,7 +86,7 @@ record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings, Task task) {
         matches.size(),
         rest.stream()
             .limit(limit)
-            .map(one -> LabelRow.of(one.line.history(), one.suggested))
+            .map(one -> LabelRow.of(one.line.history(), task, one.suggested))
             .toList(),
         last == null ? null : last.key + ":" + last.id);
   }

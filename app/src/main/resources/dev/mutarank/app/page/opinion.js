@@ -25,7 +25,7 @@ export function opinion(item) {
     .sort((a, b) => b.share - a.share)
     .slice(
       0,
-      session.task === "classification" && new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0,
+      new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0,
     );
   return html(
     "div",

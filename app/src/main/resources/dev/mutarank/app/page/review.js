@@ -101,7 +101,7 @@ function row(labeling, preview) {
 }
 
 /** @param {any} labeling */
-function cells({ state, label, predicted, author, history, suggested }) {
+function cells({ state, label, predicted, mistake, author, history, suggested }) {
   return [
     html(
       "span",
@@ -110,7 +110,7 @@ function cells({ state, label, predicted, author, history, suggested }) {
       state !== "labeled" && html("span", { class: `tag ${state}` }, state),
       suggested && html("small", {}, `may be ${suggested}`),
     ),
-    html("span", { class: label && predicted && label !== predicted && "alarm" }, predicted || "–"),
+    html("span", { class: mistake && "alarm" }, predicted || "–"),
     who(author),
     html("time", {}, when(history.at(-1)?.time)),
     whole(history.length),

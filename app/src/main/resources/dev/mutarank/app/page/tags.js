@@ -18,7 +18,7 @@ export class TagEntry {
   #offered = [];
   #open = false;
   #search = new ClassSearch((tag) => this.#toggle(tag), "tag");
-  choices = html("div", { class: "tags", role: "group", "aria-label": "Its true tags" });
+  choices = html("div", { class: "tags", role: "group", "aria-label": "Its true tags", tabindex: -1 });
 
   /** @param {(label: string) => void} onPick */
   constructor(onPick) {
@@ -30,7 +30,8 @@ export class TagEntry {
 
   reset() {
     this.#search.input.blur();
-    this.#chosen = undefined;
+    this.#open = false;
+this.#chosen = undefined;
     this.#offered = [];
   }
 
@@ -42,7 +43,11 @@ export class TagEntry {
       this.#offered = [...new Set([...sorted, ...likely.flatMap(tagsOf)])];
       this.#chosen = open ? new Set(tagsOf(likely[0])) : undefined;
     }
-    this.#open = open;
+    if (open && !this.#open) {
+ // Enter must save, and not press the button that was used last. A dialog is not on the page yet.
+ setTimeout(() => document.activeElement?.matches("input, select") || this.choices.focus());
+ }
+ this.#open = open;
     this.#search.show(likely.flatMap(tagsOf), open);
     this.#draw();
   }
@@ -50,6 +55,7 @@ export class TagEntry {
   /** @param {string} tag */
   #toggle(tag) {
     this.#chosen.delete(tag) || this.#chosen.add(tag);
+ this.choices.contains(document.activeElement) || this.choices.focus();
     this.#offered = [...new Set([...this.#offered, tag])];
     this.#draw();
   }

@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.answers;
 
+import java.util.Map;
+import java.util.Set;
+
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TaskOptions;
 import dev.mutarank.engine.BadInputException;
@@ -49,7 +52,7 @@ record Logs(List<Log> each, GivenLabels labels) {
     TableFiles files = flags.files.withBadRowsTo(badRows);
     List<PredictionFile> opened =
         sources.stream().map(source -> PredictionFile.open(source.path, files)).toList();
-    GivenLabels written = given.read(path -> LabelFile.read(path, files).requireClasses().byId());
+    GivenLabels written = given.read(path -> classLabels(LabelFile.read(path, files), flags.named, opened.get(0)));
     List<String> classes = ClassLog.classesOf(opened.get(0), flags.named, written);
     GivenLabels labels = written.spelledAs(classes);
     labels.check(Classification.of(classes), progress);
@@ -69,14 +72,20 @@ record Logs(List<Log> each, GivenLabels labels) {
         labels);
   }
 
-  private static Logs ofTargets(
+  /** Classes that the user or the log names may look like numbers or lists. */
+ private static Map<String, String> classLabels(LabelFile labels, List<String> named, PredictionFile log) {
+ boolean areNamed = !named.isEmpty() || Set.copyOf(log.namedClasses()).containsAll(labels.byId().values());
+ return (areNamed ? labels : labels.requireClasses()).byId();
+ }
+
+ private static Logs ofTargets(
       List<Source> sources,
       LabelOptions given,
       TaskChoice choice,
       TableFiles files,
       Progress progress) {
     List<AnswerFile> opened =
-        sources.stream().map(source -> AnswerFile.open(source.path, files)).toList();
+        sources.stream().map(source -> choice.open(source.path, files)).toList();
     GivenLabels labels =
         given.read(path -> LabelFile.read(path, files.readingLabels(choice::checked)).byId());
     TargetTask task = choice.of(labels.byId().values(), opened);

@@ -157,7 +157,7 @@ public final class SelectCommand extends ConsoleCommand {
                   file,
                   BadInputException.quote(unknown.get(0)),
                   String.join(
-                      ", ", task instanceof MultiLabel multi ? multi.tags() : task.classes()));
+                      ", ", task.choices()));
       if (unknown.size() == picks.size()) {
         throw new BadInputException(problem + "; spell them as the model does");
       }

@@ -55,8 +55,7 @@ public final class Duel {
     gains = Arrays.copyOf(inOrder, length);
   }
 
-  static Duel of(Task task, List<Paired> inOrder, boolean ordered) {
-    double unit = task.largestCost();
+  static Duel of(Task task, double unit, List<Paired> inOrder, boolean ordered) {
     return new Duel(
         inOrder.stream()
             .mapToDouble(pair -> pair.isLabeled() ? pair.gain(task) / unit : Double.NaN)

@@ -83,7 +83,8 @@ public record ModelComparison(
   }
 
   public static ModelComparison of(Task task, String champion, String challenger, Sample sample) {
-    Duel duel = Duel.of(task, sample.drawn(), sample.ordered());
+    double unit = sample.drawn().stream().mapToDouble(pair -> task.stake(pair.champion(), pair.challenger())).max().orElse(task.largestCost());
+Duel duel = Duel.of(task, unit, sample.drawn(), sample.ordered());
     List<Paired> differing = sample.labeled().stream().filter(Paired::differs).toList();
     double inputs = Math.max(1, sample.inputs());
     Double exact =
@@ -94,7 +95,7 @@ public record ModelComparison(
         history(
             duel,
             sample.ordered() ? HISTORY : 1,
-            task.largestCost() * sample.disagreements() / inputs);
+            unit * sample.disagreements() / inputs);
     Step last = history.get(history.size() - 1);
     List<Paired> fixes =
         differing.stream()

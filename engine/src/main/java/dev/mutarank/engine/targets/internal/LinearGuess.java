@@ -18,14 +18,13 @@ import org.apache.commons.math3.linear.RealMatrix;
  *
  * @param weights by fold, by target: a constant, then one per place of the embedding
  */
-record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
+record LinearGuess(Standard standard, float[][][] weights) {
   /** Tried in turn, as multiples of the embedding's width. */
   private static final double[] RIDGES = {0.03, 0.3, 3, 30};
 
-  private static final double FURTHEST = 5;
+  
 
-  /** A labeled input. */
-  record Point(float[] embedding, double[] targets, int fold) {}
+  
 
   /**
    * What least squares needs of some points: their rows times their rows, and times their targets.
@@ -56,22 +55,11 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
   }
 
   static LinearGuess fit(List<Point> points, int folds) {
-    float[] centre = Vectors.mean(points.stream().map(Point::embedding).toList());
-    float[] spread =
-        Tensor.vector(
-                centre.length,
-                i ->
-                    Math.sqrt(
-                        points.stream()
-                            .mapToDouble(one -> Math.pow(one.embedding[i] - centre[i], 2))
-                            .average()
-                            .orElseThrow()))
-            .data();
-    LinearGuess scaling = new LinearGuess(centre, spread, new float[0][][]);
+    LinearGuess scaling = new LinearGuess(Standard.of(points.stream().map(Point::vector).toList()), new float[0][][]);
     List<Sums> own =
         Parallel.map(
             IntStream.range(0, folds).boxed().toList(),
-            fold -> scaling.sums(points.stream().filter(one -> one.fold == fold).toList()));
+            fold -> scaling.sums(points.stream().filter(one -> one.fold() == fold).toList()));
     Sums all = own.stream().reduce((one, other) -> one.plus(other, 1)).orElseThrow();
     List<RealMatrix> best =
         Arrays.stream(RIDGES)
@@ -83,8 +71,7 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
                             .mapToDouble(fold -> own.get(fold).error(fits.get(fold)))
                             .sum()))
             .orElseThrow();
-    return new LinearGuess(
-        centre, spread, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
+    return new LinearGuess(scaling.standard, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
   }
 
   /** The targets, as the mutant that never saw that fold guesses them. */
@@ -100,19 +87,14 @@ record LinearGuess(float[] centre, float[] spread, float[][][] weights) {
   }
 
   private double[] row(float[] embedding) {
-    double[] row = new double[centre.length + 1];
-    row[0] = 1;
-    for (int i = 0; i < centre.length; i++) {
-      double scaled = spread[i] > 0 ? (embedding[i] - centre[i]) / spread[i] : 0;
-      row[i + 1] = Math.max(-FURTHEST, Math.min(FURTHEST, scaled));
-    }
-    return row;
+    float[] scaled = standard.apply(embedding);
+    return IntStream.rangeClosed(0, scaled.length).mapToDouble(i -> i == 0 ? 1 : scaled[i - 1]).toArray();
   }
 
   private Sums sums(List<Point> points) {
     RealMatrix rows =
         new BlockRealMatrix(
-            points.stream().map(one -> row(one.embedding)).toArray(double[][]::new));
+            points.stream().map(one -> row(one.vector())).toArray(double[][]::new));
     RealMatrix targets =
         new BlockRealMatrix(points.stream().map(Point::targets).toArray(double[][]::new));
     return new Sums(rows.transpose().multiply(rows), rows.transpose().multiply(targets));

@@ -41,8 +41,8 @@ record NumberPool(
   @Override
   public Opinion opinion(double[][][] guesses, Answer answer) {
     double said = Double.parseDouble(answer.text());
-    double lowest = scale.score(task.tolerance().lowest(said));
-    double highest = scale.score(task.tolerance().highest(said));
+    double lowest = scale.before(task.tolerance().lowest(said));
+    double highest = scale.after(task.tolerance().highest(said));
     double[] means = Stream.of(guesses).mapToDouble(fold -> mean(fold, answer)).toArray();
     double[] spreads = Stream.of(guesses).mapToDouble(this::spread).toArray();
     double[] chances = new double[guesses.length];
@@ -84,7 +84,7 @@ record NumberPool(
   double[] spreadSignals(double[][] guesses) {
     double variance =
         Stream.of(guesses)
-            .limit(guesses.length - 1L)
+            .limit((long) guesses.length - Guessers.OWN_SORTS)
             .mapToDouble(guess -> guess[1] - guess[0] * guess[0])
             .average()
             .orElse(1);

@@ -45,7 +45,7 @@ public final class TaskTraining {
     PrepareRequest.Data data = request.data();
     TaskLabels given = TaskLabels.read(data, choice);
     labels = given.byId();
-    AnswerFile log = AnswerFile.open(predictions, data.table());
+    AnswerFile log = choice.open(predictions, data.table());
     task = choice.of(labels.values(), List.of(log));
     answers = log.answers(task, progress);
     answers.keySet().retainAll(labels.keySet());
@@ -105,23 +105,10 @@ public final class TaskTraining {
             Math.min(
                 MOST_POOLED, MOST_POOLED_TARGETS / targetsOf(trained.reference().get(0)).length),
             Seeds.stream(trained.seed(), "pooled"));
-    Function<List<Trained.Reference>, List<T>> decoded =
-        batch -> batch.stream().map(one -> kind.decode(one.input())).toList();
-    Iterator<float[]> embeddings =
-        Batches.map(sample, kind.batchSize(), batch -> Guessers.embed(kind, decoded.apply(batch)))
-            .iterator();
-    Guessers guessers =
-        new Guessers(
-            gradeMeans(trained.reference(), kind.layout().classes().size()),
-            LinearGuess.fit(
-                sample.stream()
-                    .map(
-                        one -> new LinearGuess.Point(embeddings.next(), targetsOf(one), one.fold()))
-                    .toList(),
-                Guessers.stacksOf(kind.layout()).get(0).size()));
+    Guessers guessers = Guessers.fit(kind, trained.reference(), sample, this::targetsOf);
     List<Targets.Lesson> lessons = new ArrayList<>();
     for (List<Trained.Reference> batch : Batches.of(sample, kind.batchSize())) {
-      Iterator<double[][][]> guesses = guessers.run(kind, decoded.apply(batch)).iterator();
+      Iterator<double[][][]> guesses = guessers.run(kind, batch.stream().map(one -> kind.decode(one.input())).toList()).iterator();
       batch.forEach(one -> lessons.add(lesson(one, guesses.next(), meansData)));
       progress.advance("Running mutants", lessons.size(), sample.size());
     }
@@ -144,17 +131,6 @@ public final class TaskTraining {
 
   private double[] targetsOf(Trained.Reference one) {
     return targets.of(requireNonNull(labels.get(one.input().id())));
-  }
-
-  private double[][] gradeMeans(List<Trained.Reference> reference, int grades) {
-    int[] counts = new int[grades];
-    reference.forEach(one -> counts[one.label()]++);
-    double[][] means = new double[grades][targetsOf(reference.get(0)).length];
-    for (Trained.Reference one : reference) {
-      double[] own = targetsOf(one);
-      Arrays.setAll(means[one.label()], i -> means[one.label()][i] + own[i] / counts[one.label()]);
-    }
-    return means;
   }
 
   private void describe(List<Targets.Lesson> answered, Progress progress) {

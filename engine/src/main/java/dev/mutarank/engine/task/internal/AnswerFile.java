@@ -1,5 +1,10 @@
 package dev.mutarank.engine.task.internal;
 
+import java.util.stream.Collectors;
+import java.util.Optional;
+import dev.mutarank.engine.files.Numbers;
+import java.util.stream.Stream;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,22 +49,23 @@ public final class AnswerFile {
           "answer",
           "tags");
 
-  private final Path path;
+  private static final int ROWS_TO_TELL = 200;
+
+private final Path path;
   private final TableFiles.Table table;
   private final OptionalInt answers;
 
-  private AnswerFile(Path path, TableFiles.Table table) {
-    this.path = path;
+  private AnswerFile(Path path, TableFiles.Table table, boolean ofTags) {
+ this.path = path;
     this.table = table;
     List<Integer> columns = table.features();
-    answers =
-        columns.size() == 1
-            ? OptionalInt.of(columns.get(0))
-            : table.file().column(ANSWER_NAMES).stream().filter(columns::contains).findFirst();
+    OptionalInt named = table.file().column(ANSWER_NAMES).stream().filter(columns::contains).findFirst();
+ answers = named.isEmpty() && columns.size() == 1 && !(ofTags && holdsScores(table)) ? OptionalInt.of(columns.get(0)) : named;
   }
 
-  public static AnswerFile open(Path path, TableFiles files) {
-    return new AnswerFile(path, files.open(path, ANSWER_NAMES));
+  /** The answers are lists {@code ofTags}, or else numbers. */
+public static AnswerFile open(Path path, TableFiles files, boolean ofTags) {
+    return new AnswerFile(path, new TableFiles(files.idColumn(), Optional.empty(), files.ignoredColumns(), files.onBadRow()).open(path, ANSWER_NAMES), ofTags);
   }
 
   public Path path() {
@@ -134,7 +140,9 @@ public final class AnswerFile {
           "%s has no column named predicted; its header is %s. Rename the column of answers"
               .formatted(path, quote(String.join(",", table.file().header()))));
     }
-    if (lacksIds()) {
+    progress.note("Taking %s in %s".formatted(Stream.concat(answers.stream().mapToObj(column -> quote(name(column)) + " as the answer"),
+ scores.stream().limit(1).map(column -> "columns such as " + quote(name(column)) + " as the tags' scores")).collect(Collectors.joining(", and ")), path));
+ if (lacksIds()) {
       progress.note(path + " has no id column, so its rows count from 0");
     }
     Map<String, T> byId = new Object2ObjectLinkedOpenHashMap<>();
@@ -184,7 +192,12 @@ public final class AnswerFile {
     return field;
   }
 
-  private String name(int column) {
+  /** Whether a table's one column has fractions, which are no names of tags. */
+ private static boolean holdsScores(TableFiles.Table table) {
+ return table.file().head(ROWS_TO_TELL).stream().anyMatch(row -> Numbers.parse(row.value(table.features().get(0))) % 1 > 0);
+ }
+
+ private String name(int column) {
     return table.file().header().get(column);
   }
 

@@ -52,7 +52,11 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   }
 
   @Override
-  public String classOf(Features scored, String label) {
+ public List<String> choices() {
+ return classes;
+ }
+
+@Override public String classOf(Features scored, String label) {
     return label;
   }
 

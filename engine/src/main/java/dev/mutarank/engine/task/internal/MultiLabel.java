@@ -65,7 +65,11 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   }
 
   @Override
-  public int featureCount() {
+ public List<String> choices() {
+ return tags;
+ }
+
+@Override public int featureCount() {
     return 2 * tags.size();
   }
 
@@ -177,7 +181,11 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   }
 
   @Override
-  public Measures measure(List<Checked> checked) {
+ public double stake(Answer one, Answer other) {
+ return cost(one, other.text());
+ }
+
+@Override public Measures measure(List<Checked> checked) {
     return checked.isEmpty() ? Measures.NONE : TagMeasures.of(checked);
   }
 

@@ -46,7 +46,11 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   }
 
   @Override
-  public int featureCount() {
+ public List<String> choices() {
+ return List.of();
+ }
+
+@Override public int featureCount() {
     return FEATURES.size();
   }
 

@@ -23,10 +23,13 @@ public final class TagList {
 
   private TagList() {}
 
-  /** Reads tags joined by "|", or a list as JSON or Python writes it. */
+  /** Reads tags joined by "|", or a list as JSON writes it, or Python a list or a tuple. */
   public static SortedSet<String> parse(String text) {
     String list = text.strip();
-    if (list.startsWith("[") || list.startsWith("{")) {
+    if (list.matches("(?s)\\((['\"].*|[\\d, ]*)\\)")) {
+ return parse("[" + list.substring(1, list.length() - 1).replaceFirst(",$", "") + "]");
+ }
+ if (list.startsWith("[") || list.startsWith("{")) {
       return of(NestedCell.of(list).orElseThrow(() -> malformed(list)));
     }
     return distinct(

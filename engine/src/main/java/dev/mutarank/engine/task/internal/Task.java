@@ -15,7 +15,10 @@ public sealed interface Task permits Classification, TargetTask {
   /** The classes among which mutants and rankers choose. */
   List<String> classes();
 
-  /** The one of those that a label gives this input. It may be one that the model lacks. */
+  /** The names that a labeler chooses among, if there are any. */
+ List<String> choices();
+
+/** The one of its classes that a label gives this input. It may be one that the model lacks. */
   String classOf(Features scored, String label);
 
   /** What production acted on. */
@@ -70,6 +73,11 @@ public sealed interface Task permits Classification, TargetTask {
   /** No mistake costs more. It is above 0. */
   double largestCost();
 
-  /** The figures besides accuracy. One that these answers cannot give is left out. */
+  /** The most by which the costs of two answers to one input can differ. */
+ default double stake(Answer one, Answer other) {
+ return largestCost();
+ }
+
+ /** The figures besides accuracy. One that these answers cannot give is left out. */
   Measures measure(List<Checked> checked);
 }

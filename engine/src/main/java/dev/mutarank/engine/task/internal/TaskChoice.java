@@ -1,5 +1,8 @@
 package dev.mutarank.engine.task.internal;
 
+import java.nio.file.Path;
+import dev.mutarank.engine.files.TableFiles;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
@@ -16,7 +19,11 @@ public sealed interface TaskChoice {
   /** The task, once its labels and predictions are known. */
   TargetTask of(Collection<String> labels, List<AnswerFile> logs);
 
-  /** A label in the task's spelling, which needs no more than the choice. */
+  default AnswerFile open(Path predictions, TableFiles files) {
+ return AnswerFile.open(predictions, files, this instanceof OfTags);
+ }
+
+/** A label in the task's spelling, which needs no more than the choice. */
   String checked(String label);
 
   record OfNumbers(Tolerance tolerance) implements TaskChoice {
@@ -37,7 +44,9 @@ public sealed interface TaskChoice {
     public TargetTask of(Collection<String> labels, List<AnswerFile> logs) {
       Set<String> labeled = new TreeSet<>();
       labels.forEach(label -> labeled.addAll(TagList.parse(label)));
-      requireBars(labeled);
+      if (named.isEmpty()) {
+ requireBars(labeled);
+ }
       Set<String> tags = new TreeSet<>();
       named.forEach(name -> tags.add(TagList.tag(name)));
       for (AnswerFile log : named.isEmpty() ? logs : List.<AnswerFile>of()) {
@@ -68,9 +77,10 @@ public sealed interface TaskChoice {
     private static void requireBars(Set<String> tags) {
       for (String tag : tags) {
         List<String> parts = Stream.of(tag.split("[,;]")).map(String::strip).toList();
-        if (parts.size() > 1 && parts.stream().anyMatch(tags::contains)) {
+        List<String> words = List.of(tag.split(" +"));
+if ((parts.size() > 1 && parts.stream().anyMatch(tags::contains)) || (words.size() > 1 && tags.containsAll(words))) {
           throw new BadInputException(
-              "%s seems to be several tags; join them as a|b, or write a JSON list"
+              "%s seems to be several tags; join them as a|b, or write a JSON list. If it is one tag, name all tags with --classes"
                   .formatted(quote(tag)));
         }
       }

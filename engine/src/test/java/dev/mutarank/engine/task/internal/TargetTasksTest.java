@@ -1,5 +1,9 @@
 package dev.mutarank.engine.task.internal;
 
+import dev.mutarank.engine.compare.internal.Paired;
+import dev.mutarank.engine.compare.internal.ModelComparison;
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -170,7 +174,22 @@ class TargetTasksTest {
   }
 
   @Test
-  void eachTagHasItsF1() {
+ void tuplesAreListsAndOtherSeparatorsAreRefused() {
+ assertThat(Stream.of("('b', 'a')", "('a',)", "()", "(old)").map(TAGS::checked)).containsExactly("a|b", "a", TagList.NONE, "(old)");
+ for (String list : List.of("a b", "a,c", "a; c")) {
+ assertThatThrownBy(() -> new TaskChoice.OfTags(List.of(), 0.5).of(List.of("a", "b", list), List.of())).hasMessageContaining("seems to be several tags");
+ }
+ }
+
+ @Test
+ void aChallengerThatMendsOneOfManyTagsWins() {
+ MultiLabel many = new MultiLabel(IntStream.range(0, 200).mapToObj(i -> "t" + i).toList(), 0.5);
+ List<Paired> pairs = IntStream.range(0, 30).mapToObj(i -> new Paired("" + i, Answer.bare("t1"), Answer.bare("t1|t2"), "t1|t2")).toList();
+
+ assertThat(ModelComparison.of(many, "old", "new", new ModelComparison.Sample(1_000, 100, pairs, true, pairs, List.of())).verdict()).isEqualTo("better");
+ }
+
+ @Test void eachTagHasItsF1() {
     Measures measures =
         TAGS.measure(
             List.of(

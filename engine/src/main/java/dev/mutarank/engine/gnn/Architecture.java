@@ -1,8 +1,12 @@
 package dev.mutarank.engine.gnn;
 
+import ai.djl.ndarray.NDArray;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.mutarank.engine.gnn.internal.Pooling;
+import dev.mutarank.engine.graph.internal.SmallGraph;
+import dev.mutarank.engine.tensor.Compute;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +61,15 @@ public record Architecture(
   /** The radius of a node's receptive field. */
   public int hops() {
     return layers.stream().mapToInt(Layer::hops).sum();
+  }
+
+  /**
+   * The logits of whole graphs, of shape [graphs, members, classes], in the current scope. Its types
+   * are internal.
+   */
+  public NDArray pooledLogits(
+      Map<String, NDArray> weights, List<SmallGraph> graphs, Pooling pooling, Compute compute) {
+    return PooledPass.logits(this, weights, graphs, pooling, compute);
   }
 
   /** The most numbers that one row of one member holds at any point of a pass. */

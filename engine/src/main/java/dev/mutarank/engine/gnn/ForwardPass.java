@@ -26,6 +26,12 @@ final class ForwardPass {
     network.weights().forEach((name, tensor) -> weights.put(name, compute.upload(tensor)));
   }
 
+  /** Runs on weights that are on the device already. */
+  ForwardPass(Architecture architecture, Map<String, NDArray> weights) {
+    this.architecture = architecture;
+    this.weights.putAll(weights);
+  }
+
   Map<String, NDArray> weights() {
     return weights;
   }

@@ -40,7 +40,7 @@ final class LayerOrder {
   }
 
   /** The GINConv or MLP that a layer is part of, or else its own name. */
-  private static String module(PygLayer layer) {
+  static String module(PygLayer layer) {
     return layer.name().replaceFirst("\\.(nn|lins|norms)\\..*", "");
   }
 

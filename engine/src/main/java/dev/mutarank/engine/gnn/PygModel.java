@@ -4,6 +4,8 @@ import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.gnn.internal.PooledNetwork;
+import dev.mutarank.engine.gnn.internal.Pooling;
 import dev.mutarank.engine.tensor.Safetensors;
 import dev.mutarank.engine.tensor.Tensor;
 import java.nio.file.Path;
@@ -27,7 +29,24 @@ public record PygModel(
 
   /** Reads the model and notes every assumption. */
   public Network load(Progress progress) {
+    return load(ordered(readLayers()), settings, progress);
+  }
+
+  /** As above, for a classifier of whole graphs. Its type is internal. */
+  public PooledNetwork loadPooled(Progress progress) {
     List<PygLayer> found = ordered(readLayers());
+    Pooling pooling = PoolingSetting.of(found, settings);
+    Network network =
+        load(found, settings.stream().filter(one -> !PoolingSetting.isOne(one)).toList(), progress);
+    progress.note(
+        "Assuming %s pooling after layer %s (--set pool=mean, sum or max)"
+            .formatted(
+                pooling.readout().name().toLowerCase(Locale.ROOT),
+                found.get(pooling.before() - 1).name()));
+    return new PooledNetwork(network, pooling);
+  }
+
+  private Network load(List<PygLayer> found, List<String> settings, Progress progress) {
     List<Layer> layers = LayerSettings.apply(found, settings);
     Map<String, Tensor> weights = new HashMap<>();
     for (int i = 0; i < found.size(); i++) {

@@ -7,6 +7,8 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.CsvOutput;
 import dev.mutarank.engine.files.IdFile;
+import dev.mutarank.engine.graph.internal.EdgeTable;
+import dev.mutarank.engine.graph.internal.NodeTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,9 +34,6 @@ import java.util.stream.Stream;
 public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> ignoredColumns) {
   public static final GraphFiles AS_THEY_ARE = new GraphFiles(Optional.empty(), false, List.of());
 
-  private static final List<String> SOURCE_COLUMNS = List.of("source", "src", "from");
-  private static final List<String> TARGET_COLUMNS = List.of("target", "dst", "to");
-
   /** Reads the folder; every other column of the node file is a feature, in file order. */
   public Graph read(Path folder, Progress progress) {
     return read(folder, List.of(), progress);
@@ -42,9 +41,13 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
 
   /** Reads the folder, taking {@code featureNames} by name; an empty list takes all columns. */
   public Graph read(Path folder, List<String> featureNames, Progress progress) {
-    Nodes nodes = readNodes(nodeFile(folder), featureNames, progress);
-    return new Graph(
-        nodes, readEdges(edges.orElseGet(() -> find(folder, "edges")), nodes, progress));
+    Nodes nodes = readNodes(folder, featureNames, progress);
+    return new Graph(nodes, readEdges(edgeFile(folder), nodes, progress));
+  }
+
+  /** The folder's table of edges, or the one that replaces it. */
+  public Path edgeFile(Path folder) {
+    return edges.orElseGet(() -> find(folder, "edges"));
   }
 
   /** The same nodes with the replacement edges, if there are any. */
@@ -63,7 +66,7 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
 
   /** The files that {@link #read} reads. */
   public List<Path> sources(Path folder) {
-    return List.of(nodeFile(folder), edges.orElseGet(() -> find(folder, "edges")));
+    return List.of(nodeFile(folder), edgeFile(folder));
   }
 
   /** The ids of the folder's nodes, without their features. */
@@ -71,7 +74,7 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
     CsvFile file = CsvFile.open(nodeFile(folder), IdFile.ID_COLUMNS);
     OptionalInt idColumn = IdFile.idColumn(file);
     Set<String> ids = new LinkedHashSet<>();
-    file.forEach(row -> addId(row, idColumn, ids));
+    file.forEach(row -> NodeTable.addId(row, idColumn, ids));
     return List.copyOf(ids);
   }
 
@@ -123,86 +126,17 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
                     folder + " has no " + name + ".csv or " + name + ".csv.gz; add it"));
   }
 
-  private Nodes readNodes(Path path, List<String> wanted, Progress progress) {
-    CsvFile file = CsvFile.open(path, IdFile.ID_COLUMNS);
-    OptionalInt idColumn = IdFile.idColumn(file);
-    if (idColumn.isEmpty()) {
-      progress.note(path + " has no id column, so ids count from 0");
+  private Nodes readNodes(Path folder, List<String> wanted, Progress progress) {
+    Nodes nodes = NodeTable.open(nodeFile(folder), ignoredColumns, wanted, progress).nodes();
+    if (nodes.count() == 0 || nodes.featureNames().isEmpty()) {
+      throw new BadInputException(nodeFile(folder) + " needs at least one node and one feature column");
     }
-    ignoredColumns.stream()
-        .filter(name -> file.column(List.of(name)).isEmpty())
-        .forEach(name -> progress.warn(path + " has no column " + quote(name) + " to ignore"));
-    int[] all = featureColumns(file, idColumn.orElse(-1));
-    int[] columns =
-        wanted.isEmpty() || names(file, all).equals(wanted)
-            ? all
-            : columnsNamed(wanted, file, path);
-    Set<String> ids = new LinkedHashSet<>();
-    List<FeatureRow> features = new ArrayList<>();
-    float[] values = new float[columns.length];
-    file.forEach(
-        row -> {
-          addId(row, idColumn, ids);
-          for (int i = 0; i < columns.length; i++) {
-            values[i] = row.number(columns[i]);
-          }
-          features.add(FeatureRow.of(values));
-        });
-    if (ids.isEmpty() || columns.length == 0) {
-      throw new BadInputException(path + " needs at least one node and one feature column");
-    }
-    return new Nodes(List.copyOf(ids), wanted.isEmpty() ? names(file, columns) : wanted, features);
-  }
-
-  private static List<String> names(CsvFile file, int[] columns) {
-    return Arrays.stream(columns).mapToObj(file.header()::get).toList();
-  }
-
-  private int[] featureColumns(CsvFile file, int idColumn) {
-    Set<String> skipped = new HashSet<>(IdFile.INDEX_COLUMNS);
-    skipped.add("label");
-    ignoredColumns.forEach(name -> skipped.add(CsvFile.key(name)));
-    return IntStream.range(0, file.header().size())
-        .filter(i -> i != idColumn && !skipped.contains(CsvFile.key(file.header().get(i))))
-        .toArray();
-  }
-
-  private static int[] columnsNamed(List<String> wanted, CsvFile file, Path path) {
-    Map<String, Integer> places = new HashMap<>();
-    for (int i = 0; i < file.header().size(); i++) {
-      places.putIfAbsent(CsvFile.key(file.header().get(i)), i);
-      places.put(file.header().get(i), i);
-    }
-    return wanted.stream()
-        .mapToInt(
-            name -> {
-              Integer place = places.getOrDefault(name, places.get(CsvFile.key(name)));
-              if (place == null) {
-                throw new BadInputException(
-                    path
-                        + " lacks the feature "
-                        + quote(name)
-                        + ", which the model needs; add the column");
-              }
-              return place;
-            })
-        .toArray();
-  }
-
-  private static void addId(CsvFile.Row row, OptionalInt idColumn, Set<String> ids) {
-    String id =
-        idColumn.isPresent() ? IdFile.id(row, idColumn.getAsInt()) : String.valueOf(ids.size());
-    if (!ids.add(id)) {
-      throw row.fault("node " + quote(id) + " is listed twice; keep one row per node");
-    }
+    return nodes;
   }
 
   private Edges readEdges(Path path, Nodes nodes, Progress progress) {
-    CsvFile file =
-        CsvFile.open(
-            path, Stream.concat(SOURCE_COLUMNS.stream(), TARGET_COLUMNS.stream()).toList());
-    int source = file.requiredColumn(SOURCE_COLUMNS, 0, 2);
-    int target = file.requiredColumn(TARGET_COLUMNS, 1, 2);
+    EdgeTable table = EdgeTable.open(path);
+    CsvFile file = table.file();
     if (file.column(List.of("weight", "edge_weight")).isPresent()) {
       progress.warn(path + " has edge weights, which are not used; every edge counts once");
     }
@@ -212,7 +146,7 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
             visitor ->
                 file.forEach(
                     row ->
-                        visitor.edge(endpoint(row, source, nodes), endpoint(row, target, nodes))));
+                        visitor.edge(endpoint(row, table.source(), nodes), endpoint(row, table.target(), nodes))));
     if (undirected) {
       return read.undirected();
     }
@@ -227,8 +161,7 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
     String id = IdFile.id(row, column);
     int number = nodes.number(id);
     if (number < 0) {
-      throw row.fault(
-          "the edge names the unknown node " + quote(id) + "; add the node or remove the edge");
+      throw row.fault(EdgeTable.unknownNode(id));
     }
     return number;
   }

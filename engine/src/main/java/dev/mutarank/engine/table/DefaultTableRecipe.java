@@ -9,7 +9,9 @@ import dev.mutarank.engine.kind.Folds;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Xgboost;
+import dev.mutarank.engine.table.internal.NumberMutants;
 import dev.mutarank.engine.tensor.Compute;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,7 @@ import java.util.stream.IntStream;
  * predictions.
  */
 final class DefaultTableRecipe implements TableRecipe {
-  static final int FOLDS = 5;
+  static final int FOLDS = NumberMutants.FOLDS;
 
   private static final Map<String, Object> DEEP =
       Map.ofEntries(
@@ -73,24 +75,33 @@ final class DefaultTableRecipe implements TableRecipe {
     if (!Folds.areEnough(examples.size(), labeledClasses, progress)) {
       return new Mutants(Methods.CONFIDENCE, List.of(), nudged);
     }
-    if (!Xgboost.isAvailable()) {
-      throw new BadInputException(Xgboost.HOW_TO_INSTALL);
-    }
     int classes = subject.classes().size();
     List<TokenCounts> tokens =
         IntStream.range(0, subject.columns().readings().size())
             .mapToObj(reading -> TokenCounts.of(examples, reading, classes))
             .toList();
+    Mutants fitted =
+        fit(subject.columns(), tokens, new NumberMutants.Examples(Collections.nCopies(FOLDS, examples), classes), seed, progress);
+    return new Mutants(fitted.method(), fitted.stacks(), nudged, fitted.linear(), tokens);
+  }
+
+  /** Trains the model mutants alone. */
+  static Mutants fit(
+      Columns columns, List<TokenCounts> tokens, NumberMutants.Examples examples, long seed, Progress progress) {
+    if (!Xgboost.isAvailable()) {
+      throw new BadInputException(Xgboost.HOW_TO_INSTALL);
+    }
+    List<Example> first = examples.byMember().get(0);
+    long labeledClasses = first.stream().map(Example::label).distinct().count();
     List<TokenEncoding> encodings = tokens.stream().map(TokenEncoding::new).toList();
-    LinearInputs inputs = new LinearInputs(subject.columns(), encodings, classes);
+    LinearInputs inputs = new LinearInputs(columns, encodings, examples.classes());
     return new Mutants(
         Methods.DEFAULT,
-        examples.size() < FEWEST_PER_CLASS_FOR_TREES * labeledClasses
+        first.size() < FEWEST_PER_CLASS_FOR_TREES * labeledClasses
             ? List.of()
-            : stacks(
-                new TreeInputs(subject.columns(), encodings), classes, examples, seed, progress),
-        nudged,
-        new LinearTraining(inputs, examples, seed).members(FOLDS),
+            : stacks(new TreeInputs(columns, encodings), examples, seed, progress),
+        List.of(),
+        new LinearTraining(inputs, examples.byMember(), seed).members(),
         tokens);
   }
 
@@ -123,23 +134,25 @@ final class DefaultTableRecipe implements TableRecipe {
   private record Sort(String name, double floor, Function<TreeTraining, Forest> fit) {}
 
   private static List<TreeStack> stacks(
-      TreeInputs inputs, int classes, List<Example> examples, long seed, Progress progress) {
+      TreeInputs inputs, NumberMutants.Examples examples, long seed, Progress progress) {
+    int classes = examples.classes();
+    int labels = examples.byMember().get(0).size();
     List<TreeTraining> folds =
         Parallel.map(
             IntStream.range(0, FOLDS).boxed().toList(),
-            fold -> TreeTraining.without(fold, inputs, classes, examples, seed));
+            fold -> TreeTraining.without(fold, inputs, classes, examples.byMember().get(fold), seed));
     int outputs = classes == 2 ? 1 : classes;
     int rounds = Math.max(20, Math.min(MOST_ROUNDS, DEEP_TREES / outputs));
     int trees =
         Math.max(
             4,
             Math.min(
-                FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / examples.size()))));
+                FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / labels))));
     Map<String, Object> forest =
         Map.ofEntries(
             entry("max_depth", 14),
             entry("subsample", 0.632),
-            entry("min_child_weight", Math.max(2, examples.size() / 3_000)),
+            entry("min_child_weight", Math.max(2, labels / 3_000)),
             entry("max_cat_to_onehot", 4),
             entry("colsample_bynode", Math.min(1, 1.2 / Math.sqrt(folds.get(0).kept().length))));
     List<Sort> sorts =

@@ -5,6 +5,7 @@ import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.runtime.Scores;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.ArrayRealVector;
@@ -28,21 +29,26 @@ final class LinearTraining {
   private static final int MOST_ROWS = 20_000;
 
   private final LinearInputs inputs;
-  private final List<Example> examples;
+  private final List<List<Example>> byMember;
 
   private record Example(LinearInputs.Row row, int label, int fold) {}
 
-  LinearTraining(LinearInputs inputs, List<TableRecipe.Example> all, long seed) {
+  /** {@code all} has the same labels for each member, with the rows that it reads. */
+  LinearTraining(LinearInputs inputs, List<List<TableRecipe.Example>> all, long seed) {
     this.inputs = inputs;
-    examples =
-        Seeds.sample(all, MOST_ROWS, Seeds.stream(seed, "linear")).stream()
-            .map(one -> new Example(inputs.encode(one.row()), one.label(), one.fold()))
-            .toList();
+    IdentityHashMap<List<TableRecipe.Example>, List<Example>> encoded = new IdentityHashMap<>();
+    byMember = all.stream().map(own -> encoded.computeIfAbsent(own, key -> encode(inputs, own, seed))).toList();
+  }
+
+  private static List<Example> encode(LinearInputs inputs, List<TableRecipe.Example> all, long seed) {
+    return Seeds.sample(all, MOST_ROWS, Seeds.stream(seed, "linear")).stream()
+        .map(one -> new Example(inputs.encode(one.row()), one.label(), one.fold()))
+        .toList();
   }
 
   /** The weights of each member, of which number k never saw fold k. */
-  List<double[]> members(int folds) {
-    List<double[]> best = Collections.nCopies(folds, new double[inputs.weightCount()]);
+  List<double[]> members() {
+    List<double[]> best = Collections.nCopies(byMember.size(), new double[inputs.weightCount()]);
     double lowestLoss = Double.POSITIVE_INFINITY;
     for (double ridge : RIDGES) {
       List<double[]> members = refit(best, ridge);
@@ -71,7 +77,9 @@ final class LinearTraining {
   }
 
   private double leftOutLoss(List<double[]> members) {
-    return examples.stream()
+    List<Example> first = byMember.get(0);
+    return IntStream.range(0, first.size())
+.mapToObj(i -> byMember.get(first.get(i).fold).get(i))
         .mapToDouble(
             one -> -Scores.logSoftmax(inputs.logits(one.row, members.get(one.fold)))[one.label])
         .sum();
@@ -84,7 +92,7 @@ final class LinearTraining {
       gradient[i] = weights[i] * (i < weights.length - inputs.classes() ? ridge : CONSTANT_RIDGE);
       loss += gradient[i] * weights[i] / 2;
     }
-    for (Example example : examples) {
+    for (Example example : byMember.get(fold)) {
       if (example.fold != fold) {
         loss += addGradient(example, weights, gradient);
       }

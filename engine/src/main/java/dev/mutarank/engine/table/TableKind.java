@@ -13,6 +13,7 @@ import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.kind.internal.Probe;
 import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.table.internal.NumberMutants;
 import dev.mutarank.engine.table.internal.TableProvider;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
@@ -109,6 +110,12 @@ public final class TableKind extends LoadedKind<TableRow> {
         subject.rows().values().stream().filter(row -> !labels.containsKey(row.id())).toList();
     return new Trained(
         new TableKind(parts, unlabeled, compute), reference, recipe.name(), mutants.method(), seed);
+  }
+
+  /** Trains the default recipe's model mutants on rows of numbers. Their type is internal. */
+  public static TableRecipe.Mutants mutantsOf(
+      Columns columns, NumberMutants.Examples examples, long seed, Progress progress) {
+    return DefaultTableRecipe.fit(columns, List.of(), examples, seed, progress);
   }
 
   /** Turns each mutant's scores for all rows into each row's scores of all mutants. */

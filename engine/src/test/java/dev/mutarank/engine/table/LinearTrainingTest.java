@@ -43,7 +43,7 @@ class LinearTrainingTest {
   }
 
   private static LinearStack train(List<TableRecipe.Example> examples) {
-    return new LinearStack(INPUTS, new LinearTraining(INPUTS, examples, 0).members(FOLDS));
+    return new LinearStack(INPUTS, new LinearTraining(INPUTS, Collections.nCopies(FOLDS, examples), 0).members());
   }
 
   private static List<TableRecipe.Example> examples() {

@@ -3,7 +3,11 @@ package dev.mutarank.engine.bundle.internal;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.Graph;
+import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.graph.internal.Drawing;
+import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.kind.Surroundings;
 import dev.mutarank.engine.kind.Trained;
@@ -17,6 +21,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * All that the rest of mutarank knows of one kind of input: how to recognise its files, train its
@@ -57,6 +62,13 @@ public interface KindProvider {
   /** Some inputs, and the kind that scores them. */
   record Selected(InputSource inputs, LoadedKind<?> kind) {}
 
+  /** Draws the inputs of one bundle for the console. Thread-safe. */
+  @FunctionalInterface
+  interface Drawer {
+    /** {@code labelOf} gives the label of another input, or an empty text. */
+    Drawing draw(Input input, UnaryOperator<String> labelOf);
+  }
+
   /** The name under which bundles record this kind. */
   String name();
 
@@ -85,6 +97,30 @@ public interface KindProvider {
   /** Whether a bundle holds the inputs to rank, as it does a graph's nodes. */
   default boolean holdsInputs() {
     return false;
+  }
+
+  /** Whether a bundle ranks the unlabeled inputs of its own data, unless others are named. */
+  default boolean ranksOwnData() {
+    return holdsInputs();
+  }
+
+  /**
+   * The inputs in a graph's folder as a stream takes them, if the kind reads such folders. It needs
+   * no bundle.
+   */
+  default Optional<InputSource> inputsOfGraph(
+      Path folder, GraphFiles graph, TableFiles table, Progress progress) {
+    return Optional.empty();
+  }
+
+  /** The table of a graph's folder that has one row for each input, if any has. */
+  default Optional<Path> tableOfGraph(Path folder, GraphFiles graph) {
+    return Optional.of(GraphFiles.nodeFile(folder));
+  }
+
+  /** What draws its inputs as dots and lines, if they are shown that way. */
+  default Optional<Drawer> drawer(ArchiveReader bundle) {
+    return Optional.empty();
   }
 
   /** The inputs in the selected files, if they have a content of their own. */

@@ -50,6 +50,20 @@ export function graph(folder) {
   write(folder, "new-labels.csv", labels(range(10)));
 }
 
+/** Twenty molecules of two atoms, whose bonds also serve as ratings. */
+export function graphParts(folder) {
+  const rows = (header, count, row) => [header, ...range(count).map((id) => [id, ...row(id)])];
+  for (const name of ["molecules", "ratings"]) {
+    const files = {
+      nodes: rows("id,mass,graph", 40, (id) => [id % 3, id >> 1]),
+      edges: rows("id,source,target", 20, (id) => [2 * id, 2 * id + 1]),
+      labels: rows("id,label", 10, (id) => [id % 2]),
+      predictions: rows("id,0,1", 20, (id) => (id % 2 ? [0.3, 0.7] : [0.8, 0.2])),
+    };
+    Object.entries(files).forEach(([file, lines]) => write(folder, `${name}/${file}.csv`, lines));
+  }
+}
+
 export function table(folder) {
   const lines = readFileSync(join(FIXTURES, "tables/rows.csv"), "utf8")
     .trim()

@@ -44,6 +44,7 @@ const FOLDERS = {
     pages: ["docs/quality.md", "docs/comparing.md", "docs/slices.md"],
   },
   tasks: { make: [files.numbersAndTags], pages: ["docs/tasks.md"] },
+  parts: { make: [files.graphParts], pages: ["docs/whole-graphs.md"] },
   images: { make: [files.images], pages: ["docs/images.md"] },
   texts: { make: [files.texts, files.sequences], pages: ["docs/texts.md"] },
 };

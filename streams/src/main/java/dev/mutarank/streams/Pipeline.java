@@ -11,6 +11,7 @@ import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.internal.BundleNotes;
 import dev.mutarank.streams.internal.Findings;
+import dev.mutarank.streams.internal.KindNote;
 import dev.mutarank.streams.internal.SliceScout;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
@@ -241,6 +242,8 @@ public final class Pipeline implements AutoCloseable {
           BundleNotes.taskKey(bundle.id()),
           BundleNotes.encode(bundle.task()),
           new RecordHeaders());
+      writer.store(
+          Topic.RANKERS, KindNote.KEY, KindNote.encode(bundle.provider()), new RecordHeaders());
     } catch (KafkaUnavailableException e) {
       progress.warn(
           "reports will lack this bundle's costs, ROC AUC and calibration: " + e.getMessage());

@@ -248,6 +248,16 @@ public final class Bundle implements AutoCloseable {
     return provider.holdsInputs();
   }
 
+  /** What is particular to its kind of input. The type is internal. */
+  public KindProvider provider() {
+    return provider;
+  }
+
+  /** What draws its inputs, if they are shown as dots and lines. The type is internal. */
+  public Optional<KindProvider.Drawer> drawer() {
+    return archive.assemble(() -> provider.drawer(archive));
+  }
+
   /** The model and its mutants, on a device. */
   public Kind<?> kind(Compute compute) {
     return archive.assemble(() -> scorer(provider.load(archive, compute)));

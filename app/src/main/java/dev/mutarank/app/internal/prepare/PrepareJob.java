@@ -78,6 +78,10 @@ public final class PrepareJob {
     return provider.holdsInputs();
   }
 
+  public KindProvider provider() {
+    return provider;
+  }
+
   public Path data() {
     return request.data().path();
   }

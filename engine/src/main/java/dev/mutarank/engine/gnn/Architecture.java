@@ -64,8 +64,8 @@ public record Architecture(
   }
 
   /**
-   * The logits of whole graphs, of shape [graphs, members, classes], in the current scope. Its types
-   * are internal.
+   * The logits of whole graphs, of shape [graphs, members, classes], in the current scope. Its
+   * types are internal.
    */
   public NDArray pooledLogits(
       Map<String, NDArray> weights, List<SmallGraph> graphs, Pooling pooling, Compute compute) {

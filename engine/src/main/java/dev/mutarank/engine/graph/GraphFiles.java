@@ -1,7 +1,5 @@
 package dev.mutarank.engine.graph;
 
-import static dev.mutarank.engine.BadInputException.quote;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.CsvFile;
@@ -12,12 +10,8 @@ import dev.mutarank.engine.graph.internal.NodeTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -129,7 +123,8 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
   private Nodes readNodes(Path folder, List<String> wanted, Progress progress) {
     Nodes nodes = NodeTable.open(nodeFile(folder), ignoredColumns, wanted, progress).nodes();
     if (nodes.count() == 0 || nodes.featureNames().isEmpty()) {
-      throw new BadInputException(nodeFile(folder) + " needs at least one node and one feature column");
+      throw new BadInputException(
+          nodeFile(folder) + " needs at least one node and one feature column");
     }
     return nodes;
   }
@@ -146,7 +141,9 @@ public record GraphFiles(Optional<Path> edges, boolean undirected, List<String> 
             visitor ->
                 file.forEach(
                     row ->
-                        visitor.edge(endpoint(row, table.source(), nodes), endpoint(row, table.target(), nodes))));
+                        visitor.edge(
+                            endpoint(row, table.source(), nodes),
+                            endpoint(row, table.target(), nodes))));
     if (undirected) {
       return read.undirected();
     }

@@ -81,13 +81,22 @@ final class DefaultTableRecipe implements TableRecipe {
             .mapToObj(reading -> TokenCounts.of(examples, reading, classes))
             .toList();
     Mutants fitted =
-        fit(subject.columns(), tokens, new NumberMutants.Examples(Collections.nCopies(FOLDS, examples), classes), seed, progress);
+        fit(
+            subject.columns(),
+            tokens,
+            new NumberMutants.Examples(Collections.nCopies(FOLDS, examples), classes),
+            seed,
+            progress);
     return new Mutants(fitted.method(), fitted.stacks(), nudged, fitted.linear(), tokens);
   }
 
   /** Trains the model mutants alone. */
   static Mutants fit(
-      Columns columns, List<TokenCounts> tokens, NumberMutants.Examples examples, long seed, Progress progress) {
+      Columns columns,
+      List<TokenCounts> tokens,
+      NumberMutants.Examples examples,
+      long seed,
+      Progress progress) {
     if (!Xgboost.isAvailable()) {
       throw new BadInputException(Xgboost.HOW_TO_INSTALL);
     }
@@ -140,14 +149,13 @@ final class DefaultTableRecipe implements TableRecipe {
     List<TreeTraining> folds =
         Parallel.map(
             IntStream.range(0, FOLDS).boxed().toList(),
-            fold -> TreeTraining.without(fold, inputs, classes, examples.byMember().get(fold), seed));
+            fold ->
+                TreeTraining.without(fold, inputs, classes, examples.byMember().get(fold), seed));
     int outputs = classes == 2 ? 1 : classes;
     int rounds = Math.max(20, Math.min(MOST_ROUNDS, DEEP_TREES / outputs));
     int trees =
         Math.max(
-            4,
-            Math.min(
-                FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / labels))));
+            4, Math.min(FOREST_TREES / outputs, Math.min(100, Math.max(8, FOREST_ROWS / labels))));
     Map<String, Object> forest =
         Map.ofEntries(
             entry("max_depth", 14),

@@ -37,10 +37,14 @@ final class LinearTraining {
   LinearTraining(LinearInputs inputs, List<List<TableRecipe.Example>> all, long seed) {
     this.inputs = inputs;
     IdentityHashMap<List<TableRecipe.Example>, List<Example>> encoded = new IdentityHashMap<>();
-    byMember = all.stream().map(own -> encoded.computeIfAbsent(own, key -> encode(inputs, own, seed))).toList();
+    byMember =
+        all.stream()
+            .map(own -> encoded.computeIfAbsent(own, key -> encode(inputs, own, seed)))
+            .toList();
   }
 
-  private static List<Example> encode(LinearInputs inputs, List<TableRecipe.Example> all, long seed) {
+  private static List<Example> encode(
+      LinearInputs inputs, List<TableRecipe.Example> all, long seed) {
     return Seeds.sample(all, MOST_ROWS, Seeds.stream(seed, "linear")).stream()
         .map(one -> new Example(inputs.encode(one.row()), one.label(), one.fold()))
         .toList();
@@ -79,7 +83,7 @@ final class LinearTraining {
   private double leftOutLoss(List<double[]> members) {
     List<Example> first = byMember.get(0);
     return IntStream.range(0, first.size())
-.mapToObj(i -> byMember.get(first.get(i).fold).get(i))
+        .mapToObj(i -> byMember.get(first.get(i).fold).get(i))
         .mapToDouble(
             one -> -Scores.logSoftmax(inputs.logits(one.row, members.get(one.fold)))[one.label])
         .sum();

@@ -49,7 +49,8 @@ final class EdgeDrawing {
       addLine(triangles.get(i).toSource());
       addLine(triangles.get(i).toTarget());
     }
-    Set<Integer> common = triangles.stream().map(EdgeGraph.Triangle::node).collect(Collectors.toSet());
+    Set<Integer> common =
+        triangles.stream().map(EdgeGraph.Triangle::node).collect(Collectors.toSet());
     addOthers(ends.source(), common, 0);
     addOthers(ends.target(), common, 1);
     boolean partial = lines.size() + graph.parallel(ends).count() < otherEdges();
@@ -68,7 +69,10 @@ final class EdgeDrawing {
   }
 
   private long otherEdges() {
-    return IntStream.of(ends.source(), ends.target()).distinct().map(end -> graph.otherEdges(end, ends)).sum()
+    return IntStream.of(ends.source(), ends.target())
+            .distinct()
+            .map(end -> graph.otherEdges(end, ends))
+            .sum()
         - (ends.source() == ends.target() ? 0 : graph.parallel(ends).count());
   }
 
@@ -86,14 +90,18 @@ final class EdgeDrawing {
             .sorted(Comparator.comparing(this::label))
             .toList();
     for (int i = 0; i < shown.size(); i++) {
-      addDot(graph.otherEnd(shown.get(i), end), x, 0.5 + (i - (shown.size() - 1) / 2.0) / (MOST_OTHERS - 1));
+      addDot(
+          graph.otherEnd(shown.get(i), end),
+          x,
+          0.5 + (i - (shown.size() - 1) / 2.0) / (MOST_OTHERS - 1));
       addLine(shown.get(i));
     }
   }
 
   private void addDot(int node, double x, double y) {
     if (places.putIfAbsent(node, dots.size()) == null) {
-      String features = Drawing.describe(graph.nodes().features().get(node), graph.nodes().featureNames());
+      String features =
+          Drawing.describe(graph.nodes().features().get(node), graph.nodes().featureNames());
       dots.add(
           new Drawing.Dot(
               (float) x,
@@ -106,7 +114,9 @@ final class EdgeDrawing {
   }
 
   private void addLine(int edge) {
-    lines.add(new Drawing.Line(placeOf(graph.source(edge)), placeOf(graph.target(edge)), label(edge), false));
+    lines.add(
+        new Drawing.Line(
+            placeOf(graph.source(edge)), placeOf(graph.target(edge)), label(edge), false));
   }
 
   private int placeOf(int node) {

@@ -118,7 +118,8 @@ final class EdgeGraph {
   /** The other edges that join the same two nodes, in either direction. */
   IntStream parallel(Ends ends) {
     int[] own = incident[ends.source];
-    return Arrays.stream(own, firstTo(ends.source, ends.target), firstTo(ends.source, ends.target + 1))
+    return Arrays.stream(
+            own, firstTo(ends.source, ends.target), firstTo(ends.source, ends.target + 1))
         .filter(edge -> edge != ends.edge);
   }
 

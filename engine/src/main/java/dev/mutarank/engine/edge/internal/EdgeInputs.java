@@ -65,7 +65,9 @@ final class EdgeInputs {
         nodes, new EdgeGraph.EdgeList(ids, sources.toIntArray(), targets.toIntArray()));
   }
 
-  /** A table's rows with their cells as fields. A row without ends names one of the bundle's edges. */
+  /**
+   * A table's rows with their cells as fields. A row without ends names one of the bundle's edges.
+   */
   static InputSource rows(Path file, TableFiles files, Progress progress) {
     TableFiles.Table table = open(file, files);
     files.check(table, file, progress);
@@ -82,14 +84,17 @@ final class EdgeInputs {
                 (id, row) ->
                     action.accept(
                         new InputSource.Entry(
-                            id, () -> new ParsedInput(id, fields(table, columns, row)), row::fault))));
+                            id,
+                            () -> new ParsedInput(id, fields(table, columns, row)),
+                            row::fault))));
   }
 
   /** One of the graph's own edges as an input. */
   static Input held(int edge, EdgeGraph graph) {
     List<String> names = graph.nodes().ids();
     return new Input(
-        graph.id(edge), fields(names.get(graph.source(edge)), names.get(graph.target(edge))).toString());
+        graph.id(edge),
+        fields(names.get(graph.source(edge)), names.get(graph.target(edge))).toString());
   }
 
   /** Finds an input's ends. An id keeps the meaning that it has in the graph. */
@@ -120,10 +125,11 @@ final class EdgeInputs {
 
   private static ObjectNode fields(TableFiles.Table table, EdgeTable columns, CsvFile.Row row) {
     List<String> header = table.file().header();
-    ObjectNode fields =
-fields(row.name(columns.source()), row.name(columns.target()));
+    ObjectNode fields = fields(row.name(columns.source()), row.name(columns.target()));
     fields.setAll(
-        table.fields(row).remove(List.of(header.get(columns.source()), header.get(columns.target()))));
+        table
+            .fields(row)
+            .remove(List.of(header.get(columns.source()), header.get(columns.target()))));
     return fields;
   }
 
@@ -133,7 +139,9 @@ fields(row.name(columns.source()), row.name(columns.target()));
 
   private static Optional<String> end(ObjectNode fields, List<String> names) {
     return names.stream()
-        .flatMap(name -> fields.propertyStream().filter(field -> CsvFile.key(field.getKey()).equals(name)))
+        .flatMap(
+            name ->
+                fields.propertyStream().filter(field -> CsvFile.key(field.getKey()).equals(name)))
         .findFirst()
         .map(field -> Names.of(JsonLines.cell(field.getValue()).strip()));
   }

@@ -43,7 +43,11 @@ final class EdgeKind extends LoadedKind<EdgeKind.Decoded> {
     rows = new EdgeRows(parts.graph(), parts.labels().dealt());
     add(MODEL, this::unanswered);
     parts.mutants().stream()
-        .flatMap(mutants -> mutants.<Decoded>probes(parts.labels().classes(), (one, k) -> one.rows.get(k), compute).stream())
+        .flatMap(
+            mutants ->
+                mutants
+                    .<Decoded>probes(parts.labels().classes(), (one, k) -> one.rows.get(k), compute)
+                    .stream())
         .forEach(this::add);
   }
 
@@ -54,18 +58,25 @@ final class EdgeKind extends LoadedKind<EdgeKind.Decoded> {
     EdgeRows rows = new EdgeRows(graph, dealt);
     int width = rows.row(rows.edge(graph.ends(0)), 0).length;
     List<DealtLabel> some =
-        Seeds.sample(dealt, Math.min(MOST_TRAINED, MOST_CELLS / width), Seeds.stream(seed, "labels"));
+        Seeds.sample(
+            dealt, Math.min(MOST_TRAINED, MOST_CELLS / width), Seeds.stream(seed, "labels"));
     Optional<NumberMutants> mutants = Optional.empty();
     if (labels.areEnough(progress)) {
       List<List<TableRecipe.Example>> examples =
-          Parallel.map(IntStream.range(0, NumberMutants.FOLDS).boxed().toList(), k -> rows.examples(some, k));
+          Parallel.map(
+              IntStream.range(0, NumberMutants.FOLDS).boxed().toList(),
+              k -> rows.examples(some, k));
       mutants =
           Optional.of(
-              NumberMutants.train(new NumberMutants.Examples(examples, labels.classes().size()), seed, progress));
+              NumberMutants.train(
+                  new NumberMutants.Examples(examples, labels.classes().size()), seed, progress));
     }
     return new Trained(
-        new EdgeKind(new EdgeParts(graph, new EdgeParts.Labels(labels.classes(), dealt), mutants), compute),
-        some.stream().map(one -> EdgeRows.inFold(one).of(Input.of(one.id()), labels.known().heldOut())).toList(),
+        new EdgeKind(
+            new EdgeParts(graph, new EdgeParts.Labels(labels.classes(), dealt), mutants), compute),
+        some.stream()
+            .map(one -> EdgeRows.inFold(one).of(Input.of(one.id()), labels.known().heldOut()))
+            .toList(),
         Methods.DEFAULT,
         mutants.isPresent() ? Methods.DEFAULT : Methods.CONFIDENCE,
         seed);
@@ -74,7 +85,8 @@ final class EdgeKind extends LoadedKind<EdgeKind.Decoded> {
   @Override
   public Decoded read(ParsedInput input) {
     EdgeRows.Edge edge = rows.edge(EdgeInputs.ends(input, parts.graph()));
-    return new Decoded(edge, IntStream.range(0, NumberMutants.FOLDS).mapToObj(k -> rows.row(edge, k)).toList());
+    return new Decoded(
+        edge, IntStream.range(0, NumberMutants.FOLDS).mapToObj(k -> rows.row(edge, k)).toList());
   }
 
   @Override

@@ -22,7 +22,8 @@ record EdgeParts(EdgeGraph graph, Labels labels, Optional<NumberMutants> mutants
   /** The labels, dealt into {@link EdgeRows#PARTS}. */
   record Labels(List<String> classes, List<DealtLabel> dealt) {
     Map<String, String> byId() {
-      return dealt.stream().collect(Collectors.toMap(DealtLabel::id, one -> classes.get(one.label())));
+      return dealt.stream()
+          .collect(Collectors.toMap(DealtLabel::id, one -> classes.get(one.label())));
     }
   }
 
@@ -30,7 +31,9 @@ record EdgeParts(EdgeGraph graph, Labels labels, Optional<NumberMutants> mutants
     return new EdgeParts(
         EdgeGraph.read(archive),
         readLabels(archive),
-        Optional.of(MUTANTS).filter(archive::has).map(part -> archive.readJson(part, NumberMutants.class)));
+        Optional.of(MUTANTS)
+            .filter(archive::has)
+            .map(part -> archive.readJson(part, NumberMutants.class)));
   }
 
   static Labels readLabels(ArchiveReader archive) {

@@ -94,7 +94,8 @@ public final class EdgeProvider implements KindProvider {
     GraphFiles files = selection.graph();
     refuseUndirected(files);
     if (files.edges().isPresent() && selection.inputs().filter(GraphFiles::mayBeOne).isEmpty()) {
-      progress.note("Edges are scored on the bundle's own graph; --edges changes that only for 'prepare'");
+      progress.note(
+          "Edges are scored on the bundle's own graph; --edges changes that only for 'prepare'");
     }
     EdgeGraph graph = EdgeGraph.read(bundle);
     InputSource all =
@@ -102,9 +103,16 @@ public final class EdgeProvider implements KindProvider {
             .inputs()
             .map(path -> GraphFiles.mayBeOne(path) ? files.edgeFile(path) : path)
             .map(file -> EdgeInputs.rows(file, selection.table(), progress))
-            .orElseGet(() -> InputSource.of(IntStream.range(0, graph.size()).mapToObj(edge -> EdgeInputs.held(edge, graph)).toList()));
+            .orElseGet(
+                () ->
+                    InputSource.of(
+                        IntStream.range(0, graph.size())
+                            .mapToObj(edge -> EdgeInputs.held(edge, graph))
+                            .toList()));
     return GraphInputs.withoutLabeled(
-        all, labels(bundle).keySet(), input -> EdgeInputs.ends(input, graph).edge() != EdgeGraph.NEW);
+        all,
+        labels(bundle).keySet(),
+        input -> EdgeInputs.ends(input, graph).edge() != EdgeGraph.NEW);
   }
 
   @Override
@@ -144,12 +152,15 @@ public final class EdgeProvider implements KindProvider {
   public Optional<Drawer> drawer(ArchiveReader bundle) {
     EdgeGraph graph = EdgeGraph.read(bundle);
     return Optional.of(
-        (input, labelOf) -> new EdgeDrawing(graph, EdgeInputs.ends(new ParsedInput(input), graph), labelOf).draw());
+        (input, labelOf) ->
+            new EdgeDrawing(graph, EdgeInputs.ends(new ParsedInput(input), graph), labelOf).draw());
   }
 
   private static boolean namesEdges(GraphRequest graph) {
     TableFiles.Table table =
-        EdgeInputs.open(graph.files().edgeFile(graph.folder()), graph.request().data().table().withBadRowsTo(fault -> {}));
+        EdgeInputs.open(
+            graph.files().edgeFile(graph.folder()),
+            graph.request().data().table().withBadRowsTo(fault -> {}));
     if (table.id().isEmpty()) {
       return false;
     }

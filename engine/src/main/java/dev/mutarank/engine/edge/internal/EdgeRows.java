@@ -19,14 +19,18 @@ import java.util.stream.IntStream;
  */
 final class EdgeRows {
   /**
-   * Labels are dealt into this many parts, a few to each fold. A row to train on is made without its
-   * own part too, so that it looks like the row of an edge that has no label.
+   * Labels are dealt into this many parts, a few to each fold. A row to train on is made without
+   * its own part too, so that it looks like the row of an edge that has no label.
    */
   static final int PARTS = 4 * NumberMutants.FOLDS;
 
   /** The names of the first numbers of a row. */
   static final List<String> SHAPE =
-      List.of("other edges of the source", "other edges of the target", "common neighbours", "parallel edges");
+      List.of(
+          "other edges of the source",
+          "other edges of the target",
+          "common neighbours",
+          "parallel edges");
 
   private static final int MOST_TRACKED = 16;
   private static final int MOST_FEATURES = 64;
@@ -71,11 +75,16 @@ final class EdgeRows {
       graph.parallel(ends).count(),
       Math.min(ofSource, ofTarget),
       triangles.size() / (Math.min(ofSource, ofTarget) + 1f),
-      (float) triangles.stream().mapToDouble(one -> 1 / Math.log(graph.edgesOf(one.node()).length)).sum()
+      (float)
+          triangles.stream()
+              .mapToDouble(one -> 1 / Math.log(graph.edgesOf(one.node()).length))
+              .sum()
     };
     float[] source = features(ends.source());
     float[] target = features(ends.target());
-    float[] likeness = {(float) Vectors.squaredDistance(Vectors.unit(source), Vectors.unit(target))};
+    float[] likeness = {
+      (float) Vectors.squaredDistance(Vectors.unit(source), Vectors.unit(target))
+    };
     return new Edge(ends, triangles, Vectors.joined(List.of(shape, likeness, source, target)));
   }
 
@@ -112,19 +121,22 @@ final class EdgeRows {
   private LabelShares without(int fold, int part) {
     return new LabelShares(
         graph,
-        edge -> parts[edge] == part || parts[edge] % NumberMutants.FOLDS == fold ? NONE : labels[edge],
+        edge ->
+            parts[edge] == part || parts[edge] % NumberMutants.FOLDS == fold ? NONE : labels[edge],
         tracked);
   }
 
   private float[] features(int node) {
     Nodes nodes = graph.nodes();
-    return Vectors.folded(nodes.features().get(node).dense(nodes.featureNames().size()), MOST_FEATURES);
+    return Vectors.folded(
+        nodes.features().get(node).dense(nodes.featureNames().size()), MOST_FEATURES);
   }
 
   /** Of two classes, the shares of one say all. */
   private static List<Integer> commonestClasses(List<DealtLabel> dealt) {
     Map<Integer, Long> counts =
-        dealt.stream().collect(Collectors.groupingBy(DealtLabel::label, TreeMap::new, Collectors.counting()));
+        dealt.stream()
+            .collect(Collectors.groupingBy(DealtLabel::label, TreeMap::new, Collectors.counting()));
     return counts.entrySet().stream()
         .sorted(Comparator.comparing(count -> -count.getValue()))
         .map(Map.Entry::getKey)

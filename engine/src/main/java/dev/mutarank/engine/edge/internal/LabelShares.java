@@ -117,7 +117,10 @@ final class LabelShares {
     private float split(List<EdgeGraph.Triangle> triangles) {
       int[] hits =
           triangles.stream()
-              .filter(one -> labelOf.applyAsInt(one.toSource()) >= 0 && labelOf.applyAsInt(one.toTarget()) >= 0)
+              .filter(
+                  one ->
+                      labelOf.applyAsInt(one.toSource()) >= 0
+                          && labelOf.applyAsInt(one.toTarget()) >= 0)
               .mapToInt(one -> hit(one.toSource()) ^ hit(one.toTarget()))
               .toArray();
       return (Arrays.stream(hits).sum() + PRIOR_LABELS * 2 * overall * (1 - overall))

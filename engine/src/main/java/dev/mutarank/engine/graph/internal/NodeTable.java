@@ -53,7 +53,10 @@ public record NodeTable(
       Integer place = places.getOrDefault(name, places.get(CsvFile.key(name)));
       if (place == null) {
         throw new BadInputException(
-            owner + " lacks the feature " + quote(name) + ", which the model needs; add the column");
+            owner
+                + " lacks the feature "
+                + quote(name)
+                + ", which the model needs; add the column");
       }
       found.add(place);
     }

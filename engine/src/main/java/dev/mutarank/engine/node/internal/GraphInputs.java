@@ -6,7 +6,6 @@ import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.slices.internal.Traits;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 

@@ -62,14 +62,18 @@ public record GraphRequest(PrepareRequest request) {
   public Set<String> namedIds() {
     TableFiles quiet = request.data().table().withBadRowsTo(fault -> {});
     Set<String> ids = new HashSet<>();
-    request.data().labels().ifPresent(file -> ids.addAll(LabelFile.read(file, quiet).byId().keySet()));
+    request
+        .data()
+        .labels()
+        .ifPresent(file -> ids.addAll(LabelFile.read(file, quiet).byId().keySet()));
     if (ids.isEmpty()) {
       request
           .model()
           .logged()
           .map(PredictionFile::path)
           .or(request.model()::check)
-          .ifPresent(file -> quiet.open(file, List.of()).forEachAllowingRepeats((id, row) -> ids.add(id)));
+          .ifPresent(
+              file -> quiet.open(file, List.of()).forEachAllowingRepeats((id, row) -> ids.add(id)));
     }
     return ids;
   }
@@ -85,7 +89,8 @@ public record GraphRequest(PrepareRequest request) {
 
   /**
    * Reads the labels, from {@code fallback} if the user named no file. Each must be about an {@code
-   * input}, such as an "edge", that {@code exists}. Where bad rows are skipped, others are left out.
+   * input}, such as an "edge", that {@code exists}. Where bad rows are skipped, others are left
+   * out.
    */
   public KnownLabels labels(Optional<Path> fallback, String input, Predicate<String> exists) {
     PrepareRequest.Data data = request.data();

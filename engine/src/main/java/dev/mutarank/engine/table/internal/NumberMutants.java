@@ -79,7 +79,9 @@ public record NumberMutants(Columns columns, TableRecipe.Mutants mutants) {
         new TableRecipe.Mutants(
             mutants.method(),
             mutants.stacks().stream()
-                .map(all -> new TreeStack(all.name(), List.of(all.members().get(member)), all.floor()))
+                .map(
+                    all ->
+                        new TreeStack(all.name(), List.of(all.members().get(member)), all.floor()))
                 .toList(),
             List.of(),
             List.of(mutants.linear().get(member)),

@@ -52,12 +52,17 @@ final class GraphDrawing {
         });
     boolean partial = dots.size() < graph.size() || 2L * lines.size() < links.count();
     return new Drawing(
-        Drawing.count(graph.size(), "node") + " and " + Drawing.count(links.count() / 2, "link") + (partial ? "; some are shown" : ""),
+        Drawing.count(graph.size(), "node")
+            + " and "
+            + Drawing.count(links.count() / 2, "link")
+            + (partial ? "; some are shown" : ""),
         dots,
         lines);
   }
 
-  /** A node whose only feature is a 1, such as an atom's element, has the colour of that feature. */
+  /**
+   * A node whose only feature is a 1, such as an atom's element, has the colour of that feature.
+   */
   private static Drawing.Dot dot(int node, double[] place, SmallGraph graph, List<String> names) {
     FeatureRow row = graph.features().get(node);
     String features = Drawing.describe(row, names);
@@ -111,7 +116,8 @@ final class GraphDrawing {
     double longest = Arrays.stream(distances).flatMapToInt(Arrays::stream).max().orElseThrow() + 1;
     int[] pairs = Seeds.permutation(count * count, random);
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
-      double step = longest * longest * Math.pow(0.05 / (longest * longest), sweep / (SWEEPS - 1.0));
+      double step =
+          longest * longest * Math.pow(0.05 / (longest * longest), sweep / (SWEEPS - 1.0));
       for (int pair : pairs) {
         int a = pair / count;
         int b = pair % count;
@@ -137,14 +143,27 @@ final class GraphDrawing {
   private static double[][] fitted(double[][] places) {
     double meanX = Arrays.stream(places).mapToDouble(one -> one[0]).average().orElseThrow();
     double meanY = Arrays.stream(places).mapToDouble(one -> one[1]).average().orElseThrow();
-    List<Complex> centred = Arrays.stream(places).map(one -> new Complex(one[0] - meanX, one[1] - meanY)).toList();
-    double tilt = centred.stream().map(one -> one.multiply(one)).reduce(Complex.ZERO, Complex::add).getArgument() / 2;
-    List<Complex> turned = centred.stream().map(new Complex(Math.cos(tilt), -Math.sin(tilt))::multiply).toList();
+    List<Complex> centred =
+        Arrays.stream(places).map(one -> new Complex(one[0] - meanX, one[1] - meanY)).toList();
+    double tilt =
+        centred.stream()
+                .map(one -> one.multiply(one))
+                .reduce(Complex.ZERO, Complex::add)
+                .getArgument()
+            / 2;
+    List<Complex> turned =
+        centred.stream().map(new Complex(Math.cos(tilt), -Math.sin(tilt))::multiply).toList();
     DoubleSummaryStatistics xs = turned.stream().mapToDouble(Complex::getReal).summaryStatistics();
-    DoubleSummaryStatistics ys = turned.stream().mapToDouble(Complex::getImaginary).summaryStatistics();
-    double side = Math.max(SHORTEST_SIDE, Math.max(xs.getMax() - xs.getMin(), ys.getMax() - ys.getMin()));
+    DoubleSummaryStatistics ys =
+        turned.stream().mapToDouble(Complex::getImaginary).summaryStatistics();
+    double side =
+        Math.max(SHORTEST_SIDE, Math.max(xs.getMax() - xs.getMin(), ys.getMax() - ys.getMin()));
     return turned.stream()
-        .map(one -> new double[] {(one.getReal() - xs.getMin()) / side, (one.getImaginary() - ys.getMin()) / side})
+        .map(
+            one ->
+                new double[] {
+                  (one.getReal() - xs.getMin()) / side, (one.getImaginary() - ys.getMin()) / side
+                })
         .toArray(double[][]::new);
   }
 }

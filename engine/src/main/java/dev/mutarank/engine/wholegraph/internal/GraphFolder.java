@@ -65,11 +65,13 @@ final class GraphFolder {
     }
 
     SmallGraph build() {
-      return new SmallGraph(features, new Edges(features.size(), from.toIntArray(), to.toIntArray()));
+      return new SmallGraph(
+          features, new Edges(features.size(), from.toIntArray(), to.toIntArray()));
     }
   }
 
-  private GraphFolder(NodeTable nodes, int graphOfNode, EdgeTable edges, Consumer<BadInputException> onBadRow) {
+  private GraphFolder(
+      NodeTable nodes, int graphOfNode, EdgeTable edges, Consumer<BadInputException> onBadRow) {
     this.nodes = nodes;
     this.graphOfNode = graphOfNode;
     this.edges = edges;
@@ -88,7 +90,9 @@ final class GraphFolder {
     int graphColumn =
         file.column(GRAPH_COLUMNS)
             .orElseThrow(
-                () -> new BadInputException(path + " has no column 'graph'; add it, with the id of each node's graph"));
+                () ->
+                    new BadInputException(
+                        path + " has no column 'graph'; add it, with the id of each node's graph"));
     List<String> ignored = new ArrayList<>(files.ignoredColumns());
     ignored.add(file.header().get(graphColumn));
     GraphFolder reader =
@@ -98,7 +102,8 @@ final class GraphFolder {
             EdgeTable.open(files.edgeFile(folder)),
             tables.onBadRow());
     if (reader.edges.file().column(List.of("weight", "edge_weight")).isPresent()) {
-      progress.warn(files.edgeFile(folder) + " has edge weights, which are not used; every edge counts once");
+      progress.warn(
+          files.edgeFile(folder) + " has edge weights, which are not used; every edge counts once");
     }
     Map<String, SmallGraph> graphs = reader.readAll(files.undirected());
     if (graphs.isEmpty()) {
@@ -125,13 +130,20 @@ final class GraphFolder {
     int column = file.column(GRAPH_COLUMNS).orElseThrow();
     OptionalInt id = IdFile.idColumn(file);
     Map<String, String> graphOf = new HashMap<>();
-    file.forEach(row -> graphOf.put(id.isPresent() ? row.name(id.getAsInt()) : String.valueOf(graphOf.size()), row.name(column)));
+    file.forEach(
+        row ->
+            graphOf.put(
+                id.isPresent() ? row.name(id.getAsInt()) : String.valueOf(graphOf.size()),
+                row.name(column)));
     AtomicBoolean joined = new AtomicBoolean();
-    edges.file().forEach(row -> {
-      String from = graphOf.get(row.name(edges.source()));
-      String to = graphOf.get(row.name(edges.target()));
-      joined.compareAndSet(false, from != null && to != null && !from.equals(to));
-    });
+    edges
+        .file()
+        .forEach(
+            row -> {
+              String from = graphOf.get(row.name(edges.source()));
+              String to = graphOf.get(row.name(edges.target()));
+              joined.compareAndSet(false, from != null && to != null && !from.equals(to));
+            });
     return joined.get();
   }
 
@@ -141,20 +153,29 @@ final class GraphFolder {
     Map<String, SmallGraph> sound = new LinkedHashMap<>();
     graphs.values().stream()
         .filter(graph -> !graph.broken)
-        .forEach(graph -> sound.put(graph.id, undirected ? graph.build().undirected() : graph.build()));
+        .forEach(
+            graph -> sound.put(graph.id, undirected ? graph.build().undirected() : graph.build()));
     return sound;
   }
 
-  /** A node without a graph or an id stops the reading, since any graph may be the one that lacks it. */
+  /**
+   * A node without a graph or an id stops the reading, since any graph may be the one that lacks
+   * it.
+   */
   private void addNode(CsvFile.Row row) {
     Builder graph = graphs.computeIfAbsent(IdFile.id(row, graphOfNode), Builder::new);
     int number = graphOfEdge.isPresent() ? graph.features.size() : nodeRows++;
-    String id = nodes.idColumn().isPresent() ? IdFile.id(row, nodes.idColumn().getAsInt()) : String.valueOf(number);
+    String id =
+        nodes.idColumn().isPresent()
+            ? IdFile.id(row, nodes.idColumn().getAsInt())
+            : String.valueOf(number);
     NodeKey key = new NodeKey(graphOfEdge.isPresent() ? graph.id : "", id);
     if (places.putIfAbsent(key, new Place(graph, graph.features.size())) != null) {
       throw row.fault(
           NodeTable.listedTwice(id)
-              + (graphOfEdge.isPresent() ? "" : ", or if each graph numbers its own nodes, add the column 'graph' to the edges"));
+              + (graphOfEdge.isPresent()
+                  ? ""
+                  : ", or if each graph numbers its own nodes, add the column 'graph' to the edges"));
     }
     try {
       graph.features.add(nodes.features(row));
@@ -174,7 +195,9 @@ final class GraphFolder {
     if (from == null || to == null) {
       refuse(
           row.fault(EdgeTable.unknownNode(from == null ? source : target)),
-          Stream.concat(Stream.of(from, to).filter(Objects::nonNull).map(Place::graph), Stream.ofNullable(graphs.get(graph)))
+          Stream.concat(
+                  Stream.of(from, to).filter(Objects::nonNull).map(Place::graph),
+                  Stream.ofNullable(graphs.get(graph)))
               .toArray(Builder[]::new));
     } else if (!from.graph.id.equals(to.graph.id)) {
       refuse(

@@ -61,7 +61,8 @@ record GraphJson(List<String> featureNames, boolean undirected) {
     for (FeatureRow row : graph.features()) {
       ArrayNode numbers = nodes.addArray();
       for (float value : row.dense(featureNames.size())) {
-        numbers.add(value == (int) value ? numbers.numberNode((int) value) : numbers.numberNode(value));
+        numbers.add(
+            value == (int) value ? numbers.numberNode((int) value) : numbers.numberNode(value));
       }
     }
     ArrayNode edges = fields.putArray(EDGES);
@@ -78,15 +79,23 @@ record GraphJson(List<String> featureNames, boolean undirected) {
     checkSize(nodes.size(), edges.size());
     List<String> names =
         fields.has(FEATURES)
-            ? list(fields, FEATURES, "a name for each of a node's numbers").valueStream().map(JsonNode::asText).toList()
+            ? list(fields, FEATURES, "a name for each of a node's numbers")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList()
             : featureNames;
     List<Integer> places = NodeTable.placesOf(featureNames, names, "the graph");
     SmallGraph graph =
         new SmallGraph(
-            IntStream.range(0, nodes.size()).mapToObj(i -> node(nodes.get(i), i, names, places)).toList(),
+            IntStream.range(0, nodes.size())
+                .mapToObj(i -> node(nodes.get(i), i, names, places))
+                .toList(),
             Edges.collect(
                 nodes.size(),
-                visitor -> edges.forEach(pair -> visitor.edge(end(pair, 0, nodes.size()), end(pair, 1, nodes.size())))));
+                visitor ->
+                    edges.forEach(
+                        pair ->
+                            visitor.edge(end(pair, 0, nodes.size()), end(pair, 1, nodes.size())))));
     return undirected ? graph.undirected() : graph;
   }
 
@@ -98,7 +107,8 @@ record GraphJson(List<String> featureNames, boolean undirected) {
     return list;
   }
 
-  private static FeatureRow node(JsonNode numbers, int node, List<String> names, List<Integer> places) {
+  private static FeatureRow node(
+      JsonNode numbers, int node, List<String> names, List<Integer> places) {
     if (!numbers.isArray() || numbers.size() != names.size()) {
       throw new BadInputException(
           "node %d of the graph is %s; give a list of %s, one for each feature"

@@ -30,12 +30,13 @@ record GraphRows(int features, Palette palette, long[] colours) {
   private static final int COLOURS_FOR_LIVE_MUTANTS = 128;
 
   /** A graph with what the mutants read of it. */
-  record Coloured(SmallGraph graph, Long2IntMap counts, float[] row) {}
+  record Coloured(SmallGraph graph, float[] row) {}
 
   static GraphRows of(List<SmallGraph> graphs, int features) {
     Palette palette = Palette.of(graphs, features);
     Long2IntOpenHashMap holders = new Long2IntOpenHashMap();
-    graphs.forEach(graph -> palette.counts(graph).keySet().forEach((long colour) -> holders.addTo(colour, 1)));
+    graphs.forEach(
+        graph -> palette.counts(graph).keySet().forEach((long colour) -> holders.addTo(colour, 1)));
     return new GraphRows(
         features,
         palette,
@@ -54,7 +55,9 @@ record GraphRows(int features, Palette palette, long[] colours) {
   static List<String> names(List<String> featureNames) {
     return Stream.concat(
             SHAPE.stream(),
-            featureNames.stream().filter(any -> featureNames.size() <= MOST_SUMS).map(name -> "sum of " + name))
+            featureNames.stream()
+                .filter(any -> featureNames.size() <= MOST_SUMS)
+                .map(name -> "sum of " + name))
         .toList();
   }
 
@@ -63,7 +66,7 @@ record GraphRows(int features, Palette palette, long[] colours) {
     float links = graph.edges().links().count() / 2f;
     float[] shape = {graph.size(), links, links - graph.size() + 1};
     float[] common = Tensor.vector(colours.length, i -> Math.sqrt(counts.get(colours[i]))).data();
-    return new Coloured(graph, counts, Vectors.joined(List.of(shape, sums(graph), common)));
+    return new Coloured(graph, Vectors.joined(List.of(shape, sums(graph), common)));
   }
 
   /** Counts are tamed, so that a graph is not unfamiliar just for being large. */

@@ -43,7 +43,9 @@ record HeldGraphs(GraphJson form, Map<String, String> data) {
   }
 
   List<Input> inputs() {
-    return data.entrySet().stream().map(graph -> new Input(graph.getKey(), graph.getValue())).toList();
+    return data.entrySet().stream()
+        .map(graph -> new Input(graph.getKey(), graph.getValue()))
+        .toList();
   }
 
   SmallGraph graph(String id) {

@@ -25,8 +25,10 @@ record InputMutants(PooledNetwork model, long seed) {
   private static final int OF_EACH_SORT = 2;
   private static final List<Float> FACTORS = List.of(0.9f, 1.1f);
 
-  static final Group STRUCTURE = new Group("structure", Group.Role.MUTANTS, "structure", 2 * OF_EACH_SORT);
-  static final Group FEATURES = new Group("features", Group.Role.MUTANTS, "feature", FACTORS.size());
+  static final Group STRUCTURE =
+      new Group("structure", Group.Role.MUTANTS, "structure", 2 * OF_EACH_SORT);
+  static final Group FEATURES =
+      new Group("features", Group.Role.MUTANTS, "feature", FACTORS.size());
 
   /** A number that only graphs with the same nodes and edges, in the same order, share. */
   static long fingerprint(SmallGraph graph) {
@@ -48,7 +50,8 @@ record InputMutants(PooledNetwork model, long seed) {
         graph -> {
           SplittableRandom random = Seeds.stream(seed, "structure/" + fingerprint(graph));
           return IntStream.range(0, STRUCTURE.size())
-              .mapToObj(i -> i < OF_EACH_SORT ? withoutLink(graph, random) : withoutNode(graph, random))
+              .mapToObj(
+                  i -> i < OF_EACH_SORT ? withoutLink(graph, random) : withoutNode(graph, random))
               .toList();
         },
         compute);
@@ -56,13 +59,16 @@ record InputMutants(PooledNetwork model, long seed) {
 
   /** Scales every feature a little. */
   List<float[]> features(List<SmallGraph> graphs, Compute compute) {
-    return run(graphs, graph -> FACTORS.stream().map(factor -> scaled(graph, factor)).toList(), compute);
+    return run(
+        graphs, graph -> FACTORS.stream().map(factor -> scaled(graph, factor)).toList(), compute);
   }
 
   private List<float[]> run(
       List<SmallGraph> graphs, Function<SmallGraph, List<SmallGraph>> mutate, Compute compute) {
     List<SmallGraph> mutants = graphs.stream().map(mutate).flatMap(List::stream).toList();
-    return Batches.of(model.run(mutants, compute), Math.max(1, mutants.size() / Math.max(1, graphs.size()))).stream()
+    return Batches.of(
+            model.run(mutants, compute), Math.max(1, mutants.size() / Math.max(1, graphs.size())))
+        .stream()
         .map(Vectors::joined)
         .toList();
   }
@@ -75,7 +81,10 @@ record InputMutants(PooledNetwork model, long seed) {
     return new SmallGraph(
         graph.features(),
         keeping(
-            graph, graph.size(), (from, to) -> from.equals(to) || !dropped.contains(from) || !dropped.contains(to), node -> node));
+            graph,
+            graph.size(),
+            (from, to) -> from.equals(to) || !dropped.contains(from) || !dropped.contains(to),
+            node -> node));
   }
 
   /** A graph of one node stays as it is. */
@@ -88,7 +97,11 @@ record InputMutants(PooledNetwork model, long seed) {
     features.remove(dropped);
     return new SmallGraph(
         features,
-        keeping(graph, features.size(), (from, to) -> from != dropped && to != dropped, node -> node > dropped ? node - 1 : node));
+        keeping(
+            graph,
+            features.size(),
+            (from, to) -> from != dropped && to != dropped,
+            node -> node > dropped ? node - 1 : node));
   }
 
   private static Edges keeping(
@@ -109,7 +122,11 @@ record InputMutants(PooledNetwork model, long seed) {
   private static SmallGraph scaled(SmallGraph graph, float factor) {
     return new SmallGraph(
         graph.features().stream()
-            .map(row -> new FeatureRow(row.columns(), Tensor.vector(row.values().length, i -> factor * row.values()[i]).data()))
+            .map(
+                row ->
+                    new FeatureRow(
+                        row.columns(),
+                        Tensor.vector(row.values().length, i -> factor * row.values()[i]).data()))
             .toList(),
         graph.edges());
   }

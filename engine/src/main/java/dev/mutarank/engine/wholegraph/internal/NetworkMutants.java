@@ -33,8 +33,8 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
   static final Group GROUP =
       new Group("networks", Group.Role.CROSS_FITTED, Group.MODEL_FAMILY, NumberMutants.FOLDS);
 
-  private static final int WIDTH = Integer.getInteger("w", 24);
-  private static final int PASSES = Integer.getInteger("passes", 15);
+  private static final int WIDTH = 24;
+  private static final int PASSES = 15;
   private static final int FEWEST_STEPS = 60;
   private static final int MOST_STEPS = 2_000;
   private static final int LARGEST_BATCH = 32;
@@ -53,10 +53,13 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
 
   static NetworkMutants train(Examples examples, long seed, Compute compute, Progress progress) {
     float[] scales = scales(examples);
-    List<SmallGraph> graphs = examples.all.stream().map(one -> prepared(one.graph, scales)).toList();
+    List<SmallGraph> graphs =
+        examples.all.stream().map(one -> prepared(one.graph, scales)).toList();
     List<Stack.Example> targets =
         examples.all.stream()
-            .map(one -> new Stack.Example(random -> new float[0], one.label.label(), one.label.fold()))
+            .map(
+                one ->
+                    new Stack.Example(random -> new float[0], one.label.label(), one.label.fold()))
             .toList();
     Layer convolution = new Layer.Sage(WIDTH, true, true, false, true);
     Architecture architecture =
@@ -67,16 +70,19 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
             convolution,
             Layer.Linear.of(WIDTH),
             Layer.Linear.of(examples.classes));
-    Pooling pooling = new Pooling(3, Pooling.Readout.valueOf(System.getProperty("pool", "SUM")));
+    Pooling pooling = new Pooling(3, Pooling.Readout.MEAN);
     Descent.Loss loss =
         (weights, picked) ->
             Stack.logLoss(
-                architecture.pooledLogits(weights, at(picked, graphs), pooling, compute).swapAxes(0, 1),
+                architecture
+                    .pooledLogits(weights, at(picked, graphs), pooling, compute)
+                    .swapAxes(0, 1),
                 at(picked, targets),
                 compute);
     SplittableRandom random = Seeds.stream(seed, GROUP.name());
     Descent descent =
-        Descent.of(graphs.size(), PASSES, batch(graphs), FEWEST_STEPS, MOST_STEPS, RATE, WEIGHT_DECAY);
+        Descent.of(
+            graphs.size(), PASSES, batch(graphs), FEWEST_STEPS, MOST_STEPS, RATE, WEIGHT_DECAY);
     Map<String, Tensor> weights =
         descent.run(
             Network.random(architecture, GROUP.size(), random).weights(),
@@ -85,7 +91,8 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
             random,
             compute,
             step -> progress.advance("Training networks", step, descent.steps()));
-    return new NetworkMutants(scales, new PooledNetwork(new Network(architecture, GROUP.size(), weights), pooling));
+    return new NetworkMutants(
+        scales, new PooledNetwork(new Network(architecture, GROUP.size(), weights), pooling));
   }
 
   List<float[]> run(List<SmallGraph> graphs, Compute compute) {
@@ -103,7 +110,10 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
       double degree = Math.log1p(links.sources(rows.size()).length);
       rows.add(
           new FeatureRow(
-              columns, Tensor.vector(count + 1, i -> i < count ? row.values()[i] / scales[columns[i]] : degree).data()));
+              columns,
+              Tensor.vector(
+                      count + 1, i -> i < count ? row.values()[i] / scales[columns[i]] : degree)
+                  .data()));
     }
     return new SmallGraph(rows, links);
   }
@@ -124,7 +134,8 @@ record NetworkMutants(float[] scales, PooledNetwork stack) {
   }
 
   private static int batch(List<SmallGraph> graphs) {
-    double size = graphs.stream().mapToLong(one -> one.size() + one.edges().count()).average().orElseThrow();
+    double size =
+        graphs.stream().mapToLong(one -> one.size() + one.edges().count()).average().orElseThrow();
     return (int) Math.max(2, Math.min(LARGEST_BATCH, BATCH_SIZE / size));
   }
 

@@ -11,11 +11,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Colours a graph's nodes as the Weisfeiler-Lehman test does. A node's first colour is a hash of its
- * features, and each round hashes that with its neighbours' colours. A colour of round r so stands
- * for everything within r edges, such as a chemical group.
+ * Colours a graph's nodes as the Weisfeiler-Lehman test does. A node's first colour is a hash of
+ * its features, and each round hashes that with its neighbours' colours. A colour of round r so
+ * stands for everything within r edges, such as a chemical group.
  *
  * @param codes the features that are whole numbers, which count as they are
  * @param measures a few others, of which only the side of their mean counts
@@ -49,16 +50,22 @@ record Palette(int[] codes, int[] measures, float[] means) {
         Tensor.vector(measures.length, i -> sums[measures[i]] / rows.size()).data());
   }
 
-  /** How many nodes have each colour, over all rounds. The order of the nodes does not matter. */
+  /** How many nodes have each colour, over all rounds. */
   Long2IntMap counts(SmallGraph graph) {
-    Edges links = graph.edges().links();
     Long2IntOpenHashMap counts = new Long2IntOpenHashMap();
-    long[] colours = graph.features().stream().mapToLong(this::firstColour).toArray();
-    for (int round = 0; round <= ROUNDS; round++) {
-      colours = round == 0 ? colours : refined(colours, links);
-      Arrays.stream(colours).forEach(colour -> counts.addTo(colour, 1));
-    }
+    rounds(graph.features(), graph.edges().links()).stream()
+        .flatMapToLong(Arrays::stream)
+        .forEach(colour -> counts.addTo(colour, 1));
     return counts;
+  }
+
+  /** Each node's colour in each round. */
+  List<long[]> rounds(List<FeatureRow> features, Edges links) {
+    return Stream.iterate(
+            features.stream().mapToLong(this::firstColour).toArray(),
+            colours -> refined(colours, links))
+        .limit(ROUNDS + 1)
+        .toList();
   }
 
   private long firstColour(FeatureRow row) {
@@ -68,7 +75,8 @@ record Palette(int[] codes, int[] measures, float[] means) {
         colour.add(row.columns()[i]).add(Math.round(row.values()[i]));
       }
     }
-    IntStream.range(0, measures.length).forEach(i -> colour.add(row.value(measures[i]) > means[i] ? -1 : -2));
+    IntStream.range(0, measures.length)
+        .forEach(i -> colour.add(row.value(measures[i]) > means[i] ? -1 : -2));
     return colour.value();
   }
 
@@ -78,7 +86,8 @@ record Palette(int[] codes, int[] measures, float[] means) {
             node ->
                 new Signature()
                     .add(colours[node])
-                    .add(Arrays.stream(links.sources(node)).mapToLong(other -> colours[other]).sum())
+                    .add(
+                        Arrays.stream(links.sources(node)).mapToLong(other -> colours[other]).sum())
                     .value())
         .toArray();
   }

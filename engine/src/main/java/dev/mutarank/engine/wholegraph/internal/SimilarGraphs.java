@@ -1,22 +1,20 @@
 package dev.mutarank.engine.wholegraph.internal;
 
+import dev.mutarank.engine.graph.internal.SmallGraph;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.internal.DealtLabel;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.table.internal.NumberMutants;
 import dev.mutarank.engine.tensor.Tensor;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.Long2IntMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
 /**
- * Cross-fitted kernel regressions, in which labeled graphs vote by the share of colours that they
- * have in common with an input. Unlike the trees, they can use a colour that only two graphs have.
+ * Cross-fitted kernel regressions, in which labeled graphs vote by the share of fragments that they
+ * have in common with an input. Unlike the trees, they can use a fragment that only two graphs
+ * have.
  */
 final class SimilarGraphs {
   static final Group GROUP =
@@ -26,38 +24,53 @@ final class SimilarGraphs {
   private static final int MOST_VOTERS = 4_000;
 
   private static final double MOST_WORK = 64e6;
+
+  /** The voters' fragments stay in memory. */
+  private static final int MOST_NODES = 200_000;
+
   private static final float RIDGE = 0.3f;
   private static final int SWEEPS = 20;
 
   /** Turns a share of the vote into a logit. The pool fits the final scale. */
   private static final double SHARPNESS = 3;
 
-  /** Per colour, pairs of a voter and how many of its nodes have it. */
-  private final Long2ObjectMap<IntArrayList> holders = new Long2ObjectOpenHashMap<>();
+  /** The part of two graphs' likeness that is in their rings. Colours and pairs share the rest. */
+  private static final double RINGS = 0.2;
 
-  private final int[] totals;
+  private final CountIndex colours;
+  private final CountIndex pairs;
+  private final CountIndex rings;
 
   /** The ids of the voters, and their weights of shape [members, classes, voters]. */
   record Votes(List<String> ids, float[][][] weights) {}
 
-  SimilarGraphs(List<Long2IntMap> voters) {
-    totals = voters.stream().mapToInt(SimilarGraphs::total).toArray();
-    for (int voter = 0; voter < totals.length; voter++) {
-      for (Long2IntMap.Entry colour : voters.get(voter).long2IntEntrySet()) {
-        IntArrayList pairs = holders.computeIfAbsent(colour.getLongKey(), key -> new IntArrayList());
-        pairs.add(voter);
-        pairs.add(colour.getIntValue());
-      }
-    }
+  SimilarGraphs(List<Fragments> voters) {
+    colours = new CountIndex(voters.stream().map(Fragments::colours).toList());
+    pairs = new CountIndex(voters.stream().map(Fragments::pairs).toList());
+    rings = new CountIndex(voters.stream().map(Fragments::rings).toList());
   }
 
   /** {@code shuffled} are the labels in random order. */
-  static Votes train(List<DealtLabel> shuffled, Function<String, Long2IntMap> countsOf, int classes) {
-    List<DealtLabel> voters =
-        shuffled.stream().limit((long) Math.min(MOST_VOTERS, Math.sqrt(MOST_WORK / classes))).toList();
+  static Votes train(
+      List<DealtLabel> shuffled,
+      Function<String, SmallGraph> graphOf,
+      Palette palette,
+      int classes) {
+    double size =
+        shuffled.stream()
+            .map(DealtLabel::id)
+            .map(graphOf)
+            .mapToInt(SmallGraph::size)
+            .average()
+            .orElseThrow();
+    double most =
+        Math.min(Math.min(MOST_VOTERS, MOST_NODES / size), Math.sqrt(MOST_WORK / classes));
+    List<DealtLabel> voters = shuffled.stream().limit((long) most).toList();
     List<String> ids = voters.stream().map(DealtLabel::id).toList();
-    List<Long2IntMap> counts = ids.stream().map(countsOf).toList();
-    List<float[]> likeness = counts.stream().map(new SimilarGraphs(counts)::likeness).toList();
+    List<Fragments> fragments =
+        ids.stream().map(id -> Fragments.of(graphOf.apply(id), palette)).toList();
+    List<float[]> likeness =
+        fragments.stream().map(new SimilarGraphs(fragments)::likeness).toList();
     float[][][] weights = new float[NumberMutants.FOLDS][classes][];
     for (int member = 0; member < weights.length; member++) {
       for (int label = 0; label < classes; label++) {
@@ -68,30 +81,31 @@ final class SimilarGraphs {
   }
 
   /** Log-probabilities of shape [members, classes]. */
-  float[] scores(Long2IntMap counts, Votes votes) {
-    float[] likeness = likeness(counts);
+  float[] scores(Fragments graph, Votes votes) {
+    float[] likeness = likeness(graph);
     return Vectors.joined(
         Arrays.stream(votes.weights)
-            .map(member -> Arrays.stream(member).mapToDouble(label -> SHARPNESS * dot(label, likeness)).toArray())
+            .map(
+                member ->
+                    Arrays.stream(member)
+                        .mapToDouble(label -> SHARPNESS * dot(label, likeness))
+                        .toArray())
             .map(Scores::logSoftmax)
             .toList());
   }
 
-  /** Per voter, the colours that both have over those that either has. */
-  private float[] likeness(Long2IntMap counts) {
-    int[] shared = new int[totals.length];
-    for (Long2IntMap.Entry colour : counts.long2IntEntrySet()) {
-      IntArrayList pairs = holders.get(colour.getLongKey());
-      for (int i = 0; pairs != null && i < pairs.size(); i += 2) {
-        shared[pairs.getInt(i)] += Math.min(colour.getIntValue(), pairs.getInt(i + 1));
-      }
-    }
-    int own = total(counts);
-    return Tensor.vector(shared.length, i -> (double) shared[i] / (own + totals[i] - shared[i])).data();
+  private float[] likeness(Fragments graph) {
+    double[] byColours = colours.likeness(graph.colours());
+    double[] byPairs = pairs.likeness(graph.pairs());
+    double[] byRings = rings.likeness(graph.rings());
+    return Tensor.vector(
+            byRings.length, i -> (1 - RINGS) * (byColours[i] + byPairs[i]) / 2 + RINGS * byRings[i])
+        .data();
   }
 
   /** Ridge regression on one class by Gauss-Seidel sweeps. The member's own fold keeps weight 0. */
-  private static float[] solve(List<float[]> likeness, List<DealtLabel> voters, int member, int label) {
+  private static float[] solve(
+      List<float[]> likeness, List<DealtLabel> voters, int member, int label) {
     float[] weights = new float[voters.size()];
     for (int step = 0; step < SWEEPS * weights.length; step++) {
       int i = step % weights.length;
@@ -109,9 +123,5 @@ final class SimilarGraphs {
       sum += a[i] * b[i];
     }
     return sum;
-  }
-
-  private static int total(Long2IntMap counts) {
-    return counts.values().intStream().sum();
   }
 }

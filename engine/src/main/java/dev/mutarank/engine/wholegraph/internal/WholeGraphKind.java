@@ -26,7 +26,13 @@ final class WholeGraphKind extends LoadedKind<GraphRows.Coloured> {
     this.parts = parts;
     this.compute = compute;
     rows = parts.settings().rows();
-    add(MODEL, batch -> parts.model().map(model -> model.run(graphs(batch), compute)).orElseGet(() -> unanswered(batch)));
+    add(
+        MODEL,
+        batch ->
+            parts
+                .model()
+                .map(model -> model.run(graphs(batch), compute))
+                .orElseGet(() -> unanswered(batch)));
     parts.model().ifPresent(this::addInputMutants);
     parts.mutants().ifPresent(this::addModelMutants);
   }
@@ -40,11 +46,21 @@ final class WholeGraphKind extends LoadedKind<GraphRows.Coloured> {
   private void addModelMutants(WholeGraphParts.ModelMutants mutants) {
     mutants
         .onRows()
-        .<GraphRows.Coloured>probes(parts.settings().classes(), (graph, member) -> graph.row(), compute)
+        .<GraphRows.Coloured>probes(
+            parts.settings().classes(), (graph, member) -> graph.row(), compute)
         .forEach(this::add);
     SimilarGraphs similar =
-        new SimilarGraphs(mutants.similar().ids().stream().map(parts.graphs()::graph).map(rows.palette()::counts).toList());
-    add(SimilarGraphs.GROUP, batch -> batch.stream().map(one -> similar.scores(one.counts(), mutants.similar())).toList());
+        new SimilarGraphs(
+            mutants.similar().ids().stream()
+                .map(parts.graphs()::graph)
+                .map(this::fragments)
+                .toList());
+    add(
+        SimilarGraphs.GROUP,
+        batch ->
+            batch.stream()
+                .map(one -> similar.scores(fragments(one.graph()), mutants.similar()))
+                .toList());
     add(NetworkMutants.GROUP, batch -> mutants.networks().run(graphs(batch), compute));
   }
 
@@ -85,7 +101,9 @@ final class WholeGraphKind extends LoadedKind<GraphRows.Coloured> {
 
   @Override
   public List<Input> unlabeled() {
-    return parts.graphs().inputs().stream().filter(input -> !labeledIds().contains(input.id())).toList();
+    return parts.graphs().inputs().stream()
+        .filter(input -> !labeledIds().contains(input.id()))
+        .toList();
   }
 
   @Override
@@ -96,6 +114,10 @@ final class WholeGraphKind extends LoadedKind<GraphRows.Coloured> {
   @Override
   public void save(ArchiveWriter archive) throws IOException {
     parts.write(archive);
+  }
+
+  private Fragments fragments(SmallGraph graph) {
+    return Fragments.of(graph, rows.palette());
   }
 
   private static List<SmallGraph> graphs(List<GraphRows.Coloured> batch) {

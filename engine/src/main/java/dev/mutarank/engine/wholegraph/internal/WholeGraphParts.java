@@ -16,14 +16,22 @@ import java.util.Optional;
  * @param mutants none if there were too few labels
  */
 record WholeGraphParts(
-    Settings settings, HeldGraphs graphs, Optional<PooledNetwork> model, Optional<ModelMutants> mutants) {
+    Settings settings,
+    HeldGraphs graphs,
+    Optional<PooledNetwork> model,
+    Optional<ModelMutants> mutants) {
   private static final String SETTINGS = "whole-graph/settings.json";
   private static final String MODEL = "whole-graph/model";
   private static final String MUTANTS = "whole-graph/mutants.json";
   private static final String NETWORKS = "whole-graph/networks";
 
   /** {@code labels} has each labeled graph's class by name. */
-  record Settings(long seed, List<String> classes, List<String> featureNames, Map<String, String> labels, GraphRows rows) {}
+  record Settings(
+      long seed,
+      List<String> classes,
+      List<String> featureNames,
+      Map<String, String> labels,
+      GraphRows rows) {}
 
   /** The mutants that learned from the labels. */
   record ModelMutants(NumberMutants onRows, SimilarGraphs.Votes similar, NetworkMutants networks) {}
@@ -40,7 +48,8 @@ record WholeGraphParts(
             .map(
                 stack -> {
                   StoredMutants stored = archive.readJson(MUTANTS, StoredMutants.class);
-                  return new ModelMutants(stored.onRows, stored.similar, new NetworkMutants(stored.scales, stack));
+                  return new ModelMutants(
+                      stored.onRows, stored.similar, new NetworkMutants(stored.scales, stack));
                 }));
   }
 

@@ -74,12 +74,19 @@ public final class WholeGraphProvider implements KindProvider {
     GraphFiles files = selection.graph();
     HeldGraphs held = HeldGraphs.read(bundle);
     Optional<Path> folder = selection.inputs().filter(GraphFiles::mayBeOne);
-    if (folder.isEmpty() && (files.edges().isPresent() || (files.undirected() && !held.form().undirected()))) {
-      progress.note("--edges and --undirected are for the graphs in a folder, and change no others");
+    if (folder.isEmpty()
+        && (files.edges().isPresent() || (files.undirected() && !held.form().undirected()))) {
+      progress.note(
+          "--edges and --undirected are for the graphs in a folder, and change no others");
     }
     InputSource all =
         folder
-            .map(path -> source(GraphFolder.read(path, files, held.form().featureNames(), selection.table(), progress), path))
+            .map(
+                path ->
+                    source(
+                        GraphFolder.read(
+                            path, files, held.form().featureNames(), selection.table(), progress),
+                        path))
             .or(() -> selection.inputs().map(file -> rows(file, selection.table(), progress)))
             .orElseGet(() -> InputSource.of(held.inputs()));
     AtomicBoolean warned = new AtomicBoolean();
@@ -87,7 +94,9 @@ public final class WholeGraphProvider implements KindProvider {
         all,
         labels(bundle).keySet(),
         input -> {
-          boolean same = InputMutants.fingerprint(held.decode(input)) == InputMutants.fingerprint(held.graph(input.id()));
+          boolean same =
+              InputMutants.fingerprint(held.decode(input))
+                  == InputMutants.fingerprint(held.graph(input.id()));
           if (!same && !warned.getAndSet(true)) {
             progress.warn(
                 "some ids, such as %s, stood for other labeled graphs in 'prepare'. They are ranked here, but 'evaluate' and a stream skip them; give new graphs new ids"
@@ -125,14 +134,16 @@ public final class WholeGraphProvider implements KindProvider {
 
   @Override
   public Traits traits(ArchiveReader bundle, int classes) {
-    return GraphInputs.numbersNamed(GraphRows.names(WholeGraphParts.readSettings(bundle).featureNames()));
+    return GraphInputs.numbersNamed(
+        GraphRows.names(WholeGraphParts.readSettings(bundle).featureNames()));
   }
 
   @Override
   public Optional<Drawer> drawer(ArchiveReader bundle) {
     HeldGraphs held = HeldGraphs.read(bundle);
     return Optional.of(
-        (input, labelOf) -> GraphDrawing.of(held.decode(new ParsedInput(input)), held.form().featureNames()));
+        (input, labelOf) ->
+            GraphDrawing.of(held.decode(new ParsedInput(input)), held.form().featureNames()));
   }
 
   private static InputSource source(GraphFolder.Content content, Path folder) {
@@ -149,7 +160,9 @@ public final class WholeGraphProvider implements KindProvider {
                             new InputSource.Entry(
                                 id,
                                 () -> new ParsedInput(id, form.writeNamed(graph)),
-                                problem -> new BadInputException(folder + ", graph " + quote(id) + ": " + problem)))));
+                                problem ->
+                                    new BadInputException(
+                                        folder + ", graph " + quote(id) + ": " + problem)))));
   }
 
   /** Each row holds a graph, or just the id of one of the bundle's. */
@@ -163,7 +176,9 @@ public final class WholeGraphProvider implements KindProvider {
   }
 
   private static boolean namesGraphs(GraphRequest graph) {
-    if (graph.files().ignoredColumns().stream().map(CsvFile::key).anyMatch(GraphFolder.GRAPH_COLUMNS::contains)) {
+    if (graph.files().ignoredColumns().stream()
+        .map(CsvFile::key)
+        .anyMatch(GraphFolder.GRAPH_COLUMNS::contains)) {
       return false;
     }
     Set<String> ids = GraphFolder.graphIds(graph.folder());
@@ -171,6 +186,8 @@ public final class WholeGraphProvider implements KindProvider {
       return false;
     }
     Set<String> named = graph.namedIds();
-    return !named.isEmpty() && ids.containsAll(named) && !GraphFolder.isOneGraph(graph.folder(), graph.files());
+    return !named.isEmpty()
+        && ids.containsAll(named)
+        && !GraphFolder.isOneGraph(graph.folder(), graph.files());
   }
 }

@@ -35,16 +35,21 @@ import java.util.stream.IntStream;
 
 /** A user's whole graphs with their labels and any model, checked against each other. */
 record WholeGraphSubject(
-    GraphFolder.Content content, boolean undirected, Optional<PooledNetwork> model, GraphRequest.Labels labels) {
+    GraphFolder.Content content,
+    boolean undirected,
+    Optional<PooledNetwork> model,
+    GraphRequest.Labels labels) {
   private static final int MOST_TRAINED = 10_000;
   private static final double MOSTLY = 0.9;
 
   static WholeGraphSubject read(PrepareRequest request, Compute compute, Progress progress) {
     GraphRequest given = new GraphRequest(request);
     given.requireDefaultRecipe("whole graphs");
-    Optional<PooledNetwork> model = request.model().name().map(name -> network(name, request, progress));
+    Optional<PooledNetwork> model =
+        request.model().name().map(name -> network(name, request, progress));
     GraphFolder.Content content =
-        GraphFolder.read(given.folder(), given.files(), List.of(), request.data().table(), progress);
+        GraphFolder.read(
+            given.folder(), given.files(), List.of(), request.data().table(), progress);
     KnownLabels known = given.labels(Optional.empty(), "graph", content.graphs()::containsKey);
     progress.note(
         String.format(
@@ -57,10 +62,14 @@ record WholeGraphSubject(
     List<String> classes =
         model
             .map(one -> one.network().architecture().classes())
-            .map(outputs -> ClassNames.resolve(request.model().classes(), known.byId().values(), outputs, known.path()))
+            .map(
+                outputs ->
+                    ClassNames.resolve(
+                        request.model().classes(), known.byId().values(), outputs, known.path()))
             .orElseGet(() -> request.model().loggedClasses(known.byId().values()));
     WholeGraphSubject subject =
-        new WholeGraphSubject(content, given.files().undirected(), model, given.conclude(classes, known, progress));
+        new WholeGraphSubject(
+            content, given.files().undirected(), model, given.conclude(classes, known, progress));
     if (model.isPresent()) {
       subject.checkFit(model.get(), given, progress);
       subject.checkAnswers(model.get(), request, compute, progress);
@@ -72,16 +81,29 @@ record WholeGraphSubject(
 
   Trained train(long seed, Compute compute, Progress progress) {
     List<DealtLabel> dealt =
-        Seeds.sample(DealtLabel.deal(labels.numbered(), NumberMutants.FOLDS, seed), MOST_TRAINED, Seeds.stream(seed, "labels"));
+        Seeds.sample(
+            DealtLabel.deal(labels.numbered(), NumberMutants.FOLDS, seed),
+            MOST_TRAINED,
+            Seeds.stream(seed, "labels"));
     GraphRows rows =
         GraphRows.of(
-            Seeds.sample(List.copyOf(content.graphs().values()), MOST_TRAINED, Seeds.stream(seed, "colours")),
+            Seeds.sample(
+                List.copyOf(content.graphs().values()),
+                MOST_TRAINED,
+                Seeds.stream(seed, "colours")),
             content.featureNames().size());
     Optional<WholeGraphParts.ModelMutants> mutants =
-        labels.areEnough(progress) ? Optional.of(mutants(dealt, rows, seed, compute, progress)) : Optional.empty();
+        labels.areEnough(progress)
+            ? Optional.of(mutants(dealt, rows, seed, compute, progress))
+            : Optional.empty();
     WholeGraphParts parts =
         new WholeGraphParts(
-            new WholeGraphParts.Settings(seed, labels.classes(), content.featureNames(), new TreeMap<>(labels.known().byId()), rows),
+            new WholeGraphParts.Settings(
+                seed,
+                labels.classes(),
+                content.featureNames(),
+                new TreeMap<>(labels.known().byId()),
+                rows),
             HeldGraphs.of(content, undirected),
             model,
             mutants);
@@ -97,13 +119,22 @@ record WholeGraphSubject(
       List<DealtLabel> dealt, GraphRows rows, long seed, Compute compute, Progress progress) {
     int classes = labels.classes().size();
     List<TableRecipe.Example> examples =
-        dealt.stream().map(one -> NumberMutants.example(rows.colour(graph(one.id())).row(), one)).toList();
+        dealt.stream()
+            .map(one -> NumberMutants.example(rows.colour(graph(one.id())).row(), one))
+            .toList();
     List<NetworkMutants.Example> graphs =
         dealt.stream().map(one -> new NetworkMutants.Example(graph(one.id()), one)).toList();
     return new WholeGraphParts.ModelMutants(
-        NumberMutants.train(new NumberMutants.Examples(Collections.nCopies(NumberMutants.FOLDS, examples), classes), seed, progress),
-        SimilarGraphs.train(dealt, id -> rows.palette().counts(graph(id)), classes),
-        NetworkMutants.train(new NetworkMutants.Examples(graphs, rows.features(), classes), seed, compute, progress));
+        NumberMutants.train(
+            new NumberMutants.Examples(Collections.nCopies(NumberMutants.FOLDS, examples), classes),
+            seed,
+            progress),
+        SimilarGraphs.train(dealt, this::graph, rows.palette(), classes),
+        NetworkMutants.train(
+            new NetworkMutants.Examples(graphs, rows.features(), classes),
+            seed,
+            compute,
+            progress));
   }
 
   private SmallGraph graph(String id) {
@@ -112,9 +143,14 @@ record WholeGraphSubject(
 
   private static PooledNetwork network(String name, PrepareRequest request, Progress progress) {
     if (PrepareRequest.Model.isAddress(name)) {
-      throw new BadInputException("a model's URL serves tables only; give the model's safetensors, or its --predictions");
+      throw new BadInputException(
+          "a model's URL serves tables only; give the model's safetensors, or its --predictions");
     }
-    return request.options(NodeProvider.Options.class).network().apply(Path.of(name)).loadPooled(progress);
+    return request
+        .options(NodeProvider.Options.class)
+        .network()
+        .apply(Path.of(name))
+        .loadPooled(progress);
   }
 
   private void checkFit(PooledNetwork network, GraphRequest given, Progress progress) {
@@ -125,28 +161,37 @@ record WholeGraphSubject(
               .formatted(inputs, given.folder(), content.featureNames().size()));
     }
     List<Edges> all = content.graphs().values().stream().map(SmallGraph::edges).toList();
-    if (all.stream().mapToLong(Edges::oneWayCount).sum() > MOSTLY * all.stream().mapToLong(Edges::count).sum()) {
-      progress.warn(given.files().edgeFile(given.folder()) + " lists its edges in one direction only; if the model saw both, add --undirected");
+    if (all.stream().mapToLong(Edges::oneWayCount).sum()
+        > MOSTLY * all.stream().mapToLong(Edges::count).sum()) {
+      progress.warn(
+          given.files().edgeFile(given.folder())
+              + " lists its edges in one direction only; if the model saw both, add --undirected");
     }
   }
 
-  private void checkAnswers(PooledNetwork network, PrepareRequest request, Compute compute, Progress progress) {
+  private void checkAnswers(
+      PooledNetwork network, PrepareRequest request, Compute compute, Progress progress) {
     if (request.model().check().isEmpty()) {
       progress.warn(PrepareRequest.Model.UNCHECKED_WEIGHTS);
       return;
     }
     Path file = request.model().check().get();
     Map<String, Prediction> theirs =
-        PredictionFile.open(file, request.data().table()).read(labels.classes(), request.choices().badRows(), progress);
+        PredictionFile.open(file, request.data().table())
+            .read(labels.classes(), request.choices().badRows(), progress);
     List<String> ids = content.graphs().keySet().stream().filter(theirs::containsKey).toList();
-    Iterator<float[]> ours = network.run(ids.stream().map(this::graph).toList(), compute).iterator();
+    Iterator<float[]> ours =
+        network.run(ids.stream().map(this::graph).toList(), compute).iterator();
     CheckTally tally =
         new CheckTally(
-            file, 0, "the pooling (--set pool=sum), the activation before it (--set LAYER.activation=none), --undirected and --classes");
+            file,
+            0,
+            "the pooling (--set pool=sum), the activation before it (--set LAYER.activation=none), --undirected and --classes");
     for (String id : ids) {
       float[] logs = ours.next();
       float[] expected = requireNonNull(theirs.get(id)).probabilities();
-      tally.add(id, IntStream.range(0, logs.length).mapToDouble(c -> Math.exp(logs[c]) - expected[c]));
+      tally.add(
+          id, IntStream.range(0, logs.length).mapToDouble(c -> Math.exp(logs[c]) - expected[c]));
     }
     tally.conclude(progress);
   }

@@ -1,6 +1,7 @@
 package dev.mutarank.app.http;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.mutarank.engine.graph.internal.Drawing;
 import dev.mutarank.engine.kind.View;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields a row's cells, or a node's features that are not zero
  * @param degree how many neighbours a node has, of which some are listed; -1 for any other input
  * @param view an image, a text or a sequence, as the model sees it
+ * @param drawing a whole graph, or an edge among its neighbours
  * @param picture a data URL of the picture as it was sent or named, or empty
  */
 record InputContent(
@@ -23,6 +25,7 @@ record InputContent(
     List<List<Integer>> links,
     int degree,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable View view,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Drawing drawing,
     String picture) {
   private static final int LONGEST_PREVIEW = 240;
   private static final int LARGEST_THUMBNAIL = 400_000;
@@ -39,7 +42,9 @@ record InputContent(
             ? display.stream().map(cell -> cell.get(1)).collect(Collectors.joining(" · "))
             : view != null
                 ? view.text()
-                : degree >= 0 ? "" : lines(fields).collect(Collectors.joining(" · "));
+                : drawing != null
+                    ? drawing.summary()
+                    : degree >= 0 ? "" : lines(fields).collect(Collectors.joining(" · "));
     String small = figure().isEmpty() && picture.length() <= LARGEST_THUMBNAIL ? picture : figure();
     return new Preview(
         text.length() > LONGEST_PREVIEW
@@ -61,6 +66,7 @@ record InputContent(
                         "linked to "
                             + other.id
                             + (other.label.isEmpty() ? "" : " (" + other.label + ")")),
+            Stream.ofNullable(drawing).map(Drawing::summary),
             Stream.ofNullable(view).map(View::text).filter(text -> !text.isEmpty()))
         .flatMap(lines -> lines)
         .collect(Collectors.joining("\n"));

@@ -4,6 +4,7 @@ import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.app.http.internal.Display;
 import dev.mutarank.app.http.internal.PictureFolder;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.graph.internal.Drawing;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.source.Content;
 import dev.mutarank.streams.Pipeline;
@@ -11,9 +12,13 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.review.internal.LabelLine;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Describes an input's content for a person. It gives nothing that the model said. */
 public final class Items implements AutoCloseable {
+  /** The fields that a drawing stands for. */
+  private static final Set<String> DRAWN = Set.of("nodes", "edges", "features", "source", "target");
+
   private final Bundle bundle;
   private final Pipeline pipeline;
   private final Deployment deployment;
@@ -80,7 +85,14 @@ public final class Items implements AutoCloseable {
           node.get().links(),
           node.get().degree(),
           null,
+          null,
           picture);
+    }
+    Optional<Drawing> drawing = viewer.drawing(input, this::labelOf);
+    if (drawing.isPresent()) {
+      List<List<String>> rest =
+          cells.stream().filter(cell -> !DRAWN.contains(cell.get(0))).toList();
+      return new InputContent(chosen, rest, List.of(), List.of(), -1, null, drawing.get(), picture);
     }
     return viewer
         .of(input, explained)
@@ -93,8 +105,9 @@ public final class Items implements AutoCloseable {
                     List.of(),
                     -1,
                     view,
+                    null,
                     sentPicture(cells).orElse(picture)))
-        .orElse(new InputContent(chosen, cells, List.of(), List.of(), -1, null, picture));
+        .orElse(new InputContent(chosen, cells, List.of(), List.of(), -1, null, null, picture));
   }
 
   /** A node's preview needs no neighbours. */
@@ -104,7 +117,8 @@ public final class Items implements AutoCloseable {
     }
     List<List<String>> chosen = settings.display().of(input.id(), Cells.of(input.data()));
     String picture = settings.display().pictureOf(chosen).orElse("");
-    return new InputContent(chosen, List.of(), List.of(), List.of(), 0, null, picture).preview();
+    return new InputContent(chosen, List.of(), List.of(), List.of(), 0, null, null, picture)
+        .preview();
   }
 
   /** Its live label, or else the bundle's; empty if it has neither. */

@@ -1,6 +1,7 @@
 // Shows an input: its content or neighbourhood, the model's opinion, and labeled inputs like it.
 
 import { html, note } from "./dom.js";
+import { drawing } from "./drawing.js";
 import { neighbourhood } from "./neighbourhood.js";
 import { opinion } from "./opinion.js";
 import { previews } from "./previews.js";
@@ -14,6 +15,7 @@ export function describe(item) {
     { class: "content" },
     item.picture && html("img", { class: "picture", src: item.picture, alt: "The original" }),
     item.display.length > 0 && display(item.display),
+    item.drawing && drawing(item.drawing, item.classes),
     content,
   );
   return [

@@ -9,6 +9,8 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.bundle.internal.InputSource;
+import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.deep.internal.DeepSources;
 import dev.mutarank.engine.files.IdFile;
 import dev.mutarank.engine.files.TableFiles;
@@ -33,17 +35,25 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Reads what {@code send} is given as inputs. */
-record InputFiles(Path path, TableOptions options, FileIdOption fileIds, Set<String> labeled) {
+record InputFiles(
+    Path path,
+    TableOptions options,
+    FileIdOption fileIds,
+    Set<String> labeled,
+    GraphReading graph) {
   /** Room for the record's framing and a model version. */
   private static final int ENVELOPE = 200;
 
+  /** How to read a graph's folder. Without a kind, it stands for its nodes. */
+  record GraphReading(Optional<KindProvider> kind, GraphFiles files) {}
+
   /**
-   * Hands over a folder's or an array's inputs, a graph's nodes, a list's ids or a table's rows,
-   * each with its logged prediction.
+   * Hands over a folder's or an array's inputs, a graph's nodes, edges or whole graphs, a list's
+   * ids or a table's rows, each with its logged prediction.
    */
   void forEach(Progress progress, Consumer<Input> action) {
     BadRows badRows = new BadRows(options.skipBadRows, progress);
-    TableFiles files = options.files(List.of()).withBadRowsTo(badRows);
+    TableFiles files = options.files(graph.files.ignoredColumns()).withBadRowsTo(badRows);
     Optional<Map<String, String>> logged =
         Optional.ofNullable(options.predictions)
             .map(file -> PredictionFile.open(file, files).fields());
@@ -51,7 +61,19 @@ record InputFiles(Path path, TableOptions options, FileIdOption fileIds, Set<Str
         input -> fitting(logged.map(all -> answered(input, all)).orElse(input));
     Consumer<Entry> take = entry -> entry.read(complete, badRows).ifPresent(action);
     Source source = Source.findAny(path).orElse(null);
-    if (source == null) {
+    Optional<InputSource> ofGraph =
+        graph.kind.flatMap(kind -> kind.inputsOfGraph(path, graph.files, files, progress));
+    if (ofGraph.isPresent()) {
+      ofGraph
+          .get()
+          .forEach(
+              one ->
+                  take.accept(
+                      new Entry(one.id(), () -> one.input().get().toInput().data(), one.fault())));
+    } else if (graph.files.undirected() || graph.files.edges().isPresent()) {
+      throw new BadInputException(
+          "--undirected and --edges are for a folder of whole graphs or edges; leave them out");
+    } else if (source == null) {
       rows(
           files,
           progress,

@@ -5,16 +5,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.FileIdOption;
+import dev.mutarank.app.internal.options.GraphOptions;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import dev.mutarank.app.internal.options.TableOptions;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.BadRows;
+import dev.mutarank.engine.bundle.internal.KindProvider;
+import dev.mutarank.engine.bundle.internal.Kinds;
 import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.internal.Registries;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
@@ -22,13 +26,14 @@ import dev.mutarank.engine.source.Source;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
+import dev.mutarank.streams.internal.KindNote;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,7 +50,7 @@ public final class SendCommand extends ConsoleCommand {
       names = "--inputs",
       paramLabel = "PATH",
       description =
-          "A table, a folder of images or texts, an array, a list of node ids, or a graph folder for all of its node ids.")
+          "A table, a folder of images or texts, an array, a list of node ids, or a graph folder for all of its nodes, edges or whole graphs.")
   private @Nullable Path inputs;
 
   @Option(
@@ -76,6 +81,14 @@ public final class SendCommand extends ConsoleCommand {
           "What another model answered for inputs that are sent too, before or after. Send it alone, and name it with --model-version.")
   private @Nullable Path challenger;
 
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      description =
+          "What a graph folder's inputs are: graph for its nodes, edge or whole-graph. Default: what the pipeline serves.")
+  private @Nullable String kind;
+
+  @Mixin private GraphOptions graphFiles;
   @Mixin private TableOptions table;
   @Mixin private FileIdOption fileIds;
   @Mixin private KafkaOptions kafka;
@@ -102,8 +115,24 @@ public final class SendCommand extends ConsoleCommand {
     // A first pass checks every input, so that a bad file sends nothing and a large one takes no
     // memory.
     AtomicLong count = new AtomicLong();
-    forEachInput(records, terminal, input -> count.incrementAndGet());
-    if (inputs != null && GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty()) {
+    Optional<KindProvider> kindOfFolder = kindOfFolder();
+    Set<String> labeled = records.stream().map(LabelRecord::getId).collect(Collectors.toSet());
+    Optional<InputFiles> source =
+        Optional.ofNullable(inputs)
+            .map(
+                path ->
+                    new InputFiles(
+                        path,
+                        table,
+                        fileIds,
+                        labeled,
+                        new InputFiles.GraphReading(kindOfFolder, graphFiles.files())));
+    source.ifPresent(one -> one.forEach(terminal, input -> count.incrementAndGet()));
+    if (kindOfFolder.filter(one -> !one.holdsInputs()).isPresent()) {
+      terminal.note(
+          "Sending inputs of the kind %s; the pipeline skips the ids that its bundle has labels for"
+              .formatted(kindOfFolder.get().flag()));
+    } else if (isGraphFolder()) {
       terminal.note(
           "Sending node ids only; workers score them on their own graph, which --graph changes, and skip those that the bundle has labels for");
     }
@@ -112,7 +141,9 @@ public final class SendCommand extends ConsoleCommand {
     }
     Feed.send(
         kafka.deployment(),
-        action -> forEachInput(records, Progress.SILENT, action),
+        action ->
+            source.ifPresent(
+                one -> one.forEach(Progress.SILENT, input -> action.accept(versioned(input)))),
         count.get(),
         records,
         terminal);
@@ -147,12 +178,24 @@ public final class SendCommand extends ConsoleCommand {
     terminal.print("Sent %,d answers of a challenger", answers.size());
   }
 
-  private void forEachInput(List<LabelRecord> labeled, Progress progress, Consumer<Input> action) {
-    if (inputs != null) {
-      Set<String> ids = labeled.stream().map(LabelRecord::getId).collect(Collectors.toSet());
-      new InputFiles(inputs, table, fileIds, ids)
-          .forEach(progress, input -> action.accept(versioned(input)));
-    }
+  private boolean isGraphFolder() {
+    return inputs != null && GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty();
+  }
+
+  /** Any other inputs are sent as they stand, whatever their kind. */
+  private Optional<KindProvider> kindOfFolder() {
+    Optional<KindProvider> chosen =
+        Optional.ofNullable(kind)
+            .map(
+                flag ->
+                    Registries.find(
+                        Kinds.ALL,
+                        KindProvider::flag,
+                        flag,
+                        "there is no kind " + BadInputException.quote(flag)));
+    return isGraphFolder()
+        ? chosen.or(() -> KindNote.read(kafka.deployment()).map(Kinds::named))
+        : Optional.empty();
   }
 
   private Input versioned(Input input) {

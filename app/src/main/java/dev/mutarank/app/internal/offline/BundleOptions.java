@@ -8,6 +8,7 @@ import dev.mutarank.app.report.Gallery;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
@@ -45,7 +46,7 @@ public final class BundleOptions {
       names = "--inputs",
       paramLabel = "PATH",
       description =
-          "A table, folder or array like the bundle's data, a list of node ids, or a changed graph's folder. Default for a graph: every node without a label.")
+          "A table, folder or array like the bundle's data, a list of node ids, or a graph's folder. Default for a graph: every node, edge or whole graph without a label.")
   @Nullable Path inputs;
 
   @Mixin private TableOptions table;
@@ -72,6 +73,17 @@ public final class BundleOptions {
 
   public TableOptions table() {
     return table;
+  }
+
+  /** Where the inputs have a row each, if they do. */
+  @Nullable Path table(Bundle opened) {
+    return inputs == null ? null : tableOf(inputs, opened.provider(), graph);
+  }
+
+  static @Nullable Path tableOf(Path inputs, KindProvider kind, GraphOptions graph) {
+    return GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty()
+        ? kind.tableOfGraph(inputs, graph.files()).orElse(null)
+        : inputs;
   }
 
   public PolicyOptions policy() {

@@ -55,8 +55,8 @@ public final class RankCommand extends ConsoleCommand {
     }
     output.check(
         options.sources(Stream.of(check, labels).filter(Objects::nonNull).toArray(Path[]::new)));
-    output.carried.open(options.inputs, options.tableFiles());
     try (Bundle bundle = options.open()) {
+      output.carried.open(options.table(bundle), options.tableFiles());
       if (labels == null) {
         Ranker ranker = method == null ? bundle.ranker() : bundle.ranker(method, terminal);
         output.write(bundle, ranker, action -> score(bundle, Map.of(), terminal, action), terminal);

@@ -55,16 +55,22 @@ public final class ScanCommand extends ConsoleCommand {
 
     Progress progress = new SaidOnce(terminal);
     PrepareJob job = new PrepareJob(subject, table, graph, policy, progress);
-    if (!job.holdsInputs() && inputs != null && !Files.exists(inputs)) {
+    boolean ownData = job.provider().ranksOwnData();
+    if (!ownData && inputs != null && !Files.exists(inputs)) {
       throw new BadInputException(
           "name the rows or files to rank with --inputs; " + inputs + " is none");
     }
-    boolean ranksData = inputs == null && !job.holdsInputs();
+    boolean ranksData = inputs == null && !ownData;
 
     output.check(
         Stream.concat(job.sources().stream(), Stream.ofNullable(inputs)).toArray(Path[]::new));
     output.carried.open(
-        inputs == null || (job.holdsInputs() && !Files.isDirectory(inputs)) ? job.data() : inputs,
+        BundleOptions.tableOf(
+            inputs == null || (job.holdsInputs() && !Files.isDirectory(inputs))
+                ? job.data()
+                : inputs,
+            job.provider(),
+            graph),
         table.files(List.of()));
     try (ScratchFolder scratch = new ScratchFolder()) {
       Path file = scratch.path().resolve("scan.bundle");
@@ -96,7 +102,7 @@ public final class ScanCommand extends ConsoleCommand {
    */
   private Predicate<String> meansData(PrepareJob job, KindProvider.TrainingSet data)
       throws IOException {
-    if (job.holdsInputs()
+    if (job.provider().ranksOwnData()
         || inputs == null
         || table.predictions == null
         || Files.isSameFile(inputs, job.data())) {

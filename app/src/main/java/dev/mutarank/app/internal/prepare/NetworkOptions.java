@@ -27,7 +27,7 @@ final class NetworkOptions {
       names = "--set",
       paramLabel = "[LAYER.]KEY=VALUE",
       description =
-          "A layer setting that weights do not reveal: add_self_loops, normalize, improved, negative_slope, concat, aggr, or the activation after it.")
+          "A layer setting that weights do not reveal: add_self_loops, normalize, improved, negative_slope, concat, aggr, the activation after it, or for whole graphs pool (mean, sum or max).")
   private List<String> settings = List.of();
 
   PygModel model(Path file) {

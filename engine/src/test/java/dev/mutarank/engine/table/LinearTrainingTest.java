@@ -3,6 +3,7 @@ package dev.mutarank.engine.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,7 +44,8 @@ class LinearTrainingTest {
   }
 
   private static LinearStack train(List<TableRecipe.Example> examples) {
-    return new LinearStack(INPUTS, new LinearTraining(INPUTS, Collections.nCopies(FOLDS, examples), 0).members());
+    return new LinearStack(
+        INPUTS, new LinearTraining(INPUTS, Collections.nCopies(FOLDS, examples), 0).members());
   }
 
   private static List<TableRecipe.Example> examples() {

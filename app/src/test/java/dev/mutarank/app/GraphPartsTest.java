@@ -120,6 +120,16 @@ class GraphPartsTest {
     select.apply("pagerank").assertFailed(2, "for the nodes of a graph");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {GRAPHS, EDGES})
+  void newLabelsTeachTheRankerAndLeaveTheQueue(String kind) throws IOException {
+    List<String> lines = Files.readAllLines(samples.get(kind).testLabels());
+    Path labels = Files.write(folder.resolve("so-far.csv"), lines.subList(0, 41));
+    List<Ranked> rest = rank(kind, "--labels", labels);
+    assertThat(rest).hasSize(10);
+    assertThat(rest.subList(0, 2)).extracting(Ranked::id).containsExactlyInAnyOrder("120", "135");
+  }
+
   @Test
   void scanNeedsNoInputsAndCarriesAnEdgesOwnColumns() throws IOException {
     SampleParts sample = samples.get(EDGES);
@@ -234,6 +244,10 @@ class GraphPartsTest {
             "--out",
             out)
         .assertFailed(2, "bad.jsonl line 1", "unknown node");
+    command("rank", EDGES, "--inputs", file("renamed.csv", "id,u,v\n3,n1,n2\n"), "--out", out)
+        .assertFailed(2, "renamed.csv", "no 'source' column");
+    command("rank", GRAPHS, "--inputs", file("renamed.jsonl", "{'id':3,'x':[[1,0,0]]}\n"), "--out", out)
+        .assertFailed(2, "renamed.jsonl line 1", "no list");
     prepare(samples.get(EDGES), "--kind", GRAPHS, "--out", out)
         .assertFailed(2, "no column 'graph'");
     prepare(samples.get(EDGES), "--recipe", "paper", "--out", out)

@@ -55,12 +55,11 @@ public final class ScanCommand extends ConsoleCommand {
 
     Progress progress = new SaidOnce(terminal);
     PrepareJob job = new PrepareJob(subject, table, graph, policy, progress);
-    boolean ownData = job.provider().ranksOwnData();
-    if (!ownData && inputs != null && !Files.exists(inputs)) {
+    if (!job.holdsInputs() && inputs != null && !Files.exists(inputs)) {
       throw new BadInputException(
           "name the rows or files to rank with --inputs; " + inputs + " is none");
     }
-    boolean ranksData = inputs == null && !ownData;
+    boolean ranksData = inputs == null && !job.provider().ranksOwnData();
 
     output.check(
         Stream.concat(job.sources().stream(), Stream.ofNullable(inputs)).toArray(Path[]::new));

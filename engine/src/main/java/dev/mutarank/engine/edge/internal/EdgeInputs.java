@@ -66,12 +66,12 @@ final class EdgeInputs {
   }
 
   /**
-   * A table's rows with their cells as fields. A row without ends names one of the bundle's edges.
+   * A table's rows with their cells as fields. A list of ids names the bundle's own edges.
    */
   static InputSource rows(Path file, TableFiles files, Progress progress) {
     TableFiles.Table table = open(file, files);
     files.check(table, file, progress);
-    if (table.file().hasHeader() && table.file().column(EdgeTable.END_COLUMNS).isEmpty()) {
+    if (table.file().header().size() == 1 || table.features().isEmpty()) {
       return InputSource.of(IdFile.read(file).stream().map(Input::of).toList());
     }
     EdgeTable columns = EdgeTable.of(table.file());

@@ -17,6 +17,7 @@ import dev.mutarank.engine.node.internal.GraphRequest;
 import dev.mutarank.engine.slices.internal.Traits;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class EdgeProvider implements KindProvider {
     return EdgeKind.NAME;
   }
 
-  /** The user's ids must all be edges' ids, and must not all be nodes' too. */
+  /** The user's ids must be those of edges, and must not pass for those of nodes. */
   @Override
   public Fit detect(PrepareRequest request) {
     GraphRequest graph = new GraphRequest(request);
@@ -93,9 +94,9 @@ public final class EdgeProvider implements KindProvider {
   public InputSource inputs(ArchiveReader bundle, Selection selection, Progress progress) {
     GraphFiles files = selection.graph();
     refuseUndirected(files);
-    if (files.edges().isPresent() && selection.inputs().filter(GraphFiles::mayBeOne).isEmpty()) {
+    if (files.edges().isPresent() || selection.inputs().filter(GraphFiles::mayBeOne).isPresent()) {
       progress.note(
-          "Edges are scored on the bundle's own graph; --edges changes that only for 'prepare'");
+          "Edges are scored on the nodes and edges that 'prepare' read");
     }
     EdgeGraph graph = EdgeGraph.read(bundle);
     InputSource all =
@@ -165,11 +166,12 @@ public final class EdgeProvider implements KindProvider {
       return false;
     }
     Set<String> named = graph.namedIds();
-    if (Set.copyOf(GraphFiles.readIds(graph.folder())).containsAll(named)) {
+    if (GraphRequest.areNearlyAllAmong(named, Set.copyOf(GraphFiles.readIds(graph.folder())))) {
       return false;
     }
-    table.forEachAllowingRepeats((id, row) -> named.remove(id));
-    return named.isEmpty();
+    Set<String> ids = new HashSet<>();
+table.forEachAllowingRepeats((id, row) -> ids.add(id));
+return GraphRequest.areNearlyAllAmong(named, ids);
   }
 
   private static void refuseUndirected(GraphFiles files) {

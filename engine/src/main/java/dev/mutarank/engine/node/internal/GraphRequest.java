@@ -25,7 +25,9 @@ import java.util.function.Predicate;
 
 /** What the kinds of edges and of whole graphs read alike from a user's request. */
 public record GraphRequest(PrepareRequest request) {
-  /** What the labels and classes came to. */
+  private static final double NEARLY_ALL = 0.9;
+
+/** What the labels and classes came to. */
   public record Labels(List<String> classes, KnownLabels known) {
     /** Each label's class by its number, in the order of the ids. */
     public Map<String, Integer> numbered() {
@@ -76,6 +78,11 @@ public record GraphRequest(PrepareRequest request) {
               file -> quiet.open(file, List.of()).forEachAllowingRepeats((id, row) -> ids.add(id)));
     }
     return ids;
+  }
+
+  /** A few stray ids must not change the kind. They are refused once it is known. */
+  public static boolean areNearlyAllAmong(Set<String> named, Set<String> ids) {
+    return named.stream().filter(ids::contains).count() >= NEARLY_ALL * named.size();
   }
 
   /** The published recipes are all for other kinds. */

@@ -13,6 +13,7 @@ import dev.mutarank.engine.graph.FeatureRow;
 import dev.mutarank.engine.graph.internal.Drawing;
 import dev.mutarank.engine.graph.internal.NodeTable;
 import dev.mutarank.engine.graph.internal.SmallGraph;
+import dev.mutarank.engine.kind.Prediction;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -32,9 +33,9 @@ record GraphJson(List<String> featureNames, boolean undirected) {
   private static final String NODES = "nodes";
   private static final String EDGES = "edges";
 
-  /** Whether the fields hold a graph, or a part of one. */
+  /** Whether the fields seem meant as a graph, even under other names. */
   static boolean isIn(ObjectNode fields) {
-    return fields.has(NODES) || fields.has(EDGES);
+    return fields.has(NODES) || fields.has(EDGES) || fields.propertyStream().anyMatch(field -> !field.getKey().equals(Prediction.FIELD) && NestedCell.opened(field.getValue()).isContainerNode());
   }
 
   static void checkSize(int nodes, long edges) {

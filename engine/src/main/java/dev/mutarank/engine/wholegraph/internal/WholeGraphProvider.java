@@ -36,7 +36,7 @@ public final class WholeGraphProvider implements KindProvider {
   }
 
   /**
-   * A graph of nodes may have a column of that name too. So the user's ids must all be its values,
+   * A graph of nodes may have a column of that name too. So the user's ids must be its values,
    * and no edge may run between two of those.
    */
   @Override
@@ -187,7 +187,7 @@ public final class WholeGraphProvider implements KindProvider {
     }
     Set<String> named = graph.namedIds();
     return !named.isEmpty()
-        && ids.containsAll(named)
+        && GraphRequest.areNearlyAllAmong(named, ids)
         && !GraphFolder.isOneGraph(graph.folder(), graph.files());
   }
 }

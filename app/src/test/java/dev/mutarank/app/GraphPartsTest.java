@@ -246,7 +246,13 @@ class GraphPartsTest {
         .assertFailed(2, "bad.jsonl line 1", "unknown node");
     command("rank", EDGES, "--inputs", file("renamed.csv", "id,u,v\n3,n1,n2\n"), "--out", out)
         .assertFailed(2, "renamed.csv", "no 'source' column");
-    command("rank", GRAPHS, "--inputs", file("renamed.jsonl", "{'id':3,'x':[[1,0,0]]}\n"), "--out", out)
+    command(
+            "rank",
+            GRAPHS,
+            "--inputs",
+            file("renamed.jsonl", "{'id':3,'x':[[1,0,0]]}\n"),
+            "--out",
+            out)
         .assertFailed(2, "renamed.jsonl line 1", "no list");
     prepare(samples.get(EDGES), "--kind", GRAPHS, "--out", out)
         .assertFailed(2, "no column 'graph'");
@@ -263,7 +269,7 @@ class GraphPartsTest {
         file(
             "sent.jsonl",
             "{'id':'bad','source':'n1','target':'x','nodes':[[1]],'edges':[],'prediction':[0.5,0.5]}\n");
-    try (Server server = Server.start(bundle(kind), state.resolve("state"))) {
+    try (Server server = Server.start(bundle(kind), state.resolve("state"), "--partitions", 1)) {
       server.client("send", "--inputs", bad);
       server.client("send", "--inputs", sample.folder(), "--predictions", sample.predictions());
       Map<String, Float> scores =

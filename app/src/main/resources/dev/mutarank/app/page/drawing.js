@@ -14,7 +14,7 @@ export function drawing(shown, classes) {
   const groups = [...new Set([...shown.dots, ...shown.lines].map(({ group }) => group))]
     .filter(Boolean)
     .sort();
-  const colour = (group) => `hsl(${hue(group, classes)} 65% 50%)`;
+  const colour = (group) => colourOf(group, classes);
   const legend = groups.map((group) => {
     const swatch = html("i", {});
     swatch.style.background = colour(group);
@@ -30,9 +30,10 @@ export function drawing(shown, classes) {
 }
 
 /** A group has the same colour in every drawing. @param {string} group @param {string[]} classes */
-function hue(group, classes) {
+function colourOf(group, classes) {
   const hash = [...group].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
-  return (classes.includes(group) ? classes.indexOf(group) : hash) * 137.5;
+  const number = classes.includes(group) ? classes.indexOf(group) : hash;
+  return `hsl(${number * 137.5} 65% ${number % 2 ? 38 : 60}%)`;
 }
 
 /** @param {any} shown @param {(group: string) => string} colour */

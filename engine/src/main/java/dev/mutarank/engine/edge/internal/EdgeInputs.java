@@ -65,9 +65,7 @@ final class EdgeInputs {
         nodes, new EdgeGraph.EdgeList(ids, sources.toIntArray(), targets.toIntArray()));
   }
 
-  /**
-   * A table's rows with their cells as fields. A list of ids names the bundle's own edges.
-   */
+  /** A table's rows with their cells as fields. A list of ids names the bundle's own edges. */
   static InputSource rows(Path file, TableFiles files, Progress progress) {
     TableFiles.Table table = open(file, files);
     files.check(table, file, progress);

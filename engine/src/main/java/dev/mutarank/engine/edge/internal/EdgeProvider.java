@@ -13,6 +13,7 @@ import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.node.internal.GraphInputs;
+import dev.mutarank.engine.node.internal.GraphPartProvider;
 import dev.mutarank.engine.node.internal.GraphRequest;
 import dev.mutarank.engine.slices.internal.Traits;
 import dev.mutarank.engine.tensor.Compute;
@@ -27,22 +28,10 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The edges of one graph, whose classes were logged. A bundle holds the graph. */
-public final class EdgeProvider implements KindProvider {
+public final class EdgeProvider extends GraphPartProvider {
   @Override
   public String name() {
     return EdgeKind.NAME;
-  }
-
-  /** The user's ids must be those of edges, and must not pass for those of nodes. */
-  @Override
-  public Fit detect(PrepareRequest request) {
-    GraphRequest graph = new GraphRequest(request);
-    return graph.isFolderThat(() -> namesEdges(graph)) ? Fit.SPECIFIC : Fit.NONE;
-  }
-
-  @Override
-  public List<Path> dataFiles(PrepareRequest request) {
-    return new GraphRequest(request).files().sources(request.data().path());
   }
 
   @Override
@@ -86,17 +75,11 @@ public final class EdgeProvider implements KindProvider {
   }
 
   @Override
-  public boolean ranksOwnData() {
-    return true;
-  }
-
-  @Override
   public InputSource inputs(ArchiveReader bundle, Selection selection, Progress progress) {
     GraphFiles files = selection.graph();
     refuseUndirected(files);
     if (files.edges().isPresent() || selection.inputs().filter(GraphFiles::mayBeOne).isPresent()) {
-      progress.note(
-          "Edges are scored on the nodes and edges that 'prepare' read");
+      progress.note("Edges are scored on the nodes and edges that 'prepare' read");
     }
     EdgeGraph graph = EdgeGraph.read(bundle);
     InputSource all =
@@ -138,12 +121,6 @@ public final class EdgeProvider implements KindProvider {
     return EdgeParts.readLabels(bundle).byId();
   }
 
-  /** The bundle keeps no cells of its own edges besides their ends. */
-  @Override
-  public boolean readsFields() {
-    return false;
-  }
-
   @Override
   public Traits traits(ArchiveReader bundle, int classes) {
     return GraphInputs.numbersNamed(EdgeRows.SHAPE);
@@ -157,7 +134,9 @@ public final class EdgeProvider implements KindProvider {
             new EdgeDrawing(graph, EdgeInputs.ends(new ParsedInput(input), graph), labelOf).draw());
   }
 
-  private static boolean namesEdges(GraphRequest graph) {
+  /** The user's ids must be those of edges, and must not pass for those of nodes. */
+  @Override
+  protected boolean isNamedBy(GraphRequest graph) {
     TableFiles.Table table =
         EdgeInputs.open(
             graph.files().edgeFile(graph.folder()),
@@ -170,8 +149,8 @@ public final class EdgeProvider implements KindProvider {
       return false;
     }
     Set<String> ids = new HashSet<>();
-table.forEachAllowingRepeats((id, row) -> ids.add(id));
-return GraphRequest.areNearlyAllAmong(named, ids);
+    table.forEachAllowingRepeats((id, row) -> ids.add(id));
+    return GraphRequest.areNearlyAllAmong(named, ids);
   }
 
   private static void refuseUndirected(GraphFiles files) {

@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 public record GraphRequest(PrepareRequest request) {
   private static final double NEARLY_ALL = 0.9;
 
-/** What the labels and classes came to. */
+  /** What the labels and classes came to. */
   public record Labels(List<String> classes, KnownLabels known) {
     /** Each label's class by its number, in the order of the ids. */
     public Map<String, Integer> numbered() {
@@ -49,15 +49,6 @@ public record GraphRequest(PrepareRequest request) {
 
   public GraphFiles files() {
     return request.options(NodeProvider.Options.class).files();
-  }
-
-  /** Whether the folder passes a test of its files. One that cannot be read does not. */
-  public boolean isFolderThat(BooleanSupplier test) {
-    try {
-      return GraphFiles.mayBeOne(folder()) && test.getAsBoolean();
-    } catch (BadInputException e) {
-      return false;
-    }
   }
 
   /** The ids of the labels or, without any, of the predictions. They show what an input is. */

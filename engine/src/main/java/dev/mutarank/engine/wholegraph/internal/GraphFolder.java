@@ -95,7 +95,10 @@ final class GraphFolder {
                         path + " has no column 'graph'; add it, with the id of each node's graph"));
     List<String> ignored = new ArrayList<>(files.ignoredColumns());
     ignored.add(file.header().get(graphColumn));
-tables.labelColumn().filter(name -> file.column(List.of(name)).isPresent()).ifPresent(ignored::add);
+    tables
+        .labelColumn()
+        .filter(name -> file.column(List.of(name)).isPresent())
+        .ifPresent(ignored::add);
     GraphFolder reader =
         new GraphFolder(
             NodeTable.open(path, ignored, wanted, progress),

@@ -35,7 +35,14 @@ record GraphJson(List<String> featureNames, boolean undirected) {
 
   /** Whether the fields seem meant as a graph, even under other names. */
   static boolean isIn(ObjectNode fields) {
-    return fields.has(NODES) || fields.has(EDGES) || fields.propertyStream().anyMatch(field -> !field.getKey().equals(Prediction.FIELD) && NestedCell.opened(field.getValue()).isContainerNode());
+    return fields.has(NODES)
+        || fields.has(EDGES)
+        || fields
+            .propertyStream()
+            .anyMatch(
+                field ->
+                    !field.getKey().equals(Prediction.FIELD)
+                        && NestedCell.opened(field.getValue()).isContainerNode());
   }
 
   static void checkSize(int nodes, long edges) {

@@ -17,6 +17,7 @@ import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.node.internal.GraphInputs;
+import dev.mutarank.engine.node.internal.GraphPartProvider;
 import dev.mutarank.engine.node.internal.GraphRequest;
 import dev.mutarank.engine.slices.internal.Traits;
 import dev.mutarank.engine.tensor.Compute;
@@ -29,25 +30,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /** Whole graphs, such as molecules. A bundle holds those that it was prepared on. */
-public final class WholeGraphProvider implements KindProvider {
+public final class WholeGraphProvider extends GraphPartProvider {
   @Override
   public String name() {
     return WholeGraphKind.NAME;
-  }
-
-  /**
-   * A graph of nodes may have a column of that name too. So the user's ids must be its values,
-   * and no edge may run between two of those.
-   */
-  @Override
-  public Fit detect(PrepareRequest request) {
-    GraphRequest graph = new GraphRequest(request);
-    return graph.isFolderThat(() -> namesGraphs(graph)) ? Fit.SPECIFIC : Fit.NONE;
-  }
-
-  @Override
-  public List<Path> dataFiles(PrepareRequest request) {
-    return new GraphRequest(request).files().sources(request.data().path());
   }
 
   @Override
@@ -62,11 +48,6 @@ public final class WholeGraphProvider implements KindProvider {
   @Override
   public LoadedKind<?> load(ArchiveReader bundle, Compute compute) {
     return new WholeGraphKind(WholeGraphParts.read(bundle), compute);
-  }
-
-  @Override
-  public boolean ranksOwnData() {
-    return true;
   }
 
   @Override
@@ -128,11 +109,6 @@ public final class WholeGraphProvider implements KindProvider {
   }
 
   @Override
-  public boolean readsFields() {
-    return false;
-  }
-
-  @Override
   public Traits traits(ArchiveReader bundle, int classes) {
     return GraphInputs.numbersNamed(
         GraphRows.names(WholeGraphParts.readSettings(bundle).featureNames()));
@@ -175,7 +151,12 @@ public final class WholeGraphProvider implements KindProvider {
     return InputSource.of(table);
   }
 
-  private static boolean namesGraphs(GraphRequest graph) {
+  /**
+   * A graph of nodes may have a column of that name too. So the user's ids must be its values, and
+   * no edge may run between two of those.
+   */
+  @Override
+  protected boolean isNamedBy(GraphRequest graph) {
     if (graph.files().ignoredColumns().stream()
         .map(CsvFile::key)
         .anyMatch(GraphFolder.GRAPH_COLUMNS::contains)) {

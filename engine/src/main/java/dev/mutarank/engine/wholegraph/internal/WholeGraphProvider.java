@@ -7,7 +7,6 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.archive.ArchiveReader;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.bundle.internal.InputSource;
-import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.PrepareRequest;
 import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.files.IdFile;

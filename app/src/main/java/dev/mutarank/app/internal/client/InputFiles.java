@@ -39,7 +39,7 @@ record InputFiles(
     Path path,
     TableOptions options,
     FileIdOption fileIds,
-    Set<String> labeled,
+    Set<String> labeled, Served served,
     GraphReading graph) {
   /** Room for the record's framing and a model version. */
   private static final int ENVELOPE = 200;
@@ -56,7 +56,7 @@ record InputFiles(
     TableFiles files = options.files(graph.files.ignoredColumns()).withBadRowsTo(badRows);
     Optional<Map<String, String>> logged =
         Optional.ofNullable(options.predictions)
-            .map(file -> PredictionFile.open(file, files).fields());
+            .map(file -> served.predictions(file, files, progress).byId());
     Function<Input, Input> complete =
         input -> fitting(logged.map(all -> answered(input, all)).orElse(input));
     Consumer<Entry> take = entry -> entry.read(complete, badRows).ifPresent(action);

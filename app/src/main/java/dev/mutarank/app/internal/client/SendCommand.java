@@ -26,7 +26,7 @@ import dev.mutarank.engine.source.Source;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
-import dev.mutarank.streams.internal.KindNote;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,8 +95,9 @@ public final class SendCommand extends ConsoleCommand {
 
   @Override
   protected void run(Terminal terminal) throws InterruptedException {
-    if (challenger != null) {
-      sendChallenger(challenger, terminal);
+    Served served = new Served(kafka);
+if (challenger != null) {
+ sendChallenger(challenger, served, terminal);
       return;
     }
     if (inputs == null && labels == null && graph == null) {
@@ -107,15 +108,14 @@ public final class SendCommand extends ConsoleCommand {
     TableFiles files = table.files(List.of());
     List<LabelRecord> records = new ArrayList<>();
     if (labels != null) {
-      LabelFile.read(labels, files)
-          .byId()
+      served.labels(labels, files)
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
     EarlierIds.restore(records, kafka::deployment);
     // A first pass checks every input, so that a bad file sends nothing and a large one takes no
     // memory.
     AtomicLong count = new AtomicLong();
-    Optional<KindProvider> kindOfFolder = kindOfFolder();
+    Optional<KindProvider> kindOfFolder = kindOfFolder(served);
     Set<String> labeled = records.stream().map(LabelRecord::getId).collect(Collectors.toSet());
     Optional<InputFiles> source =
         Optional.ofNullable(inputs)
@@ -125,8 +125,7 @@ public final class SendCommand extends ConsoleCommand {
                         path,
                         table,
                         fileIds,
-                        labeled,
-                        new InputFiles.GraphReading(kindOfFolder, graphFiles.files())));
+                        labeled, served, new InputFiles.GraphReading(kindOfFolder, graphFiles.files())));
     source.ifPresent(one -> one.forEach(terminal, input -> count.incrementAndGet()));
     if (kindOfFolder.filter(one -> !one.holdsInputs()).isPresent()) {
       terminal.note(
@@ -150,20 +149,18 @@ public final class SendCommand extends ConsoleCommand {
     terminal.print("Sent %,d inputs and %,d labels", count.get(), records.size());
   }
 
-  private void sendChallenger(Path file, Terminal terminal) {
+  private void sendChallenger(Path file, Served served, Terminal terminal) {
     if (inputs != null || labels != null || graph != null || table.predictions != null) {
       throw new BadInputException(
           "--challenger goes alone, so that --model-version names it; send the rest with another command");
     }
     BadRows badRows = new BadRows(table.skipBadRows, terminal);
-    PredictionFile logged =
-        PredictionFile.open(file, table.files(List.of()).withBadRowsTo(badRows));
+    Served.Predictions logged = served.predictions(file, table.files(List.of()).withBadRowsTo(badRows), terminal);
     if (logged.lacksIds()) {
       terminal.warn(file + " has no id column, so its rows answer the inputs numbered from 0");
     }
     List<Input> answers = new ArrayList<>();
-    logged
-        .fields()
+    logged.byId()
         .forEach(
             (id, prediction) -> {
               ObjectNode data =
@@ -183,7 +180,7 @@ public final class SendCommand extends ConsoleCommand {
   }
 
   /** Any other inputs are sent as they stand, whatever their kind. */
-  private Optional<KindProvider> kindOfFolder() {
+  private Optional<KindProvider> kindOfFolder(Served served) {
     Optional<KindProvider> chosen =
         Optional.ofNullable(kind)
             .map(
@@ -194,7 +191,7 @@ public final class SendCommand extends ConsoleCommand {
                         flag,
                         "there is no kind " + BadInputException.quote(flag)));
     return isGraphFolder()
-        ? chosen.or(() -> KindNote.read(kafka.deployment()).map(Kinds::named))
+        ? chosen.or(served::kind)
         : Optional.empty();
   }
 

@@ -26,7 +26,7 @@ final class TaskJob {
       KindProvider provider,
       Path predictions,
       Progress progress) {
-    if (provider.holdsInputs()) {
+    if (provider.ranksOwnData()) {
       throw new BadInputException(
           "--task serves rows, texts and images, but not the kind %s; leave it out"
               .formatted(provider.flag()));

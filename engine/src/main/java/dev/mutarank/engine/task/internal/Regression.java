@@ -1,5 +1,7 @@
 package dev.mutarank.engine.task.internal;
 
+import java.util.Set;
+
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +25,9 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   /** Two floats hold this many digits of an answer, so labels keep as many. */
   private static final MathContext KEPT = new MathContext(12);
 
-  private static final double SMALLEST = 1e-20;
+  private static final Set<String> WRAPPERS = Set.of("value", "prediction", "predictions", "predicted", "class");
+
+private static final double SMALLEST = 1e-20;
   private static final List<String> FEATURES =
       List.of("answer", "answer.rest", "expected", "expected.low", "expected.high");
 
@@ -58,7 +62,7 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   @Override
   public Answer read(JsonNode logged) {
     JsonNode value = NestedCell.opened(logged);
-    while (value.isContainerNode() && value.size() == 1) {
+    while (value.size() == 1 && (value.isArray() || WRAPPERS.contains(value.fieldNames().next()))) {
       value = NestedCell.opened(value.iterator().next());
     }
     return Answer.bare(

@@ -93,7 +93,7 @@ class TargetTasksTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"'high'", "''", "'NaN'", "1e31", "true", "[1,2]", "{}", "'1,234'", "'$5'"})
+      strings = {"'high'", "''", "'NaN'", "1e31", "true", "[1,2]", "{}", "'1,234'", "'$5'", "{'confidence':0.4}"})
   void whatIsNoPlainNumberIsRefused(String logged) {
     assertThatThrownBy(() -> WITHIN_3.read(json(logged)))
         .isInstanceOf(BadInputException.class)

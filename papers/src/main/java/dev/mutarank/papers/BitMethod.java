@@ -95,11 +95,8 @@ record BitMethod(
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
-    requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
+    Rows all = rows(rows, columns(layout));
     Learner.requireLibraries(learners);
-    int[] columns = columns(layout);
-    requireMutants(columns.length);
-    Rows all = Rows.of(rows, row -> bits(row.features(), columns), Labeled::wrong);
     return Json.bytes(
         new Fitted(
             fitAll(all, seed),
@@ -160,7 +157,14 @@ record BitMethod(
         .toArray();
   }
 
-  private static float[] bits(Features features, int[] columns) {
+  /** The labels' kill bits in those columns. Labels that can teach nothing are refused. */
+  static Rows rows(List<Labeled> labels, int[] columns) {
+    requireBothOutcomes(labels.stream().filter(Labeled::wrong).count(), labels.size());
+    requireMutants(columns.length);
+    return Rows.of(labels, row -> bits(row.features(), columns), Labeled::wrong);
+  }
+
+  static float[] bits(Features features, int[] columns) {
     return Tensor.vector(columns.length, i -> features.kills().get(columns[i]) ? 1 : 0).data();
   }
 }

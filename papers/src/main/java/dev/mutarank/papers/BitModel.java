@@ -9,13 +9,14 @@ import java.io.IOException;
  *
  * @param logOdds whether that sum is the log-odds, and not the probability itself
  */
-record BitModel(double intercept, double[] weights, Trees trees, boolean logOdds) {
+record BitModel(double intercept, double[] weights, Trees trees, boolean logOdds) implements MistakeModel {
 
   static BitModel ofTrees(double intercept, Trees trees, boolean logOdds) {
     return new BitModel(intercept, new double[0], trees, logOdds);
   }
 
-  double probability(float[] features) {
+  @Override
+  public double probability(float[] features) {
     double sum = intercept + trees.sum(features);
     for (int i = 0; i < weights.length; i++) {
       sum += weights[i] * features[i];
@@ -23,7 +24,8 @@ record BitModel(double intercept, double[] weights, Trees trees, boolean logOdds
     return logOdds ? 1 / (1 + Math.exp(-sum)) : Math.max(0, Math.min(1, sum));
   }
 
-  void check(int features) throws IOException {
+  @Override
+  public void check(int features) throws IOException {
     trees.checked(features);
     if (weights.length > features) {
       throw new IOException("it has more weights than there are features");

@@ -1,5 +1,7 @@
 package dev.mutarank.papers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.deep.DeepRecipe;
@@ -12,15 +14,20 @@ import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.net.Descent;
 import dev.mutarank.engine.net.Layers;
 import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The uncertainty thesis's networks for images: five trained afresh, and one with Flipout. A user's
@@ -28,8 +35,12 @@ import java.util.function.IntFunction;
  * layer of 64.
  */
 final class DeepEnsemble {
-  private static final String ENSEMBLE = "ensemble";
-  private static final String FLIPOUT = "flipout";
+  static final String ENSEMBLE = "ensemble";
+  static final String FLIPOUT = "flipout";
+
+  /** It marks bundles with the group of sampled uncertainty. Earlier ones must load without it. */
+  private static final String HAS_UNCERTAINTY = "uncertainty";
+
   private static final int MEMBERS = 5;
   private static final int LANDMARKS = 20_000;
 
@@ -71,6 +82,7 @@ final class DeepEnsemble {
     new Flipout(random, run.compute())
         .train(fresh.apply(1), lessons, descent, report.apply("Training with Flipout"))
         .putInto(run.learned(), FLIPOUT);
+    run.learned().put(HAS_UNCERTAINTY, Tensor.zeros(1));
     if (study.medium().embedsWithModel()) {
       Placing.landmarks(training.stream().limit(LANDMARKS).toList()).putInto(run.learned());
     }
@@ -78,19 +90,43 @@ final class DeepEnsemble {
 
   static <T> Map<Group, DeepRecipe.Runner<T>> load(
       Medium<T> medium, Map<String, Tensor> learned, Compute compute) {
-    Function<List<float[]>, List<float[]>> ensemble =
-        Stack.from(learned, ENSEMBLE).orElseThrow().load(compute);
-    Function<List<float[]>, List<float[]>> flipout =
-        Stack.from(learned, FLIPOUT).orElseThrow().load(compute);
-    Function<List<Item<T>>, List<float[]>> sketches =
-        items -> Item.inputs(items).stream().map(medium::sketch).toList();
+    DeepRecipe.Runner<T> ensemble = once(Stack.from(learned, ENSEMBLE).orElseThrow(), medium, compute);
+    DeepRecipe.Runner<T> flipout = once(Stack.from(learned, FLIPOUT).orElseThrow(), medium, compute);
     Map<Group, DeepRecipe.Runner<T>> groups = new LinkedHashMap<>();
-    groups.put(
-        new Group(ENSEMBLE, Group.Role.MUTANTS, Group.MODEL_FAMILY, MEMBERS),
-        items -> ensemble.apply(sketches.apply(items)));
+    groups.put(new Group(ENSEMBLE, Group.Role.MUTANTS, Group.MODEL_FAMILY, MEMBERS), ensemble);
     groups.put(
         Group.measures(FLIPOUT, List.of(Flipout.ENTROPY)),
-        items -> flipout.apply(sketches.apply(items)).stream().map(Flipout::entropy).toList());
+        items -> flipout.run(items).stream().map(Flipout::entropy).toList());
+    if (learned.containsKey(HAS_UNCERTAINTY)) {
+      groups.put(
+          SampledUncertainty.GROUP, items -> uncertainty(ensemble.run(items), flipout.run(items)));
+    }
     return groups;
+  }
+
+  /** Two groups read each stack, so its answers are kept for as long as their items are in use. */
+  private static <T> DeepRecipe.Runner<T> once(Stack stack, Medium<T> medium, Compute compute) {
+    Function<List<float[]>, List<float[]>> network = stack.load(compute);
+    Map<Item<T>, float[]> answers = Collections.synchronizedMap(new WeakHashMap<>());
+    return items -> {
+      List<Item<T>> unseen = items.stream().filter(item -> !answers.containsKey(item)).toList();
+      Iterator<float[]> fresh =
+          network.apply(Item.inputs(unseen).stream().map(medium::sketch).toList()).iterator();
+      unseen.forEach(item -> answers.put(item, fresh.next()));
+      return items.stream().map(item -> requireNonNull(answers.get(item))).toList();
+    };
+  }
+
+  private static List<float[]> uncertainty(List<float[]> ensemble, List<float[]> flipout) {
+    return IntStream.range(0, ensemble.size())
+        .mapToObj(
+            i -> {
+              int classes = ensemble.get(i).length / MEMBERS;
+              return Vectors.joined(
+                  List.of(
+                      UncertaintyScore.ofMean(ensemble.get(i), classes),
+                      UncertaintyScore.ofMean(flipout.get(i), classes)));
+            })
+        .toList();
   }
 }

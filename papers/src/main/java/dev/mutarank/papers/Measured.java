@@ -38,13 +38,18 @@ record Measured(String name, String description, String feature, double scale, S
 
   @Override
   public Scorer load(byte[] parameters, Featurizer featurizer) throws IOException {
-    int place = featurizer.names().indexOf(feature);
-    if (place < 0) {
-      throw new IOException("the bundle has no " + feature);
-    }
+    int place = placeOf(feature, featurizer);
     return features -> {
       double value = features.values()[place] / scale;
       return (1 + value / (1 + Math.abs(value))) / 2;
     };
+  }
+
+  static int placeOf(String feature, Featurizer featurizer) throws IOException {
+    int place = featurizer.names().indexOf(feature);
+    if (place < 0) {
+      throw new IOException("the bundle has no " + feature);
+    }
+    return place;
   }
 }

@@ -17,20 +17,23 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /**
- * The thesis's M1: a logistic regression on the standardized least confidence and ensemble
- * variation.
+ * The thesis's M1, M2 and M3: a logistic regression on ensemble variation and the model's least
+ * confidence, margin or entropy, both standardized.
  */
 final class MetaModel extends PaperMethod {
   static final String NAME = "meta-model";
 
+  private final UncertaintyScore score;
+
   record Fitted(Scaling scaling, BitModel regression) {}
 
-  MetaModel() {
+  MetaModel(UncertaintyScore score) {
     super(
-        NAME,
-        "logistic regression on least confidence and ensemble variation",
+        score == UncertaintyScore.CONFIDENCE ? NAME : NAME + "-" + score.word(),
+        "logistic regression on " + score.title() + " and ensemble variation",
         Basis.MUTANTS,
         Score.PROBABILITY);
+    this.score = score;
   }
 
   @Override
@@ -72,8 +75,8 @@ final class MetaModel extends PaperMethod {
     return Featurizer.namesOf(layout).indexOf("kills." + Group.MODEL_FAMILY);
   }
 
-  private static float[] pair(Features features, int variation) {
-    return new float[] {(float) features.doubt(), features.values()[variation]};
+  private float[] pair(Features features, int variation) {
+    return new float[] {(float) score.of(features), features.values()[variation]};
   }
 
   private static Scaling standardizing(List<float[]> pairs) {

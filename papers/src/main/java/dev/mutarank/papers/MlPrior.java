@@ -12,6 +12,7 @@ import dev.mutarank.engine.rank.Rows;
 import dev.mutarank.engine.rank.Scorer;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * MLPrior's ranker: XGBoost on a row's attributes and kill bits, fitted on where the model is
@@ -35,30 +36,36 @@ final class MlPrior extends PaperMethod {
 
   @Override
   public byte[] fit(List<Labeled> rows, Layout layout, long seed, Progress progress) {
-    if (!appliesTo(layout)) {
-      throw new BadInputException(
-          "this bundle keeps no attributes; prepare a table with --recipe paper");
-    }
-    BitMethod.requireBothOutcomes(rows.stream().filter(Labeled::wrong).count(), rows.size());
-    Learner.requireLibraries(List.of(Learner.XGBOOST));
-    int attributes = attributes(layout);
-    int mutants = layout.mutants();
-    return Json.bytes(
-        Learner.XGBOOST.fit(
-            Rows.of(rows, row -> vector(row.features(), attributes, mutants), Labeled::wrong),
-            seed));
+    return Json.bytes(Learner.XGBOOST.fit(rows(rows, layout), seed));
   }
 
   @Override
   public Scorer load(byte[] parameters, Featurizer featurizer) throws IOException {
-    int attributes = attributes(featurizer.layout());
-    int mutants = featurizer.layout().mutants();
+    Layout layout = featurizer.layout();
     BitModel model = Json.parse(parameters, BitModel.class);
-    model.check(attributes + mutants);
-    return features -> model.probability(vector(features, attributes, mutants));
+    model.check(attributes(layout) + layout.mutants());
+    Function<Features, float[]> vector = vectorIn(layout);
+    return features -> model.probability(vector.apply(features));
   }
 
-  private static int attributes(Layout layout) {
+  /** The labels' attributes and kill bits. Labels that can teach nothing are refused. */
+  static Rows rows(List<Labeled> labels, Layout layout) {
+    if (attributes(layout) == 0) {
+      throw new BadInputException(
+          "this bundle keeps no attributes; prepare a table with --recipe paper");
+    }
+    BitMethod.requireBothOutcomes(labels.stream().filter(Labeled::wrong).count(), labels.size());
+    Learner.requireLibraries(List.of(Learner.XGBOOST));
+    return Rows.of(labels, vectorIn(layout).compose(Labeled::features), Labeled::wrong);
+  }
+
+  static Function<Features, float[]> vectorIn(Layout layout) {
+    int attributes = attributes(layout);
+    int mutants = layout.mutants();
+    return features -> vector(features, attributes, mutants);
+  }
+
+  static int attributes(Layout layout) {
     return layout.groups().stream()
         .filter(group -> group.role() == Group.Role.ATTRIBUTES)
         .mapToInt(Group::size)

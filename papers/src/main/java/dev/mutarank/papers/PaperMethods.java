@@ -9,6 +9,7 @@ import dev.mutarank.engine.rank.MethodProvider;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.sequence.Coverage;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The published ranking methods. */
 public final class PaperMethods implements MethodProvider {
@@ -38,6 +39,21 @@ public final class PaperMethods implements MethodProvider {
 
   @Override
   public List<Method> methods() {
+    return Stream.concat(usual().stream(), variants().map(OnRequest::new)).toList();
+  }
+
+  private static Stream<Method> variants() {
+    return Stream.of(
+            List.of(
+                new NeuralGraphPrior(),
+                new MetaModel(UncertaintyScore.MARGIN),
+                new MetaModel(UncertaintyScore.ENTROPY)),
+            MlPriorVariant.all(),
+            SampledUncertainty.ALL)
+        .flatMap(List::stream);
+  }
+
+  private static List<Method> usual() {
     return List.of(
         BitMethod.nodeRank(NODERANK, BitMethod.Combination.SUM),
         BitMethod.nodeRank("noderank-voting", BitMethod.Combination.VOTING),
@@ -60,7 +76,7 @@ public final class PaperMethods implements MethodProvider {
             "entropy",
             "the entropy of the model's probabilities, as a share of the most possible",
             Uncertainty::entropy),
-        new MetaModel(),
+        new MetaModel(UncertaintyScore.CONFIDENCE),
         KillCount.variation(),
         new Mcp(),
         new LongTest(),

@@ -15,8 +15,10 @@ import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.demo.DemoCommand;
 import dev.mutarank.app.internal.doctor.DoctorCommand;
+import dev.mutarank.app.internal.offline.CorrelateCommand;
 import dev.mutarank.app.internal.offline.EvaluateCommand;
 import dev.mutarank.app.internal.offline.PerturbCommand;
+import dev.mutarank.app.internal.offline.PerturbImagesCommand;
 import dev.mutarank.app.internal.offline.RankCommand;
 import dev.mutarank.app.internal.offline.ScanCommand;
 import dev.mutarank.app.internal.offline.SelectCommand;
@@ -63,6 +65,8 @@ import picocli.CommandLine.ScopeType;
       EvaluateCommand.class,
       SelectCommand.class,
       PerturbCommand.class,
+      PerturbImagesCommand.class,
+      CorrelateCommand.class,
       RunCommand.class,
       SendCommand.class,
       QueueCommand.class,

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       TablesBenchmark.class,
       SelectionBenchmark.class,
       ImagesBenchmark.class,
+      PapersBenchmark.class,
       TextsBenchmark.class,
       SequencesBenchmark.class,
       FewDeepLabelsBenchmark.class,

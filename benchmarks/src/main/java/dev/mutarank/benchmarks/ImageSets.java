@@ -1,128 +1,51 @@
 package dev.mutarank.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
-import ai.djl.ndarray.NDArray;
-import ai.onnx.proto.OnnxMl.TensorProto;
-import dev.mutarank.engine.Batches;
-import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.deep.ModelFile;
-import dev.mutarank.engine.image.Transform;
-import dev.mutarank.engine.net.Layers;
-import dev.mutarank.engine.picture.Picture;
-import dev.mutarank.engine.runtime.Ort;
+import dev.mutarank.engine.Progress;
+import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.bundle.Selection;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.tensor.Compute;
-import dev.mutarank.engine.tensor.Tensor;
-import dev.mutarank.papers.ImageAttack;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
+import dev.mutarank.papers.internal.ImageBundle;
+import dev.mutarank.papers.internal.ImageChange;
+import dev.mutarank.papers.internal.ImageSample;
+import dev.mutarank.papers.internal.ImageSet;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Optional;
 
-/**
- * The thesis's generated test sets: 2,000 clean images, and each of them once under every
- * transformation or attack.
- */
+/** Fashion-MNIST's test images, and the two sets that {@code perturb-images} makes of them. */
 final class ImageSets {
-  private static final int CLEAN = 2_000;
-  private static final int CLASSES = 10;
-  private static final int BATCH = 250;
-
-  private final List<Picture> pictures;
-  private final List<String> labels;
+  private ImageSets() {}
 
   /** An array of images, and their labels by number. */
-  record TestSet(Path images, Map<String, String> truth) {}
-
-  ImageSets(Fashion fashion) {
-    List<Picture> all = fashion.testPictures();
-    Map<String, String> truth = fashion.truth();
-    Map<String, Integer> taken = new HashMap<>();
-    List<Integer> balanced =
-        Arrays.stream(Seeds.permutation(all.size(), Seeds.stream(0, "sets")))
-            .boxed()
-            .filter(
-                i ->
-                    taken.merge(requireNonNull(truth.get(i.toString())), 1, Integer::sum)
-                        <= CLEAN / CLASSES)
-            .toList();
-    pictures = balanced.stream().map(all::get).toList();
-    labels = balanced.stream().map(i -> requireNonNull(truth.get(i.toString()))).toList();
-  }
-
-  TestSet transformed() throws IOException {
-    SplittableRandom random = Seeds.stream(0, "transformed");
-    List<Picture> changed = new ArrayList<>();
-    for (Transform transform : Transform.values()) {
-      for (Picture picture : pictures) {
-        changed.add(transform.apply(picture, random.nextDouble(-1, 1), random.nextDouble(-1, 1)));
-      }
+  record TestSet(Path images, Map<String, String> truth) {
+    DeepTrial.Scored scoredBy(DeepTrial trial, Compute compute) {
+      return trial.score(images, Optional.empty(), truth, compute);
     }
-    return withClean(changed);
   }
 
-  /**
-   * ONNX has no gradients, so the attacks run on a copy of the model's weights in layers that have.
-   */
-  TestSet attacked(ModelFile model, Compute compute) throws IOException {
-    Map<String, NDArray> weights = Layers.upload(weightsOf(model), compute);
-    List<Picture> attacked = new ArrayList<>();
-    for (ImageAttack attack : ImageAttack.values()) {
-      for (List<Integer> batch : Batches.of(IntStream.range(0, CLEAN).boxed().toList(), BATCH)) {
-        List<float[]> clean = batch.stream().map(i -> pictures.get(i).pixels()).toList();
-        Tensor images = Tensor.stack(clean, 1, Fashion.SIDE, Fashion.SIDE);
-        Tensor truth =
-            Tensor.stack(batch.stream().map(i -> oneHot(labels.get(i))).toList(), CLASSES);
-        attack
-            .apply(input -> Layers.logits(weights, input).squeeze(0), images, truth, compute)
-            .rows()
-            .forEach(pixels -> attacked.add(new Picture(1, Fashion.SIDE, Fashion.SIDE, pixels)));
-      }
+  /** The clean, the transformed and the attacked set. The attacks aim at the bundle's model. */
+  static List<TestSet> of(Fashion fashion, Path bundle, Scratch scratch, Compute compute) {
+    TestSet clean = new TestSet(fashion.test(), fashion.truth());
+    ImageSample sample =
+        new ImageSample(
+            ImageBundle.open(bundle, compute), clean.truth(), ImageSample.USUAL_SIZE, 0);
+    try (Bundle opened = Bundle.open(bundle)) {
+      opened.forEachInput(
+          new Selection(
+              Optional.of(clean.images()), GraphFiles.AS_THEY_ARE, sample.ids()::contains),
+          sample::add);
     }
-    return withClean(attacked);
+    return List.of(
+        clean,
+        write(new ImageSet(sample, ImageChange.TRANSFORMS, compute), scratch.path("transformed")),
+        write(new ImageSet(sample, ImageChange.ATTACKS, compute), scratch.path("attacked")));
   }
 
-  private static float[] oneHot(String label) {
-    return Tensor.vector(CLASSES, c -> label.equals(String.valueOf(c)) ? 1 : 0).data();
-  }
-
-  /** For a file of two convolutions and two linear layers, each with a weight and then a bias. */
-  static Map<String, Tensor> weightsOf(ModelFile model) {
-    List<TensorProto> stored =
-        Ort.parse(model.bytes(), model.name()).orElseThrow().getGraph().getInitializerList();
-    List<String> layers = List.of("conv0", "conv1", "dense0", "dense1");
-    Map<String, Tensor> weights = new HashMap<>();
-    for (int i = 0; i < stored.size(); i++) {
-      ByteBuffer bytes = stored.get(i).getRawData().asReadOnlyByteBuffer();
-      FloatBuffer raw = bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
-      Tensor tensor =
-          Tensor.vector(raw.remaining(), raw::get)
-              .reshape(stored.get(i).getDimsList().stream().mapToInt(Long::intValue).toArray());
-      weights.put(
-          layers.get(i / 2) + (i % 2 == 0 ? ".weight" : ".bias"),
-          tensor.shape().length == 2
-              ? tensor.transpose().reshape(1, tensor.shape()[1], tensor.shape()[0])
-              : tensor);
-    }
-    return weights;
-  }
-
-  private TestSet withClean(List<Picture> changed) throws IOException {
-    List<Picture> all = Stream.concat(pictures.stream(), changed.stream()).toList();
-    return new TestSet(
-        Fashion.write(all),
-        IntStream.range(0, all.size())
-            .boxed()
-            .collect(Collectors.toMap(String::valueOf, i -> labels.get(i % CLEAN))));
+  private static TestSet write(ImageSet set, Path folder) {
+    set.write(folder, 0, Progress.SILENT);
+    return new TestSet(ImageSet.imagesIn(folder), LabelFile.read(ImageSet.labelsIn(folder)).byId());
   }
 }

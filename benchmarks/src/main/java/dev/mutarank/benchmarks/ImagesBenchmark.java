@@ -48,12 +48,7 @@ final class ImagesBenchmark extends Benchmark {
       DeepTrial ours = prepare(model, Methods.DEFAULT, false, compute);
       places.publish("batching", Batching.measure(ours.file(), fashion.testPictures(), compute));
       DeepTrial paper = prepare(model, "paper", true, compute);
-      ImageSets generated = new ImageSets(fashion);
-      List<ImageSets.TestSet> sets =
-          List.of(
-              new ImageSets.TestSet(fashion.test(), fashion.truth()),
-              generated.transformed(),
-              generated.attacked(model, compute));
+      List<ImageSets.TestSet> sets = ImageSets.of(fashion, paper.file(), scratch, compute);
       List<DeepTrial.Scored> byOurs = score(ours, sets, compute);
       List<DeepTrial.Scored> byPaper = score(paper, sets, compute);
       places.publish(
@@ -83,7 +78,7 @@ final class ImagesBenchmark extends Benchmark {
   private static List<DeepTrial.Scored> score(
       DeepTrial trial, List<ImageSets.TestSet> sets, Compute compute) {
     return sets.stream()
-        .map(set -> trial.score(set.images(), Optional.empty(), set.truth(), compute))
+        .map(set -> set.scoredBy(trial, compute))
         .toList();
   }
 

@@ -102,9 +102,23 @@ public final class ImageMedium implements Medium<Picture> {
         archive.readJson(FORMAT, ImageFormat.class), file, open(file, compute), false, compute);
   }
 
+  /** Whether the bundle is one that {@link #read} can read. */
+  public static boolean isIn(ArchiveReader archive) {
+    return archive.has(FORMAT);
+  }
+
   /** Refuses content that is no image at all. */
   public static void check(JsonNode content) {
     picture(content, new int[0]);
+  }
+
+  public ImageFormat format() {
+    return format;
+  }
+
+  /** The user's model, unless there are only its logged predictions. */
+  public Optional<ModelFile> modelFile() {
+    return file;
   }
 
   public Sketches sketches() {

@@ -77,9 +77,7 @@ final class ImagesBenchmark extends Benchmark {
 
   private static List<DeepTrial.Scored> score(
       DeepTrial trial, List<ImageSets.TestSet> sets, Compute compute) {
-    return sets.stream()
-        .map(set -> set.scoredBy(trial, compute))
-        .toList();
+    return sets.stream().map(set -> set.scoredBy(trial, compute)).toList();
   }
 
   private static MarkdownTable ranking(List<DeepTrial.Scored> ours, List<DeepTrial.Scored> paper) {

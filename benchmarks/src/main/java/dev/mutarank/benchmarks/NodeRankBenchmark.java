@@ -81,7 +81,12 @@ final class NodeRankBenchmark extends Benchmark {
         VARIANTS.stream().map(variant -> graphs.stream().map(variant.order()).toList()).toList();
     MarkdownTable table =
         new MarkdownTable(
-            "APFD", "Cora", "CiteSeer", "Mean", "Less `noderank`, with its 95% interval", "Published");
+            "APFD",
+            "Cora",
+            "CiteSeer",
+            "Mean",
+            "Less `noderank`, with its 95% interval",
+            "Published");
     for (int row = 0; row < VARIANTS.size(); row++) {
       List<Ordering> own = orders.get(row);
       table.row(
@@ -99,7 +104,9 @@ final class NodeRankBenchmark extends Benchmark {
     Path data = places.graph(dataset);
     Arguments prepare =
         Arguments.prepare(
-            data.resolve("models/published-gcn.safetensors"), data, data.resolve("train-labels.csv"));
+            data.resolve("models/published-gcn.safetensors"),
+            data,
+            data.resolve("train-labels.csv"));
     return PaperTrial.of(
         bundles.prepare(dataset + "-gcn-" + kill, prepare.with("--kill", kill)),
         Optional.empty(),
@@ -114,7 +121,8 @@ final class NodeRankBenchmark extends Benchmark {
   private static String difference(List<Ordering> orders, List<Ordering> others) {
     List<double[]> draws =
         IntStream.range(0, orders.size())
-            .mapToObj(i -> Bootstrap.of(orders.get(i).size(), i).gains(orders.get(i), others.get(i)))
+            .mapToObj(
+                i -> Bootstrap.of(orders.get(i).size(), i).gains(orders.get(i), others.get(i)))
             .toList();
     return Cells.interval(
         Estimate.of(meanApfd(orders) - meanApfd(others), Cells.columnMeans(draws)));

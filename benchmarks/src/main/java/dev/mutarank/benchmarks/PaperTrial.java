@@ -28,7 +28,9 @@ record PaperTrial(Featurizer featurizer, List<Labeled> reference, List<Labeled> 
       Selection selection = new Selection(inputs, GraphFiles.AS_THEY_ARE, truth::containsKey);
       List<Labeled> test =
           bundle.features(selection, compute, Progress.SILENT).stream()
-              .map(one -> new Labeled(one, classes.indexOf(requireNonNull(truth.get(one.id()))), true))
+              .map(
+                  one ->
+                      new Labeled(one, classes.indexOf(requireNonNull(truth.get(one.id()))), true))
               .toList();
       return new PaperTrial(bundle.featurizer(), bundle.reference(), test, bundle.seed());
     }
@@ -46,7 +48,9 @@ record PaperTrial(Featurizer featurizer, List<Labeled> reference, List<Labeled> 
 
   private List<Labeled> without(String family, List<Labeled> rows) {
     return rows.stream()
-        .map(row -> new Labeled(featurizer.without(family, row.features()), row.label(), row.heldOut()))
+        .map(
+            row ->
+                new Labeled(featurizer.without(family, row.features()), row.label(), row.heldOut()))
         .toList();
   }
 }

@@ -9,7 +9,8 @@ import java.io.IOException;
  *
  * @param logOdds whether that sum is the log-odds, and not the probability itself
  */
-record BitModel(double intercept, double[] weights, Trees trees, boolean logOdds) implements MistakeModel {
+record BitModel(double intercept, double[] weights, Trees trees, boolean logOdds)
+    implements MistakeModel {
 
   static BitModel ofTrees(double intercept, Trees trees, boolean logOdds) {
     return new BitModel(intercept, new double[0], trees, logOdds);

@@ -90,8 +90,10 @@ final class DeepEnsemble {
 
   static <T> Map<Group, DeepRecipe.Runner<T>> load(
       Medium<T> medium, Map<String, Tensor> learned, Compute compute) {
-    DeepRecipe.Runner<T> ensemble = once(Stack.from(learned, ENSEMBLE).orElseThrow(), medium, compute);
-    DeepRecipe.Runner<T> flipout = once(Stack.from(learned, FLIPOUT).orElseThrow(), medium, compute);
+    DeepRecipe.Runner<T> ensemble =
+        once(Stack.from(learned, ENSEMBLE).orElseThrow(), medium, compute);
+    DeepRecipe.Runner<T> flipout =
+        once(Stack.from(learned, FLIPOUT).orElseThrow(), medium, compute);
     Map<Group, DeepRecipe.Runner<T>> groups = new LinkedHashMap<>();
     groups.put(new Group(ENSEMBLE, Group.Role.MUTANTS, Group.MODEL_FAMILY, MEMBERS), ensemble);
     groups.put(

@@ -7,11 +7,13 @@ import ai.onnx.proto.OnnxMl.AttributeProto;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Preparation;
+import dev.mutarank.engine.evaluate.Ordering;
 import dev.mutarank.engine.fixtures.SampleTable;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Labeled;
 import dev.mutarank.engine.rank.ReferenceMode;
+import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.table.TableKind;
 import dev.mutarank.engine.table.TableSubject;
 import dev.mutarank.engine.tensor.Compute;
@@ -55,6 +57,18 @@ class MlPriorTest {
               bundle.reference().stream()
                   .map(Labeled::features)
                   .collect(Collectors.toMap(Features::id, Features::kills)));
+    }
+  }
+
+  @Test
+  void eachOtherRankerLearnsWhereTheModelIsWrong() {
+    try (Bundle bundle =
+        SampleTable.prepare("logistic.onnx", "label", "paper", folder.resolve("paper.bundle"))) {
+      for (String ranker : List.of("tree", "knn", "logistic", "bayes")) {
+        Scorer scorer =
+            bundle.ranker("mlprior-" + ranker, Progress.SILENT).load(bundle.featurizer());
+        assertThat(Ordering.of(bundle.reference(), scorer).auroc()).as(ranker).isGreaterThan(0.65);
+      }
     }
   }
 

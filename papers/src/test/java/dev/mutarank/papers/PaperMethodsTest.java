@@ -13,6 +13,8 @@ import dev.mutarank.engine.kind.Outcome;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Labeled;
+import dev.mutarank.engine.rank.Method;
+import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Pool;
 import dev.mutarank.engine.rank.Ranked;
 import dev.mutarank.engine.rank.Ranker;
@@ -94,7 +96,8 @@ class PaperMethodsTest {
         "graphprior-forest",
         "graphprior-logistic",
         "graphprior-xgboost",
-        "graphprior-lightgbm"
+        "graphprior-lightgbm",
+        "graphprior-neural"
       })
   void eachLearnerRecoversTheChanceOfAMistake(String method) {
     assumeLibraries();
@@ -103,6 +106,18 @@ class PaperMethodsTest {
     double tolerance = method.equals("graphprior-forest") ? 0.15 : 0.06;
     assertThat(score(method, rows, input("x", 0, 0, 1, 0, 0))).isCloseTo(0.8, within(tolerance));
     assertThat(score(method, rows, input("x", 0, 0, 0, 1, 1))).isCloseTo(0.1, within(tolerance));
+  }
+
+  @Test
+  void variantsAreLeftOutUnlessTheyAreNamed() {
+    assertThat(Methods.all())
+        .filteredOn(method -> method.appliesTo(LAYOUT))
+        .map(Method::name)
+        .contains("graphprior-forest")
+        .doesNotContain("graphprior-neural", "mlprior-knn", "meta-model-margin");
+    assertThatThrownBy(() -> score("mlprior-knn", rows(2), null))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("--recipe paper");
   }
 
   @Test

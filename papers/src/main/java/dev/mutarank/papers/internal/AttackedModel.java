@@ -86,7 +86,8 @@ final class AttackedModel {
     NDArray outputs = network.apply(asModelInput(pixels)).reshape(pixels.size(0), -1);
     if (outputs.size(1) == 1) {
       // A lone output is about the second of two classes.
-      outputs = (givesLogits ? outputs.zerosLike() : outputs.onesLike().sub(outputs)).concat(outputs, 1);
+      outputs =
+          (givesLogits ? outputs.zerosLike() : outputs.onesLike().sub(outputs)).concat(outputs, 1);
     }
     return givesLogits ? outputs : outputs.add(compute.scalar(SMALLEST_PROBABILITY)).log();
   }
@@ -126,7 +127,8 @@ final class AttackedModel {
             .flatMapToDouble(logs -> Arrays.stream(Scores.doubles(logs)).map(Math::exp))
             .toArray();
     if (copied.length != own.length
-        || !IntStream.range(0, own.length).allMatch(i -> Math.abs(own[i] - copied[i]) < TOLERANCE)) {
+        || !IntStream.range(0, own.length)
+            .allMatch(i -> Math.abs(own[i] - copied[i]) < TOLERANCE)) {
       throw new BadInputException("its copy in PyTorch gives other answers");
     }
   }

@@ -79,7 +79,8 @@ public final class ImageSample {
   List<Image> images() {
     return drawn.entrySet().stream()
         .filter(one -> found.containsKey(one.getKey()))
-        .map(one -> new Image(one.getKey(), one.getValue(), requireNonNull(found.get(one.getKey()))))
+        .map(
+            one -> new Image(one.getKey(), one.getValue(), requireNonNull(found.get(one.getKey()))))
         .toList();
   }
 }

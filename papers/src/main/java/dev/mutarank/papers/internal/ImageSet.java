@@ -94,7 +94,9 @@ public final class ImageSet {
     }
     Transform transform = Transform.valueOf(change.name());
     return batch.stream()
-        .map(one -> transform.apply(one.picture(), random.nextDouble(-1, 1), random.nextDouble(-1, 1)))
+        .map(
+            one ->
+                transform.apply(one.picture(), random.nextDouble(-1, 1), random.nextDouble(-1, 1)))
         .toList();
   }
 

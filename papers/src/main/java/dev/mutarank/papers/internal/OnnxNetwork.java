@@ -51,7 +51,8 @@ final class OnnxNetwork implements UnaryOperator<NDArray> {
     values.put(Ort.inputs(graph).get(0).getName(), input);
     for (NodeProto step : steps) {
       OnnxNode node = new OnnxNode(step, values, compute);
-      values.put(step.getOutput(0), Layers.get(OnnxOperators.BY_NAME, step.getOpType()).apply(node));
+      values.put(
+          step.getOutput(0), Layers.get(OnnxOperators.BY_NAME, step.getOpType()).apply(node));
     }
     return Layers.get(values, graph.getOutput(0).getName());
   }
@@ -69,7 +70,8 @@ final class OnnxNetwork implements UnaryOperator<NDArray> {
           }
           case TensorProto.DataType.INT64_VALUE -> {
             long[] values = new long[size];
-            Arrays.setAll(values, raw.hasRemaining() ? raw.asLongBuffer()::get : tensor::getInt64Data);
+            Arrays.setAll(
+                values, raw.hasRemaining() ? raw.asLongBuffer()::get : tensor::getInt64Data);
             yield compute.manager().create(values, shape);
           }
           default ->

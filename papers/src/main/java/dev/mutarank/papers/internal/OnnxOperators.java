@@ -12,6 +12,7 @@ import ai.djl.nn.pooling.Pool;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The ONNX operators of plain and residual convolutional networks, in a form with gradients. */
@@ -82,10 +83,15 @@ final class OnnxOperators {
     Shape strides = node.pair("strides", 1);
     Shape pads = node.pair("pads", 0);
     boolean roundsUp = node.whole("ceil_mode", 0) == 1;
-    return largest
-        ? Pool.maxPool2d(node.input(0), kernel, strides, pads, roundsUp)
-        : Pool.avgPool2d(
-            node.input(0), kernel, strides, pads, roundsUp, node.whole("count_include_pad", 0) == 1);
+    if (largest) {
+      return Pool.maxPool2d(node.input(0), kernel, strides, pads, roundsUp);
+    }
+    // DJL counts the padding whatever it is told, so the same pooling of ones takes that out.
+    UnaryOperator<NDArray> mean =
+        maps -> Pool.avgPool2d(maps, kernel, strides, pads, roundsUp, true);
+    return node.whole("count_include_pad", 0) == 1
+        ? mean.apply(node.input(0))
+        : mean.apply(node.input(0)).div(mean.apply(node.input(0).onesLike()));
   }
 
   /** DJL takes one axis at a time. The last goes first, so that the others keep their places. */
@@ -107,7 +113,8 @@ final class OnnxOperators {
     long[] wanted = node.input(1).toLongArray();
     boolean ofImages = given.dimension() > 1;
     Arrays.setAll(
-        wanted, axis -> wanted[axis] == 0 || (axis == 0 && ofImages) ? given.get(axis) : wanted[axis]);
+        wanted,
+        axis -> wanted[axis] == 0 || (axis == 0 && ofImages) ? given.get(axis) : wanted[axis]);
     return node.input(0).reshape(wanted);
   }
 

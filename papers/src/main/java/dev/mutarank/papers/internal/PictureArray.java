@@ -21,7 +21,9 @@ record PictureArray(OutputStream out) {
     String fields =
         "{'descr': '<f4', 'fortran_order': False, 'shape': (%s, %s, %s, %s), }"
             .formatted(count, one.channels(), one.height(), one.width());
-    out.write((PREFIX + fields + " ".repeat(TEXT_LENGTH - fields.length() - 1) + "\n").getBytes(ISO_8859_1));
+    out.write(
+        (PREFIX + fields + " ".repeat(TEXT_LENGTH - fields.length() - 1) + "\n")
+            .getBytes(ISO_8859_1));
     return new PictureArray(out);
   }
 

@@ -97,7 +97,8 @@ class PaperCommandsTest {
     Files.writeString(pictures.resolve("cut.png"), "no image");
     Path ofCut = Files.writeString(folder.resolve("cut.csv"), "id,label\ncut.png,0\n");
     perturb(bundle, pictures, ofCut, "blur", out).assertFailed(2, "pictures", "cut.png");
-    perturb(bundle, pictures, ofCut, "blur", pictures.resolve("set")).assertFailed(2, "input folder");
+    perturb(bundle, pictures, ofCut, "blur", pictures.resolve("set"))
+        .assertFailed(2, "input folder");
     perturb(STORED.resolve("format-3-table.bundle"), BARS, truth, "blur", out)
         .assertFailed(2, "format-3-table.bundle", "not for images");
     Path strangers = Files.writeString(folder.resolve("strangers.csv"), "id,label\nx,0\n");

@@ -9,6 +9,7 @@ import dev.mutarank.engine.files.CsvFile;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,12 +59,30 @@ class StoredPaperBundlesTest {
     assertThat(differences("text", "longtest", "stored/texts.csv").getAverage()).isLessThan(0.06);
   }
 
-  /** How far today's scores lie from the stored ones. */
+  /** It is made as the other image bundle is, and also measures the ensemble's uncertainty. */
+  @Test
+  void formatFiveGivesTheEnsemblesMarginThatItGave() {
+    Function<Bundle, Ranker> margin = bundle -> bundle.ranker("ensemble-margin", Progress.SILENT);
+    assertThat(differences("format-5-image", margin, "deep/bars.npy").getMax()).isLessThan(0.001);
+  }
+
   private static DoubleSummaryStatistics differences(String kind, String method, String inputs) {
+    return differences(
+        "format-3-" + kind,
+        bundle -> {
+          assertThat(bundle.ranker().method()).isEqualTo(method);
+          return bundle.ranker();
+        },
+        inputs);
+  }
+
+  /** How far today's scores lie from the stored ones. */
+  private static DoubleSummaryStatistics differences(
+      String name, Function<Bundle, Ranker> ranker, String inputs) {
     Map<String, Float> expected = new HashMap<>();
-    CsvFile.open(STORED.resolve("format-3-" + kind + ".csv"), List.of("id"))
+    CsvFile.open(STORED.resolve(name + ".csv"), List.of("id"))
         .forEach(row -> expected.put(row.text(0), row.number(1)));
-    try (Bundle bundle = Bundle.open(STORED.resolve("format-3-" + kind + ".bundle"));
+    try (Bundle bundle = Bundle.open(STORED.resolve(name + ".bundle"));
         Compute compute = new Compute("cpu")) {
       List<Features> features =
           bundle.features(
@@ -72,8 +92,7 @@ class StoredPaperBundlesTest {
                   expected::containsKey),
               compute,
               Progress.SILENT);
-      assertThat(bundle.ranker().method()).isEqualTo(method);
-      List<Ranked> queue = bundle.ranker().rank(features, bundle.featurizer());
+      List<Ranked> queue = ranker.apply(bundle).rank(features, bundle.featurizer());
       assertThat(queue)
           .map(Ranked::id)
           .isNotEmpty()

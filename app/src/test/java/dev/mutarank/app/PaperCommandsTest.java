@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,33 +129,18 @@ class PaperCommandsTest {
   }
 
   private static Cli perturb(Path prepared, Path inputs, Path labels, String changes, Path out) {
-    return Cli.run(
-        "perturb-images",
-        "--bundle",
-        prepared,
-        "--inputs",
-        inputs,
-        "--labels",
-        labels,
-        "--attack",
-        changes,
-        "--budget",
-        30,
-        "--out",
-        out);
+    List<Object> more = List.of("--attack", changes, "--budget", 30, "--out", out);
+    return run("perturb-images", prepared, inputs, labels, more);
   }
 
   private static Cli correlate(Path prepared, Path inputs, Path labels, String methods) {
-    return Cli.run(
-        "correlate",
-        "--bundle",
-        prepared,
-        "--inputs",
-        inputs,
-        "--labels",
-        labels,
-        "--methods",
-        methods);
+    return run("correlate", prepared, inputs, labels, List.of("--methods", methods));
+  }
+
+  private static Cli run(String name, Path prepared, Path inputs, Path labels, List<Object> more) {
+    List<Object> usual =
+        List.of(name, "--bundle", prepared, "--inputs", inputs, "--labels", labels);
+    return Cli.run(Stream.concat(usual.stream(), more.stream()).toArray());
   }
 
   private static int mistakes(Path set, Path labels) {

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.node;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.gnn.Architecture;
 import dev.mutarank.engine.gnn.Schedule;
@@ -14,8 +15,11 @@ import org.apache.commons.math3.distribution.TDistribution;
  * DeepCrime's kill. The model and each mutant are trained {@code runs} times, and a node kills a
  * mutant when the two sets of runs differ in how often they give the model's answer: by Student's
  * t-test at p &lt; 0.05, and by a Cohen's d of at least {@code effectSize}.
+ *
+ * @param modelEpochs how long the model was trained; with 0, as long as the longest mutant
  */
-public record StatisticalKill(int runs, double effectSize) {
+public record StatisticalKill(
+    int runs, double effectSize, @JsonInclude(JsonInclude.Include.NON_DEFAULT) int modelEpochs) {
   /** The stack that holds the model's own runs. */
   static final String ORIGINAL = "original";
 
@@ -28,6 +32,10 @@ public record StatisticalKill(int runs, double effectSize) {
     }
   }
 
+  public StatisticalKill(int runs, double effectSize) {
+    this(runs, effectSize, 0);
+  }
+
   /**
    * The plan with every model mutant trained {@code runs} times, after as many runs of the model.
    */
@@ -36,8 +44,9 @@ public record StatisticalKill(int runs, double effectSize) {
       throw new BadInputException(
           "--kill statistical does not apply to cross-fitted mutants; add --recipe paper");
     }
-    int epochs =
+    int longest =
         plan.stacks().stream().mapToInt(stack -> stack.schedule().lastEpoch()).max().orElseThrow();
+    int epochs = modelEpochs > 0 ? modelEpochs : longest;
     MutantPlan.Diet diet = MutantPlan.Diet.AS_THE_MODEL;
     List<MutantPlan.Stack> stacks = new ArrayList<>();
     stacks.add(new MutantPlan.Stack(ORIGINAL, model, runs, Schedule.usual(epochs), diet));

@@ -62,6 +62,18 @@ class StatisticalKillTest {
     assertThat(verdicts).containsExactly(1, 0, 0, 0, 0, 1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0,60", "5,5"})
+  void theModelsRunsTrainAsLongAsItDidOrElseAsTheMutants(int given, int epochs) {
+    Architecture model = Architecture.of(3, Layer.Gcn.of(2));
+    MutantPlan.Stack mutant =
+        new MutantPlan.Stack("one", model, 1, Schedule.usual(60), MutantPlan.Diet.AS_THE_MODEL);
+    MutantPlan once = new MutantPlan(0, List.of(), List.of(mutant), Methods.CONFIDENCE);
+    assertThat(new StatisticalKill(4, 0.5, given).repeat(once, model).stacks())
+        .map(stack -> stack.schedule().lastEpoch())
+        .containsExactly(epochs, 60);
+  }
+
   @Test
   void aBundleKeepsTheRuleAndAnUnchangedMutantIsRarelyKilled() {
     SampleGraph sample = SampleGraph.write(folder);

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.prepare;
 
+import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.engine.node.StatisticalKill;
 import java.util.Optional;
 import picocli.CommandLine.Option;
@@ -30,9 +31,16 @@ final class KillOptions {
       description = "The least Cohen's d for the statistical kill. Default: 0.5.")
   private double effectSize = 0.5;
 
+  @Option(
+      names = "--kill-epochs",
+      paramLabel = "N",
+      converter = Choices.Positive.class,
+      description = "The model's own epochs, for the statistical kill. Default: the mutants'.")
+  private int modelEpochs;
+
   Optional<StatisticalKill> statistical() {
     return rule == Rule.STATISTICAL
-        ? Optional.of(new StatisticalKill(runs, effectSize))
+        ? Optional.of(new StatisticalKill(runs, effectSize, modelEpochs))
         : Optional.empty();
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.evaluate.Bootstrap;
 import dev.mutarank.engine.evaluate.Estimate;
 import dev.mutarank.engine.evaluate.Ordering;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -25,10 +28,16 @@ final class NodeRankBenchmark extends Benchmark {
   private static final String STRUCTURE = "structure";
   private static final String MODEL = Group.MODEL_FAMILY;
 
+  /** How long the authors' scripts train these models. */
+  private static final Map<String, Integer> EPOCHS = Map.of("cora", 10, "citeseer", 5);
+
   @Mixin private PaperBundles bundles;
 
-  /** One graph's trials, under both rules for a kill. */
-  private record Trials(PaperTrial plain, PaperTrial statistical) {}
+  /**
+   * One graph's trials. In the two with the statistical kill, the model's runs train for as long as
+   * it did, or for as long as the mutants.
+   */
+  private record Trials(PaperTrial plain, PaperTrial ownEpochs, PaperTrial mutantsEpochs) {}
 
   /**
    * A row of the table.
@@ -55,7 +64,9 @@ final class NodeRankBenchmark extends Benchmark {
           Variant.method("noderank-voting", ""),
           Variant.method("noderank-stacking", ""),
           new Variant(
-              "`noderank`, statistical kill", "0.7449", trials -> trials.statistical().order(SUM)),
+              "`noderank`, statistical kill", "0.7449", trials -> trials.ownEpochs().order(SUM)),
+          new Variant(
+              "The same without `--kill-epochs`", "", trials -> trials.mutantsEpochs().order(SUM)),
           Variant.without(STRUCTURE, ""),
           Variant.without("feature", ""),
           Variant.without(MODEL, "0.6556"),
@@ -75,7 +86,12 @@ final class NodeRankBenchmark extends Benchmark {
   void run(Scratch scratch) throws IOException, InterruptedException {
     List<Trials> graphs = new ArrayList<>();
     for (String dataset : QualityBenchmark.DATASETS) {
-      graphs.add(new Trials(trial(dataset, "plain"), trial(dataset, "statistical")));
+      int epochs = requireNonNull(EPOCHS.get(dataset));
+      graphs.add(
+          new Trials(
+              trial(dataset, "plain"),
+              trial(dataset, "own-epochs", "--kill", "statistical", "--kill-epochs", epochs),
+              trial(dataset, "statistical", "--kill", "statistical")));
     }
     List<List<Ordering>> orders =
         VARIANTS.stream().map(variant -> graphs.stream().map(variant.order()).toList()).toList();
@@ -100,7 +116,8 @@ final class NodeRankBenchmark extends Benchmark {
     places.publish("noderank", table);
   }
 
-  private PaperTrial trial(String dataset, String kill) throws IOException, InterruptedException {
+  private PaperTrial trial(String dataset, String name, Object... flags)
+      throws IOException, InterruptedException {
     Path data = places.graph(dataset);
     Arguments prepare =
         Arguments.prepare(
@@ -108,7 +125,7 @@ final class NodeRankBenchmark extends Benchmark {
             data,
             data.resolve("train-labels.csv"));
     return PaperTrial.of(
-        bundles.prepare(dataset + "-gcn-" + kill, prepare.with("--kill", kill)),
+        bundles.prepare(dataset + "-gcn-" + name, prepare.with(flags)),
         Optional.empty(),
         data.resolve("test-labels.csv"));
   }

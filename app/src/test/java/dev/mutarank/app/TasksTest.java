@@ -35,7 +35,12 @@ class TasksTest {
     write("new.csv", "id,size,region", LABELED, ALL, TasksTest::row);
     write("prices-truth.csv", "id,label", LABELED, ALL, i -> "" + price(i));
     write("tags-truth.csv", "id,label", LABELED, ALL, TasksTest::tags);
-    write("prices-log.csv", "id,predicted,confidence", 0, ALL, i -> (10 * size(i) + 0.25) + ",0." + i);
+    write(
+        "prices-log.csv",
+        "id,predicted,confidence",
+        0,
+        ALL,
+        i -> (10 * size(i) + 0.25) + ",0." + i);
     write(
         "tags-log.csv",
         "id,large,west",

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       SequencesBenchmark.class,
       FewDeepLabelsBenchmark.class,
       TasksBenchmark.class,
+      KindsAndTasksBenchmark.class,
       AuditsBenchmark.class,
       CompareBenchmark.class,
       SlicesBenchmark.class,

@@ -11,7 +11,7 @@ import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
-import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.engine.task.internal.Classification;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ final class CompareBenchmark extends Benchmark {
   private static double[] gains(Path table, String champion, String challenger) {
     Map<String, String> truth = LabelFile.read(table.resolve("test-labels.csv")).byId();
     List<String> classes = ClassNames.sorted(Set.copyOf(truth.values()));
-    Task task = Policy.DEFAULT.task(classes);
+    Classification task = Policy.DEFAULT.task(classes);
     List<Map<String, Prediction>> logs =
         Stream.of(champion, challenger)
             .map(

@@ -117,7 +117,9 @@ final class SlicesBenchmark extends Benchmark {
             .boxed()
             .collect(Collectors.toMap(row -> rows.get(row).id(), row -> row));
     List<SliceStudy.Audit> audits =
-        AuditDraw.of(set.task(), rows.stream().map(set::observed).toList(), AUDITS, random.nextLong()).stream()
+        AuditDraw.of(
+                set.task(), rows.stream().map(set::observed).toList(), AUDITS, random.nextLong())
+            .stream()
             .map(
                 audit -> {
                   int place = requireNonNull(places.get(audit.id()));

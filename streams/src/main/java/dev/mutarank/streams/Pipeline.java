@@ -1,7 +1,5 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.streams.internal.ServedNote;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -13,7 +11,7 @@ import dev.mutarank.streams.graph.GraphLog;
 import dev.mutarank.streams.graph.GraphWatch;
 import dev.mutarank.streams.internal.BundleNotes;
 import dev.mutarank.streams.internal.Findings;
-
+import dev.mutarank.streams.internal.ServedNote;
 import dev.mutarank.streams.internal.SliceScout;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
@@ -244,8 +242,7 @@ public final class Pipeline implements AutoCloseable {
           BundleNotes.taskKey(bundle.id()),
           BundleNotes.encode(bundle.task()),
           new RecordHeaders());
-      writer.store(
-          Topic.RANKERS, ServedNote.KEY, ServedNote.encode(bundle), new RecordHeaders());
+      writer.store(Topic.RANKERS, ServedNote.KEY, ServedNote.encode(bundle), new RecordHeaders());
     } catch (KafkaUnavailableException e) {
       progress.warn(
           "reports will lack this bundle's costs, ROC AUC and calibration: " + e.getMessage());

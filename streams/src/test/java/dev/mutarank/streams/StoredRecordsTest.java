@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.graph.GraphUpdates;
-import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.Priority;
@@ -15,6 +14,7 @@ import dev.mutarank.schemas.avro.internal.RescoreWalk;
 import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.internal.BundleNotes;
 import dev.mutarank.streams.internal.Observations;
+import dev.mutarank.streams.internal.ServedNote;
 import dev.mutarank.streams.quality.Quality;
 import dev.mutarank.streams.topology.RankingTopology;
 import java.io.IOException;
@@ -80,8 +80,9 @@ class StoredRecordsTest {
               Json.bytes(
                   assertDoesNotThrow(() -> new ObjectMapper().readValue(bytes, Quality.class))),
           "task",
-          bytes ->
-              BundleNotes.encode((Classification) notes(BundleNotes.taskKey("b"), bytes).task("b")),
+          bytes -> BundleNotes.encode(notes(BundleNotes.taskKey("b"), bytes).task("b")),
+          "served",
+          bytes -> Json.bytes(ServedNote.decode(bytes)),
           "slices",
           bytes -> Json.bytes(notes(BundleNotes.slicesKey("b"), bytes).catalog("b").orElseThrow()),
           "graph-log",

@@ -1,7 +1,6 @@
 package dev.mutarank.app.http;
 
 import dev.mutarank.engine.task.internal.Task;
-
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
 import dev.mutarank.schemas.avro.ClaimRecord;
@@ -58,7 +57,8 @@ record ClaimRoutes(Pipeline pipeline, Desk desk, double secondShare, Task task) 
             place ->
                 new Holding(
                     id, place.claimedBy(), place.claimedUntil(), true, LabelRow.of(history, task)))
-        .orElse(new Holding(id, hold.getLabeler(), hold.getUntil(), false, LabelRow.of(history, task)));
+        .orElse(
+            new Holding(id, hold.getLabeler(), hold.getUntil(), false, LabelRow.of(history, task)));
   }
 
   private void claimOpinions(Context context) throws IOException, InterruptedException {

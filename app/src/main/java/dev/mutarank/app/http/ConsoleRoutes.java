@@ -2,7 +2,6 @@ package dev.mutarank.app.http;
 
 import dev.mutarank.app.http.internal.ConsoleSettings;
 import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.MultiLabel;
 import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.streams.Pipeline;
 import io.javalin.config.JavalinConfig;
@@ -50,8 +49,7 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
   private Setup setup(Context context) {
     ConsoleSettings settings = items.settings();
     Task task = items.bundle().task();
-    List<String> classes =
-        task.choices();
+    List<String> classes = task.choices();
     Set<String> known = Set.copyOf(classes);
     return new Setup(
         Access.nameOf(context).orElse(""),

@@ -107,7 +107,8 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private void addApi(JavalinConfig config, Pipeline pipeline, Desk desk, Items items) {
-    new ClaimRoutes(pipeline, desk, items.settings().secondShare(), items.bundle().task()).addTo(config);
+    new ClaimRoutes(pipeline, desk, items.settings().secondShare(), items.bundle().task())
+        .addTo(config);
     new ItemRoutes(pipeline, desk, items).addTo(config);
     new LabelRoutes(desk, items.bundle().task()).addTo(config);
     new ReviewRoutes(pipeline, items.settings(), items.bundle().task()).addTo(config);

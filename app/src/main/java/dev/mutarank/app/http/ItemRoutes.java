@@ -93,7 +93,8 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
     boolean explained = !audit && !sight.getReason().isEmpty();
     FeatureRecord features = sight.getFeatures();
     return new Item(
-        id, task().choices(),
+        id,
+        task().choices(),
         items.content(
             new Input(id, sight.getData()),
             explained ? List.of(features.getAnswer(), features.getRival()) : List.of()),

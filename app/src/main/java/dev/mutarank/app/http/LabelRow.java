@@ -1,10 +1,9 @@
 package dev.mutarank.app.http;
 
-import dev.mutarank.streams.review.internal.LabelLine;
-import dev.mutarank.engine.task.internal.Task;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.streams.review.internal.LabelHistory;
+import dev.mutarank.streams.review.internal.LabelLine;
 import dev.mutarank.streams.review.internal.Step;
 import java.util.List;
 import java.util.Locale;
@@ -26,14 +25,16 @@ record LabelRow(
     String label,
     String author,
     long time,
-    String predicted, boolean mistake, String modelVersion,
+    String predicted,
+    boolean mistake,
+    String modelVersion,
     boolean audit,
     List<Entry> history,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) String suggested) {
   record Entry(String action, String label, String author, long time) {}
 
   static LabelRow of(LabelHistory history, Task task) {
- return of(history, task, "");
+    return of(history, task, "");
   }
 
   static LabelRow of(LabelHistory history, Task task, String suggested) {
@@ -52,7 +53,8 @@ record LabelRow(
         decision.label,
         decision.author,
         decision.time,
-        answer.predicted(), history.last().isPresent() && LabelLine.of(history).isMistake(task),
+        answer.predicted(),
+        history.last().isPresent() && LabelLine.of(history).isMistake(task),
         answer.modelVersion(),
         answer.audit(),
         entries,

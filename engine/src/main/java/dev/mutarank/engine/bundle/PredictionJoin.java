@@ -72,7 +72,11 @@ final class PredictionJoin<P> {
         .map(
             path ->
                 task instanceof TargetTask targets
-                    ? ofTargets(AnswerFile.open(path, selection.table(), task.takesLists()), targets, policy, progress)
+                    ? ofTargets(
+                        AnswerFile.open(path, selection.table(), task.takesLists()),
+                        targets,
+                        policy,
+                        progress)
                     : ofClasses(
                         PredictionFile.open(path, selection.table()),
                         selection.table().onBadRow(),

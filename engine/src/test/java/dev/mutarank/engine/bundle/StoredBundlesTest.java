@@ -22,7 +22,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class StoredBundlesTest {
   /** The text encoder computes in 8 bits, which processors round differently. */
@@ -85,19 +84,24 @@ class StoredBundlesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mixed", "embedding"})
-  void formatFiveGivesTheScoresThatItGaveWhenItWasWritten(String name) {
+  @CsvSource({
+    "mixed, mixed, logged",
+    "embedding, embedding, logged",
+    "number, embedding, logged-numbers",
+    "tags, embedding, logged-tags"
+  })
+  void formatFiveGivesTheScoresThatItGaveWhenItWasWritten(String name, String data, String log) {
     Path stored = Path.of("src/test/resources/stored");
     Map<String, Float> expected = new HashMap<>();
     CsvFile.open(stored.resolve("format-5-" + name + ".csv"), List.of("id", "score"))
         .forEach(row -> expected.put(row.text(0), row.number(1)));
     Selection inputs =
         new Selection(
-            Optional.of(stored.resolve(name + ".jsonl")),
+            Optional.of(stored.resolve(data + ".jsonl")),
             GraphFiles.AS_THEY_ARE,
             id -> true,
             TableFiles.AS_THEY_ARE,
-            Optional.of(stored.resolve("logged.csv")),
+            Optional.of(stored.resolve(log + ".csv")),
             false);
     try (Bundle bundle = Bundle.open(stored.resolve("format-5-" + name + ".bundle"));
         Compute compute = new Compute("cpu")) {

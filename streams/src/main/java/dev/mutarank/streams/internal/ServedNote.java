@@ -1,20 +1,19 @@
 package dev.mutarank.streams.internal;
 
-import dev.mutarank.streams.kafka.Deployment;
-import java.util.stream.Stream;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.bundle.Bundle;
+import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.IOException;
-import dev.mutarank.streams.kafka.TopicReader;
 import java.util.Objects;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.util.Optional;
-import dev.mutarank.engine.archive.Json;
-import dev.mutarank.engine.task.internal.TargetTask;
-
+import java.util.stream.Stream;
 import org.apache.kafka.common.errors.AuthorizationException;
 
 /**
@@ -29,14 +28,20 @@ public record ServedNote(int format, String kind, List<TargetTask> targets) {
   private static final int FORMAT = 1;
 
   public static byte[] encode(Bundle bundle) {
-    return Json.bytes(new ServedNote(FORMAT, bundle.provider().name(), bundle.task() instanceof TargetTask task ? List.of(task) : List.of()));
+    return Json.bytes(
+        new ServedNote(
+            FORMAT,
+            bundle.provider().name(),
+            bundle.task() instanceof TargetTask task ? List.of(task) : List.of()));
   }
 
   public static ServedNote decode(byte[] note) {
     try {
       return Json.parse(note, ServedNote.class);
     } catch (IOException e) {
-      throw new BadInputException("the pipeline describes its bundle in a form that this release cannot read; send with the release that runs it", e);
+      throw new BadInputException(
+          "the pipeline describes its bundle in a form that this release cannot read; send with the release that runs it",
+          e);
     }
   }
 

@@ -1,8 +1,5 @@
 package dev.mutarank.app.internal.answers;
 
-import java.util.Map;
-import java.util.Set;
-
 import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.app.internal.options.TaskOptions;
 import dev.mutarank.engine.BadInputException;
@@ -18,6 +15,8 @@ import dev.mutarank.engine.task.internal.TargetTask;
 import dev.mutarank.engine.task.internal.TaskChoice;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,8 @@ record Logs(List<Log> each, GivenLabels labels) {
     TableFiles files = flags.files.withBadRowsTo(badRows);
     List<PredictionFile> opened =
         sources.stream().map(source -> PredictionFile.open(source.path, files)).toList();
-    GivenLabels written = given.read(path -> classLabels(LabelFile.read(path, files), flags.named, opened.get(0)));
+    GivenLabels written =
+        given.read(path -> classLabels(LabelFile.read(path, files), flags.named, opened.get(0)));
     List<String> classes = ClassLog.classesOf(opened.get(0), flags.named, written);
     GivenLabels labels = written.spelledAs(classes);
     labels.check(Classification.of(classes), progress);
@@ -73,12 +73,14 @@ record Logs(List<Log> each, GivenLabels labels) {
   }
 
   /** Classes that the user or the log names may look like numbers or lists. */
- private static Map<String, String> classLabels(LabelFile labels, List<String> named, PredictionFile log) {
- boolean areNamed = !named.isEmpty() || Set.copyOf(log.namedClasses()).containsAll(labels.byId().values());
- return (areNamed ? labels : labels.requireClasses()).byId();
- }
+  private static Map<String, String> classLabels(
+      LabelFile labels, List<String> named, PredictionFile log) {
+    boolean areNamed =
+        !named.isEmpty() || Set.copyOf(log.namedClasses()).containsAll(labels.byId().values());
+    return (areNamed ? labels : labels.requireClasses()).byId();
+  }
 
- private static Logs ofTargets(
+  private static Logs ofTargets(
       List<Source> sources,
       LabelOptions given,
       TaskChoice choice,

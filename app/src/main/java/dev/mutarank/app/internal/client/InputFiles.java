@@ -18,7 +18,6 @@ import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.image.ImageMedium;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.sequence.SequenceMedium;
 import dev.mutarank.engine.source.Entry;
 import dev.mutarank.engine.source.Source;
@@ -39,7 +38,8 @@ record InputFiles(
     Path path,
     TableOptions options,
     FileIdOption fileIds,
-    Set<String> labeled, Served served,
+    Set<String> labeled,
+    Served served,
     GraphReading graph) {
   /** Room for the record's framing and a model version. */
   private static final int ENVELOPE = 200;

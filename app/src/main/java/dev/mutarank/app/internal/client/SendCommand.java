@@ -15,18 +15,15 @@ import dev.mutarank.engine.bundle.BadRows;
 import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.Kinds;
 import dev.mutarank.engine.files.JsonLines;
-import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.internal.Registries;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.source.Source;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,8 +93,8 @@ public final class SendCommand extends ConsoleCommand {
   @Override
   protected void run(Terminal terminal) throws InterruptedException {
     Served served = new Served(kafka);
-if (challenger != null) {
- sendChallenger(challenger, served, terminal);
+    if (challenger != null) {
+      sendChallenger(challenger, served, terminal);
       return;
     }
     if (inputs == null && labels == null && graph == null) {
@@ -108,7 +105,8 @@ if (challenger != null) {
     TableFiles files = table.files(List.of());
     List<LabelRecord> records = new ArrayList<>();
     if (labels != null) {
-      served.labels(labels, files)
+      served
+          .labels(labels, files)
           .forEach((id, label) -> records.add(new LabelRecord(id, label, false, author, 0L)));
     }
     EarlierIds.restore(records, kafka::deployment);
@@ -125,7 +123,9 @@ if (challenger != null) {
                         path,
                         table,
                         fileIds,
-                        labeled, served, new InputFiles.GraphReading(kindOfFolder, graphFiles.files())));
+                        labeled,
+                        served,
+                        new InputFiles.GraphReading(kindOfFolder, graphFiles.files())));
     source.ifPresent(one -> one.forEach(terminal, input -> count.incrementAndGet()));
     if (kindOfFolder.filter(one -> !one.holdsInputs()).isPresent()) {
       terminal.note(
@@ -155,12 +155,14 @@ if (challenger != null) {
           "--challenger goes alone, so that --model-version names it; send the rest with another command");
     }
     BadRows badRows = new BadRows(table.skipBadRows, terminal);
-    Served.Predictions logged = served.predictions(file, table.files(List.of()).withBadRowsTo(badRows), terminal);
+    Served.Predictions logged =
+        served.predictions(file, table.files(List.of()).withBadRowsTo(badRows), terminal);
     if (logged.lacksIds()) {
       terminal.warn(file + " has no id column, so its rows answer the inputs numbered from 0");
     }
     List<Input> answers = new ArrayList<>();
-    logged.byId()
+    logged
+        .byId()
         .forEach(
             (id, prediction) -> {
               ObjectNode data =
@@ -190,9 +192,7 @@ if (challenger != null) {
                         KindProvider::flag,
                         flag,
                         "there is no kind " + BadInputException.quote(flag)));
-    return isGraphFolder()
-        ? chosen.or(served::kind)
-        : Optional.empty();
+    return isGraphFolder() ? chosen.or(served::kind) : Optional.empty();
   }
 
   private Input versioned(Input input) {

@@ -1,20 +1,20 @@
 package dev.mutarank.app.internal.client;
 
-import java.nio.file.Path;
 import dev.mutarank.app.internal.options.KafkaOptions;
-import dev.mutarank.engine.task.internal.AnswerFile;
-import dev.mutarank.engine.bundle.internal.Kinds;
-import java.util.List;
-import dev.mutarank.streams.internal.ServedNote;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.internal.KindProvider;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.mutarank.engine.bundle.internal.Kinds;
 import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
-import java.util.Optional;
 import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.task.internal.AnswerFile;
 import dev.mutarank.engine.task.internal.TargetTask;
+import dev.mutarank.streams.internal.ServedNote;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a sender's files as the running pipeline needs them. It asks the pipeline at most once. */
 final class Served {
@@ -35,7 +35,10 @@ final class Served {
   /** A file that holds no labels at all is refused before the pipeline is asked. */
   Map<String, String> labels(Path file, TableFiles files) {
     LabelFile plain = LabelFile.read(file, files);
-    return task().map(task -> LabelFile.read(file, files.readingLabels(task::checked))).orElse(plain).byId();
+    return task()
+        .map(task -> LabelFile.read(file, files.readingLabels(task::checked)))
+        .orElse(plain)
+        .byId();
   }
 
   Predictions predictions(Path file, TableFiles files, Progress progress) {

@@ -19,7 +19,6 @@ import dev.mutarank.engine.select.Selector;
 import dev.mutarank.engine.select.Selectors;
 import dev.mutarank.engine.select.Strata;
 import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.MultiLabel;
 import dev.mutarank.engine.task.internal.Task;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -156,8 +155,7 @@ public final class SelectCommand extends ConsoleCommand {
                   unknown.size(),
                   file,
                   BadInputException.quote(unknown.get(0)),
-                  String.join(
-                      ", ", task.choices()));
+                  String.join(", ", task.choices()));
       if (unknown.size() == picks.size()) {
         throw new BadInputException(problem + "; spell them as the model does");
       }

@@ -83,8 +83,12 @@ public record ModelComparison(
   }
 
   public static ModelComparison of(Task task, String champion, String challenger, Sample sample) {
-    double unit = sample.drawn().stream().mapToDouble(pair -> task.stake(pair.champion(), pair.challenger())).max().orElse(task.largestCost());
-Duel duel = Duel.of(task, unit, sample.drawn(), sample.ordered());
+    double unit =
+        sample.drawn().stream()
+            .mapToDouble(pair -> task.stake(pair.champion(), pair.challenger()))
+            .max()
+            .orElse(task.largestCost());
+    Duel duel = Duel.of(task, unit, sample.drawn(), sample.ordered());
     List<Paired> differing = sample.labeled().stream().filter(Paired::differs).toList();
     double inputs = Math.max(1, sample.inputs());
     Double exact =
@@ -92,10 +96,7 @@ Duel duel = Duel.of(task, unit, sample.drawn(), sample.ordered());
             ? differing.stream().mapToDouble(pair -> pair.gain(task)).sum() / inputs
             : null;
     List<Step> history =
-        history(
-            duel,
-            sample.ordered() ? HISTORY : 1,
-            unit * sample.disagreements() / inputs);
+        history(duel, sample.ordered() ? HISTORY : 1, unit * sample.disagreements() / inputs);
     Step last = history.get(history.size() - 1);
     List<Paired> fixes =
         differing.stream()

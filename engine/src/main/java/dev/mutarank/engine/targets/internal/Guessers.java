@@ -1,20 +1,20 @@
 package dev.mutarank.engine.targets.internal;
 
-import dev.mutarank.engine.kind.Trained;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.function.Function;
-import dev.mutarank.engine.Parallel;
-import java.util.Arrays;
 import dev.mutarank.engine.Batches;
-import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.kind.Layout;
-import java.util.Iterator;
-import dev.mutarank.engine.kind.Kind;
-import java.util.Collections;
-import java.util.stream.Stream;
+import dev.mutarank.engine.Parallel;
 import dev.mutarank.engine.kind.Group;
+import dev.mutarank.engine.kind.Kind;
+import dev.mutarank.engine.kind.Layout;
+import dev.mutarank.engine.kind.Outcome;
+import dev.mutarank.engine.kind.Trained;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The mutants that guess an input's targets: the kind's own stacks by way of its grades, and then
@@ -27,7 +27,11 @@ record Guessers(double[][] gradeMeans, KernelGuess kernel, LinearGuess linear) {
   static final int OWN_SORTS = 2;
 
   /** The {@code sample} of the {@code reference} is in random order. */
-  static <T> Guessers fit(Kind<T> graded, List<Trained.Reference> reference, List<Trained.Reference> sample, Function<Trained.Reference, double[]> targets) {
+  static <T> Guessers fit(
+      Kind<T> graded,
+      List<Trained.Reference> reference,
+      List<Trained.Reference> sample,
+      Function<Trained.Reference, double[]> targets) {
     List<Point> embedded = new ArrayList<>();
     List<Point> placed = new ArrayList<>();
     for (List<Trained.Reference> batch : Batches.of(sample, graded.batchSize())) {
@@ -41,21 +45,31 @@ record Guessers(double[][] gradeMeans, KernelGuess kernel, LinearGuess linear) {
       }
     }
     int folds = stacksOf(graded.layout()).get(0).size();
-    return new Guessers(gradeMeans(reference, graded.layout().classes().size(), targets), KernelGuess.fit(placed, folds), LinearGuess.fit(embedded, folds));
+    return new Guessers(
+        gradeMeans(reference, graded.layout().classes().size(), targets),
+        KernelGuess.fit(placed, folds),
+        LinearGuess.fit(embedded, folds));
   }
 
   static List<Group> stacksOf(Layout graded) {
-    return graded.groups().stream().filter(group -> group.role() == Group.Role.CROSS_FITTED).toList();
+    return graded.groups().stream()
+        .filter(group -> group.role() == Group.Role.CROSS_FITTED)
+        .toList();
   }
 
   /** Per input, the guesses by fold, by sort of mutant, by target. */
   <T> List<double[][][]> run(Kind<T> graded, List<T> inputs) {
-    List<List<Outcome>> stacks = stacksOf(graded.layout()).stream().map(group -> graded.run(group, inputs)).toList();
+    List<List<Outcome>> stacks =
+        stacksOf(graded.layout()).stream().map(group -> graded.run(group, inputs)).toList();
     List<float[]> embeddings = orEmpty(graded.embed(inputs), inputs);
     List<float[]> vectors = orEmpty(graded.vectors(inputs), inputs);
     return Parallel.map(
         IntStream.range(0, inputs.size()).boxed().toList(),
-        input -> of(stacks.stream().map(stack -> stack.get(input)).toList(), vectors.get(input), embeddings.get(input)));
+        input ->
+            of(
+                stacks.stream().map(stack -> stack.get(input)).toList(),
+                vectors.get(input),
+                embeddings.get(input)));
   }
 
   int folds() {
@@ -65,7 +79,12 @@ record Guessers(double[][] gradeMeans, KernelGuess kernel, LinearGuess linear) {
   private double[][][] of(List<Outcome> stacks, float[] vector, float[] embedding) {
     double[][] near = kernel.of(vector);
     return IntStream.range(0, folds())
-        .mapToObj(fold -> Stream.concat(stacks.stream().map(stack -> expected(stack.values(), fold)), Stream.of(near[fold], linear.of(embedding, fold))).toArray(double[][]::new))
+        .mapToObj(
+            fold ->
+                Stream.concat(
+                        stacks.stream().map(stack -> expected(stack.values(), fold)),
+                        Stream.of(near[fold], linear.of(embedding, fold)))
+                    .toArray(double[][]::new))
         .toArray(double[][][]::new);
   }
 
@@ -85,7 +104,10 @@ record Guessers(double[][] gradeMeans, KernelGuess kernel, LinearGuess linear) {
     return vectors.isEmpty() ? Collections.nCopies(inputs.size(), new float[0]) : vectors;
   }
 
-  private static double[][] gradeMeans(List<Trained.Reference> reference, int grades, Function<Trained.Reference, double[]> targets) {
+  private static double[][] gradeMeans(
+      List<Trained.Reference> reference,
+      int grades,
+      Function<Trained.Reference, double[]> targets) {
     int[] counts = new int[grades];
     reference.forEach(one -> counts[one.label()]++);
     double[][] means = new double[grades][targets.apply(reference.get(0)).length];

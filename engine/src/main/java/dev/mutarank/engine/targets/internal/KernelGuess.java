@@ -1,25 +1,26 @@
 package dev.mutarank.engine.targets.internal;
 
-import dev.mutarank.engine.tensor.Tensor;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.Parallel;
-import org.apache.commons.math3.util.MathArrays;
-import java.util.Arrays;
-import java.util.stream.Stream;
 import dev.mutarank.engine.novelty.Vectors;
+import dev.mutarank.engine.tensor.Tensor;
+import java.util.Arrays;
 import java.util.List;
-
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.linear.BlockRealMatrix;
 import org.apache.commons.math3.linear.CholeskyDecomposition;
 import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.util.MathArrays;
 
 /**
- * Cross-fitted kernel ridge regression: an input's targets follow those of the labeled inputs near it.
+ * Cross-fitted kernel ridge regression: an input's targets follow those of the labeled inputs near
+ * it.
  *
  * @param means by fold, by target
  * @param weights by fold, by landmark, by target; none for a landmark of that fold
  */
-record KernelGuess(Standard standard, List<float[]> landmarks, double[][] means, float[][][] weights) {
+record KernelGuess(
+    Standard standard, List<float[]> landmarks, double[][] means, float[][][] weights) {
   /** They bound the fit's time, and what an input costs in service. */
   private static final int MOST_LANDMARKS = 2_000;
 
@@ -35,10 +36,16 @@ record KernelGuess(Standard standard, List<float[]> landmarks, double[][] means,
     int each = all.get(0).vector().length + folds * all.get(0).targets().length;
     List<Point> points = all.stream().limit(Math.min(MOST_LANDMARKS, MOST_NUMBERS / each)).toList();
     Standard standard = Standard.of(all.stream().map(Point::vector).toList());
-    KernelGuess guess = new KernelGuess(standard, points.stream().map(one -> standard.apply(one.vector())).toList(), new double[folds][], new float[folds][][]);
+    KernelGuess guess =
+        new KernelGuess(
+            standard,
+            points.stream().map(one -> standard.apply(one.vector())).toList(),
+            new double[folds][],
+            new float[folds][][]);
     List<double[]> kernel = Parallel.map(points, one -> guess.kernel(one.vector()));
     List<float[][]> fitted =
-        Parallel.map(IntStream.range(0, folds).boxed().toList(), fold -> solve(points, kernel, fold));
+        Parallel.map(
+            IntStream.range(0, folds).boxed().toList(), fold -> solve(points, kernel, fold));
     Arrays.setAll(guess.means, fold -> meansWithout(fold, points));
     Arrays.setAll(guess.weights, fitted::get);
     return guess;
@@ -61,12 +68,18 @@ record KernelGuess(Standard standard, List<float[]> landmarks, double[][] means,
 
   private double[] kernel(float[] vector) {
     float[] place = standard.apply(vector);
-    double usual = 2.0 * Math.max(1, IntStream.range(0, place.length).filter(i -> standard.spread()[i] > 0).count());
-    return landmarks.stream().mapToDouble(other -> Math.exp(-SHARPNESS * Vectors.squaredDistance(place, other) / usual)).toArray();
+    double usual =
+        2.0
+            * Math.max(
+                1, IntStream.range(0, place.length).filter(i -> standard.spread()[i] > 0).count());
+    return landmarks.stream()
+        .mapToDouble(other -> Math.exp(-SHARPNESS * Vectors.squaredDistance(place, other) / usual))
+        .toArray();
   }
 
   private static float[][] solve(List<Point> points, List<double[]> kernel, int fold) {
-    int[] seen = IntStream.range(0, points.size()).filter(i -> points.get(i).fold() != fold).toArray();
+    int[] seen =
+        IntStream.range(0, points.size()).filter(i -> points.get(i).fold() != fold).toArray();
     double[] means = meansWithout(fold, points);
     double[][] gram = new double[seen.length][seen.length];
     double[][] targets = new double[seen.length][];
@@ -76,7 +89,10 @@ record KernelGuess(Standard standard, List<float[]> landmarks, double[][] means,
       gram[i][i] += RIDGE;
       targets[i] = MathArrays.ebeSubtract(points.get(seen[i]).targets(), means);
     }
-    RealMatrix solved = new CholeskyDecomposition(new BlockRealMatrix(gram)).getSolver().solve(new BlockRealMatrix(targets));
+    RealMatrix solved =
+        new CholeskyDecomposition(new BlockRealMatrix(gram))
+            .getSolver()
+            .solve(new BlockRealMatrix(targets));
     float[][] weights = new float[points.size()][0];
     for (int i = 0; i < seen.length; i++) {
       double[] own = solved.getRow(i);
@@ -87,7 +103,13 @@ record KernelGuess(Standard standard, List<float[]> landmarks, double[][] means,
 
   private static double[] meansWithout(int fold, List<Point> points) {
     return IntStream.range(0, points.get(0).targets().length)
-        .mapToDouble(target -> points.stream().filter(one -> one.fold() != fold).mapToDouble(one -> one.targets()[target]).average().orElseThrow())
+        .mapToDouble(
+            target ->
+                points.stream()
+                    .filter(one -> one.fold() != fold)
+                    .mapToDouble(one -> one.targets()[target])
+                    .average()
+                    .orElseThrow())
         .toArray();
   }
 }

@@ -1,7 +1,6 @@
 package dev.mutarank.engine.targets.internal;
 
 import dev.mutarank.engine.Parallel;
-import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Tensor;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -21,10 +20,6 @@ import org.apache.commons.math3.linear.RealMatrix;
 record LinearGuess(Standard standard, float[][][] weights) {
   /** Tried in turn, as multiples of the embedding's width. */
   private static final double[] RIDGES = {0.03, 0.3, 3, 30};
-
-  
-
-  
 
   /**
    * What least squares needs of some points: their rows times their rows, and times their targets.
@@ -55,7 +50,8 @@ record LinearGuess(Standard standard, float[][][] weights) {
   }
 
   static LinearGuess fit(List<Point> points, int folds) {
-    LinearGuess scaling = new LinearGuess(Standard.of(points.stream().map(Point::vector).toList()), new float[0][][]);
+    LinearGuess scaling =
+        new LinearGuess(Standard.of(points.stream().map(Point::vector).toList()), new float[0][][]);
     List<Sums> own =
         Parallel.map(
             IntStream.range(0, folds).boxed().toList(),
@@ -71,7 +67,8 @@ record LinearGuess(Standard standard, float[][][] weights) {
                             .mapToDouble(fold -> own.get(fold).error(fits.get(fold)))
                             .sum()))
             .orElseThrow();
-    return new LinearGuess(scaling.standard, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
+    return new LinearGuess(
+        scaling.standard, best.stream().map(LinearGuess::byTarget).toArray(float[][][]::new));
   }
 
   /** The targets, as the mutant that never saw that fold guesses them. */
@@ -88,13 +85,14 @@ record LinearGuess(Standard standard, float[][][] weights) {
 
   private double[] row(float[] embedding) {
     float[] scaled = standard.apply(embedding);
-    return IntStream.rangeClosed(0, scaled.length).mapToDouble(i -> i == 0 ? 1 : scaled[i - 1]).toArray();
+    return IntStream.rangeClosed(0, scaled.length)
+        .mapToDouble(i -> i == 0 ? 1 : scaled[i - 1])
+        .toArray();
   }
 
   private Sums sums(List<Point> points) {
     RealMatrix rows =
-        new BlockRealMatrix(
-            points.stream().map(one -> row(one.vector())).toArray(double[][]::new));
+        new BlockRealMatrix(points.stream().map(one -> row(one.vector())).toArray(double[][]::new));
     RealMatrix targets =
         new BlockRealMatrix(points.stream().map(Point::targets).toArray(double[][]::new));
     return new Sums(rows.transpose().multiply(rows), rows.transpose().multiply(targets));

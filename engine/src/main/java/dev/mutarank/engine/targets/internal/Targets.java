@@ -19,13 +19,15 @@ sealed interface Targets permits NumberTargets, TagTargets {
   /**
    * The lessons on which the model is weighed against the mutants; none if too few have an answer.
    *
-   * @param fair false if the model may have trained on them. Its weight there is then only an upper bound. One that is not far ahead even there is likely behind on new inputs, so it gets half the cube of that.
+   * @param fair false if the model may have trained on them. Its weight there is then only an upper
+   *     bound. One that is not far ahead even there is likely behind on new inputs, so it gets half
+   *     the cube of that.
    */
   record Trial(List<Lesson> lessons, boolean fair) {
     /** The model's share, given that which fits the lessons best. */
     double share(double fitted) {
       double share = Math.max(0, Math.min(1, fitted));
- return lessons.isEmpty() ? 0.5 : fair ? share : Math.pow(share, 3) / 2;
+      return lessons.isEmpty() ? 0.5 : fair ? share : Math.pow(share, 3) / 2;
     }
   }
 

@@ -18,13 +18,11 @@ import dev.mutarank.engine.task.internal.TargetTask;
 import dev.mutarank.engine.task.internal.TaskChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The steps from a user's files to the mutants of a {@link TargetTask}. */
@@ -108,7 +106,10 @@ public final class TaskTraining {
     Guessers guessers = Guessers.fit(kind, trained.reference(), sample, this::targetsOf);
     List<Targets.Lesson> lessons = new ArrayList<>();
     for (List<Trained.Reference> batch : Batches.of(sample, kind.batchSize())) {
-      Iterator<double[][][]> guesses = guessers.run(kind, batch.stream().map(one -> kind.decode(one.input())).toList()).iterator();
+      Iterator<double[][][]> guesses =
+          guessers
+              .run(kind, batch.stream().map(one -> kind.decode(one.input())).toList())
+              .iterator();
       batch.forEach(one -> lessons.add(lesson(one, guesses.next(), meansData)));
       progress.advance("Running mutants", lessons.size(), sample.size());
     }

@@ -1,10 +1,5 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.stream.Collectors;
-import java.util.Optional;
-import dev.mutarank.engine.files.Numbers;
-import java.util.stream.Stream;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.Numbers;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.files.internal.NestedCell;
 import dev.mutarank.engine.kind.internal.ListedScores;
@@ -25,10 +21,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A file of a {@link TargetTask}'s predictions. It has a column of answers, or a column for each
@@ -51,21 +50,29 @@ public final class AnswerFile {
 
   private static final int ROWS_TO_TELL = 200;
 
-private final Path path;
+  private final Path path;
   private final TableFiles.Table table;
   private final OptionalInt answers;
 
   private AnswerFile(Path path, TableFiles.Table table, boolean ofTags) {
- this.path = path;
+    this.path = path;
     this.table = table;
     List<Integer> columns = table.features();
-    OptionalInt named = table.file().column(ANSWER_NAMES).stream().filter(columns::contains).findFirst();
- answers = named.isEmpty() && columns.size() == 1 && !(ofTags && holdsScores(table)) ? OptionalInt.of(columns.get(0)) : named;
+    OptionalInt named =
+        table.file().column(ANSWER_NAMES).stream().filter(columns::contains).findFirst();
+    answers =
+        named.isEmpty() && columns.size() == 1 && !(ofTags && holdsScores(table))
+            ? OptionalInt.of(columns.get(0))
+            : named;
   }
 
   /** The answers are lists {@code ofTags}, or else numbers. */
-public static AnswerFile open(Path path, TableFiles files, boolean ofTags) {
-    return new AnswerFile(path, new TableFiles(files.idColumn(), Optional.empty(), files.ignoredColumns(), files.onBadRow()).open(path, ANSWER_NAMES), ofTags);
+  public static AnswerFile open(Path path, TableFiles files, boolean ofTags) {
+    return new AnswerFile(
+        path,
+        new TableFiles(files.idColumn(), Optional.empty(), files.ignoredColumns(), files.onBadRow())
+            .open(path, ANSWER_NAMES),
+        ofTags);
   }
 
   public Path path() {
@@ -140,9 +147,21 @@ public static AnswerFile open(Path path, TableFiles files, boolean ofTags) {
           "%s has no column named predicted; its header is %s. Rename the column of answers"
               .formatted(path, quote(String.join(",", table.file().header()))));
     }
-    progress.note("Taking %s in %s".formatted(Stream.concat(answers.stream().mapToObj(column -> quote(name(column)) + " as the answer"),
- scores.stream().limit(1).map(column -> "columns such as " + quote(name(column)) + " as the tags' scores")).collect(Collectors.joining(", and ")), path));
- if (lacksIds()) {
+    progress.note(
+        "Taking %s in %s"
+            .formatted(
+                Stream.concat(
+                        answers.stream().mapToObj(column -> quote(name(column)) + " as the answer"),
+                        scores.stream()
+                            .limit(1)
+                            .map(
+                                column ->
+                                    "columns such as "
+                                        + quote(name(column))
+                                        + " as the tags' scores"))
+                    .collect(Collectors.joining(", and ")),
+                path));
+    if (lacksIds()) {
       progress.note(path + " has no id column, so its rows count from 0");
     }
     Map<String, T> byId = new Object2ObjectLinkedOpenHashMap<>();
@@ -193,11 +212,12 @@ public static AnswerFile open(Path path, TableFiles files, boolean ofTags) {
   }
 
   /** Whether a table's one column has fractions, which are no names of tags. */
- private static boolean holdsScores(TableFiles.Table table) {
- return table.file().head(ROWS_TO_TELL).stream().anyMatch(row -> Numbers.parse(row.value(table.features().get(0))) % 1 > 0);
- }
+  private static boolean holdsScores(TableFiles.Table table) {
+    return table.file().head(ROWS_TO_TELL).stream()
+        .anyMatch(row -> Numbers.parse(row.value(table.features().get(0))) % 1 > 0);
+  }
 
- private String name(int column) {
+  private String name(int column) {
     return table.file().header().get(column);
   }
 

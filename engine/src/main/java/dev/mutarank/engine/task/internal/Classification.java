@@ -52,11 +52,12 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   }
 
   @Override
- public List<String> choices() {
- return classes;
- }
+  public List<String> choices() {
+    return classes;
+  }
 
-@Override public String classOf(Features scored, String label) {
+  @Override
+  public String classOf(Features scored, String label) {
     return label;
   }
 

@@ -65,11 +65,12 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   }
 
   @Override
- public List<String> choices() {
- return tags;
- }
+  public List<String> choices() {
+    return tags;
+  }
 
-@Override public int featureCount() {
+  @Override
+  public int featureCount() {
     return 2 * tags.size();
   }
 
@@ -181,11 +182,12 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   }
 
   @Override
- public double stake(Answer one, Answer other) {
- return cost(one, other.text());
- }
+  public double stake(Answer one, Answer other) {
+    return cost(one, other.text());
+  }
 
-@Override public Measures measure(List<Checked> checked) {
+  @Override
+  public Measures measure(List<Checked> checked) {
     return checked.isEmpty() ? Measures.NONE : TagMeasures.of(checked);
   }
 

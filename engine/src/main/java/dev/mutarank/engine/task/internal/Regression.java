@@ -1,7 +1,5 @@
 package dev.mutarank.engine.task.internal;
 
-import java.util.Set;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +13,7 @@ import java.math.RoundingMode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 
 /** One number per input, which is wrong if it is further from its label than the tolerance. */
@@ -25,9 +24,10 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   /** Two floats hold this many digits of an answer, so labels keep as many. */
   private static final MathContext KEPT = new MathContext(12);
 
-  private static final Set<String> WRAPPERS = Set.of("value", "prediction", "predictions", "predicted", "class");
+  private static final Set<String> WRAPPERS =
+      Set.of("value", "prediction", "predictions", "predicted", "class");
 
-private static final double SMALLEST = 1e-20;
+  private static final double SMALLEST = 1e-20;
   private static final List<String> FEATURES =
       List.of("answer", "answer.rest", "expected", "expected.low", "expected.high");
 
@@ -50,11 +50,12 @@ private static final double SMALLEST = 1e-20;
   }
 
   @Override
- public List<String> choices() {
- return List.of();
- }
+  public List<String> choices() {
+    return List.of();
+  }
 
-@Override public int featureCount() {
+  @Override
+  public int featureCount() {
     return FEATURES.size();
   }
 

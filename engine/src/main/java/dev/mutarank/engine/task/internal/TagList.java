@@ -27,9 +27,9 @@ public final class TagList {
   public static SortedSet<String> parse(String text) {
     String list = text.strip();
     if (list.matches("(?s)\\((['\"].*|[\\d, ]*)\\)")) {
- return parse("[" + list.substring(1, list.length() - 1).replaceFirst(",$", "") + "]");
- }
- if (list.startsWith("[") || list.startsWith("{")) {
+      return parse("[" + list.substring(1, list.length() - 1).replaceFirst(",$", "") + "]");
+    }
+    if (list.startsWith("[") || list.startsWith("{")) {
       return of(NestedCell.of(list).orElseThrow(() -> malformed(list)));
     }
     return distinct(

@@ -16,9 +16,9 @@ public sealed interface Task permits Classification, TargetTask {
   List<String> classes();
 
   /** The names that a labeler chooses among, if there are any. */
- List<String> choices();
+  List<String> choices();
 
-/** The one of its classes that a label gives this input. It may be one that the model lacks. */
+  /** The one of its classes that a label gives this input. It may be one that the model lacks. */
   String classOf(Features scored, String label);
 
   /** What production acted on. */
@@ -74,10 +74,10 @@ public sealed interface Task permits Classification, TargetTask {
   double largestCost();
 
   /** The most by which the costs of two answers to one input can differ. */
- default double stake(Answer one, Answer other) {
- return largestCost();
- }
+  default double stake(Answer one, Answer other) {
+    return largestCost();
+  }
 
- /** The figures besides accuracy. One that these answers cannot give is left out. */
+  /** The figures besides accuracy. One that these answers cannot give is left out. */
   Measures measure(List<Checked> checked);
 }

@@ -1,12 +1,11 @@
 package dev.mutarank.engine.task.internal;
 
-import java.nio.file.Path;
-import dev.mutarank.engine.files.TableFiles;
-
 import static dev.mutarank.engine.BadInputException.quote;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.ClassNames;
+import dev.mutarank.engine.files.TableFiles;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -20,10 +19,10 @@ public sealed interface TaskChoice {
   TargetTask of(Collection<String> labels, List<AnswerFile> logs);
 
   default AnswerFile open(Path predictions, TableFiles files) {
- return AnswerFile.open(predictions, files, this instanceof OfTags);
- }
+    return AnswerFile.open(predictions, files, this instanceof OfTags);
+  }
 
-/** A label in the task's spelling, which needs no more than the choice. */
+  /** A label in the task's spelling, which needs no more than the choice. */
   String checked(String label);
 
   record OfNumbers(Tolerance tolerance) implements TaskChoice {
@@ -45,8 +44,8 @@ public sealed interface TaskChoice {
       Set<String> labeled = new TreeSet<>();
       labels.forEach(label -> labeled.addAll(TagList.parse(label)));
       if (named.isEmpty()) {
- requireBars(labeled);
- }
+        requireBars(labeled);
+      }
       Set<String> tags = new TreeSet<>();
       named.forEach(name -> tags.add(TagList.tag(name)));
       for (AnswerFile log : named.isEmpty() ? logs : List.<AnswerFile>of()) {
@@ -78,7 +77,8 @@ public sealed interface TaskChoice {
       for (String tag : tags) {
         List<String> parts = Stream.of(tag.split("[,;]")).map(String::strip).toList();
         List<String> words = List.of(tag.split(" +"));
-if ((parts.size() > 1 && parts.stream().anyMatch(tags::contains)) || (words.size() > 1 && tags.containsAll(words))) {
+        if ((parts.size() > 1 && parts.stream().anyMatch(tags::contains))
+            || (words.size() > 1 && tags.containsAll(words))) {
           throw new BadInputException(
               "%s seems to be several tags; join them as a|b, or write a JSON list. If it is one tag, name all tags with --classes"
                   .formatted(quote(tag)));

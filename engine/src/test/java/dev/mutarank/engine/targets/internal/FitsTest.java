@@ -1,17 +1,16 @@
 package dev.mutarank.engine.targets.internal;
 
-import java.util.function.Function;
-import java.util.Optional;
-import dev.mutarank.engine.task.internal.Tolerance;
-import dev.mutarank.engine.task.internal.Regression;
-import dev.mutarank.engine.task.internal.Answer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.mutarank.engine.task.internal.Answer;
+import dev.mutarank.engine.task.internal.Regression;
+import dev.mutarank.engine.task.internal.Tolerance;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -36,17 +35,29 @@ class FitsTest {
   }
 
   @Test
- void aZeroThatTheMutantsExpectIsRightAtAnyPercentage() {
- List<String> labels = IntStream.range(0, 300).mapToObj(i -> i % 3 == 0 ? "" + (100 + i) : "0").toList();
- Targets targets = Targets.of(new Regression(Tolerance.parse("20%")), labels);
- Function<String, double[][]> guesses = label -> new double[][] {targets.of(label), targets.of(label), targets.of(label)};
- TargetPool pool = targets.pool(labels.stream().map(label -> new Targets.Lesson(guesses.apply(label), label, Optional.empty(), false)).toList(), new Targets.Trial(List.of(), false));
+  void aZeroThatTheMutantsExpectIsRightAtAnyPercentage() {
+    List<String> labels =
+        IntStream.range(0, 300).mapToObj(i -> i % 3 == 0 ? "" + (100 + i) : "0").toList();
+    Targets targets = Targets.of(new Regression(Tolerance.parse("20%")), labels);
+    Function<String, double[][]> guesses =
+        label -> new double[][] {targets.of(label), targets.of(label), targets.of(label)};
+    TargetPool pool =
+        targets.pool(
+            labels.stream()
+                .map(
+                    label ->
+                        new Targets.Lesson(guesses.apply(label), label, Optional.empty(), false))
+                .toList(),
+            new Targets.Trial(List.of(), false));
 
- assertThat(pool.opinion(new double[][][] {guesses.apply("0")}, Answer.bare("0")).chances()[0]).isLessThan(0.05);
- assertThat(pool.opinion(new double[][][] {guesses.apply("300")}, Answer.bare("0")).chances()[0]).isGreaterThan(0.95);
- }
+    assertThat(pool.opinion(new double[][][] {guesses.apply("0")}, Answer.bare("0")).chances()[0])
+        .isLessThan(0.05);
+    assertThat(pool.opinion(new double[][][] {guesses.apply("300")}, Answer.bare("0")).chances()[0])
+        .isGreaterThan(0.95);
+  }
 
- @Test void aLogisticFitFindsTheOddsOfItsRows() {
+  @Test
+  void aLogisticFitFindsTheOddsOfItsRows() {
     Glm fit = new Glm();
     IntStream.range(0, 40)
         .forEach(
@@ -59,15 +70,24 @@ class FitsTest {
   }
 
   @Test
- void aKernelMutantFollowsACurveAndKnowsNothingOfItsOwnFold() {
- List<Point> points = IntStream.range(0, 600).mapToObj(i -> new Point(new float[] {i % 5, Float.NaN}, new double[] {Math.pow(i % 5 - 2, 2) + (i % 3 == 0 ? 30 : 0)}, i % 3)).toList();
- double[][] guesses = KernelGuess.fit(points, 3).of(new float[] {3, 7});
+  void aKernelMutantFollowsACurveAndKnowsNothingOfItsOwnFold() {
+    List<Point> points =
+        IntStream.range(0, 600)
+            .mapToObj(
+                i ->
+                    new Point(
+                        new float[] {i % 5, Float.NaN},
+                        new double[] {Math.pow(i % 5 - 2, 2) + (i % 3 == 0 ? 30 : 0)},
+                        i % 3))
+            .toList();
+    double[][] guesses = KernelGuess.fit(points, 3).of(new float[] {3, 7});
 
- assertThat(guesses[0][0]).isCloseTo(1, within(0.1));
- assertThat(guesses[1][0]).isCloseTo(16, within(0.1));
- }
+    assertThat(guesses[0][0]).isCloseTo(1, within(0.1));
+    assertThat(guesses[1][0]).isCloseTo(16, within(0.1));
+  }
 
- @Test void aLinearMutantKnowsNothingOfItsOwnFold() {
+  @Test
+  void aLinearMutantKnowsNothingOfItsOwnFold() {
     List<Point> points =
         IntStream.range(0, 3_000)
             .mapToObj(

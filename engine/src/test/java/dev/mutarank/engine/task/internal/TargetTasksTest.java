@@ -1,9 +1,5 @@
 package dev.mutarank.engine.task.internal;
 
-import dev.mutarank.engine.compare.internal.Paired;
-import dev.mutarank.engine.compare.internal.ModelComparison;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.engine.compare.internal.ModelComparison;
+import dev.mutarank.engine.compare.internal.Paired;
 import dev.mutarank.engine.rank.Features;
 import java.math.BigDecimal;
 import java.util.BitSet;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -93,7 +92,18 @@ class TargetTasksTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"'high'", "''", "'NaN'", "1e31", "true", "[1,2]", "{}", "'1,234'", "'$5'", "{'confidence':0.4}"})
+      strings = {
+        "'high'",
+        "''",
+        "'NaN'",
+        "1e31",
+        "true",
+        "[1,2]",
+        "{}",
+        "'1,234'",
+        "'$5'",
+        "{'confidence':0.4}"
+      })
   void whatIsNoPlainNumberIsRefused(String logged) {
     assertThatThrownBy(() -> WITHIN_3.read(json(logged)))
         .isInstanceOf(BadInputException.class)
@@ -174,22 +184,36 @@ class TargetTasksTest {
   }
 
   @Test
- void tuplesAreListsAndOtherSeparatorsAreRefused() {
- assertThat(Stream.of("('b', 'a')", "('a',)", "()", "(old)").map(TAGS::checked)).containsExactly("a|b", "a", TagList.NONE, "(old)");
- for (String list : List.of("a b", "a,c", "a; c")) {
- assertThatThrownBy(() -> new TaskChoice.OfTags(List.of(), 0.5).of(List.of("a", "b", list), List.of())).hasMessageContaining("seems to be several tags");
- }
- }
+  void tuplesAreListsAndOtherSeparatorsAreRefused() {
+    assertThat(Stream.of("('b', 'a')", "('a',)", "()", "(old)").map(TAGS::checked))
+        .containsExactly("a|b", "a", TagList.NONE, "(old)");
+    for (String list : List.of("a b", "a,c", "a; c")) {
+      assertThatThrownBy(
+              () -> new TaskChoice.OfTags(List.of(), 0.5).of(List.of("a", "b", list), List.of()))
+          .hasMessageContaining("seems to be several tags");
+    }
+  }
 
- @Test
- void aChallengerThatMendsOneOfManyTagsWins() {
- MultiLabel many = new MultiLabel(IntStream.range(0, 200).mapToObj(i -> "t" + i).toList(), 0.5);
- List<Paired> pairs = IntStream.range(0, 30).mapToObj(i -> new Paired("" + i, Answer.bare("t1"), Answer.bare("t1|t2"), "t1|t2")).toList();
+  @Test
+  void aChallengerThatMendsOneOfManyTagsWins() {
+    MultiLabel many = new MultiLabel(IntStream.range(0, 200).mapToObj(i -> "t" + i).toList(), 0.5);
+    List<Paired> pairs =
+        IntStream.range(0, 30)
+            .mapToObj(i -> new Paired("" + i, Answer.bare("t1"), Answer.bare("t1|t2"), "t1|t2"))
+            .toList();
 
- assertThat(ModelComparison.of(many, "old", "new", new ModelComparison.Sample(1_000, 100, pairs, true, pairs, List.of())).verdict()).isEqualTo("better");
- }
+    assertThat(
+            ModelComparison.of(
+                    many,
+                    "old",
+                    "new",
+                    new ModelComparison.Sample(1_000, 100, pairs, true, pairs, List.of()))
+                .verdict())
+        .isEqualTo("better");
+  }
 
- @Test void eachTagHasItsF1() {
+  @Test
+  void eachTagHasItsF1() {
     Measures measures =
         TAGS.measure(
             List.of(

@@ -73,9 +73,9 @@ test("a labeler corrects the model's tags with keys, and may save none", async (
   assert.equal(await labelOf(first), "large|new");
 
   const skipped = await shown(page, first);
- await page.getByRole("button", { name: "Skip" }).click();
- const second = await shown(page, skipped);
- for (const tag of await chosen()) {
+  await page.getByRole("button", { name: "Skip" }).click();
+  const second = await shown(page, skipped);
+  for (const tag of await chosen()) {
     await page.locator(".tags").getByRole("button", { name: tag }).click();
   }
   await page.keyboard.press("Enter");

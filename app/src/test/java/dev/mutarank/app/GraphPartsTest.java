@@ -218,6 +218,57 @@ class GraphPartsTest {
   }
 
   @Test
+  void filesThatWouldBeMisreadAreRefused() throws IOException {
+    Path data = Files.createDirectory(folder.resolve("from-one"));
+    Files.write(
+        data.resolve("nodes.csv"), List.of("graph,f", "1,0", "1,1", "2,0", "2,1", "3,1", "3,1"));
+    Path labels = file("from-one.csv", "id,label\n3,a\n");
+    Path log = file("no-ids.csv", "a,b\n0.9,0.1\n0.8,0.2\n0.7,0.3\n");
+    List<Object> scan =
+        List.of(
+            "scan",
+            "--data",
+            data,
+            "--labels",
+            labels,
+            "--predictions",
+            log,
+            "--kind",
+            GRAPHS,
+            "--out",
+            folder.resolve("never.csv"));
+
+    Files.write(data.resolve("edges.csv"), List.of("source,target", "0,1", "0,1", "1,0"));
+    run(scan).assertFailed(2, "all edges lie in the graph '1'");
+    Files.write(data.resolve("edges.csv"), List.of("source,target", "0,1", "2,3", "5,4"));
+    run(scan).assertFailed(2, "no-ids.csv", "add an id column");
+  }
+
+  @Test
+  void predictionsHelpToTellEdgesFromNodes() throws IOException {
+    Path data = Files.createDirectory(folder.resolve("numbered"));
+    Files.write(data.resolve("nodes.csv"), List.of("id,f", "0,1", "1,0", "2,1"));
+    Files.write(
+        data.resolve("edges.csv"),
+        List.of("id,source,target", "0,0,1", "1,1,2", "2,2,0", "3,1,0", "4,2,1"));
+    Path log = file("numbered.csv", "id,predicted\n0,a\n1,b\n2,a\n3,b\n4,a\n");
+
+    assertThat(
+            Cli.ok(
+                    "scan",
+                    "--data",
+                    data,
+                    "--labels",
+                    file("two.csv", "id,label\n0,a\n1,b\n"),
+                    "--predictions",
+                    log,
+                    "--out",
+                    folder.resolve("three.csv"))
+                .out())
+        .contains("Wrote 3 ranked");
+  }
+
+  @Test
   void aMalformedInputIsAClearError() throws IOException {
     Path out = folder.resolve("never.csv");
     command(

@@ -23,10 +23,7 @@ export function opinion(item) {
   const likeliest = said.probabilities
     .map((share, i) => ({ share, name: item.classes[i] }))
     .sort((a, b) => b.share - a.share)
-    .slice(
-      0,
-      new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0,
-    );
+    .slice(0, new Set(said.probabilities).size > 1 ? SHOWN_CLASSES : 0);
   return html(
     "div",
     {},

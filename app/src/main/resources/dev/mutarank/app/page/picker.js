@@ -53,7 +53,8 @@ export const firstClick = (action) => (event) => event.detail > 1 || action(even
  * @param {KeyboardEvent} event @param {Element} area */
 export function pressShortcut(event, area) {
   const typing =
-    (event.target.matches("input, select") && !("shortcuts" in event.target.dataset && !event.target.value)) ||
+    (event.target.matches("input, select") &&
+      !("shortcuts" in event.target.dataset && !event.target.value)) ||
     (event.key === "Enter" && event.target.matches("a, button, summary"));
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) {
     return;

@@ -18,7 +18,12 @@ export class TagEntry {
   #offered = [];
   #open = false;
   #search = new ClassSearch((tag) => this.#toggle(tag), "tag");
-  choices = html("div", { class: "tags", role: "group", "aria-label": "Its true tags", tabindex: -1 });
+  choices = html("div", {
+    class: "tags",
+    role: "group",
+    "aria-label": "Its true tags",
+    tabindex: -1,
+  });
 
   /** @param {(label: string) => void} onPick */
   constructor(onPick) {
@@ -31,7 +36,7 @@ export class TagEntry {
   reset() {
     this.#search.input.blur();
     this.#open = false;
-this.#chosen = undefined;
+    this.#chosen = undefined;
     this.#offered = [];
   }
 
@@ -44,10 +49,10 @@ this.#chosen = undefined;
       this.#chosen = open ? new Set(tagsOf(likely[0])) : undefined;
     }
     if (open && !this.#open) {
- // Enter must save, and not press the button that was used last. A dialog is not on the page yet.
- setTimeout(() => document.activeElement?.matches("input, select") || this.choices.focus());
- }
- this.#open = open;
+      // Enter must save, and not press the button that was used last. A dialog is not on the page yet.
+      setTimeout(() => document.activeElement?.matches("input, select") || this.choices.focus());
+    }
+    this.#open = open;
     this.#search.show(likely.flatMap(tagsOf), open);
     this.#draw();
   }
@@ -55,7 +60,7 @@ this.#chosen = undefined;
   /** @param {string} tag */
   #toggle(tag) {
     this.#chosen.delete(tag) || this.#chosen.add(tag);
- this.choices.contains(document.activeElement) || this.choices.focus();
+    this.choices.contains(document.activeElement) || this.choices.focus();
     this.#offered = [...new Set([...this.#offered, tag])];
     this.#draw();
   }

@@ -88,7 +88,7 @@ public final class Bundle implements AutoCloseable {
         new Featurizer(
             description.layout(),
             description.pool(),
-            targets.map(Task.class::cast).orElseGet(() -> Classification.of(classes)));
+            targets.isPresent() ? task : Classification.of(classes));
     // Another threshold or positive class gives other answers, whose verdicts must not mix with
     // these.
     id =

@@ -12,9 +12,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,6 +30,7 @@ import java.util.stream.IntStream;
 public final class CsvFile {
 
   private final Path path;
+  private final Map<Integer, Boolean> showsCommas = new ConcurrentHashMap<>();
   private final RowSource rows;
   private final List<String> header;
   private final List<String> keys;
@@ -161,6 +165,17 @@ public final class CsvFile {
     return head;
   }
 
+  private boolean showsDecimalCommas(int column) {
+    AtomicBoolean found = new AtomicBoolean();
+    forEach(
+        row ->
+            found.compareAndSet(
+                false,
+                row.text(column).contains(",") && !Double.isNaN(Numbers.parse(row.text(column)))),
+        fault -> {});
+    return found.get();
+  }
+
   /** The form in which column names are compared. */
   public static String key(String name) {
     return CsvDialect.clean(name).toLowerCase(Locale.ROOT).replaceAll("[ _-]+", "_");
@@ -201,6 +216,18 @@ public final class CsvFile {
     public String value(int column) {
       String text = CsvOutput.unescape(text(column));
       return rows.hasDecimalCommas() && Numbers.isAmbiguous(text) ? text.replace(',', '.') : text;
+    }
+
+    /**
+     * As {@link #value}, but "25.000" is 25000 in a column whose other numbers have decimal commas.
+     */
+    public String amount(int column) {
+      String text = value(column);
+      return rows.hasDecimalCommas()
+              && Numbers.mayGroupWithPoint(text(column))
+              && showsCommas.computeIfAbsent(column, CsvFile.this::showsDecimalCommas)
+          ? text.replace(".", "")
+          : text;
     }
 
     /** The trimmed cell, which must not be empty. */

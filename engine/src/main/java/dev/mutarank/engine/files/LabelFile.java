@@ -61,7 +61,7 @@ public record LabelFile(Path path, Map<String, String> byId) {
       return "";
     }
     try {
-      return names.labelReading().map(reading -> reading.apply(row.value(column))).orElse(name);
+      return names.labelReading().map(reading -> reading.apply(row.amount(column))).orElse(name);
     } catch (BadInputException e) {
       throw row.fault(String.valueOf(e.getMessage()));
     }

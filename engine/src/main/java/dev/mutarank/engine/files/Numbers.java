@@ -77,6 +77,11 @@ public final class Numbers {
     return text.indexOf(',') > 0 && AMBIGUOUS.matcher(text).matches();
   }
 
+  /** Whether it is like "25.000". */
+  static boolean mayGroupWithPoint(String text) {
+    return isPlain(text) && DOT_GROUPS.matcher(text).matches();
+  }
+
   static boolean isPlain(String text) {
     return PLAIN.matcher(text).matches();
   }

@@ -3,8 +3,7 @@ package dev.mutarank.engine.rank;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Outcome;
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.engine.rank.internal.AnswerView;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -39,15 +38,15 @@ public final class Featurizer {
   private final Pool pool;
   private final List<String> families;
   private final List<String> names;
-  private final Task task;
+  private final AnswerView task;
 
   /** For a model that gives one class. */
   public Featurizer(Layout layout, Pool pool) {
-    this(layout, pool, Classification.of(layout.classes()));
+    this(layout, pool, new AnswerView.OfClasses(layout.classes(), Costs.NONE));
   }
 
   /** The task's type is internal. */
-  public Featurizer(Layout layout, Pool pool, Task task) {
+  public Featurizer(Layout layout, Pool pool, AnswerView task) {
     this.task = task;
     this.layout = layout;
     this.pool = pool;
@@ -92,7 +91,7 @@ public final class Featurizer {
   }
 
   /** What reads answers from its features. The type is internal. */
-  public Task task() {
+  public AnswerView task() {
     return task;
   }
 

@@ -1,6 +1,6 @@
 package dev.mutarank.engine.rank;
 
-import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.engine.rank.internal.AnswerView;
 
 /**
  * An input's features and its true class.
@@ -10,7 +10,7 @@ import dev.mutarank.engine.task.internal.Task;
  */
 public record Labeled(Features features, int label, boolean heldOut) {
   /** An input whose label came after the bundle. The task's type is internal. */
-  public static Labeled of(Features features, String label, Task task) {
+  public static Labeled of(Features features, String label, AnswerView task) {
     return new Labeled(features, task.classes().indexOf(task.classOf(features, label)), true);
   }
 

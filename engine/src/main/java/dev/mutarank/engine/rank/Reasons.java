@@ -1,10 +1,8 @@
 package dev.mutarank.engine.rank;
 
-import dev.mutarank.engine.kind.Decision;
 import dev.mutarank.engine.kind.Group;
 import dev.mutarank.engine.kind.Layout;
-import dev.mutarank.engine.task.internal.Classification;
-import dev.mutarank.engine.task.internal.Task;
+import dev.mutarank.engine.rank.internal.AnswerView;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,18 +30,18 @@ public final class Reasons {
   private final int strangeness;
 
   private final Violations violations;
-  private final Task task;
+  private final AnswerView task;
 
   public Reasons(Layout layout) {
     this(layout, Costs.NONE);
   }
 
   public Reasons(Layout layout, Costs costs) {
-    this(layout, new Classification(layout.classes(), Decision.TOP, costs, ""));
+    this(layout, new AnswerView.OfClasses(layout.classes(), costs));
   }
 
   /** The task's type is internal. */
-  public Reasons(Layout layout, Task task) {
+  public Reasons(Layout layout, AnswerView task) {
     this.task = task;
     violations = new Violations(layout);
     List<String> names = Featurizer.namesOf(layout);

@@ -6,9 +6,9 @@ import dev.mutarank.engine.bundle.Policy;
 import dev.mutarank.engine.bundle.Preparation;
 import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.PrepareRequest;
+import dev.mutarank.engine.bundle.internal.TaskRequest;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.rank.ReferenceMode;
-import dev.mutarank.engine.targets.internal.TaskTraining;
 import dev.mutarank.engine.task.internal.TaskChoice;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
@@ -17,12 +17,12 @@ import java.util.function.Predicate;
 /** The steps of {@code prepare} that differ for a model of numbers or tags. */
 final class TaskJob {
   private final KindProvider provider;
-  private final TaskTraining training;
+  private final TaskRequest request;
   private final Progress ofKind;
 
   TaskJob(
       TaskChoice choice,
-      PrepareRequest request,
+      PrepareRequest given,
       KindProvider provider,
       Path predictions,
       Progress progress) {
@@ -32,16 +32,16 @@ final class TaskJob {
               .formatted(provider.flag()));
     }
     this.provider = provider;
-    training = new TaskTraining(choice, request, predictions, progress);
+    request = TaskRequest.read(choice, given, predictions, progress);
     ofKind = new WithoutClasses(progress);
   }
 
   KindProvider.TrainingSet read(Compute compute) {
-    return provider.read(training.graded(), compute, ofKind);
+    return provider.read(request.graded(), compute, ofKind);
   }
 
   KindProvider.Trials trials(Compute compute) {
-    return provider.trials(training.graded(), compute, ofKind);
+    return provider.trials(request.graded(), compute, ofKind);
   }
 
   void write(
@@ -51,7 +51,8 @@ final class TaskJob {
       ReferenceMode mode,
       Path out,
       Progress progress) {
-    Preparation.write(training.pool(trained, meansData, mode, progress), trained, policy, out);
+    Preparation.write(
+        request.training().pool(trained, meansData, mode, progress), trained, policy, out);
   }
 
   /** A kind lists its classes, which here are grades that mean nothing to the user. */

@@ -21,6 +21,7 @@ final class EdgeGraph {
   /** Stands for an edge that the graph does not have. */
   static final int NEW = -1;
 
+  private static final int MOST_PARALLEL = 256;
   private static final String NODES = "edge/nodes.bin";
   private static final String EDGES = "edge/edges.json";
 
@@ -115,12 +116,13 @@ final class EdgeGraph {
     return incident[end].length - (ends.edge == NEW ? 0 : 1);
   }
 
-  /** The other edges that join the same two nodes, in either direction. */
+  /** The first few other edges that join the same two nodes, in either direction. */
   IntStream parallel(Ends ends) {
     int[] own = incident[ends.source];
     return Arrays.stream(
             own, firstTo(ends.source, ends.target), firstTo(ends.source, ends.target + 1))
-        .filter(edge -> edge != ends.edge);
+        .filter(edge -> edge != ends.edge)
+        .limit(MOST_PARALLEL);
   }
 
   /** It walks the end with fewer edges, so that a hub costs little. */
@@ -129,16 +131,17 @@ final class EdgeGraph {
     int near = fromSource ? ends.source : ends.target;
     int far = fromSource ? ends.target : ends.source;
     List<Triangle> found = new ArrayList<>();
-    int last = -1;
-    for (int edge : incident[near]) {
+    for (int at = 0;
+        at < incident[near].length;
+        at = firstTo(near, otherEnd(incident[near][at], near) + 1)) {
+      int edge = incident[near][at];
       int node = otherEnd(edge, near);
       int place = firstTo(far, node);
       boolean common = place < incident[far].length && otherEnd(incident[far][place], far) == node;
-      if (common && near != far && node != last && node != near && node != far) {
+      if (common && near != far && node != near && node != far) {
         int other = incident[far][place];
         found.add(new Triangle(node, fromSource ? edge : other, fromSource ? other : edge));
       }
-      last = node;
     }
     return found;
   }

@@ -54,7 +54,7 @@ final class EdgeKind extends LoadedKind<EdgeKind.Decoded> {
   /** Every label goes into the shares. The mutants train on as many as fit. */
   static Trained train(
       EdgeGraph graph, GraphRequest.Labels labels, long seed, Compute compute, Progress progress) {
-    List<DealtLabel> dealt = DealtLabel.deal(labels.numbered(), EdgeRows.PARTS, seed);
+    List<DealtLabel> dealt = EdgeFolds.deal(graph, labels.numbered(), seed);
     EdgeRows rows = new EdgeRows(graph, dealt);
     int width = rows.row(rows.edge(graph.ends(0)), 0).length;
     List<DealtLabel> some =

@@ -18,6 +18,7 @@ import dev.mutarank.engine.slices.internal.Traits;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -142,7 +143,7 @@ public final class EdgeProvider extends GraphPartProvider {
     if (table.id().isEmpty()) {
       return false;
     }
-    Set<String> named = graph.namedIds();
+    List<Set<String>> named = graph.namedIds();
     if (GraphRequest.areNearlyAllAmong(named, Set.copyOf(GraphFiles.readIds(graph.folder())))) {
       return false;
     }

@@ -21,7 +21,9 @@ public final class GraphInputs {
       InputSource all, Set<String> labeled, Predicate<ParsedInput> isSame) {
     return new InputSource(
         all.count(),
-        all.ids(),
+        // A bundle's edges and graphs keep the user's ids, which need not be in the order of a
+        // log's rows.
+        all.ids() == InputSource.Ids.OF_A_WHOLE ? InputSource.Ids.OWN : all.ids(),
         action ->
             all.forEach(
                 entry -> {

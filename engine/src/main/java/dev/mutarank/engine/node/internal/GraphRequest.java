@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What the kinds of edges and of whole graphs read alike from a user's request. */
 public record GraphRequest(PrepareRequest request) {
@@ -50,29 +51,34 @@ public record GraphRequest(PrepareRequest request) {
     return request.options(NodeProvider.Options.class).files();
   }
 
-  /** The ids of the labels or, without any, of the predictions. They show what an input is. */
-  public Set<String> namedIds() {
+  /**
+   * The ids of the labels, and those of the predictions, where there are any. They show what an
+   * input is.
+   */
+  public List<Set<String>> namedIds() {
     TableFiles quiet = request.data().table().withBadRowsTo(fault -> {});
-    Set<String> ids = new HashSet<>();
+    Set<String> labeled =
+        request
+            .data()
+            .labels()
+            .map(file -> LabelFile.read(file, quiet).byId().keySet())
+            .orElse(Set.of());
+    Set<String> answered = new HashSet<>();
     request
-        .data()
-        .labels()
-        .ifPresent(file -> ids.addAll(LabelFile.read(file, quiet).byId().keySet()));
-    if (ids.isEmpty()) {
-      request
-          .model()
-          .logged()
-          .map(PredictionFile::path)
-          .or(request.model()::check)
-          .ifPresent(
-              file -> quiet.open(file, List.of()).forEachAllowingRepeats((id, row) -> ids.add(id)));
-    }
-    return ids;
+        .model()
+        .logged()
+        .map(PredictionFile::path)
+        .or(request.model()::check)
+        .map(file -> quiet.open(file, List.of()))
+        .filter(table -> labeled.isEmpty() || table.id().isPresent())
+        .ifPresent(table -> table.forEachAllowingRepeats((id, row) -> answered.add(id)));
+    return Stream.of(labeled, answered).filter(ids -> !ids.isEmpty()).toList();
   }
 
   /** A few stray ids must not change the kind. They are refused once it is known. */
-  public static boolean areNearlyAllAmong(Set<String> named, Set<String> ids) {
-    return named.stream().filter(ids::contains).count() >= NEARLY_ALL * named.size();
+  public static boolean areNearlyAllAmong(List<Set<String>> named, Set<String> ids) {
+    return named.stream()
+        .allMatch(own -> own.stream().filter(ids::contains).count() >= NEARLY_ALL * own.size());
   }
 
   /** The published recipes are all for other kinds. */

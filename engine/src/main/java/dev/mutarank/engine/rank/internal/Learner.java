@@ -8,7 +8,6 @@ import dev.mutarank.engine.rank.Featurizer;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.engine.rank.Scorer;
-import dev.mutarank.engine.task.internal.Task;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +34,7 @@ public final class Learner {
   /** Leaves room for the rest of a record under 4 MiB. */
   private static final int LARGEST_RANKER = 3 << 20;
 
-  private final Task task;
+  private final AnswerView task;
   private final List<String> classes;
   private final Ranker first;
   private final Scorer firstScorer;

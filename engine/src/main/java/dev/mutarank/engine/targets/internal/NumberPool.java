@@ -14,6 +14,7 @@ import org.apache.commons.math3.stat.StatUtils;
  *
  * @param weights of a constant and of each sort of mutant
  * @param modelShare the model's part of the mean
+ * @param fair whether that share was fitted on labels that the model never saw
  * @param spreadWeights for the logarithm of the spread
  * @param residuals evenly spaced quantiles
  */
@@ -22,6 +23,7 @@ record NumberPool(
     NormalScale scale,
     double[] weights,
     double modelShare,
+    boolean fair,
     double[] spreadWeights,
     double[] residuals)
     implements TargetPool {
@@ -76,8 +78,11 @@ record NumberPool(
     return Math.max(-FURTHEST, Math.min(FURTHEST, scale.score(Double.parseDouble(answer.text()))));
   }
 
-  double mean(double[][] guesses, Answer answer) {
-    return (1 - modelShare) * mutantsMean(guesses) + modelShare * scoreOf(answer);
+  /** A model of unproved worth moves the mean only within what the mutants think likely. */
+  private double mean(double[][] guesses, Answer answer) {
+    double own = mutantsMean(guesses);
+    double room = fair ? Double.POSITIVE_INFINITY : middleHalf() * spread(guesses);
+    return own + Math.max(-room, Math.min(room, modelShare * (scoreOf(answer) - own)));
   }
 
   /** A constant, how widely the mutants spread their bets over the grades, and the mean. */
@@ -95,11 +100,13 @@ record NumberPool(
     return Math.exp(Glm.sum(spreadWeights, spreadSignals(guesses)));
   }
 
+  private double middleHalf() {
+    return Math.max(
+        SMOOTHING, residuals[3 * residuals.length / 4] - residuals[residuals.length / 4]);
+  }
+
   private double shareBeyond(double low, double high) {
-    double width =
-        SMOOTHING
-            * Math.max(
-                SMOOTHING, residuals[3 * residuals.length / 4] - residuals[residuals.length / 4]);
+    double width = SMOOTHING * middleHalf();
     double sum = 0;
     for (double residual : residuals) {
       sum += Glm.probability((low - residual) / width) + Glm.probability((residual - high) / width);

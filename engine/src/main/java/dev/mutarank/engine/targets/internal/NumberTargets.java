@@ -35,7 +35,8 @@ record NumberTargets(Regression task, NormalScale scale) implements Targets {
     Glm means = new Glm();
     lessons.forEach(one -> means.add(NumberPool.signals(one.guesses()), score(one.label())));
     double[] weights = means.linear(Glm.average(lessons.get(0).guesses().length), RIDGE);
-    NumberPool mutants = new NumberPool(task, scale, weights, 0, new double[0], new double[0]);
+    NumberPool mutants =
+        new NumberPool(task, scale, weights, 0, trial.fair(), new double[0], new double[0]);
     ToDoubleFunction<Lesson> ours = one -> score(one.label()) - mutants.mutantsMean(one.guesses());
     ToDoubleFunction<Lesson> theirs =
         one -> score(one.label()) - mutants.scoreOf(one.answer().orElseThrow());
@@ -68,7 +69,8 @@ record NumberTargets(Regression task, NormalScale scale) implements Targets {
                 Math.log(Math.abs(error.applyAsDouble(one)) + NEGLIGIBLE)));
     double[] spreadWeights = spreads.linear(new double[] {0, 1, 0}, RIDGE);
     NumberPool spread =
-        new NumberPool(task, scale, mutants.weights(), share, spreadWeights, new double[0]);
+        new NumberPool(
+            task, scale, mutants.weights(), share, mutants.fair(), spreadWeights, new double[0]);
     double[] residuals =
         lessons.stream()
             .mapToDouble(one -> error.applyAsDouble(one) / spread.spread(one.guesses()))
@@ -76,7 +78,8 @@ record NumberTargets(Regression task, NormalScale scale) implements Targets {
             .toArray();
     double[] quantiles = new double[QUANTILES];
     Arrays.setAll(quantiles, i -> residuals[(int) ((i + 0.5) * residuals.length / QUANTILES)]);
-    return new NumberPool(task, scale, mutants.weights(), share, spreadWeights, quantiles);
+    return new NumberPool(
+        task, scale, mutants.weights(), share, mutants.fair(), spreadWeights, quantiles);
   }
 
   private double score(String label) {

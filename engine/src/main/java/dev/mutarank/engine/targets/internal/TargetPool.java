@@ -14,6 +14,8 @@ import dev.mutarank.engine.task.internal.Answer;
 })
 sealed interface TargetPool permits NumberPool, TagPool {
   /**
+   * What the mutants make of one answer.
+   *
    * @param chances of a mistake, by fold
    * @param features the task's own
    */

@@ -1,22 +1,16 @@
 package dev.mutarank.engine.targets.internal;
 
-import static dev.mutarank.engine.BadInputException.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Batches;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.Seeds;
-import dev.mutarank.engine.bundle.internal.PrepareRequest;
 import dev.mutarank.engine.kind.Trained;
 import dev.mutarank.engine.kind.internal.LoadedKind;
 import dev.mutarank.engine.rank.ReferenceMode;
 import dev.mutarank.engine.task.internal.Answer;
-import dev.mutarank.engine.task.internal.AnswerFile;
-import dev.mutarank.engine.task.internal.MultiLabel;
 import dev.mutarank.engine.task.internal.TargetTask;
-import dev.mutarank.engine.task.internal.TaskChoice;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -25,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The steps from a user's files to the mutants of a {@link TargetTask}. */
+/** The steps from labels to the mutants of a {@link TargetTask}. */
 public final class TaskTraining {
   private static final int MOST_POOLED = 20_000;
   private static final int MOST_POOLED_TARGETS = 2_000_000;
@@ -35,50 +29,24 @@ public final class TaskTraining {
   private final Map<String, String> labels;
   private final Map<String, Answer> answers;
   private final Targets targets;
-  private final PrepareRequest graded;
+  private final Grades grades;
 
-  /** Reads and checks the labels and the predictions. */
+  /**
+   * The labels are in the task's spelling, and {@code answers} are those logged for their inputs.
+   */
   public TaskTraining(
-      TaskChoice choice, PrepareRequest request, Path predictions, Progress progress) {
-    PrepareRequest.Data data = request.data();
-    TaskLabels given = TaskLabels.read(data, choice);
-    labels = given.byId();
-    AnswerFile log = choice.open(predictions, data.table());
-    task = choice.of(labels.values(), List.of(log));
-    answers = log.answers(task, progress);
-    answers.keySet().retainAll(labels.keySet());
-    if (task instanceof MultiLabel multi) {
-      progress.note(
-          "Tags (--classes): "
-              + String.join(", ", multi.tags())
-              + ". An empty label is no label; write [] for no tags");
-      labels.values().stream()
-          .filter(task::isStray)
-          .findFirst()
-          .ifPresent(
-              label ->
-                  progress.warn(
-                      "some labels, such as %s, have a tag that the model lacks; it counts as a wrong tag"
-                          .formatted(quote(label))));
-    }
+      TargetTask task, Map<String, String> labels, Map<String, Answer> answers, long seed) {
+    this.task = task;
+    this.labels = labels;
+    this.answers = answers;
     List<String> all = List.copyOf(labels.values());
     targets = Targets.of(task, all);
-    Grades grades = new Grades(targets, all, request.choices().seed());
-    graded =
-        new PrepareRequest(
-            new PrepareRequest.Data(
-                data.path(),
-                data.labels(),
-                data.heldOut(),
-                given.files().readingLabels(label -> grades.of(choice.checked(label)))),
-            request.model(),
-            request.choices(),
-            request.kindOptions());
+    grades = new Grades(targets, all, seed);
   }
 
-  /** What the kind reads: the same files, with a grade in place of each label. */
-  public PrepareRequest graded() {
-    return graded;
+  /** The class that the kind's mutants learn in place of a label. */
+  public String gradeOf(String label) {
+    return grades.of(label);
   }
 
   /** {@code meansData} says whether the id of a prediction means a row of the data. */

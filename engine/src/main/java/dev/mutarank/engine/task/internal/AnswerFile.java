@@ -95,19 +95,26 @@ public final class AnswerFile {
   }
 
   /**
-   * The tags that its answers name, or else its columns. {@code labeled} show whether those have a
-   * prefix.
+   * The tags that its answers name, or else its columns of numbers. {@code labeled} show whether
+   * those have a prefix.
    */
   Set<String> tags(Set<String> labeled) {
     Set<String> tags = new TreeSet<>();
     if (answers.isEmpty()) {
-      List<String> bare = table.names().stream().map(ScoreNames::bare).toList();
+      List<CsvFile.Row> head = table.file().head(ROWS_TO_TELL);
+      List<String> names =
+          table.features().stream()
+              .filter(
+                  column ->
+                      head.stream()
+                          .anyMatch(row -> !Double.isNaN(ListedScores.number(row.value(column)))))
+              .map(this::name)
+              .toList();
+      List<String> bare = names.stream().map(ScoreNames::bare).toList();
       boolean prefixed =
-          !table.names().containsAll(labeled)
-              && (bare.containsAll(labeled) || table.names().stream().noneMatch(labeled::contains));
-      (prefixed || (labeled.isEmpty() && Collections.disjoint(bare, table.names()))
-              ? bare
-              : table.names())
+          !names.containsAll(labeled)
+              && (bare.containsAll(labeled) || names.stream().noneMatch(labeled::contains));
+      (prefixed || (labeled.isEmpty() && Collections.disjoint(bare, names)) ? bare : names)
           .forEach(name -> tags.add(TagList.tag(name)));
       return tags;
     }
@@ -195,7 +202,7 @@ public final class AnswerFile {
 
   private JsonNode field(CsvFile.Row row, List<Integer> scores) {
     if (scores.isEmpty()) {
-      return NestedCell.opened(new TextNode(row.value(answers.getAsInt())));
+      return NestedCell.opened(new TextNode(row.amount(answers.getAsInt())));
     }
     ObjectNode field = JsonNodeFactory.instance.objectNode();
     answers.ifPresent(column -> field.put("tags", row.value(column)));

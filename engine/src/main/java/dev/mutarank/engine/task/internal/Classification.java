@@ -56,26 +56,6 @@ public record Classification(List<String> classes, Decision decision, Costs cost
     return classes;
   }
 
-  @Override
-  public String classOf(Features scored, String label) {
-    return label;
-  }
-
-  @Override
-  public String predicted(Features scored) {
-    return scored.predicted(classes);
-  }
-
-  @Override
-  public String rival(Features scored) {
-    return classes.get(scored.rival());
-  }
-
-  @Override
-  public String reason(Features scored) {
-    return "";
-  }
-
   /** Only two classes have other spellings, and those are quick to list. */
   @Override
   public String checked(String label) {
@@ -85,11 +65,6 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   @Override
   public String stratum(String answer) {
     return answer;
-  }
-
-  @Override
-  public float expectedCost(Features scored, double score) {
-    return costs.expected(scored, score);
   }
 
   @Override

@@ -111,11 +111,6 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   }
 
   @Override
-  public float expectedCost(Features scored, double score) {
-    return 0;
-  }
-
-  @Override
   public boolean hasCosts() {
     return false;
   }

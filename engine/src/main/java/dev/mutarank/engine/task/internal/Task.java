@@ -2,38 +2,22 @@ package dev.mutarank.engine.task.internal;
 
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.rank.Features;
+import dev.mutarank.engine.rank.internal.AnswerView;
 import java.util.List;
 
 /**
  * What a model is for. The queue, estimates, comparisons and slices ask it about answers and
  * labels, and never look inside them.
  */
-public sealed interface Task permits Classification, TargetTask {
+public sealed interface Task extends AnswerView permits Classification, TargetTask {
   /** The value of {@code --task} that asks for it. */
   String flag();
-
-  /** The classes among which mutants and rankers choose. */
-  List<String> classes();
 
   /** The names that a labeler chooses among, if there are any. */
   List<String> choices();
 
-  /** The one of its classes that a label gives this input. It may be one that the model lacks. */
-  String classOf(Features scored, String label);
-
   /** What production acted on. */
   Answer answer(Features scored);
-
-  /** The answer in the words that the queue shows. */
-  String predicted(Features scored);
-
-  /**
-   * What the answer should likeliest have been, if it is wrong; empty if nothing is known of that.
-   */
-  String rival(Features scored);
-
-  /** What only this task can say of why the answer may be wrong; it may be empty. */
-  String reason(Features scored);
 
   /** The label in the task's own spelling, or a {@link BadInputException} if it can be none. */
   String checked(String label);
@@ -62,11 +46,6 @@ public sealed interface Task permits Classification, TargetTask {
 
   /** 0 for a right answer. A mistake costs 1 unless {@link #hasCosts}. */
   double cost(Answer answer, String label);
-
-  /**
-   * The score times what this input's mistake would cost; 0 without costs, and above 0 with them.
-   */
-  float expectedCost(Features scored, double score);
 
   boolean hasCosts();
 

@@ -154,12 +154,30 @@ final class GraphFolder {
   private Map<String, SmallGraph> readAll(boolean undirected) {
     nodes.file().forEach(this::addNode);
     edges.file().forEach(this::addEdge);
+    requireEdgesSpread();
     Map<String, SmallGraph> sound = new LinkedHashMap<>();
     graphs.values().stream()
         .filter(graph -> !graph.broken)
         .forEach(
             graph -> sound.put(graph.id, undirected ? graph.build().undirected() : graph.build()));
     return sound;
+  }
+
+  /**
+   * Where each graph counts its nodes from 0 and nothing says so, all edges land in the first
+   * graph.
+   */
+  private void requireEdgesSpread() {
+    List<Builder> larger =
+        graphs.values().stream().filter(graph -> graph.features.size() > 1).toList();
+    if (graphOfEdge.isEmpty()
+        && larger.size() > 2
+        && !larger.get(0).from.isEmpty()
+        && larger.stream().skip(1).allMatch(graph -> graph.from.isEmpty())) {
+      throw new BadInputException(
+          "all edges lie in the graph %s, and none in the others; if each graph numbers its own nodes, add the column 'graph' to the edges"
+              .formatted(quote(larger.get(0).id)));
+    }
   }
 
   /**

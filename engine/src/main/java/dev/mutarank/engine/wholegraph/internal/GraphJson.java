@@ -35,8 +35,8 @@ record GraphJson(List<String> featureNames, boolean undirected) {
 
   /** Whether the fields seem meant as a graph, even under other names. */
   static boolean isIn(ObjectNode fields) {
-    return fields.has(NODES)
-        || fields.has(EDGES)
+    return has(fields, NODES)
+        || has(fields, EDGES)
         || fields
             .propertyStream()
             .anyMatch(
@@ -86,7 +86,7 @@ record GraphJson(List<String> featureNames, boolean undirected) {
     }
     checkSize(nodes.size(), edges.size());
     List<String> names =
-        fields.has(FEATURES)
+        has(fields, FEATURES)
             ? list(fields, FEATURES, "a name for each of a node's numbers")
                 .valueStream()
                 .map(JsonNode::asText)
@@ -105,6 +105,11 @@ record GraphJson(List<String> featureNames, boolean undirected) {
                         pair ->
                             visitor.edge(end(pair, 0, nodes.size()), end(pair, 1, nodes.size())))));
     return undirected ? graph.undirected() : graph;
+  }
+
+  /** A table gives every row each column, if only as an empty text. */
+  private static boolean has(ObjectNode fields, String name) {
+    return fields.path(name).isContainerNode() || !fields.path(name).asText("").isEmpty();
   }
 
   private static JsonNode list(ObjectNode fields, String name, String form) {

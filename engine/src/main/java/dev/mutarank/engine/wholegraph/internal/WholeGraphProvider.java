@@ -165,7 +165,7 @@ public final class WholeGraphProvider extends GraphPartProvider {
     if (ids.size() < 2) {
       return false;
     }
-    Set<String> named = graph.namedIds();
+    List<Set<String>> named = graph.namedIds();
     return !named.isEmpty()
         && GraphRequest.areNearlyAllAmong(named, ids)
         && !GraphFolder.isOneGraph(graph.folder(), graph.files());

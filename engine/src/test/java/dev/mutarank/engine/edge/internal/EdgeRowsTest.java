@@ -9,9 +9,11 @@ import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.table.internal.NumberMutants;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -71,6 +73,28 @@ class EdgeRowsTest {
     EdgeRows.Edge edge = served.edge(graph.ends(member));
     assertThat(Scores.doubles(served.row(edge, served.blindMember(edge.ends()))))
         .isEqualTo(rows.get(member));
+  }
+
+  @Property(tries = 10, seed = "3")
+  void bothDirectionsOfALabeledEdgeShareAPart(@ForAll long seed) {
+    int[] sources = IntStream.range(0, 200).map(edge -> edge / 2 + edge % 2).toArray();
+    int[] targets = IntStream.range(0, 200).map(edge -> edge / 2 + 1 - edge % 2).toArray();
+    EdgeGraph path =
+        new EdgeGraph(
+            new Nodes(ids(101), List.of(), Collections.nCopies(101, FeatureRow.of(new float[0]))),
+            new EdgeGraph.EdgeList(ids(200), sources, targets));
+    Map<String, Integer> labels =
+        ids(120).stream().collect(Collectors.toMap(id -> id, id -> Integer.parseInt(id) / 2 % 2));
+
+    List<DealtLabel> dealt = EdgeFolds.deal(path, labels, seed);
+
+    assertThat(dealt).hasSize(120);
+    assertThat(
+            dealt.stream()
+                .map(one -> List.of(Integer.parseInt(one.id()) / 2, one.fold()))
+                .distinct())
+        .hasSize(60);
+    assertThat(dealt.stream().map(DealtLabel::fold).distinct()).hasSize(EdgeRows.PARTS);
   }
 
   @Property(tries = 30, seed = "2")

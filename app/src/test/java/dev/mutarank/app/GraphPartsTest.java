@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -313,6 +314,7 @@ class GraphPartsTest {
 
   @ParameterizedTest
   @CsvSource({GRAPHS + ", 8 nodes and 7 links", EDGES + ", From n13 (13 other edges) to n3"})
+  @Tag("slow")
   void theStreamGivesTheScoresOfRankAndDrawsItsInputs(
       String kind, String summary, @TempDir Path state) throws Exception {
     SampleParts sample = samples.get(kind);

@@ -16,6 +16,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,7 +141,7 @@ class TasksTest {
 
   @Test
   void numbersThatAreFarOffComeFirstWithWhatTheMutantsExpect() {
-    assertThat(rank("prices").subList(0, 30))
+    assertThat(rank("prices", "--report", in("report")).subList(0, 30))
         .allSatisfy(
             line -> {
               int id = Integer.parseInt(line.get(0));
@@ -159,7 +160,8 @@ class TasksTest {
                     "--budget",
                     "50%")
                 .out())
-        .contains("wrong on 40 of 160");
+        .contains("wrong on 40 of 160", "just the order of the ids");
+    assertThat(in("report/queue.html")).content().contains("0.25 to 10.25", "90.25 and more");
   }
 
   @Test
@@ -173,8 +175,47 @@ class TasksTest {
                   .isEqualTo("large")
                   .isEqualTo(tags(Integer.parseInt(line.get(0))));
             });
-    assertThat(on("tags", "evaluate", "--labels", in("tags-truth.csv")).out())
+    assertThat(
+            on("tags", "evaluate", "--labels", in("tags-truth.csv"), "--report", in("report"))
+                .out())
         .contains("Wrong tags found");
+    assertThat(in("report/report.html"))
+        .content()
+        .contains("Cost found")
+        .doesNotContain("confuses");
+  }
+
+  @Test
+  void textsGetTagsToo() throws IOException {
+    IntFunction<String> text =
+        i ->
+            (i % 2 == 0 ? "my parcel is late" : "the invoice is wrong")
+                + (i % 3 == 0 ? " and I want my money back " : " ")
+                + i;
+    IntFunction<String> topic = i -> i % 2 == 0 ? "delivery" : "billing";
+    Path known =
+        write(
+            "texts.csv",
+            "id,text,label",
+            0,
+            60,
+            i -> text.apply(i) + "," + topic.apply(i) + (i % 3 == 0 ? "|refund" : ""));
+    Cli.ok(
+        "scan",
+        "--task",
+        "multi-label",
+        "--data",
+        known,
+        "--inputs",
+        write("new-texts.csv", "id,text", 60, 72, text),
+        "--predictions",
+        write("texts-log.csv", "id,predicted", 0, 72, topic),
+        "--out",
+        in("ranked.csv"));
+
+    assertThat(lines(in("ranked.csv")).subList(0, 4))
+        .extracting(line -> line.get(0))
+        .containsExactlyInAnyOrder("60", "63", "66", "69");
   }
 
   @Test
@@ -283,6 +324,7 @@ class TasksTest {
       delimiter = '#',
       quoteCharacter = '"',
       value = {"prices#'dear'#'12,5'#12.5", "tags#'large||'#['west','large']#large|west"})
+  @Tag("slow")
   void theStreamGivesTheSameQueueAndRefusesWhatIsMalformed(
       String task, String bad, String label, String stored, @TempDir Path state)
       throws IOException, InterruptedException {

@@ -1,14 +1,21 @@
 package dev.mutarank.app.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.app.report.internal.HtmlFile;
 import dev.mutarank.app.report.internal.LineChart;
 import dev.mutarank.app.report.internal.Wording;
 import dev.mutarank.engine.rank.Ranked;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -20,6 +27,7 @@ public final class QueueReport {
   private static final String TEMPLATE = "dev/mutarank/app/report/queue.mustache";
   private static final int SHOWN = 25;
   private static final int CLASSES = 12;
+  private static final int RANGES = 8;
 
   private QueueReport() {}
 
@@ -29,6 +37,35 @@ public final class QueueReport {
 
   /** {@code queue} is in order, and not empty. */
   public static void write(List<Ranked> queue, String title, Path folder) {
+    write(queue, Ranked::predicted, title, folder);
+  }
+
+  /** As above, for answers that are numbers, and so are grouped in ranges. */
+  public static void writeForNumbers(List<Ranked> queue, String title, Path folder) {
+    double[] sorted =
+        queue.stream().map(Ranked::predicted).mapToDouble(Double::parseDouble).sorted().toArray();
+    NavigableSet<Double> starts =
+        IntStream.range(0, RANGES)
+            .mapToObj(range -> sorted[sorted.length * range / RANGES])
+            .collect(Collectors.toCollection(TreeSet::new));
+    write(queue, line -> range(starts, Double.parseDouble(line.predicted())), title, folder);
+  }
+
+  private static String range(NavigableSet<Double> starts, double answer) {
+    Double end = starts.higher(answer);
+    return shortly(requireNonNull(starts.floor(answer)))
+        + (end == null ? " and more" : " to " + shortly(end));
+  }
+
+  private static String shortly(double number) {
+    return BigDecimal.valueOf(number)
+        .round(new MathContext(4))
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  private static void write(
+      List<Ranked> queue, Function<Ranked, String> group, String title, Path folder) {
     double[] found = new double[queue.size() + 1];
     IntStream.range(0, queue.size())
         .forEach(place -> found[place + 1] = found[place] + queue.get(place).score());
@@ -46,7 +83,7 @@ public final class QueueReport {
             "curve",
             curve(found, all),
             "classes",
-            classes(queue),
+            classes(queue, group),
             "costs",
             queue.stream().anyMatch(line -> line.expectedCost() > 0),
             "rows",
@@ -81,11 +118,11 @@ public final class QueueReport {
             Charts.curve("random order", "chance", percent -> percent / 100.0)));
   }
 
-  private static List<Map<String, String>> classes(List<Ranked> queue) {
+  private static List<Map<String, String>> classes(
+      List<Ranked> queue, Function<Ranked, String> group) {
     return queue.stream()
         .collect(
-            Collectors.groupingBy(
-                Ranked::predicted, TreeMap::new, Collectors.summarizingDouble(Ranked::score)))
+            Collectors.groupingBy(group, TreeMap::new, Collectors.summarizingDouble(Ranked::score)))
         .entrySet()
         .stream()
         .sorted(Comparator.comparingDouble(answer -> -answer.getValue().getSum()))

@@ -66,6 +66,17 @@ public final class Report {
     return names;
   }
 
+  /** The baseline's name, and what it is. Where all its scores tie, it is no confidence. */
+  public static String baseline(Evaluation evaluation) {
+    return evaluation.baseline()
+        + (evaluation
+                .result(evaluation.baseline())
+                .measure(Measure.AUROC)
+                .equals(new Estimate(0.5, 0.5, 0.5))
+            ? ", which here is just the order of the ids, since the model gives no confidence"
+            : ", the best confidence score here");
+  }
+
   private static Map<String, Object> page(
       Evaluation evaluation, List<Gallery> galleries, String title) {
     List<List<String>> table = MethodTable.rows(evaluation);
@@ -81,7 +92,7 @@ public final class Report {
                 evaluation.inputs(),
                 100.0 * evaluation.mistakes() / evaluation.inputs())),
         Map.entry("method", evaluation.method()),
-        Map.entry("baseline", evaluation.baseline()),
+        Map.entry("baseline", baseline(evaluation)),
         Map.entry("ceiling", format("%.3f", evaluation.ceiling())),
         Map.entry("budget", evaluation.budget()),
         Map.entry("resamples", format("%,d", evaluation.resamples())),
@@ -107,6 +118,7 @@ public final class Report {
         Map.entry(
             "families",
             evaluation.families().stream().map(family -> family(family, evaluation)).toList()),
+        Map.entry("hasConfusions", !evaluation.confusions().isEmpty()),
         Map.entry("confusions", confusions(evaluation)));
   }
 
@@ -157,7 +169,8 @@ public final class Report {
   }
 
   private static List<ConfusionRow> confusions(Evaluation evaluation) {
-    double most = evaluation.confusions().get(0).count();
+    double most =
+        evaluation.confusions().stream().mapToInt(Evaluation.Confusion::count).max().orElse(1);
     return evaluation.confusions().stream()
         .limit(CONFUSIONS)
         .map(

@@ -346,7 +346,7 @@ public final class PredictionFile {
           path
               + " has one number for "
               + classes.size()
-              + " classes; add a column named predicted, or one column per class. If the model gives numbers, add --task regression with a --tolerance");
+              + " classes. If the model gives numbers, add --task regression with a --tolerance; or else give a column of classes named predicted, or one column per class");
     }
     List<String> meant;
     try {

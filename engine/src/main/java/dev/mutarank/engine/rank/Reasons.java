@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Says in words what the mutants made of an input. */
@@ -108,9 +107,13 @@ public final class Reasons {
     if (features.isNoClass()) {
       reason.add(NO_CLASS);
     }
-    Optional.of(task.reason(features)).filter(own -> !own.isEmpty()).ifPresent(reason::add);
+    // A task's own words say more than the mutants' votes do.
+    String own = task.reason(features);
+    if (!own.isEmpty()) {
+      reason.add(own);
+    }
     violations.broken(features).forEach(relation -> reason.add("it breaks '" + relation + "'"));
-    if (features.rivalVotes() > 0) {
+    if (own.isEmpty() && features.rivalVotes() > 0) {
       reason.add(
           features.rivalVotes()
               + " of "
@@ -141,7 +144,7 @@ public final class Reasons {
     }
     if (features.rivalVotes() == Features.SPARED) {
       reason.add("the first pass ran no mutants");
-    } else if (hasMutants && features.kills().isEmpty()) {
+    } else if (own.isEmpty() && hasMutants && features.kills().isEmpty()) {
       reason.add("no mutant disagrees");
     }
     flags.forEach(

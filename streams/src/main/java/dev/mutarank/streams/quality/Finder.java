@@ -57,7 +57,7 @@ record Finder(List<Series> all, SampleView sample, BundleNotes notes) {
                 all.stream().flatMap(Series::asked),
                 comparisons.stream()
                     .filter(LiveComparison::isOpen)
-                    .flatMap(one -> one.toLabel().stream())
+                    .flatMap(LiveComparison::asked)
                     .map(Paired::id))
             .distinct()
             .toList());

@@ -8,9 +8,12 @@ import dev.mutarank.engine.quality.internal.Standing;
 import dev.mutarank.schemas.avro.Cohort;
 import dev.mutarank.streams.internal.Observations;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One challenger against the champion of a series. */
 record LiveComparison(ModelComparison result, List<Paired> toLabel) {
+  private static final int ASKED_OF_MANY = 100;
+
   static LiveComparison of(Series series, String challenger) {
     ModelComparison.Sample sample = sample(series, challenger);
     Cohort span = series.span();
@@ -21,6 +24,12 @@ record LiveComparison(ModelComparison result, List<Paired> toLabel) {
             challenger,
             sample),
         sample.next(Observations.DISPUTES));
+  }
+
+  /** Two models of numbers differ on every input, which must not all become audit items at once. */
+  Stream<Paired> asked() {
+    return toLabel.stream()
+        .limit(2 * result.disagreements() > result.inputs() ? ASKED_OF_MANY : toLabel.size());
   }
 
   boolean isOpen() {

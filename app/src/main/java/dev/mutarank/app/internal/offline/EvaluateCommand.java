@@ -75,6 +75,7 @@ public final class EvaluateCommand extends ConsoleCommand {
       Report.files(report).forEach(file -> Outputs.check(file, options.sources(labels)));
     }
     try (Bundle bundle = options.open()) {
+      goals.check(bundle.task());
       Map<String, String> truth = options.labels(bundle, labels);
       List<Features> features = new ArrayList<>();
       options.forEach(
@@ -176,8 +177,8 @@ public final class EvaluateCommand extends ConsoleCommand {
     List<List<String>> rows = MethodTable.rows(evaluation);
     figures(rows, terminal);
     terminal.print(
-        "Brackets hold 95%% bootstrap intervals. Gain is APFD above %s, the best confidence score here.",
-        evaluation.baseline());
+        "Brackets hold 95%% bootstrap intervals. Gain is APFD above %s.",
+        Report.baseline(evaluation));
     if (!evaluation.costs().isEmpty()) {
       terminal.print("");
       terminal.print(

@@ -49,7 +49,7 @@ final class GoalOptions {
       int most,
       boolean inRounds,
       Progress progress) {
-    chosen.forEach(goal -> requireServed(goal, bundle.task()));
+
     List<Goal> goals =
         chosen.isEmpty() && !inRounds
             ? Stream.of(Goal.values()).filter(goal -> serves(goal, bundle.task())).toList()
@@ -83,6 +83,10 @@ final class GoalOptions {
       curves.add(options.retraining(bundle, features, retrain));
     }
     return curves;
+  }
+
+  void check(Task task) {
+    chosen.forEach(goal -> requireServed(goal, task));
   }
 
   static void requireServed(Goal goal, Task task) {

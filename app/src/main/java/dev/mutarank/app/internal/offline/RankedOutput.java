@@ -14,6 +14,7 @@ import dev.mutarank.engine.rank.Reasons;
 import dev.mutarank.engine.rank.Scorer;
 import dev.mutarank.engine.rank.Violations;
 import dev.mutarank.engine.rank.internal.RankedFile;
+import dev.mutarank.engine.task.internal.Regression;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +88,12 @@ final class RankedOutput {
                 terminal.print("%,d break '%s'", broken.getOrDefault(relation, 0), relation));
     terminal.lanes(lane.lane, queue.stream().filter(Ranked::unfamiliar).count());
     if (report != null && !queue.isEmpty()) {
-      QueueReport.write(queue, String.valueOf(out.getFileName()), report);
+      String title = String.valueOf(out.getFileName());
+      if (bundle.task() instanceof Regression) {
+        QueueReport.writeForNumbers(queue, title, report);
+      } else {
+        QueueReport.write(queue, title, report);
+      }
       terminal.print("Wrote %s", QueueReport.file(report));
     }
   }

@@ -89,8 +89,13 @@ public record Regression(Tolerance tolerance) implements TargetTask {
   @Override
   public String reason(Features scored) {
     float[] own = featuresOf(scored);
-    return "mutants expect about %s, and likely %s to %s"
-        .formatted(rounded(own[2]), rounded(own[3]), rounded(own[4]));
+    return "mutants expect about %s, and likely %s to %s; it is right for a label from %s to %s"
+        .formatted(
+            rounded(own[2]),
+            rounded(own[3]),
+            rounded(own[4]),
+            rounded(tolerance.lowest(own[0])),
+            rounded(tolerance.highest(own[0])));
   }
 
   @Override

@@ -12,11 +12,11 @@ import dev.mutarank.engine.kind.Judgement;
 import dev.mutarank.engine.kind.Layout;
 import dev.mutarank.engine.kind.Prediction;
 import dev.mutarank.engine.kind.PredictionFile;
+import dev.mutarank.engine.kind.internal.LogFile;
 import dev.mutarank.engine.kind.internal.ParsedInput;
 import dev.mutarank.engine.task.internal.AnswerFile;
 import dev.mutarank.engine.task.internal.TargetTask;
 import dev.mutarank.engine.task.internal.Task;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +36,7 @@ final class PredictionJoin<P> {
   private static final double CLEARLY_OPPOSED = -0.2;
   private static final int ENOUGH_TO_SHOW_A_LINK = 200;
 
-  private final Source file;
+  private final LogFile file;
   private final Map<String, P> predictions;
   private final BiConsumer<ParsedInput, P> attach;
   private final boolean trusted;
@@ -49,10 +49,8 @@ final class PredictionJoin<P> {
   private boolean inputsAreNumbered = true;
   private String firstUnjoined = "";
 
-  private record Source(Path path, boolean lacksIds) {}
-
   private PredictionJoin(
-      Source file,
+      LogFile file,
       Map<String, P> predictions,
       BiConsumer<ParsedInput, P> attach,
       boolean trusted,
@@ -96,7 +94,7 @@ final class PredictionJoin<P> {
     NoClassAnswers.check(
         predictions.values(), file.path(), layout.classes(), policy.trustsAnswers(), progress);
     return new PredictionJoin<>(
-        new Source(file.path(), file.lacksIds()),
+        file,
         predictions,
         ParsedInput::answeredBy,
         policy.trustsAnswers(),
@@ -106,7 +104,7 @@ final class PredictionJoin<P> {
   private static PredictionJoin<String> ofTargets(
       AnswerFile file, TargetTask task, Policy policy, Progress progress) {
     return new PredictionJoin<>(
-        new Source(file.path(), file.lacksIds()),
+        file,
         file.fields(task, progress),
         (input, field) ->
             input.fields().set(Prediction.FIELD, Json.object(field, "the prediction")),

@@ -12,6 +12,7 @@ import dev.mutarank.engine.files.Numbers;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.kind.internal.ClassSpelling;
 import dev.mutarank.engine.kind.internal.ListedScores;
+import dev.mutarank.engine.kind.internal.LogFile;
 import dev.mutarank.engine.kind.internal.PredictionReader;
 import dev.mutarank.engine.kind.internal.Scale;
 import dev.mutarank.engine.kind.internal.ScoreNames;
@@ -31,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A file of logged predictions, in any of the forms of docs/predictions.md. */
-public final class PredictionFile {
+public final class PredictionFile implements LogFile {
   private static final int FEWEST_TO_TELL = 20;
 
   private final Path path;
@@ -57,16 +58,17 @@ public final class PredictionFile {
     return new PredictionFile(path, byId.open(path, PredictionColumns.ANSWER_NAMES));
   }
 
+  @Override
   public Path path() {
     return path;
   }
 
-  /** How many rows it has. */
+  @Override
   public long rows() {
     return table.count();
   }
 
-  /** Whether rows are told by their place alone. */
+  @Override
   public boolean lacksIds() {
     return table.id().isEmpty();
   }

@@ -15,7 +15,6 @@ import dev.mutarank.engine.kind.PredictionFile;
 import dev.mutarank.engine.kind.internal.ClassSpelling;
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.Classification;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -121,20 +120,5 @@ record ClassLog(PredictionFile file, Classification task, Map<String, Prediction
   @Override
   public Set<String> ids() {
     return byId.keySet();
-  }
-
-  @Override
-  public Path path() {
-    return file.path();
-  }
-
-  @Override
-  public boolean lacksIds() {
-    return file.lacksIds();
-  }
-
-  @Override
-  public long rows() {
-    return file.rows();
   }
 }

@@ -7,6 +7,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.compare.internal.ModelComparison;
 import dev.mutarank.engine.compare.internal.Paired;
+import dev.mutarank.engine.kind.internal.LogFile;
 import dev.mutarank.engine.quality.internal.Standing;
 import java.util.HashMap;
 import java.util.List;
@@ -42,19 +43,17 @@ final class ShadowLogs {
 
   /** The files must be about the same inputs, and read alike. */
   void check(boolean trusted, Progress progress) {
+    LogFile first = champion.file();
+    LogFile second = challenger.file();
     int larger = Math.max(champion.ids().size(), challenger.ids().size());
     if (pairs.isEmpty()
-        || ((champion.lacksIds() || challenger.lacksIds())
-            && (champion.rows() != challenger.rows()
+        || ((first.lacksIds() || second.lacksIds())
+            && (first.rows() != second.rows()
                 || pairs.size() < Math.min(champion.ids().size(), challenger.ids().size())))) {
       throw new BadInputException(
           Wording.format(
               "%s and %s do not answer the same inputs: they have %,d and %,d rows, and %,d ids in common; give both the same ids, or name their column with --id-column",
-              champion.path(),
-              challenger.path(),
-              champion.rows(),
-              challenger.rows(),
-              pairs.size()));
+              first.path(), second.path(), first.rows(), second.rows(), pairs.size()));
     }
     if (pairs.size() < larger) {
       progress.warn(

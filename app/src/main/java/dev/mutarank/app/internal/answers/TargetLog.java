@@ -7,7 +7,6 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.task.internal.Answer;
 import dev.mutarank.engine.task.internal.AnswerFile;
 import dev.mutarank.engine.task.internal.TargetTask;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 
@@ -30,20 +29,5 @@ record TargetLog(AnswerFile file, TargetTask task, Map<String, Answer> byId) imp
   @Override
   public Answer answer(String id) {
     return requireNonNull(byId.get(id));
-  }
-
-  @Override
-  public Path path() {
-    return file.path();
-  }
-
-  @Override
-  public boolean lacksIds() {
-    return file.lacksIds();
-  }
-
-  @Override
-  public long rows() {
-    return file.rows();
   }
 }

@@ -16,11 +16,9 @@ import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.bundle.internal.Kinds;
 import dev.mutarank.engine.files.JsonLines;
 import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.internal.Registries;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Prediction;
-import dev.mutarank.engine.source.Source;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.Feed;
@@ -178,7 +176,7 @@ public final class SendCommand extends ConsoleCommand {
   }
 
   private boolean isGraphFolder() {
-    return inputs != null && GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty();
+    return inputs != null && GraphOptions.isGraphFolder(inputs);
   }
 
   /** Any other inputs are sent as they stand, whatever their kind. */

@@ -11,12 +11,10 @@ import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.bundle.internal.KindProvider;
 import dev.mutarank.engine.evaluate.Evaluation;
 import dev.mutarank.engine.files.TableFiles;
-import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.select.Candidates;
-import dev.mutarank.engine.source.Source;
 import dev.mutarank.engine.tensor.Compute;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -57,7 +55,7 @@ public final class BundleOptions {
   /** The files that a command reads because of these options, and {@code more}. */
   public Path[] sources(Path... more) {
     Stream<Path> read =
-        inputs != null && GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty()
+        inputs != null && GraphOptions.isGraphFolder(inputs)
             ? graph.files().sources(inputs).stream()
             : Stream.concat(Stream.ofNullable(inputs), graph.files().edges().stream());
     return Stream.of(
@@ -81,7 +79,7 @@ public final class BundleOptions {
   }
 
   static @Nullable Path tableOf(Path inputs, KindProvider kind, GraphOptions graph) {
-    return GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty()
+    return GraphOptions.isGraphFolder(inputs)
         ? kind.tableOfGraph(inputs, graph.files()).orElse(null)
         : inputs;
   }

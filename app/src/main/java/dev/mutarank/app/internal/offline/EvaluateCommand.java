@@ -140,11 +140,7 @@ public final class EvaluateCommand extends ConsoleCommand {
             label ->
                 terminal.warn(
                     "some labels, such as %s, %s; they count as its mistakes"
-                        .formatted(
-                            BadInputException.quote(label),
-                            bundle.task().takesLists()
-                                ? "have a tag that the model lacks"
-                                : "are no class of the model")));
+                        .formatted(BadInputException.quote(label), bundle.task().strayInWords())));
   }
 
   private void checkAgreement(Bundle bundle, List<Features> features, Map<String, String> truth) {

@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The labels that {@code rank} learns from. Their inputs are among those to rank, and leave the
@@ -91,10 +93,9 @@ public final class LabelsSoFar {
 
   /** Refuses labels that misspell the classes, and warns of those that are other classes. */
   public static void check(String file, List<String> labels, Task task, Progress progress) {
-    List<String> strange =
-        labels.stream().distinct().anyMatch(task::isStray)
-            ? labels.stream().filter(task::isStray).toList()
-            : List.of();
+    Set<String> strays =
+        labels.stream().distinct().filter(task::isStray).collect(Collectors.toSet());
+    List<String> strange = labels.stream().filter(strays::contains).toList();
     Optional<String> misspelled =
         task instanceof Classification
             ? Learner.misspelled(labels, task.classes())
@@ -106,12 +107,7 @@ public final class LabelsSoFar {
     if (!strange.isEmpty()) {
       progress.warn(
           "%d labels, such as %s, %s; they count as its mistakes"
-              .formatted(
-                  strange.size(),
-                  quote(strange.get(0)),
-                  task.takesLists()
-                      ? "have a tag that the model lacks"
-                      : "are no class of the model"));
+              .formatted(strange.size(), quote(strange.get(0)), task.strayInWords()));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.mutarank.app.internal.options;
 
 import dev.mutarank.engine.graph.GraphFiles;
+import dev.mutarank.engine.source.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public final class GraphOptions {
       split = ",",
       description = "Columns of a table or of nodes.csv that are not features.")
   private List<String> ignoredColumns = List.of();
+
+  /** Whether it is a graph's folder, and not one of images or texts. */
+  public static boolean isGraphFolder(Path inputs) {
+    return GraphFiles.mayBeOne(inputs) && Source.findAny(inputs).isEmpty();
+  }
 
   public GraphFiles files() {
     return new GraphFiles(Optional.ofNullable(edges), undirected, ignoredColumns);

@@ -13,6 +13,7 @@ import dev.mutarank.engine.files.Numbers;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.files.internal.NestedCell;
 import dev.mutarank.engine.kind.internal.ListedScores;
+import dev.mutarank.engine.kind.internal.LogFile;
 import dev.mutarank.engine.kind.internal.Scale;
 import dev.mutarank.engine.kind.internal.ScoreNames;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  * A file of a {@link TargetTask}'s predictions. It has a column of answers, or a column for each
  * tag, or both.
  */
-public final class AnswerFile {
+public final class AnswerFile implements LogFile {
   private static final List<String> ANSWER_NAMES =
       List.of(
           "prediction",
@@ -75,16 +76,17 @@ public final class AnswerFile {
         ofTags);
   }
 
+  @Override
   public Path path() {
     return path;
   }
 
-  /** How many rows it has. */
+  @Override
   public long rows() {
     return table.count();
   }
 
-  /** Whether rows are told by their place alone. */
+  @Override
   public boolean lacksIds() {
     return table.id().isEmpty();
   }

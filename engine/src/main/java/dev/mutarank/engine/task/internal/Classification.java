@@ -59,7 +59,9 @@ public record Classification(List<String> classes, Decision decision, Costs cost
   /** Only two classes have other spellings, and those are quick to list. */
   @Override
   public String checked(String label) {
-    return classes.size() == 2 ? new ClassSpelling(classes).ofLabel(label) : label;
+    return classes.size() == 2 && !classes.contains(label)
+        ? new ClassSpelling(classes).ofLabel(label)
+        : label;
   }
 
   @Override

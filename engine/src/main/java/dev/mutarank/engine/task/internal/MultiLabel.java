@@ -150,6 +150,11 @@ public record MultiLabel(List<String> tags, double threshold) implements TargetT
   }
 
   @Override
+  public String strayInWords() {
+    return "have a tag that the model lacks";
+  }
+
+  @Override
   public double cost(Answer answer, String label) {
     Set<String> said = TagList.ofStored(answer.text());
     Set<String> truth = TagList.ofStored(label);

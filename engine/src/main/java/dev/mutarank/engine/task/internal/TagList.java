@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads and spells a set of tags. */
@@ -21,12 +22,15 @@ public final class TagList {
   /** As for any label. */
   static final int LONGEST = 1024;
 
+  private static final Pattern TUPLE = Pattern.compile("(?s)\\((['\"].*|[\\d, ]*)\\)");
+  private static final Pattern LIKE_A_LIST = Pattern.compile("(?s)[\\[{].*|.*\\|.*");
+
   private TagList() {}
 
   /** Reads tags joined by "|", or a list as JSON writes it, or Python a list or a tuple. */
   public static SortedSet<String> parse(String text) {
     String list = text.strip();
-    if (list.matches("(?s)\\((['\"].*|[\\d, ]*)\\)")) {
+    if (TUPLE.matcher(list).matches()) {
       return parse("[" + list.substring(1, list.length() - 1).replaceFirst(",$", "") + "]");
     }
     if (list.startsWith("[") || list.startsWith("{")) {
@@ -64,7 +68,7 @@ public final class TagList {
   /** One tag in its one spelling. */
   public static String tag(String name) {
     String tag = Names.of(name);
-    if (tag.isEmpty() || tag.equals(NONE) || tag.matches("(?s)[\\[{].*|.*\\|.*")) {
+    if (tag.isEmpty() || tag.equals(NONE) || LIKE_A_LIST.matcher(tag).matches()) {
       throw new BadInputException(
           "%s cannot be a tag, since it is empty or %s, holds a | or starts with a bracket; correct it"
               .formatted(quote(name), NONE));

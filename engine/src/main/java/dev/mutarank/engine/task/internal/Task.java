@@ -44,6 +44,11 @@ public sealed interface Task extends AnswerView permits Classification, TargetTa
   /** Whether the model could never give that label as its answer, which may be a misspelling. */
   boolean isStray(String label);
 
+  /** What such labels are, to end a sentence. */
+  default String strayInWords() {
+    return "are no class of the model";
+  }
+
   /** 0 for a right answer. A mistake costs 1 unless {@link #hasCosts}. */
   double cost(Answer answer, String label);
 

@@ -43,10 +43,15 @@ final class Loops implements AutoCloseable {
     thread.start();
   }
 
+  /** Has each loop end with its round. */
+  void stop() {
+    running = false;
+  }
+
   /** Lets each loop finish its round, and interrupts those that do not. */
   @Override
   public void close() {
-    running = false;
+stop();
     try {
       for (Thread thread : threads) {
         thread.join(GRACE.toMillis());

@@ -69,7 +69,7 @@ public final class Pipeline implements AutoCloseable {
   private volatile @Nullable Worker worker;
   private @Nullable Desk desk;
   private @Nullable QualityMonitor quality;
-  private @Nullable DeadlineWatch deadlines;
+  private @Nullable BacklogWatch backlog;
 
   private Pipeline(
       Deployment deployment,
@@ -184,7 +184,7 @@ public final class Pipeline implements AutoCloseable {
   public boolean isReady() {
     return !failure.isDone()
         && !isStalled()
-        && (deadlines == null || deadlines.isKafkaReachable())
+        && (backlog == null || backlog.isKafkaReachable())
         && (streams == null || isServing(streams));
   }
 
@@ -283,10 +283,8 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void startTopology(Progress progress) {
-    deadlines = new DeadlineWatch(deployment);
-    loops.start("deadlines", deadlines, deadlines::step);
-    LagWatch lag = new LagWatch(deployment, stalls, metrics);
-    loops.start("lag", lag, lag::step);
+    backlog = new BacklogWatch(deployment, stalls, metrics);
+    loops.start("backlog", backlog, backlog::step);
     ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
     GraphWatch graph = new GraphWatch(bundle.surroundings());
@@ -295,9 +293,9 @@ public final class Pipeline implements AutoCloseable {
     loops.start("graph", log, () -> log.poll(graph));
     Limits limits = settings.queue().limits(topics);
     RankingTopology topology =
-        new RankingTopology(deployment, bundle, ranker, limits, deadlines, metrics, graph);
+        new RankingTopology(deployment, bundle, ranker, limits, backlog, metrics, graph);
     ProcessId.seed(deployment, instance);
-    streams = new KafkaStreams(topology.build(), topology.config(instance));
+    streams = topology.open(instance, topics.partitions());
     streams.setUncaughtExceptionHandler(
         new ThreadFailures(failure, progress, metrics.counter("mutarank.transactions.lost")));
     streams.start();
@@ -336,7 +334,7 @@ public final class Pipeline implements AutoCloseable {
     Gauge.builder("mutarank.queue.age", () -> queue.age(System.currentTimeMillis()) / 1e3)
         .baseUnit("seconds")
         .register(metrics);
-    TopicReader labels = new TopicReader(deployment, Topic.FEEDBACK);
+    TopicReader labels = TopicReader.following(deployment, Topic.FEEDBACK);
     loops.start(
         "harvest",
         labels,
@@ -358,7 +356,8 @@ public final class Pipeline implements AutoCloseable {
 
   @Override
   public void close() {
-    if (streams != null) {
+loops.stop();
+ if (streams != null) {
       streams.close(Duration.ofSeconds(20));
     }
     loops.close();

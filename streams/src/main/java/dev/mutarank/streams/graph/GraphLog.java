@@ -23,7 +23,7 @@ public final class GraphLog implements AutoCloseable {
   }
 
   public GraphLog(Deployment deployment) {
-    this(new TopicReader(deployment, Topic.GRAPH_LOG));
+    this(TopicReader.following(deployment, Topic.GRAPH_LOG));
   }
 
   GraphLog(TopicReader reader) {

@@ -16,10 +16,10 @@ public final class QualityFollower implements AutoCloseable {
 
   /** Returns once the view is current. */
   public QualityFollower(Deployment deployment) {
-    rankers = new TopicReader(deployment, Topic.RANKERS);
-    observations = new TopicReader(deployment, Topic.OBSERVATIONS);
-    audits = new TopicReader(deployment, Topic.AUDITS);
-    tallies = new TopicReader(deployment, Topic.TALLIES);
+    rankers = TopicReader.following(deployment, Topic.RANKERS);
+    observations = TopicReader.following(deployment, Topic.OBSERVATIONS);
+    audits = TopicReader.following(deployment, Topic.AUDITS);
+    tallies = TopicReader.following(deployment, Topic.TALLIES);
     catchUp();
   }
 

@@ -49,7 +49,7 @@ public final class SliceScout implements AutoCloseable {
   public SliceScout(Deployment deployment, Bundle bundle, BooleanSupplier elected) {
     this.bundle = bundle;
     this.elected = elected;
-    observations = new TopicReader(deployment, Topic.OBSERVATIONS);
+    observations = TopicReader.following(deployment, Topic.OBSERVATIONS);
     rankers = new TopicReader(deployment, Topic.RANKERS);
     writer = new TopicWriter(deployment);
   }

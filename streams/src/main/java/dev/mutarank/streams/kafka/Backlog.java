@@ -1,5 +1,10 @@
 package dev.mutarank.streams.kafka;
 
+import java.util.Collection;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import dev.mutarank.streams.kafka.internal.Positions;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
@@ -12,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -22,9 +28,12 @@ import org.jspecify.annotations.Nullable;
 /** Tells how far the pipeline's consumer groups have come. */
 public final class Backlog implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
   private final Deployment deployment;
   private final Admin admin;
+  private final Map<Topic, List<TopicPartition>> known = new ConcurrentHashMap<>();
+  private volatile long knownSince = System.nanoTime();
 
   public Backlog(Deployment deployment) {
     this.deployment = deployment;
@@ -34,7 +43,7 @@ public final class Backlog implements AutoCloseable {
   /** Asks the brokers for a topic's partitions, and fails if a topic that must exist does not. */
   static Set<TopicPartition> partitions(Deployment deployment, Topic topic) {
     try (Backlog backlog = new Backlog(deployment)) {
-      return backlog.offsets(topic, OffsetSpec.earliest()).keySet();
+      return Set.copyOf(backlog.partitionsOf(topic));
     }
   }
 
@@ -85,7 +94,7 @@ public final class Backlog implements AutoCloseable {
    * A verdict that an update has overtaken sets its partition back, so the progress is read twice.
    */
   private boolean awaitRefreshed(long graphEnd, long deadline) throws InterruptedException {
-    int partitions = offsets(Topic.EVENTS, OffsetSpec.earliest()).size();
+    int partitions = partitionsOf(Topic.EVENTS).size();
     Set<String> caughtUp = new HashSet<>();
     try (TopicReader progress = new TopicReader(deployment, Topic.PROGRESS)) {
       BooleanSupplier allSent =
@@ -147,11 +156,16 @@ public final class Backlog implements AutoCloseable {
 
     /** Asks the brokers, moves on as far as it can, and says whether the last topic is read. */
     public boolean isThrough() {
+      return topics.isEmpty() || isThrough(look(topics));
+    }
+
+    /** As above, by a look that has all its topics and was taken since the passage began. The type is internal. */
+    public boolean isThrough(Positions look) {
       while (!topics.isEmpty()) {
         if (ends == null) {
-          ends = offsets(topics.element(), OffsetSpec.latest());
+          ends = look.endsOf(topics.element());
         }
-        if (unread(topics.element(), ends) > 0) {
+        if (look.unread(ends) > 0) {
           return false;
         }
         topics.remove();
@@ -161,27 +175,49 @@ public final class Backlog implements AutoCloseable {
     }
   }
 
-  /** Each partition's first offset, or its end including open transactions. */
-  private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
-    try {
-      return existingOffsets(topic, which);
-    } catch (KafkaUnavailableException e) {
-      if (topic.mayBeAbsent() && e.isCausedBy(UnknownTopicOrPartitionException.class)) {
-        return Map.of();
-      }
-      throw e;
-    }
+  /** How many offsets of a topic its group has yet to commit. */
+  public long lag(Topic topic) {
+    return look(List.of(topic)).lag(topic);
   }
 
-  private Map<TopicPartition, Long> existingOffsets(Topic topic, OffsetSpec which) {
-    String name = deployment.topic(topic);
-    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-    for (TopicDescription found :
-        deployment.await(admin.describeTopics(List.of(name)).allTopicNames()).values()) {
-      found
-          .partitions()
-          .forEach(one -> asked.put(new TopicPartition(name, one.partition()), which));
+  /**
+   * For each partition of a topic that has unread records, the offset at which its group stands.
+   */
+  public Map<TopicPartition, Long> behindAt(Topic topic) {
+    return look(List.of(topic)).behindAt(topic);
+  }
+
+  /** Asks about all the topics at once. The ends come last, so they hold all that came of what was read. The type is internal. */
+  public Positions look(Collection<Topic> topics) {
+    List<TopicPartition> all = topics.stream().flatMap(topic -> partitionsOf(topic).stream()).toList();
+    Map<TopicPartition, Long> read = committed(topics);
+    Map<TopicPartition, Long> ends = offsets(all, OffsetSpec.latest());
+    if (new Positions(deployment, read, ends).unread(ends) > 0) {
+      offsets(all, OffsetSpec.earliest()).forEach((partition, first) -> read.merge(partition, first, Math::max));
     }
+    return new Positions(deployment, read, ends);
+  }
+
+  private Map<TopicPartition, Long> committed(Collection<Topic> topics) {
+    Map<String, ListConsumerGroupOffsetsSpec> groups = new HashMap<>();
+    for (Topic topic : topics) {
+      groups.put(topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup(), new ListConsumerGroupOffsetsSpec());
+    }
+    Map<TopicPartition, Long> read = new HashMap<>();
+    for (Map<TopicPartition, OffsetAndMetadata> group : deployment.await(admin.listConsumerGroupOffsets(groups).all()).values()) {
+      group.forEach((partition, committed) -> read.put(partition, committed == null ? 0 : committed.offset()));
+    }
+    return read;
+  }
+
+  /** Each partition's first offset, or its end including open transactions. */
+  private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
+    return offsets(partitionsOf(topic), which);
+  }
+
+  private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+    partitions.forEach(partition -> asked.put(partition, which));
     Map<TopicPartition, Long> offsets = new HashMap<>();
     deployment
         .await(admin.listOffsets(asked).all())
@@ -189,38 +225,28 @@ public final class Backlog implements AutoCloseable {
     return offsets;
   }
 
-  /** How many offsets of a topic its group has yet to commit. */
-  public long lag(Topic topic) {
-    return unread(topic, offsets(topic, OffsetSpec.latest()));
+  /** A topic may come or gain partitions, so they are remembered only for a while. */
+  private List<TopicPartition> partitionsOf(Topic topic) {
+    if (System.nanoTime() - knownSince > REMEMBERED.toNanos()) {
+      known.clear();
+      knownSince = System.nanoTime();
+    }
+    return known.computeIfAbsent(topic, this::describe);
   }
 
-  /**
-   * For each partition of a topic that has unread records, the offset at which its group stands.
-   */
-  public Map<TopicPartition, Long> behindAt(Topic topic) {
-    Map<TopicPartition, Long> ends = offsets(topic, OffsetSpec.latest());
-    Map<TopicPartition, Long> read = read(topic);
-    read.entrySet().removeIf(one -> one.getValue() >= ends.getOrDefault(one.getKey(), 0L));
-    return read;
-  }
-
-  private long unread(Topic topic, Map<TopicPartition, Long> ends) {
-    Map<TopicPartition, Long> read = read(topic);
-    return ends.entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - read.getOrDefault(end.getKey(), 0L)))
-        .sum();
-  }
-
-  /** Records that retention has deleted count as read: nobody will read them now. */
-  private Map<TopicPartition, Long> read(Topic topic) {
-    String group = topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup();
-    Map<TopicPartition, Long> read = offsets(topic, OffsetSpec.earliest());
-    deployment
-        .await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach(
-            (partition, committed) ->
-                read.merge(partition, committed == null ? 0 : committed.offset(), Math::max));
-    return read;
+  private List<TopicPartition> describe(Topic topic) {
+    String name = deployment.topic(topic);
+    try {
+      return deployment.await(admin.describeTopics(List.of(name)).allTopicNames()).values().stream()
+          .flatMap(found -> found.partitions().stream())
+          .map(one -> new TopicPartition(name, one.partition()))
+          .toList();
+    } catch (KafkaUnavailableException e) {
+      if (topic.mayBeAbsent() && e.isCausedBy(UnknownTopicOrPartitionException.class)) {
+        return List.of();
+      }
+      throw e;
+    }
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.kafka;
 
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ public record Requirements(Deployment deployment, int partitions) {
     changelog.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
     List<Wanted> wanted = new ArrayList<>();
     for (Topic topic : Topic.values()) {
-      int count = topic.isSingle() ? 1 : partitions;
+      int count = topic.isSingle() || topic.isLight() ? 1 : partitions;
       wanted.add(new Wanted(deployment.topic(topic), count, new TreeMap<>(topic.settings())));
     }
     for (String store : stores) {
@@ -71,7 +73,7 @@ public record Requirements(Deployment deployment, int partitions) {
       int partitions = count.applyAsInt(deployment.topic(Topic.EVENTS));
       for (Wanted topic : new Requirements(deployment, partitions).topics(stores)) {
         if (found.containsKey(topic.name())
-            && count.applyAsInt(topic.name()) != topic.partitions()) {
+            && !fits(deployment, topic, count.applyAsInt(topic.name()), partitions)) {
           throw new KafkaUnavailableException(
               "%s has %d partitions and needs %d; create it again"
                   .formatted(topic.name(), count.applyAsInt(topic.name()), topic.partitions()));
@@ -79,6 +81,12 @@ public record Requirements(Deployment deployment, int partitions) {
       }
       return partitions;
     }
+  }
+
+  /** Earlier releases spread the light topics too, and tasks may be spread over more workers. */
+  private static boolean fits(Deployment deployment, Wanted topic, int count, int partitions) {
+    boolean light = Arrays.stream(Topic.values()).filter(Topic::isLight).map(deployment::topic).anyMatch(topic.name()::equals);
+    return count == topic.partitions() || (light && count <= partitions) || topic.name().equals(deployment.topic(Topic.TASKS));
   }
 
   /**

@@ -83,6 +83,11 @@ public enum Topic {
         .contains(this);
   }
 
+  /** Whether it carries only what people do, or what fails, for which one partition is enough. */
+  boolean isLight() {
+    return EnumSet.of(LABELS, FEEDBACK, CLAIMS, GRANTS, DEAD_LETTERS, EXAMPLES).contains(this);
+  }
+
   /** Whether it is keyed by input id and must have as many partitions as the others that are. */
   boolean isPartitionedById() {
     return this == EVENTS || this == VERDICTS;

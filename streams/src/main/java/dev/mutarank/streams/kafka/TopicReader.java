@@ -1,11 +1,14 @@
 package dev.mutarank.streams.kafka;
 
+import java.util.concurrent.locks.LockSupport;
+
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,8 +22,20 @@ import org.jspecify.annotations.Nullable;
 public final class TopicReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
 
+  
+  /** A record ends either wait at once, so they only say how often an idle follower stirs. */
+  private static final Duration FOLLOWER_POLL = Duration.ofSeconds(1);
+
+  private static final int FOLLOWER_FETCH_MS = 5_000;
+  private static final int MOST_RECORDS = 10_000;
+
   private final Deployment deployment;
   private final Consumer<String, byte[]> consumer;
+
+  /** Asks where the topic ends. A follower's own connection is taken up by a waiting fetch. */
+  private final Consumer<String, byte[]> ends;
+
+  private final Duration wait;
 
   /** Receives a record; a null value is a tombstone. */
   @FunctionalInterface
@@ -32,22 +47,36 @@ public final class TopicReader implements AutoCloseable {
     this(
         deployment,
         Backlog.partitions(deployment, topic),
-        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000)));
+        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MOST_RECORDS)));
   }
 
-  /** Reads the changelog of one of the topology's stores, whose records are internal. */
+  /** A reader that stays for long, and costs next to nothing while its topic is quiet. */
+  public static TopicReader following(Deployment deployment, Topic topic) {
+    return following(deployment, Backlog.partitions(deployment, topic));
+  }
+
+  /** Follows the changelog of one of the topology's stores, whose records are internal. */
   public static TopicReader ofStore(Deployment deployment, String store, int partitions) {
-    return new TopicReader(
-        deployment,
-        IntStream.range(0, partitions)
+    return following(deployment, IntStream.range(0, partitions)
             .mapToObj(number -> new TopicPartition(deployment.changelog(store), number))
-            .collect(Collectors.toSet()),
-        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000)));
+            .collect(Collectors.toSet()));
+  }
+
+  private static TopicReader following(Deployment deployment, Set<TopicPartition> partitions) {
+    return new TopicReader(deployment, partitions,
+        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MOST_RECORDS, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FOLLOWER_FETCH_MS)),
+        deployment.consumer(Map.of()), FOLLOWER_POLL);
   }
 
   TopicReader(
       Deployment deployment, Set<TopicPartition> partitions, Consumer<String, byte[]> consumer) {
+    this(deployment, partitions, consumer, consumer, POLL);
+  }
+
+  private TopicReader(Deployment deployment, Set<TopicPartition> partitions, Consumer<String, byte[]> consumer, Consumer<String, byte[]> ends, Duration wait) {
     this.deployment = deployment;
+    this.ends = ends;
+    this.wait = wait;
     this.consumer = consumer;
     consumer.assign(partitions);
     consumer.seekToBeginning(partitions);
@@ -61,13 +90,12 @@ public final class TopicReader implements AutoCloseable {
   /** As above, by repeating {@code poll}, which says whether it got anywhere. */
   public void catchUpBy(BooleanSupplier poll) {
     try {
-      Map<TopicPartition, Long> ends =
-          consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE);
-      while (ends.entrySet().stream()
+      Map<TopicPartition, Long> upTo = endOffsets();
+      while (upTo.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey(), Deployment.PATIENCE) < end.getValue())) {
         if (!poll.getAsBoolean()) {
           // Fails if the brokers have gone, where polling alone would wait for ever.
-          consumer.endOffsets(ends.keySet(), Deployment.PATIENCE);
+          endOffsets();
         }
       }
     } catch (InterruptException e) {
@@ -79,7 +107,11 @@ public final class TopicReader implements AutoCloseable {
 
   /** Leaves out everything that the topic holds now. */
   public void skipToEnd() {
-    consumer.endOffsets(consumer.assignment(), Deployment.PATIENCE).forEach(consumer::seek);
+    endOffsets().forEach(consumer::seek);
+  }
+
+  private Map<TopicPartition, Long> endOffsets() {
+    return ends.endOffsets(consumer.assignment(), Deployment.PATIENCE);
   }
 
   /** Reads what has arrived, waiting briefly if nothing has. Returns how many records that was. */
@@ -94,7 +126,7 @@ public final class TopicReader implements AutoCloseable {
 
   /** As {@link #poll}, with each record's place. */
   public int pollRecords(java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
-    return read(POLL, listener);
+    return read(wait, listener);
   }
 
   /** The offset to read next, in a topic of one partition. */
@@ -107,9 +139,12 @@ public final class TopicReader implements AutoCloseable {
   }
 
   private int read(
-      Duration wait, java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
-    ConsumerRecords<String, byte[]> records =
-        consumer.assignment().isEmpty() ? ConsumerRecords.empty() : consumer.poll(wait);
+      Duration patience, java.util.function.Consumer<ConsumerRecord<String, byte[]>> listener) {
+    if (consumer.assignment().isEmpty()) {
+      LockSupport.parkNanos(patience.toNanos());
+      return 0;
+    }
+    ConsumerRecords<String, byte[]> records = consumer.poll(patience);
     for (ConsumerRecord<String, byte[]> record : records) {
       if (record.key() != null) {
         listener.accept(record);
@@ -120,6 +155,8 @@ public final class TopicReader implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.close();
+    // There is nothing to commit, and a last word to the brokers would wait for the fetch.
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    ends.close(CloseOptions.timeout(Duration.ZERO));
   }
 }

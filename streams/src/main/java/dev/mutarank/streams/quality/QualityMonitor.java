@@ -45,7 +45,7 @@ public final class QualityMonitor implements AutoCloseable {
    */
   public QualityMonitor(Deployment deployment, MeterRegistry metrics, Consumer<List<String>> ask) {
     this.ask = ask;
-    erasures = new TopicReader(deployment, Topic.RECEIPTS);
+    erasures = TopicReader.following(deployment, Topic.RECEIPTS);
     erasures.skipToEnd();
     follower = new QualityFollower(deployment);
     writer = new TopicWriter(deployment);

@@ -77,7 +77,7 @@ public final class Desk implements AutoCloseable {
   private record Answer(Grant grant, Optional<DeskReply> reply) {}
 
   public Desk(Deployment deployment, QueueView queue) {
-    this(queue, new TopicReader(deployment, Topic.GRANTS), new TopicWriter(deployment), PATIENCE);
+    this(queue, TopicReader.following(deployment, Topic.GRANTS), new TopicWriter(deployment), PATIENCE);
     grants.skipToEnd();
   }
 

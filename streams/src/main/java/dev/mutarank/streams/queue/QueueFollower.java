@@ -22,8 +22,8 @@ public final class QueueFollower implements AutoCloseable {
   /** Returns once the view is current. */
   public QueueFollower(Deployment deployment, QueueView view) {
     this.view = view;
-    items = new TopicReader(deployment, Topic.PRIORITY);
-    settled = new TopicReader(deployment, Topic.SETTLED);
+    items = TopicReader.following(deployment, Topic.PRIORITY);
+    settled = TopicReader.following(deployment, Topic.SETTLED);
     items.catchUp(view);
     catchUpSettled();
   }

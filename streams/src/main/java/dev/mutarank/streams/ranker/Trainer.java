@@ -55,7 +55,7 @@ public final class Trainer implements AutoCloseable {
     this(
         bundle.learner(),
         new Clients(
-            new TopicReader(deployment, Topic.FEEDBACK),
+            TopicReader.following(deployment, Topic.FEEDBACK),
             new RankerTopic(deployment, bundle.id()),
             deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()))),
         bundle,

@@ -63,6 +63,10 @@ final class GraphRefresh {
     }
   }
 
+  boolean isWalking() {
+    return walk.hasNext() || partition.graph().offset() != walkOffset;
+  }
+
   /** An input that was with the workers while its graph changed needs another walk. */
   void onScored(String id) {
     underWay.remove(id);

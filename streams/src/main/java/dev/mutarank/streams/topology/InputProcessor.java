@@ -65,6 +65,9 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           long tasksReadUpTo = topology.tasksReadUpTo().getAsLong();
           lifecycle.reviewOverdue(tasksReadUpTo);
           sweep.step(now, (id, entry) -> lifecycle.review(id, entry, tasksReadUpTo));
+          if (sweep.isWalking() || queue.isWalking()) {
+            schedule.alertness().goOn(System.currentTimeMillis());
+          }
           if (paced && commits.isDue(this, now, System.currentTimeMillis())) {
             context.commit();
           }

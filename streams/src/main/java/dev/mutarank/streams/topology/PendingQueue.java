@@ -67,6 +67,8 @@ final class PendingQueue {
    */
   private boolean workersGiveVectors = true;
 
+private boolean rescoring;
+
   PendingQueue(Partition partition) {
     this.partition = partition;
     bundle = partition.bundle().id();
@@ -205,7 +207,7 @@ final class PendingQueue {
                 .map(number -> "/" + number)
                 .collect(Collectors.joining());
     boolean needsVectors = active.scorer().readsVectors();
-    new Rescoring(stores.features(), stores.cursors())
+    rescoring = new Rescoring(stores.features(), stores.cursors())
         .step(
             identity,
             stored -> {
@@ -213,6 +215,11 @@ final class PendingQueue {
                 publish(stored, active);
               }
             });
+  }
+
+  /** Whether {@link #rescoreSome} or {@link #refreshSome} has more to do. */
+  boolean isWalking() {
+    return rescoring || refresh.isWalking();
   }
 
   /** JSON can be longer than the record that it was read from, and must not outgrow the grant. */

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import org.apache.kafka.streams.KafkaStreams;
+
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.graph.GraphWatch;
@@ -69,9 +71,18 @@ public record RankingTopology(
     return PartitionStores.STORES;
   }
 
-  public Topology build() {
-    Topology topology = new Topology();
+  /** A client that is ready to start, with no more threads than the {@code partitions} can use. */
+  public KafkaStreams open(Instance instance, int partitions) {
     ThreadSchedules schedules = new ThreadSchedules();
+    return new KafkaStreams(build(schedules), StreamsSettings.of(deployment, instance, partitions), new DozingClients(schedules));
+  }
+
+  public Topology build() {
+    return build(new ThreadSchedules());
+  }
+
+  private Topology build(ThreadSchedules schedules) {
+    Topology topology = new Topology();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
             .map(topic -> admit(topology, topic, schedules))
@@ -132,7 +143,7 @@ public record RankingTopology(
 
   /** The same for any job of that deployment. */
   public static Properties config(Deployment deployment, Instance instance) {
-    return StreamsSettings.of(deployment, instance);
+    return StreamsSettings.of(deployment, instance, Integer.MAX_VALUE);
   }
 
   private String admit(Topology topology, Topic topic, ThreadSchedules schedules) {

@@ -21,12 +21,12 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
     return stores.cursors().find(KEY).map(walk -> walk.getCursor().getRanker());
   }
 
-  /** Hands over the next slice, unless the walk of the ranker with that identity is done. */
-  void step(String identity, Consumer<StoredInput> rescore) {
+  /** Hands over the next slice, unless the walk of the ranker with that identity is done. Returns whether there was one. */
+  boolean step(String identity, Consumer<StoredInput> rescore) {
     RescoreWalk walk = walkOf(identity);
     String from = walk.getCursor().getNext();
     if (from == null) {
-      return;
+      return false;
     }
     String next =
         features.scan(
@@ -40,6 +40,7 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
     }
     walk.getCursor().setNext(next);
     cursors.put(KEY, walk);
+return true;
   }
 
   private RescoreWalk walkOf(String identity) {

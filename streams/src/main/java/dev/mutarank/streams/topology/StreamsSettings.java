@@ -17,11 +17,11 @@ final class StreamsSettings {
 
   private StreamsSettings() {}
 
-  static Properties of(Deployment deployment, Instance instance) {
+  static Properties of(Deployment deployment, Instance instance, int partitions) {
     Properties config = new Properties();
     config.putAll(
         deployment.config(
-            defaults(),
+            defaults(partitions),
             Map.of(
                 StreamsConfig.APPLICATION_ID_CONFIG,
                 deployment.topologyGroup(),
@@ -43,7 +43,7 @@ final class StreamsSettings {
     return deployment.settings().containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG);
   }
 
-  private static Map<String, Object> defaults() {
+  private static Map<String, Object> defaults(int partitions) {
     Map<String, Object> defaults = new HashMap<>();
     defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, CommitSchedule.LONGEST_GAP_MS);
     // Nobody reads a record before its commit, which sends what still lingers.
@@ -61,8 +61,9 @@ final class StreamsSettings {
     defaults.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedStores.class);
     defaults.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,
-        Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+        Math.min(Math.min(MOST_THREADS, partitions), Runtime.getRuntime().availableProcessors()));
     defaults.put(StreamsConfig.POLL_MS_CONFIG, 50);
+    defaults.put(StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 2_000);
     defaults.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     return defaults;
   }

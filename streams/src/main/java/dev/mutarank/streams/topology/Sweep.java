@@ -61,6 +61,10 @@ final class Sweep {
     }
   }
 
+  boolean isWalking() {
+    return next != null;
+  }
+
   /**
    * The milliseconds until the next walk. A long walk earns a long rest, unless too much would be
    * overdue by then: that would make the next walk longer still, and the store grow without end.

@@ -8,7 +8,7 @@ final class ThreadSchedules {
   private final Map<Thread, Schedule> byThread = new HashMap<>();
 
   /** One stream thread's state. No other thread may use it. */
-  record Schedule(CommitSchedule commits, BackgroundThrottle background) {}
+  record Schedule(CommitSchedule commits, BackgroundThrottle background, Alertness alertness) {}
 
   /**
    * A processor asks in {@code init}, since Kafka Streams may construct it on another thread. The
@@ -18,6 +18,6 @@ final class ThreadSchedules {
     byThread.keySet().removeIf(thread -> !thread.isAlive());
     return byThread.computeIfAbsent(
         Thread.currentThread(),
-        thread -> new Schedule(new CommitSchedule(), new BackgroundThrottle()));
+        thread -> new Schedule(new CommitSchedule(), new BackgroundThrottle(), new Alertness()));
   }
 }

@@ -44,7 +44,7 @@ public final class Worker implements AutoCloseable {
   /** A megabyte of long texts takes about half a minute, and the group waits five for a poll. */
   private static final int BATCH_DATA = 1 << 20;
 
-  private static final Duration IDLE_POLL = Duration.ofMillis(200);
+  private static final Duration IDLE_POLL = Duration.ofSeconds(1);
   private static final Duration LINGER = Duration.ofMillis(10);
   private static final Duration REST_WHILE_STALLED = Duration.ofSeconds(1);
   private static final Duration WARN_EVERY = Duration.ofMinutes(1);
@@ -83,7 +83,7 @@ public final class Worker implements AutoCloseable {
         new Clients(
             new TopicWriter(deployment),
             new GraphLog(deployment),
-            new ErasedIds(new TopicReader(deployment, Topic.RECEIPTS)),
+            new ErasedIds(TopicReader.following(deployment, Topic.RECEIPTS)),
             joinGroup(deployment, instance)),
         runner,
         metrics);
@@ -106,6 +106,7 @@ public final class Worker implements AutoCloseable {
                 ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
                 ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE,
+ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) IDLE_POLL.toMillis(),
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG, BATCH_DATA));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     return consumer;

@@ -1,0 +1,26 @@
+package dev.mutarank.streams.topology;
+
+/** Whether a stream thread has had work lately, so that its next ticks should be on time. */
+final class Alertness {
+  /** This outlasts the wait for the commit of that work. */
+  private static final long AFTER_WORK_MS = CommitSchedule.LONGEST_GAP_MS + 200;
+
+  /** This outlasts the wait for the next tick. */
+  private static final long AFTER_A_STEP_MS = 200;
+
+  private long until;
+
+  /** Notes that records have come. */
+  void keepUp(long now) {
+    until = Math.max(until, now + AFTER_WORK_MS);
+  }
+
+  /** Notes that a walk has more steps to take. */
+  void goOn(long now) {
+    until = Math.max(until, now + AFTER_A_STEP_MS);
+  }
+
+  boolean isAlert(long now) {
+    return now < until;
+  }
+}

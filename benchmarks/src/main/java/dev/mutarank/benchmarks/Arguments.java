@@ -27,6 +27,11 @@ record Arguments(List<String> words) {
 
   /** The whole command, starting with the launcher. */
   List<String> command() {
-    return of(Places.ROOT.resolve("mutarank")).with(words.toArray()).words();
+    return commandIn(Places.ROOT);
+  }
+
+  /** The same with the launcher of another checkout. */
+  List<String> commandIn(Path checkout) {
+    return of(checkout.resolve("mutarank")).with(words.toArray()).words();
   }
 }

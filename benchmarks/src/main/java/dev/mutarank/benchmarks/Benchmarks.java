@@ -37,6 +37,8 @@ import picocli.CommandLine.ScopeType;
       RowsBenchmark.class,
       RerankBenchmark.class,
       StreamBenchmark.class,
+      ReleaseBenchmark.class,
+      BacklogBenchmark.class,
       ConsoleBenchmark.class,
       ScaleBenchmark.class,
       FaultsBenchmark.class,

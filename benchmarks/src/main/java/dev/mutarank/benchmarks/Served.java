@@ -20,12 +20,19 @@ record Served(Child process, Deployment deployment, String url, Path state)
 
   static Served start(Path bundle, Path state, String jvmOptions, Object... options)
       throws IOException, InterruptedException {
+    return startIn(Places.ROOT, bundle, state, jvmOptions, options);
+  }
+
+  /** The same from any checkout, such as the release's. */
+  static Served startIn(
+      Path checkout, Path bundle, Path state, String jvmOptions, Object... options)
+      throws IOException, InterruptedException {
     Arguments run =
         Arguments.of("run", "--bundle", bundle, "--state-dir", state)
             .with("--port", 0, "--broker-port", 0)
             .with(options);
     Child process =
-        Child.mutarank(jvmOptions, state.resolveSibling(state.getFileName() + ".log"), run);
+        new Child(run.commandIn(checkout), jvmOptions, state.resolveSibling(state.getFileName() + ".log"));
     try {
       MatchResult addresses = process.await("Kafka: (\\S+)\\. HTTP: (\\S+)\\. ");
       return new Served(

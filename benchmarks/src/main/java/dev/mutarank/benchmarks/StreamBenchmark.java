@@ -27,10 +27,22 @@ final class StreamBenchmark extends Benchmark {
     SEQUENCE(30_000),
     TEXT(6_000);
 
-    private final int count;
+    final int count;
 
     Sort(int count) {
       this.count = count;
+    }
+
+    Workload workload(Places places, Fashion fashion, Path folder)
+        throws IOException, InterruptedException {
+      return switch (this) {
+        case ROW -> Workload.adult(places, folder);
+        case NODE -> Workload.nodes(folder);
+        case IMAGE -> Workload.fashion(places.fashion().resolve("cnn.onnx"), fashion, folder);
+        case SEQUENCE ->
+            Workload.fashion(places.fashion().resolve("lstm.safetensors"), fashion, folder);
+        case TEXT -> Workload.texts(folder);
+      };
     }
   }
 
@@ -61,7 +73,7 @@ final class StreamBenchmark extends Benchmark {
     } else {
       String[] row =
           StreamTrial.measure(
-              only.name().toLowerCase(Locale.ROOT), workload(only, folder), only.count, settings);
+              only.name().toLowerCase(Locale.ROOT), only.workload(places, fashion, folder), only.count, settings);
       Files.write(folder.resolve(only + ".txt"), List.of(row));
       System.out.println(String.join(" | ", row));
     }
@@ -72,7 +84,7 @@ final class StreamBenchmark extends Benchmark {
     MarkdownTable table = new MarkdownTable(StreamTrial.COLUMNS);
     List<String> given = spec.root().commandLine().getParseResult().originalArgs();
     for (Sort sort : Sort.values()) {
-      workload(sort, folder);
+      sort.workload(places, fashion, folder);
       Arguments one = Arguments.of("benchmark").with(given.toArray()).with("--only", sort);
       TimedCommand.runWith(
           sort == Sort.NODE ? "-Xms4g -Xmx4g" : "",
@@ -80,16 +92,5 @@ final class StreamBenchmark extends Benchmark {
       table.row(Files.readAllLines(folder.resolve(sort + ".txt")).toArray(String[]::new));
     }
     return table.toString();
-  }
-
-  private Workload workload(Sort sort, Path folder) throws IOException, InterruptedException {
-    return switch (sort) {
-      case ROW -> Workload.adult(places, folder);
-      case NODE -> Workload.nodes(folder);
-      case IMAGE -> Workload.fashion(places.fashion().resolve("cnn.onnx"), fashion, folder);
-      case SEQUENCE ->
-          Workload.fashion(places.fashion().resolve("lstm.safetensors"), fashion, folder);
-      case TEXT -> Workload.texts(folder);
-    };
   }
 }

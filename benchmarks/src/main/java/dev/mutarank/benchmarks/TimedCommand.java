@@ -1,5 +1,7 @@
 package dev.mutarank.benchmarks;
 
+import java.nio.file.Path;
+
 import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +24,12 @@ record TimedCommand(double seconds, long peakBytes) {
 
   static TimedCommand runWith(String jvmOptions, Arguments arguments)
       throws IOException, InterruptedException {
-    List<String> command = arguments.command();
+    return runIn(Places.ROOT, jvmOptions, arguments);
+  }
+
+  static TimedCommand runIn(Path checkout, String jvmOptions, Arguments arguments)
+      throws IOException, InterruptedException {
+    List<String> command = arguments.commandIn(checkout);
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     builder
         .environment()

@@ -1,5 +1,7 @@
 package dev.mutarank.benchmarks;
 
+import dev.mutarank.engine.files.LabelFile;
+
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
@@ -18,8 +20,14 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A bundle, and as many different inputs for it as are asked for. */
-record Workload(Path bundle, IntFunction<Input> inputs) {
+/**
+ * A bundle, and as many different inputs for it as are asked for.
+ *
+ * @param recipe the {@code prepare} command that made the bundle, without its {@code --out}
+ * @param truth the true class by an input's id
+ */
+record Workload(
+    Path bundle, IntFunction<Input> inputs, Arguments recipe, IntFunction<String> truth) {
   private static final Path SAMPLES = Places.ROOT.resolve("engine/src/test/resources/tables");
   static final int LABELS = 2_000;
   private static final int NODES = 400_000;
@@ -28,7 +36,9 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
   static Workload sample(Path folder) throws IOException, InterruptedException {
     return new Workload(
         prepare(folder, "sample", prepareSample()),
-        rows(SAMPLES.resolve("rows.csv"), "balance", 37));
+        rows(SAMPLES.resolve("rows.csv"), "balance", 37),
+        prepareSample(),
+        classes(SAMPLES.resolve("rows.csv")));
   }
 
   static Arguments prepareSample() {
@@ -39,9 +49,12 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
 
   static Workload adult(Places places, Path folder) throws IOException, InterruptedException {
     Path adult = places.table("adult");
+    Arguments command = Arguments.prepare(adult.resolve("models/xgboost.ubj"), adult);
     return new Workload(
-        prepare(folder, "adult", Arguments.prepare(adult.resolve("models/xgboost.ubj"), adult)),
-        rows(adult.resolve("test.csv.gz"), "fnlwgt", 7_000));
+        prepare(folder, "adult", command),
+        rows(adult.resolve("test.csv.gz"), "fnlwgt", 7_000),
+        command,
+        classes(adult.resolve("test-labels.csv")));
   }
 
   static Workload nodes(Path folder) throws IOException, InterruptedException {
@@ -49,7 +62,7 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
     if (!Files.exists(graph.folder())) {
       graph.write();
     }
-    return new Workload(prepare(folder, "nodes", graph.prepare()), graph::unlabeled);
+    return new Workload(prepare(folder, "nodes", graph.prepare()), graph::unlabeled, graph.prepare(), SkewedGraph::label);
   }
 
   /**
@@ -72,7 +85,7 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
       bundle.forEachInput(
           new Selection(Optional.of(fashion.test()), GraphFiles.AS_THEY_ARE, id -> true), all::add);
     }
-    return new Workload(file, i -> new Input(String.valueOf(i), all.get(i % all.size()).data()));
+    return new Workload(file, i -> new Input(String.valueOf(i), all.get(i % all.size()).data()), command, i -> truth.getOrDefault(String.valueOf(i % all.size()), ""));
   }
 
   /**
@@ -103,14 +116,32 @@ record Workload(Path bundle, IntFunction<Input> inputs) {
         List.of("id", "prediction"),
         IntStream.range(-400, 0)
             .mapToObj(i -> List.of("t" + i, label.apply(i % 7 == 0 ? i + 1 : i))));
+    Arguments command = Arguments.of("prepare", "--data", data, "--predictions", predictions);
     return new Workload(
-        prepare(
-            folder, "texts", Arguments.of("prepare", "--data", data, "--predictions", predictions)),
+        prepare(folder, "texts", command),
         i ->
             new Input(
                 String.valueOf(i),
                 "{\"text\":\"%s\",\"prediction\":\"%s\"}"
-                    .formatted(text.apply(i), label.apply(i))));
+                    .formatted(text.apply(i), label.apply(i))),
+        command,
+        label);
+  }
+
+  /** The bundle that another checkout prepares from the same files, in a folder beside this one. */
+  Path bundleOf(Path checkout) throws IOException, InterruptedException {
+    Path other =
+        Files.createDirectories(bundle.resolveSibling("release")).resolve(bundle.getFileName());
+    if (!Files.exists(other)) {
+      TimedCommand.runIn(checkout, "", recipe.with("--out", other));
+    }
+    return other;
+  }
+
+  /** The labels of a table's rows, over and over. */
+  private static IntFunction<String> classes(Path labels) {
+    List<String> all = List.copyOf(LabelFile.read(labels).byId().values());
+    return i -> all.get(i % all.size());
   }
 
   /** A bundle that the folder already has is used again. */

@@ -25,24 +25,27 @@ record Access(Tokens tokens, String host) {
       Pattern.compile("/|/page/[a-z.]+|/health|/ready|/metrics|/openapi\\.json");
 
   private static final String HOLDER = "holder";
+  private static final String PATH = "path";
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   boolean isLoopback() {
     return LOOPBACK.matcher(host).matches();
   }
 
-  /** Runs before every route. */
-  void check(Context context) {
-    String path = context.path().replaceFirst("(?<=.)/+$", "");
+  static String routeOf(String path) {
+    return path.replaceFirst("(?<=.)/+$", "");
+  }
+
+  /** Runs before every route. {@code path} is without a model's name. */
+  void check(Context context, String path) {
+    context.attribute(PATH, path);
     boolean writes = context.req().getMethod().equals("POST");
     if (!writes && OPEN.matcher(path).matches()) {
       return;
     }
     if (!tokens.isEmpty()) {
       authenticate(context, path, writes);
-    } else if (isLoopback()
-        ? !LOOPBACK.matcher(String.valueOf(context.header("Host"))).matches()
-        : !path.equals("/queue")) {
+    } else if (isLoopback() ? !namesLoopback(context) : !path.equals("/queue")) {
       throw new Refusal(
           HttpStatus.FORBIDDEN,
           "off loopback this route needs a token; start 'mutarank run' with --tokens");
@@ -50,6 +53,16 @@ record Access(Tokens tokens, String host) {
     if (writes) {
       checkWrite(context, path);
     }
+  }
+
+  /** Whether the caller of an open route could also read the labels. */
+  boolean wouldLetRead(Context context) {
+    return tokens.isEmpty()
+        ? isLoopback() && namesLoopback(context)
+        : tokens
+            .holderOf(bearer(context))
+            .filter(holder -> holder.role().mayCall("/labels", false))
+            .isPresent();
   }
 
   /** The name on the request's token, if tokens are in use. */
@@ -66,7 +79,8 @@ record Access(Tokens tokens, String host) {
   /** A feed may only send, and a ruling would tell it the history. */
   static boolean mayRead(Context context) {
     Tokens.Holder holder = context.attribute(HOLDER);
-    return holder == null || holder.role().mayCall(context.path(), false);
+    return holder == null
+        || holder.role().mayCall(Objects.requireNonNull(context.attribute(PATH)), false);
   }
 
   /** The body, with the token's name in that field. */
@@ -85,14 +99,19 @@ record Access(Tokens tokens, String host) {
     return body;
   }
 
+  private static boolean namesLoopback(Context context) {
+    return LOOPBACK.matcher(String.valueOf(context.header("Host"))).matches();
+  }
+
+  private static String bearer(Context context) {
+    return Objects.requireNonNullElse(context.header("Authorization"), "")
+        .replaceFirst("(?i)^Bearer +", "");
+  }
+
   /** KServe's logger can set no header, so its token is in its URL. */
   private void authenticate(Context context, String path, boolean writes) {
-    String header = Objects.requireNonNullElse(context.header("Authorization"), "");
     String inUrl = path.equals("/kserve") ? context.queryParam("token") : null;
-    Tokens.Holder holder =
-        tokens
-            .holderOf(inUrl != null ? inUrl : header.replaceFirst("(?i)^Bearer +", ""))
-            .orElse(null);
+    Tokens.Holder holder = tokens.holderOf(inUrl != null ? inUrl : bearer(context)).orElse(null);
     if (holder == null) {
       context.header("WWW-Authenticate", "Bearer");
       throw new Refusal(

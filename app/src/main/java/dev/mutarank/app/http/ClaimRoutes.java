@@ -1,5 +1,6 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.Grant;
@@ -11,7 +12,6 @@ import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.LabelLine;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -30,13 +30,13 @@ record ClaimRoutes(Pipeline pipeline, Desk desk, double secondShare, Task task) 
   private record Holding(
       String id, String labeler, long until, boolean pending, LabelRow labeling) {}
 
-  void addTo(JavalinConfig config) {
-    config.routes.post(
+  void addTo(Routes routes) {
+    routes.post(
         "/claims", context -> context.json(Map.of("items", desk.claimNext(order(context)))));
-    config.routes.post("/leases", this::lease);
-    config.routes.get("/leases", context -> context.json(holding(Queries.id(context))));
-    config.routes.post("/second-opinions/claims", this::claimOpinions);
-    config.routes.post("/second-opinions/leases", this::leaseOpinion);
+    routes.post("/leases", this::lease);
+    routes.get("/leases", context -> context.json(holding(Queries.id(context))));
+    routes.post("/second-opinions/claims", this::claimOpinions);
+    routes.post("/second-opinions/leases", this::leaseOpinion);
   }
 
   private void lease(Context context) throws IOException, InterruptedException {

@@ -1,6 +1,7 @@
 package dev.mutarank.app.http;
 
 import dev.mutarank.app.http.internal.ConsoleSettings;
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.streams.Pipeline;
@@ -12,11 +13,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Serves the console's files, and tells it who is asking and how the team has set it up. */
 record ConsoleRoutes(Pipeline pipeline, Items items) {
   private static final String RESOURCES = "/dev/mutarank/app/";
   private static final Pattern PAGE_FILE = Pattern.compile("[a-z]+\\.(js|css)");
+  private static final String API_ROUTES =
+      "/queue?top=N\n/audits\n/duplicates?id=ID\n/quality\n/comparisons\n/slices\n/suspect-labels\n/labels\n/agreement\n/confusions\n/rankers\n/openapi.json\n";
 
   /**
    * What a console needs to start.
@@ -35,15 +39,36 @@ record ConsoleRoutes(Pipeline pipeline, Items items) {
       double secondShare,
       String task) {}
 
-  void addTo(JavalinConfig config) {
-    config.routes.get("/console", context -> context.json(setup(context)));
-    config.routes.get(
-        "/openapi.json", context -> serve(context, "openapi.json", "application/json"));
-    config.routes.get("/page/{name}", ConsoleRoutes::servePageFile);
+  void addTo(Routes routes) {
+    routes.get("/console", context -> context.json(setup(context)));
   }
 
-  static void servePage(Context context) {
-    serve(context, "page/index.html", "text/html");
+  /** The files need no running model. {@code root} is empty, or a slash and a model's name. */
+  static void addFiles(JavalinConfig config, String root) {
+    config.routes.get(root + "/openapi.json", ConsoleRoutes::serveOpenApi);
+    config.routes.get(root + "/page/{name}", ConsoleRoutes::servePageFile);
+  }
+
+  static void serveOpenApi(Context context) {
+    serve(context, "openapi.json", "application/json");
+  }
+
+  static boolean isBrowser(Context context) {
+    return String.valueOf(context.header("Accept")).contains("text/html");
+  }
+
+  /** A browser gets the console, and anything else a list of routes. */
+  static void home(Context context, boolean hasApi, String root) {
+    if (hasApi && isBrowser(context)) {
+      serve(context, "page/index.html", "text/html");
+    } else {
+      String routes = (hasApi ? API_ROUTES : "") + "/metrics\n/health\n/ready\n";
+      context.result(
+          routes
+              .lines()
+              .map(route -> root + route + "\n")
+              .collect(Collectors.joining("", "mutarank\n\n", "")));
+    }
   }
 
   private Setup setup(Context context) {

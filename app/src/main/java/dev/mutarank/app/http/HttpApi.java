@@ -1,5 +1,7 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.ModelSlot;
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.schemas.BadRecordException;
@@ -11,7 +13,9 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Serves metrics and health for every role, and for the api role the queue, the console and the
@@ -22,11 +26,12 @@ public final class HttpApi implements AutoCloseable {
 
   private final Javalin server;
   private final String host;
-  private final RankerRoutes rankers;
+  private final Routes lone;
 
   /** Where it listens, and for whom. */
   public record Settings(String host, int port, Tokens tokens, boolean kserve) {}
 
+  /** Serves one model at the root. */
   public HttpApi(
       Settings settings,
       Pipeline pipeline,
@@ -34,39 +39,80 @@ public final class HttpApi implements AutoCloseable {
       PrometheusMeterRegistry metrics,
       Progress progress) {
     host = settings.host();
-    rankers = new RankerRoutes(items.deployment(), items.bundle(), pipeline.queue());
-    Access access = new Access(settings.tokens(), host);
-    if (pipeline.desk().isPresent() && settings.tokens().isEmpty() && !access.isLoopback()) {
-      progress.warn(
-          "without --tokens, anyone who reaches "
-              + host
-              + " can read /queue, and nobody can label");
-    }
+    lone = routes(pipeline, items, settings.kserve());
+    boolean hasApi = pipeline.desk().isPresent();
+    Access access = access(settings, hasApi, progress);
     server =
-        Javalin.create(
-                config -> {
-                  config.startup.showJavalinBanner = false;
-                  Throttle.addTo(config);
-                  guard(config, access);
-                  addHealth(config, pipeline, metrics);
-                  config.routes.get("/", context -> home(context, pipeline.desk().isPresent()));
-                  pipeline
-                      .desk()
-                      .ifPresent(
-                          desk -> {
-                            addApi(config, pipeline, desk, items);
-                            new WebhookRoutes(desk, pipeline::admittedAt, settings.kserve())
-                                .addTo(config);
-                          });
-                })
-            .start(host, settings.port());
+        listen(
+            settings,
+            List.of(),
+            config -> {
+              config.routes.beforeMatched(
+                  context -> access.check(context, Access.routeOf(context.path())));
+              config.routes.get("/", context -> ConsoleRoutes.home(context, hasApi, ""));
+              config.routes.get("/metrics", context -> Health.metrics(context, metrics));
+              if (hasApi) {
+                ConsoleRoutes.addFiles(config, "");
+              }
+              lone.forEach(
+                  (route, handler) ->
+                      config.routes.addHttpHandler(route.method(), route.path(), handler));
+            });
+  }
+
+  /** Serves each model under its name. Their type is internal. */
+  public HttpApi(Settings settings, List<ModelSlot> models, boolean hasApi, Progress progress) {
+    host = settings.host();
+    lone = new Routes();
+    server =
+        listen(
+            settings,
+            models.stream().map(ModelSlot::name).toList(),
+            new ModelRoutes(models, access(settings, hasApi, progress), hasApi)::addTo);
+  }
+
+  /** The routes of a running model, for the caller to close. Their type is internal. */
+  public static Routes routes(Pipeline pipeline, Items items, boolean kserve) {
+    Routes routes = new Routes();
+    Health.addTo(routes, pipeline);
+    pipeline
+        .desk()
+        .ifPresent(
+            desk -> {
+              addApi(routes, pipeline, desk, items);
+              new WebhookRoutes(desk, pipeline::admittedAt, kserve).addTo(routes);
+            });
+    return routes;
   }
 
   public String url() {
     return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port();
   }
 
-  private static void guard(JavalinConfig config, Access access) {
+  private static Access access(Settings settings, boolean hasApi, Progress progress) {
+    Access access = new Access(settings.tokens(), settings.host());
+    if (hasApi && settings.tokens().isEmpty() && !access.isLoopback()) {
+      progress.warn(
+          "without --tokens, anyone who reaches "
+              + settings.host()
+              + " can read /queue, and nobody can label");
+    }
+    return access;
+  }
+
+  private static Javalin listen(
+      Settings settings, List<String> models, Consumer<JavalinConfig> routes) {
+    return Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              Throttle.addTo(config, models);
+              guard(config);
+              routes.accept(config);
+            })
+        .start(settings.host(), settings.port());
+  }
+
+  private static void guard(JavalinConfig config) {
     config.routes.before(
         context ->
             context
@@ -75,7 +121,6 @@ public final class HttpApi implements AutoCloseable {
                 .header(
                     "Content-Security-Policy",
                     "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"));
-    config.routes.beforeMatched(access::check);
     config.routes.exception(Refusal.class, (e, context) -> refuse(context, e.status, e));
     config.routes.exception(
         BadRecordException.class, (e, context) -> refuse(context, HttpStatus.BAD_REQUEST, e));
@@ -86,55 +131,15 @@ public final class HttpApi implements AutoCloseable {
         (e, context) -> refuse(context, HttpStatus.SERVICE_UNAVAILABLE, e));
   }
 
-  private static void addHealth(
-      JavalinConfig config, Pipeline pipeline, PrometheusMeterRegistry metrics) {
-    config.routes.get(
-        "/metrics",
-        context ->
-            context
-                .contentType("text/plain; version=0.0.4; charset=utf-8")
-                .result(metrics.scrape()));
-    config.routes.get(
-        "/ready",
-        context ->
-            state(
-                context,
-                pipeline.isReady(),
-                pipeline.isStalled()
-                    ? "ready: scoring has stalled, and the log says why"
-                    : "ready"));
-    config.routes.get("/health", context -> state(context, !pipeline.failure().isDone(), "alive"));
-  }
-
-  private void addApi(JavalinConfig config, Pipeline pipeline, Desk desk, Items items) {
+  private static void addApi(Routes routes, Pipeline pipeline, Desk desk, Items items) {
     new ClaimRoutes(pipeline, desk, items.settings().secondShare(), items.bundle().task())
-        .addTo(config);
-    new ItemRoutes(pipeline, desk, items).addTo(config);
-    new LabelRoutes(desk, items.bundle().task()).addTo(config);
-    new ReviewRoutes(pipeline, items.settings(), items.bundle().task()).addTo(config);
-    new QueueRoutes(pipeline).addTo(config);
-    new ConsoleRoutes(pipeline, items).addTo(config);
-    rankers.addTo(config);
-  }
-
-  /** A browser gets the console, and anything else a list of routes. */
-  private static void home(Context context, boolean hasApi) {
-    if (hasApi && String.valueOf(context.header("Accept")).contains("text/html")) {
-      ConsoleRoutes.servePage(context);
-    } else {
-      context.result(
-          "mutarank\n\n"
-              + (hasApi
-                  ? "/queue?top=N\n/audits\n/duplicates?id=ID\n/quality\n/comparisons\n/slices\n/suspect-labels\n/labels\n/agreement\n/confusions\n/rankers\n/openapi.json\n"
-                  : "")
-              + "/metrics\n/health\n/ready\n");
-    }
-  }
-
-  private static void state(Context context, boolean holds, String word) {
-    context
-        .status(holds ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
-        .result((holds ? "" : "not ") + word + "\n");
+        .addTo(routes);
+    new ItemRoutes(pipeline, desk, items).addTo(routes);
+    new LabelRoutes(desk, items.bundle().task()).addTo(routes);
+    new ReviewRoutes(pipeline, items.settings(), items.bundle().task()).addTo(routes);
+    new QueueRoutes(pipeline).addTo(routes);
+    new ConsoleRoutes(pipeline, items).addTo(routes);
+    new RankerRoutes(items.deployment(), items.bundle(), pipeline.queue()).addTo(routes);
   }
 
   private static void refuse(Context context, HttpStatus status, Exception cause) {
@@ -143,7 +148,7 @@ public final class HttpApi implements AutoCloseable {
 
   @Override
   public void close() {
-    try (rankers) {
+    try (lone) {
       server.stop();
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Layout;
@@ -19,7 +20,6 @@ import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.internal.LiveRecords;
 import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.streams.review.internal.LabelHistory;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -75,9 +75,9 @@ record ItemRoutes(Pipeline pipeline, Desk desk, Items items) {
       List<Similar> similar,
       LabelRow labeling) {}
 
-  void addTo(JavalinConfig config) {
-    config.routes.get("/items", context -> context.json(item(Queries.id(context))));
-    config.routes.post("/previews", this::previews);
+  void addTo(Routes routes) {
+    routes.get("/items", context -> context.json(item(Queries.id(context))));
+    routes.post("/previews", this::previews);
   }
 
   private Item item(String id) throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.task.internal.Task;
 import dev.mutarank.schemas.Envelopes;
 import dev.mutarank.schemas.avro.LabelRecord;
@@ -13,7 +14,6 @@ import dev.mutarank.streams.internal.SentLabels;
 import dev.mutarank.streams.queue.Desk;
 import dev.mutarank.streams.review.internal.LabelHistory;
 import dev.mutarank.streams.review.internal.Step;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -25,8 +25,8 @@ import java.util.Optional;
  * the input's owner, and any other only for the brokers.
  */
 record LabelRoutes(Desk desk, Task task) {
-  void addTo(JavalinConfig config) {
-    config.routes.post("/labels", this::write);
+  void addTo(Routes routes) {
+    routes.post("/labels", this::write);
   }
 
   private void write(Context context) throws IOException, InterruptedException {

@@ -1,11 +1,11 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.schemas.Priority;
 import dev.mutarank.streams.Pipeline;
 import dev.mutarank.streams.internal.Findings;
 import dev.mutarank.streams.internal.QueuePart;
 import dev.mutarank.streams.queue.QueueView;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -17,9 +17,9 @@ record QueueRoutes(Pipeline pipeline) {
 
   private record Page(int pending, int collapsed, int unfamiliar, List<Priority> items) {}
 
-  void addTo(JavalinConfig config) {
+  void addTo(Routes routes) {
     QueueView queue = pipeline.queue();
-    config.routes.get(
+    routes.get(
         "/queue",
         context -> {
           QueuePart lane = QueuePart.named(Queries.text(context, "lane"));
@@ -30,18 +30,18 @@ record QueueRoutes(Pipeline pipeline) {
                       ? queue.topUncollapsed(top, lane)
                       : queue.top(top, lane));
         });
-    config.routes.get("/audits", context -> page(context, queue::audits));
-    config.routes.get(
+    routes.get("/audits", context -> page(context, queue::audits));
+    routes.get(
         "/duplicates",
         context -> {
           String id = Queries.id(context);
           page(context, top -> queue.duplicatesOf(id, top));
         });
-    config.routes.get("/progress", context -> context.json(pipeline.harvest().curve()));
-    config.routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
-    config.routes.get("/comparisons", context -> context.json(findings().comparisons()));
-    config.routes.get("/slices", context -> context.json(findings().slices()));
-    config.routes.get(
+    routes.get("/progress", context -> context.json(pipeline.harvest().curve()));
+    routes.get("/quality", context -> context.json(pipeline.quality().orElseThrow()));
+    routes.get("/comparisons", context -> context.json(findings().comparisons()));
+    routes.get("/slices", context -> context.json(findings().slices()));
+    routes.get(
         "/suspect-labels", context -> context.json(findings().suspects().head(top(context))));
   }
 

@@ -1,5 +1,6 @@
 package dev.mutarank.app.http;
 
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.schemas.Priority;
@@ -7,14 +8,13 @@ import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.queue.QueueView;
 import dev.mutarank.streams.ranker.RankerTopic;
-import io.javalin.config.JavalinConfig;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says what the ranker has learned. Its topic is read from the first request on. Thread-safe. */
-final class RankerRoutes implements AutoCloseable {
+final class RankerRoutes {
   private static final int HEAD = 1_000;
   private static final int MOST_DOUBTS = 8;
 
@@ -43,8 +43,9 @@ final class RankerRoutes implements AutoCloseable {
     this.queue = queue;
   }
 
-  void addTo(JavalinConfig config) {
-    config.routes.get("/rankers", context -> context.json(learned()));
+  void addTo(Routes routes) {
+    routes.get("/rankers", context -> context.json(learned()));
+    routes.onClose(this::close);
   }
 
   private synchronized Learned learned() {
@@ -88,8 +89,7 @@ final class RankerRoutes implements AutoCloseable {
         .toList();
   }
 
-  @Override
-  public synchronized void close() {
+  private synchronized void close() {
     if (rankers != null) {
       rankers.close();
     }

@@ -2,6 +2,7 @@ package dev.mutarank.app.http;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.mutarank.app.http.internal.ConsoleSettings;
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.engine.suspects.internal.SuspectLabels;
 import dev.mutarank.engine.task.internal.Classification;
 import dev.mutarank.engine.task.internal.Task;
@@ -10,7 +11,6 @@ import dev.mutarank.streams.review.internal.Confusion;
 import dev.mutarank.streams.review.internal.HistoryView;
 import dev.mutarank.streams.review.internal.LabelLine;
 import dev.mutarank.streams.review.internal.Teamwork;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.Comparator;
@@ -55,9 +55,9 @@ record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings, Task task) {
     }
   }
 
-  void addTo(JavalinConfig config) {
-    config.routes.get("/labels", context -> context.json(page(context)));
-    config.routes.get(
+  void addTo(Routes routes) {
+    routes.get("/labels", context -> context.json(page(context)));
+    routes.get(
         "/agreement",
         context ->
             context.json(
@@ -65,7 +65,7 @@ record ReviewRoutes(Pipeline pipeline, ConsoleSettings settings, Task task) {
                     Teamwork.of(histories().all()),
                     settings.secondShare(),
                     histories().awaitingOpinion(settings.secondShare()))));
-    config.routes.get(
+    routes.get(
         "/confusions",
         context ->
             context.json(

@@ -2,6 +2,7 @@ package dev.mutarank.app.http;
 
 import io.javalin.config.JavalinConfig;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
@@ -18,25 +19,37 @@ final class Throttle {
   /** Well below the server's 250 threads. Further requests wait without one. */
   private static final int MOST_AT_WORK = 100;
 
+  /** Each named model has a share, so that one whose requests hang leaves room for the others. */
+  private static final int LEAST_SHARE = 8;
+
   private static final Duration BODY_TIME = Duration.ofMinutes(1);
 
   private Throttle() {}
 
   /** A body is read before its request gets a thread, and is given up if it only trickles. */
-  static void addTo(JavalinConfig config) {
-
+  static void addTo(JavalinConfig config, List<String> models) {
     config.jetty.modifyServer(
         server -> {
-          QoSHandler work = new QoSHandler();
-          work.setMaxRequestCount(MOST_AT_WORK);
-          work.excludePath("/health", "/ready", "/metrics");
-          server.insertHandler(work);
+          server.insertHandler(limit(MOST_AT_WORK, ""));
+          for (String model : models) {
+            QoSHandler share =
+                limit(Math.max(LEAST_SHARE, MOST_AT_WORK / models.size()), "/" + model);
+            share.includePath("/" + model + "/*");
+            server.insertHandler(share);
+          }
           server.insertHandler(
               new EagerContentHandler(
                   new EagerContentHandler.RetainedContentLoaderFactory(
                       2L * Access.LARGEST_BODY, -1, true)));
           server.insertHandler(new BodyDeadline());
         });
+  }
+
+  private static QoSHandler limit(int most, String root) {
+    QoSHandler work = new QoSHandler();
+    work.setMaxRequestCount(most);
+    work.excludePath(root + "/health", root + "/ready", root + "/metrics", root + "/models");
+    return work;
   }
 
   private static final class BodyDeadline extends Handler.Wrapper {

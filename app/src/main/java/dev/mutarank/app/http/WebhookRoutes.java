@@ -2,12 +2,12 @@ package dev.mutarank.app.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.app.http.internal.Routes;
 import dev.mutarank.connectors.kserve.KserveJoin;
 import dev.mutarank.connectors.labelstudio.StudioTasks;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.queue.Desk;
-import io.javalin.config.JavalinConfig;
 import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,8 @@ import org.apache.kafka.common.header.Headers;
  * The routes that other systems post to. Each answers only once the brokers have what it brought.
  */
 record WebhookRoutes(Desk desk, ToLongFunction<String> admittedAt, boolean kserve) {
-  void addTo(JavalinConfig config) {
-    config.routes.post(
+  void addTo(Routes routes) {
+    routes.post(
         "/label-studio",
         context -> {
           List<LabelRecord> labels =
@@ -28,7 +28,7 @@ record WebhookRoutes(Desk desk, ToLongFunction<String> admittedAt, boolean kserv
           labels.forEach(desk::label);
           context.json(Map.of("labels", labels.size()));
         });
-    config.routes.post(
+    routes.post(
         "/kserve",
         context -> {
           if (!kserve) {

@@ -13,6 +13,7 @@ import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.app.internal.serve.ModelSettings;
 import dev.mutarank.app.internal.serve.Service;
 import dev.mutarank.app.internal.serve.ServiceSettings;
 import dev.mutarank.engine.Progress;
@@ -95,11 +96,16 @@ public final class DemoCommand extends ConsoleCommand {
       }
       ServiceSettings settings =
           new ServiceSettings(
-              () -> Bundle.open(files.bundle()),
               scratch.path().resolve("state"),
-              new Deployment("", KafkaOptions.DEFAULT_PREFIX, Map.of()),
               OptionalInt.of(Ports.preferring(KafkaOptions.DEFAULT_PORT)),
-              new HttpApi.Settings(Ports.LOOPBACK, httpPort, Tokens.NONE, false),
+              Ports.LOOPBACK,
+              httpPort,
+              Tokens.NONE);
+      ModelSettings model =
+          new ModelSettings(
+              () -> Bundle.open(files.bundle()),
+              new Deployment("", KafkaOptions.DEFAULT_PREFIX, Map.of()),
+              false,
               DemoTeam.CONSOLE,
               new PipelineSettings(
                   EnumSet.allOf(Role.class),
@@ -108,7 +114,7 @@ public final class DemoCommand extends ConsoleCommand {
                   PipelineSettings.PROMOTE_EVERY,
                   QueueSettings.DEFAULTS.with(false, DemoLabeler.AUDITS)),
               parts -> {});
-      try (Service service = Service.start(settings, onlyWarnings(terminal));
+      try (Service service = Service.start(settings, model, onlyWarnings(terminal));
           Bundle bundle = Bundle.open(files.bundle())) {
         terminal.note("Streaming through Kafka at " + service.deployment().servers());
         DemoLabeler.of(files.truth())

@@ -14,6 +14,7 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -76,8 +77,13 @@ final class ConnectorOptions {
     return kserve != null;
   }
 
+  /** Tells one Label Studio project from another. */
+  Optional<String> studioProject() {
+    return Optional.ofNullable(studio).map(url -> project + " at " + url.replaceFirst("/+$", ""));
+  }
+
   /** Checks the options before anything starts, and returns what starts the connectors. */
-  Service.Extras checked(Set<Role> roles) {
+  ServedModel.Extras checked(Set<Role> roles) {
     if ((kserve != null || studio != null) && !roles.contains(Role.API)) {
       throw new BadInputException(
           "--kserve and --label-studio need the api role; add it to --roles");
@@ -102,7 +108,7 @@ final class ConnectorOptions {
     };
   }
 
-  private void startKserve(Service.Parts parts) {
+  private void startKserve(ServedModel.Parts parts) {
     List<String> columns =
         !named.isEmpty()
             ? named

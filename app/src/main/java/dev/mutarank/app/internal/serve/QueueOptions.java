@@ -29,8 +29,9 @@ final class QueueOptions {
       names = "--max-pending",
       paramLabel = "N",
       converter = Choices.Positive.class,
-      description = "Past this many, the lowest scores leave the queue. Default: ${DEFAULT-VALUE}.")
-  private int maxPending = QueueSettings.DEFAULTS.maxPending();
+      description =
+          "Past this many, the lowest scores leave the queue. Default: 1000000, or for each of several models what its share of the heap holds.")
+  private @Nullable Integer maxPending;
 
   @Option(
       names = "--max-age",
@@ -77,19 +78,23 @@ final class QueueOptions {
       description = "The span of one accuracy and drift report. Default: 1d.")
   private Duration window = AuditSettings.DEFAULTS.window();
 
-  QueueSettings settings() {
+  QueueSettings settings(int defaultPending) {
     if (window.isZero()) {
       throw new BadInputException("--quality-window is 0; use 1s or more");
     }
     return new QueueSettings(
         partitions == null ? QueueSettings.DEFAULTS.partitions() : partitions,
         shards,
-        maxPending,
+        maxPending == null ? defaultPending : maxPending,
         maxAge,
         replayHorizon,
         labelHorizon,
         !uncollapsed,
         new AuditSettings(auditShare, labelShare, window));
+  }
+
+  boolean namesMaxPending() {
+    return maxPending != null;
   }
 
   void warnIfIgnored(int actualPartitions, Progress progress) {

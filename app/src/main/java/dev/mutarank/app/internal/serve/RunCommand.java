@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.serve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
 import dev.mutarank.app.internal.console.Choices;
@@ -9,34 +11,44 @@ import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.options.KafkaOptions;
-import dev.mutarank.app.internal.options.PolicyOptions;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.streams.PipelineSettings;
+import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
+import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.EnumSet;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
     description =
-        "Serve a bundle from Kafka. Without --bootstrap-servers, start an embedded broker.")
+        "Serve bundles from Kafka. Without --bootstrap-servers, start an embedded broker.")
 public final class RunCommand extends ConsoleCommand {
+
+  @Spec private CommandSpec spec;
 
   @Option(
       names = "--bundle",
       required = true,
-      paramLabel = "BUNDLE",
-      description = "A bundle from 'prepare'.")
-  private Path bundle;
+      paramLabel = "[NAME=]BUNDLE",
+      description =
+          "A bundle from 'prepare'. Repeat it with names for many models, each under the prefix NAME and at /NAME/.")
+  private List<String> bundles = List.of();
+
+  @Option(
+      names = "--for",
+      paramLabel = "NAME:OPTION[=VALUE]",
+      description = "An option for one named model, such as fraud:threshold=0.3.")
+  private List<String> particular = List.of();
 
   @Mixin private KafkaOptions kafka;
 
@@ -74,13 +86,6 @@ public final class RunCommand extends ConsoleCommand {
   private int brokerPort = KafkaOptions.DEFAULT_PORT;
 
   @Option(
-      names = "--method",
-      paramLabel = "NAME",
-      completionCandidates = Choices.MethodNames.class,
-      description = "Start by publishing and pinning this method: ${COMPLETION-CANDIDATES}.")
-  private @Nullable String method;
-
-  @Option(
       names = "--tokens",
       paramLabel = "FILE",
       description =
@@ -92,23 +97,7 @@ public final class RunCommand extends ConsoleCommand {
       description = "Only check the topics; 'topics --print' lists them.")
   private boolean checkTopicsOnly;
 
-  @Option(
-      names = "--force-bundle",
-      description =
-          "Serve the bundle even if it cannot read the pending inputs. They become dead letters.")
-  private boolean forceBundle;
-
-  @Mixin private ConnectorOptions connectors;
-  @Mixin private QueueOptions queue;
-  @Mixin private ConsoleOptions console;
-  @Mixin private PolicyOptions policy;
-
-  @Option(
-      names = "--promote-every",
-      paramLabel = "TIME",
-      description = "The least time between two rankers. Default: 10m.")
-  private Duration promoteEvery = PipelineSettings.PROMOTE_EVERY;
-
+  @Mixin private ModelOptions options;
   @Mixin private DeviceOption device;
 
   @Override
@@ -117,35 +106,76 @@ public final class RunCommand extends ConsoleCommand {
       throw new BadInputException(
           "without the topology role there is nothing to do on an embedded broker; name the pipeline's with --bootstrap-servers");
     }
+    List<NamedBundle> named = NamedBundle.parse(bundles);
+    if (named.isEmpty()) {
+      serveAtRoot(Path.of(bundles.get(0)), terminal);
+    } else {
+      serveByName(named, terminal);
+    }
+  }
 
-    ServiceSettings settings =
-        new ServiceSettings(
-            () -> Bundle.open(bundle, policy::over),
-            stateFolder,
-            kafka.deployment(),
-            kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
-            new HttpApi.Settings(
-                host,
-                port,
-                tokens == null ? Tokens.NONE : Tokens.read(tokens),
-                connectors.receivesKserve()),
-            console.settings(terminal),
-            new PipelineSettings(
-                roles,
-                device.name,
-                Optional.ofNullable(method),
-                promoteEvery,
-                queue.settings(),
-                !checkTopicsOnly,
-                forceBundle),
-            connectors.checked(roles));
+  private void serveAtRoot(Path bundle, Terminal terminal) throws InterruptedException {
+    if (!particular.isEmpty()) {
+      throw new BadInputException(
+          "--for needs named bundles; give the option itself, or write --bundle NAME=FILE");
+    }
+    ModelSettings model =
+        options.settings(
+            bundle, kafka.deployment(), shared(QueueSettings.DEFAULTS.maxPending()), terminal);
     try (Shutdown shutdown = new Shutdown();
-        Service service = Service.start(settings, terminal)) {
-      queue.warnIfIgnored(service.pipeline().topics().partitions(), terminal);
-      terminal.print(
-          "Serving %s. Kafka: %s. HTTP: %s. Stop with Ctrl-C.",
-          bundle, service.deployment().servers(), service.url());
+        Service service = Service.start(settings(), model, terminal)) {
+      announce(bundle.toString(), service.deployment().servers(), service.url(), terminal);
       service.serveUntil(shutdown.requested());
     }
+  }
+
+  private void serveByName(List<NamedBundle> named, Terminal terminal) throws InterruptedException {
+    Deployment cluster = kafka.deployment();
+    if (spec.commandLine().getParseResult().hasMatchedOption("--prefix")
+        || !cluster.prefix().equals(KafkaOptions.DEFAULT_PREFIX)) {
+      throw new BadInputException(
+          "a named bundle's prefix is its name, so --prefix has no meaning; leave it out");
+    }
+    Map<String, ModelOptions> chosen =
+        OptionsByModel.of(named.stream().map(NamedBundle::name).toList(), spec, particular);
+    HeapShare heap = new HeapShare(Runtime.getRuntime().maxMemory(), named.size());
+    List<ModelSettings> models =
+        named.stream()
+            .map(
+                one ->
+                    one.settings(
+                        requireNonNull(chosen.get(one.name())),
+                        cluster,
+                        shared(heap.defaultPending()),
+                        terminal))
+            .toList();
+    if (roles.contains(Role.TOPOLOGY)) {
+      heap.warning(models, chosen.values()).ifPresent(terminal::warn);
+    }
+    try (Shutdown shutdown = new Shutdown();
+        Fleet fleet = Fleet.start(settings(), models, terminal)) {
+      List<String> serving = fleet.awaitStarts(shutdown.requested());
+      if (!shutdown.requested().isDone()) {
+        announce(String.join(", ", serving), fleet.servers(), fleet.url(), terminal);
+        fleet.serveUntil(shutdown.requested());
+      }
+    }
+  }
+
+  private ServiceSettings settings() {
+    return new ServiceSettings(
+        stateFolder,
+        kafka.namesServers() ? OptionalInt.empty() : OptionalInt.of(brokerPort),
+        host,
+        port,
+        tokens == null ? Tokens.NONE : Tokens.read(tokens));
+  }
+
+  private ModelOptions.Shared shared(int defaultPending) {
+    return new ModelOptions.Shared(roles, device.name, !checkTopicsOnly, defaultPending);
+  }
+
+  private static void announce(String served, String servers, String url, Terminal terminal) {
+    terminal.print("Serving %s. Kafka: %s. HTTP: %s. Stop with Ctrl-C.", served, servers, url);
   }
 }

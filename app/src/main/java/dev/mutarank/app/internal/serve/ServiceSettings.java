@@ -1,25 +1,18 @@
 package dev.mutarank.app.internal.serve;
 
 import dev.mutarank.app.http.HttpApi;
-import dev.mutarank.app.http.internal.ConsoleSettings;
-import dev.mutarank.engine.bundle.Bundle;
-import dev.mutarank.streams.PipelineSettings;
-import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.app.http.Tokens;
 import java.nio.file.Path;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
 
 /**
- * Everything that {@code run} and {@code demo} start.
+ * Where {@code run} and {@code demo} serve.
  *
- * @param brokerPort the port of an embedded broker, which then replaces the deployment's servers
+ * @param brokerPort the port of an embedded broker, which then replaces the deployments' servers
  */
 public record ServiceSettings(
-    Supplier<Bundle> bundle,
-    Path stateFolder,
-    Deployment deployment,
-    OptionalInt brokerPort,
-    HttpApi.Settings http,
-    ConsoleSettings console,
-    PipelineSettings pipeline,
-    Service.Extras extras) {}
+    Path stateFolder, OptionalInt brokerPort, String host, int port, Tokens tokens) {
+  HttpApi.Settings http(boolean kserve) {
+    return new HttpApi.Settings(host, port, tokens, kserve);
+  }
+}

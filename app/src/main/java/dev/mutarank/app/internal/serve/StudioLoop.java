@@ -23,13 +23,13 @@ final class StudioLoop {
   /** A large project takes long to list, and its server has other work. */
   private static final int REST_PER_WORK = 10;
 
-  private final Service.Parts parts;
+  private final ServedModel.Parts parts;
   private final Desk desk;
   private final StudioSync sync;
   private final Backoff backoff;
   private long restUntil;
 
-  StudioLoop(StudioApi api, int backlog, Service.Parts parts) {
+  StudioLoop(StudioApi api, int backlog, ServedModel.Parts parts) {
     this.parts = parts;
     desk = parts.pipeline().desk().orElseThrow();
     sync =

@@ -33,6 +33,9 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
   /** The limit for rankers and dead letters, which may pass Kafka's default. */
   public static final int LARGEST_MESSAGE = 16 << 20;
 
+  /** A group's member looks this often whether a heartbeat is due, even when it is idle. */
+  public static final int MEMBER_BACKOFF_MS = 500;
+
   static final Duration PATIENCE = Duration.ofSeconds(10);
 
   public Deployment {
@@ -115,7 +118,7 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
             ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
             100,
             ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            15_000);
+            15_000, ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, own.containsKey(ConsumerConfig.GROUP_ID_CONFIG) ? MEMBER_BACKOFF_MS : 100);
     return connect(
         () ->
             new KafkaConsumer<>(

@@ -24,6 +24,9 @@ public final class TopicSetup {
   /** Kafka Streams gives its changelogs the user's settings that start so. */
   private static final String FOR_CHANGELOGS = "topic.";
 
+  /** A broker that is given many topics at once makes their files one by one. */
+  private static final Duration UNTIL_KNOWN = Duration.ofMinutes(2);
+
   private TopicSetup() {}
 
   /**
@@ -138,10 +141,10 @@ public final class TopicSetup {
 
   /** A broker may learn of a new topic a moment later, and a reader would take it for absent. */
   private static void awaitKnown(Deployment deployment, Admin admin, List<String> names) {
-    long deadline = System.nanoTime() + Deployment.PATIENCE.toNanos();
+    long deadline = System.nanoTime() + UNTIL_KNOWN.toNanos();
     while (!deployment.await(admin.listTopics().names()).containsAll(names)
         && System.nanoTime() < deadline) {
-      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+      LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.List;
+
 /** Whether a stream thread has had work lately, so that its next ticks should be on time. */
 final class Alertness {
   /** This outlasts the wait for the commit of that work. */
@@ -9,10 +11,19 @@ final class Alertness {
   private static final long AFTER_A_STEP_MS = 200;
 
   private long until;
+private Object heard = List.of();
 
   /** Notes that records have come. */
   void keepUp(long now) {
     until = Math.max(until, now + AFTER_WORK_MS);
+  }
+
+  /** Treats news that differs from the last as work. */
+  void hear(Object news, long now) {
+    if (!news.equals(heard)) {
+      heard = news;
+      keepUp(now);
+    }
   }
 
   /** Notes that a walk has more steps to take. */

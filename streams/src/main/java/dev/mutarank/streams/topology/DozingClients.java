@@ -1,23 +1,32 @@
 package dev.mutarank.streams.topology;
 
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import java.time.Duration;
-import java.util.Map;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.admin.Admin;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.streams.KafkaClientSupplier;
+
 /**
  * The usual clients of Kafka Streams, except that a thread with nothing to do waits long for its
- * next record. Its processors tick between two waits, so an idle thread then ticks seldom.
+ * next record. Its processors tick between two waits, and each tick ends in a transaction, so an
+ * idle thread then costs little.
+ *
+ * @param news changes whenever something other than a record calls for a tick
  */
-record DozingClients(ThreadSchedules schedules) implements KafkaClientSupplier {
-  private static final Duration DOZE = Duration.ofSeconds(1);
+record DozingClients(ThreadSchedules schedules, Supplier<Object> news) implements KafkaClientSupplier {
+  private static final Duration NAP = Duration.ofMillis(500);
+
+  /** Together they last as long as the {@link Sweep}'s shortest rest. */
+  private static final int NAPS = 10;
 
   @Override
   public Admin getAdmin(Map<String, Object> config) {
@@ -34,14 +43,22 @@ record DozingClients(ThreadSchedules schedules) implements KafkaClientSupplier {
     return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
       @Override
       public ConsumerRecords<byte[], byte[]> poll(Duration wait) {
-        Alertness own = schedules.ofCurrentThread().alertness();
-        // Partitions are paused while their stores are restored, or their records are in hand.
-        boolean dozes = !wait.isZero() && !own.isAlert(System.currentTimeMillis()) && !assignment().isEmpty() && paused().isEmpty();
-        ConsumerRecords<byte[], byte[]> records = super.poll(dozes ? DOZE : wait);
+        Alertness alertness = schedules.ofCurrentThread().alertness();
+        ConsumerRecords<byte[], byte[]> records = super.poll(wait);
+        for (int nap = 0; nap < NAPS && records.isEmpty() && !wait.isZero() && mayDoze(alertness); nap++) {
+          records = super.poll(NAP);
+        }
         if (!records.isEmpty()) {
-          own.keepUp(System.currentTimeMillis());
+          alertness.keepUp(System.currentTimeMillis());
         }
         return records;
+      }
+
+      /** Partitions are paused while their stores are restored, or their records are in hand. */
+      private boolean mayDoze(Alertness alertness) {
+        long now = System.currentTimeMillis();
+        alertness.hear(List.of(news.get(), assignment()), now);
+        return !alertness.isAlert(now) && paused().isEmpty();
       }
     };
   }
@@ -57,7 +74,7 @@ record DozingClients(ThreadSchedules schedules) implements KafkaClientSupplier {
     return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
       @Override
       public ConsumerRecords<byte[], byte[]> poll(Duration wait) {
-        return super.poll(wait.compareTo(DOZE) < 0 ? DOZE : wait);
+        return super.poll(wait.compareTo(NAP) < 0 ? NAP : wait);
       }
     };
   }

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import org.apache.kafka.streams.KafkaStreams;
 
 import dev.mutarank.engine.bundle.Bundle;
@@ -74,14 +76,19 @@ public record RankingTopology(
   /** A client that is ready to start, with no more threads than the {@code partitions} can use. */
   public KafkaStreams open(Instance instance, int partitions) {
     ThreadSchedules schedules = new ThreadSchedules();
-    return new KafkaStreams(build(schedules), StreamsSettings.of(deployment, instance, partitions), new DozingClients(schedules));
+    AtomicLong changes = new AtomicLong();
+    KafkaStreams streams = new KafkaStreams(build(schedules, changes), StreamsSettings.of(deployment, instance, partitions),
+        new DozingClients(schedules, () -> List.of(changes.get(), graph.offset())));
+    streams.setStateListener((now, before) -> changes.incrementAndGet());
+    return streams;
   }
 
   public Topology build() {
-    return build(new ThreadSchedules());
+    return build(new ThreadSchedules(), new AtomicLong());
   }
 
-  private Topology build(ThreadSchedules schedules) {
+  /** Each record of the rankers topic adds to {@code changes}. */
+private Topology build(ThreadSchedules schedules, AtomicLong changes) {
     Topology topology = new Topology();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
@@ -132,7 +139,7 @@ public record RankingTopology(
         new ByteArrayDeserializer(),
         deployment.topic(Topic.RANKERS),
         "keep-rankers",
-        KeepRankers::new);
+        () -> new KeepRankers(changes));
     return topology;
   }
 
@@ -176,11 +183,18 @@ public record RankingTopology(
 
   /** Copies the rankers topic into its store, unread: {@link ActiveRanker} checks what it uses. */
   private static final class KeepRankers extends ContextualProcessor<String, byte[], Void, Void> {
+    private final AtomicLong changes;
+
+    KeepRankers(AtomicLong changes) {
+      this.changes = changes;
+    }
+
     @Override
     public void process(Record<String, byte[]> record) {
       if (record.key() != null) {
         KeyValueStore<String, byte[]> store = context().getStateStore(RANKERS);
         store.put(record.key(), record.value());
+changes.incrementAndGet();
       }
     }
   }

@@ -57,7 +57,7 @@ final class ModelOptions {
             shared.device(),
             first,
             promoteEvery,
-            queue.settings(shared.defaultPending()),
+            queue.settings(shared.roles(), shared.defaultPending()),
             shared.createTopics(),
             forceBundle);
     ServedModel.Extras connect = connectors.checked(shared.roles());

@@ -1,10 +1,14 @@
 package dev.mutarank.app.internal.serve;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.QueueSettings;
+import dev.mutarank.streams.Role;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,7 +19,7 @@ final class QueueOptions {
       names = "--partitions",
       paramLabel = "N",
       converter = Choices.Positive.class,
-      description = "For new topics; the most workers that can share the load. Default: 4.")
+      description = "For new topics; the most processes that can share a role. Default: 1 with every role, otherwise 4.")
   private @Nullable Integer partitions;
 
   @Option(
@@ -78,12 +82,12 @@ final class QueueOptions {
       description = "The span of one accuracy and drift report. Default: 1d.")
   private Duration window = AuditSettings.DEFAULTS.window();
 
-  QueueSettings settings(int defaultPending) {
+  QueueSettings settings(Set<Role> roles, int defaultPending) {
     if (window.isZero()) {
       throw new BadInputException("--quality-window is 0; use 1s or more");
     }
     return new QueueSettings(
-        partitions == null ? QueueSettings.DEFAULTS.partitions() : partitions,
+        partitions == null ? usualPartitions(roles) : partitions,
         shards,
         maxPending == null ? defaultPending : maxPending,
         maxAge,
@@ -91,6 +95,11 @@ final class QueueOptions {
         labelHorizon,
         !uncollapsed,
         new AuditSettings(auditShare, labelShare, window));
+  }
+
+  /** A process with every role needs no other, and so nothing to share. */
+  private static int usualPartitions(Set<Role> roles) {
+    return roles.containsAll(EnumSet.allOf(Role.class)) ? 1 : QueueSettings.DEFAULTS.partitions();
   }
 
   boolean namesMaxPending() {

@@ -81,16 +81,21 @@ public final class AvroCodec<T extends SpecificRecordBase> {
 
   public static final AvroCodec<InputRecord> INPUT = new AvroCodec<>(new InputRecord());
   public static final AvroCodec<LabelRecord> LABEL = new AvroCodec<>(new LabelRecord());
-  public static final AvroCodec<Original> ORIGINAL = new AvroCodec<>(new Original());
-  public static final AvroCodec<Event> EVENT = new AvroCodec<>(new Event());
-  public static final AvroCodec<TaskRecord> TASK = new AvroCodec<>(new TaskRecord());
-  public static final AvroCodec<VerdictRecord> VERDICT = new AvroCodec<>(new VerdictRecord());
+  public static final AvroCodec<Original> ORIGINAL =
+      new AvroCodec<>(new Original(), null, DirectReaders::original);
+  public static final AvroCodec<Event> EVENT =
+      new AvroCodec<>(new Event(), null, DirectReaders::event);
+  public static final AvroCodec<TaskRecord> TASK =
+      new AvroCodec<>(new TaskRecord(), null, DirectReaders::task);
+  public static final AvroCodec<VerdictRecord> VERDICT =
+      new AvroCodec<>(new VerdictRecord(), null, DirectReaders::verdict);
   public static final AvroCodec<FeatureRecord> FEATURES = new AvroCodec<>(new FeatureRecord());
   public static final AvroCodec<Feedback> FEEDBACK = new AvroCodec<>(new Feedback());
   public static final AvroCodec<Lease> LEASE = new AvroCodec<>(new Lease());
   public static final AvroCodec<RankerRecord> RANKER = new AvroCodec<>(new RankerRecord());
   public static final AvroCodec<RankerPointer> POINTER = new AvroCodec<>(new RankerPointer());
-  public static final AvroCodec<InputEntry> ENTRY = new AvroCodec<>(new InputEntry());
+  public static final AvroCodec<InputEntry> ENTRY =
+      new AvroCodec<>(new InputEntry(), null, DirectReaders::entry);
   public static final AvroCodec<RescoreCursor> CURSOR = new AvroCodec<>(new RescoreCursor());
 
   public static final AvroCodec<ScoredRecord> SCORED =
@@ -113,7 +118,8 @@ public final class AvroCodec<T extends SpecificRecordBase> {
           bytes -> new StoredInput(SCORED.decode(bytes), null, null, ByteBuffer.allocate(0)));
   public static final AvroCodec<RescoreWalk> WALK =
       new AvroCodec<>(new RescoreWalk(), bytes -> new RescoreWalk(CURSOR.decode(bytes), "", false));
-  public static final AvroCodec<InputVector> VECTOR = new AvroCodec<>(new InputVector());
+  public static final AvroCodec<InputVector> VECTOR =
+      new AvroCodec<>(new InputVector(), null, DirectReaders::vector);
   public static final AvroCodec<Lesson> LESSON = new AvroCodec<>(new Lesson());
   public static final AvroCodec<ContestRecord> CONTEST = new AvroCodec<>(new ContestRecord());
 
@@ -132,7 +138,7 @@ public final class AvroCodec<T extends SpecificRecordBase> {
 
   private final byte[] header;
   private final SpecificDatumWriter<T> writer;
-  private final SpecificDatumReader<T> reader;
+  private final DirectReaders.Reader<T> reader;
   private final BinaryMessageDecoder<T> decoder;
 
   private AvroCodec(T example) {
@@ -141,6 +147,11 @@ public final class AvroCodec<T extends SpecificRecordBase> {
 
   /** {@code upgrade} reads the record that this one has replaced. */
   private AvroCodec(T example, @Nullable Function<byte[], T> upgrade) {
+    this(example, upgrade, null);
+  }
+
+  private AvroCodec(
+      T example, @Nullable Function<byte[], T> upgrade, DirectReaders.@Nullable Reader<T> direct) {
     this.upgrade = upgrade;
     Schema schema = example.getSchema();
     name = schema.getName();
@@ -156,7 +167,9 @@ public final class AvroCodec<T extends SpecificRecordBase> {
             .putLong(fingerprint)
             .array();
     writer = new SpecificDatumWriter<>(schema, example.getSpecificData());
-    reader = new SpecificDatumReader<>(schema, schema, example.getSpecificData());
+    SpecificDatumReader<T> general =
+        new SpecificDatumReader<>(schema, schema, example.getSpecificData());
+    reader = direct != null ? direct : in -> general.read(null, in);
     decoder = new BinaryMessageDecoder<>(example.getSpecificData(), schema);
     STORED.stream()
         .filter(stored -> stored.getFullName().equals(schema.getFullName()))
@@ -210,7 +223,6 @@ public final class AvroCodec<T extends SpecificRecordBase> {
     try {
       return wrote(bytes)
           ? reader.read(
-              null,
               DecoderFactory.get()
                   .binaryDecoder(bytes, header.length, bytes.length - header.length, null))
           : decoder.decode(bytes);

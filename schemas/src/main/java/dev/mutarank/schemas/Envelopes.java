@@ -55,6 +55,10 @@ public final class Envelopes {
       InputRecord input = AvroCodec.INPUT.decode(bytes);
       return new InputRecord(id(input.getId(), key), input.getData());
     }
+    Optional<FlatObject> flat = FlatObject.of(bytes);
+    if (flat.isPresent()) {
+      return new InputRecord(id(flat.get().id(), key), flat.get().data());
+    }
     ObjectNode fields = object(bytes);
     String id = id(scalar(fields, "id"), key);
     String data = fields.without("id").toString();
@@ -118,7 +122,7 @@ public final class Envelopes {
     return id(
         AvroCodec.isAvro(bytes)
             ? AvroCodec.INPUT.decode(bytes).getId()
-            : scalar(object(bytes), "id"),
+            : FlatObject.of(bytes).map(FlatObject::id).orElseGet(() -> scalar(object(bytes), "id")),
         key);
   }
 

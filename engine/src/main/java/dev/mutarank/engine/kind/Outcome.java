@@ -1,7 +1,6 @@
 package dev.mutarank.engine.kind;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * What one group gave for one input.
@@ -53,7 +52,12 @@ public record Outcome(String group, int[] votes, float[] values) {
 
   /** Whether this outcome of cross-fitted mutants is {@link #notRun}: no real one is all zeros. */
   public boolean isNotRun() {
-    return IntStream.range(0, values.length).allMatch(i -> values[i] == 0);
+    for (float value : values) {
+      if (value != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

@@ -18,7 +18,9 @@ public final class Signature {
   }
 
   public Signature add(String text) {
-    text.chars().forEach(this::add);
+    for (int i = 0; i < text.length(); i++) {
+      add(text.charAt(i));
+    }
     return add(~text.length());
   }
 

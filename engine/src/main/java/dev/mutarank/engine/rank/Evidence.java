@@ -31,6 +31,9 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
 
   /** Takes the outcomes in any order. */
   public static Evidence of(String id, Layout layout, List<Outcome> outcomes, int fold) {
+    if (isInOrder(outcomes, layout)) {
+      return new Evidence(id, layout, List.copyOf(outcomes), fold);
+    }
     Map<String, Outcome> byGroup = new HashMap<>();
     // A kind that is run without its bundle has no detector, and finds nothing strange.
     byGroup.put(UNWATCHED.group(), UNWATCHED);
@@ -42,6 +45,14 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
             .map(group -> requireNonNull(byGroup.get(group.name()), group.name()))
             .toList(),
         fold);
+  }
+
+  private static boolean isInOrder(List<Outcome> outcomes, Layout layout) {
+    boolean inOrder = outcomes.size() == layout.groups().size();
+    for (int i = 0; inOrder && i < outcomes.size(); i++) {
+      inOrder = outcomes.get(i).group().equals(layout.groups().get(i).name());
+    }
+    return inOrder;
   }
 
   /** The names of {@link #signals}. */
@@ -92,7 +103,9 @@ public record Evidence(String id, Layout layout, List<Outcome> outcomes, int fol
   /** The model's probabilities as it gave them. */
   double[] probabilities() {
     float[] values = outcomes.get(0).values();
-    return IntStream.range(0, values.length).mapToDouble(i -> Math.exp(values[i])).toArray();
+    double[] probabilities = new double[values.length];
+    Arrays.setAll(probabilities, i -> Math.exp(values[i]));
+    return probabilities;
   }
 
   /**

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.rank;
 
 import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Everything that a ranker may know of one input.
@@ -105,14 +105,13 @@ public record Features(
    * model is very sure.
    */
   public double doubt() {
-    return isNoClass()
-        ? 1
-        : Math.min(
-            1,
-            IntStream.range(0, probabilities.length)
-                .filter(c -> c != answer)
-                .mapToDouble(c -> probabilities[c])
-                .sum());
+    DoubleSummaryStatistics others = new DoubleSummaryStatistics();
+    for (int c = 0; c < probabilities.length; c++) {
+      if (c != answer) {
+        others.accept(probabilities[c]);
+      }
+    }
+    return isNoClass() ? 1 : Math.min(1, others.getSum());
   }
 
   /** The mutants' and the model's pooled probability of a mistake. It is above 0. */

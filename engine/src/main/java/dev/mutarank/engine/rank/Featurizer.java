@@ -10,9 +10,7 @@ import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +37,7 @@ public final class Featurizer {
   private final List<String> families;
   private final List<String> names;
   private final AnswerView task;
+  private final int folds;
 
   /** For a model that gives one class. */
   public Featurizer(Layout layout, Pool pool) {
@@ -52,6 +51,12 @@ public final class Featurizer {
     this.pool = pool;
     families = layout.families();
     names = namesOf(layout);
+    folds =
+        layout.groups().stream()
+            .filter(group -> group.role() == Group.Role.CROSS_FITTED)
+            .mapToInt(Group::size)
+            .max()
+            .orElse(0);
   }
 
   /** The named features of any bundle with this layout. */
@@ -117,19 +122,16 @@ public final class Featurizer {
     int rival = bestOther(opinion, evidence.isNoClass() ? -1 : answer);
     DoubleArrayList values =
         DoubleArrayList.of(
-            Math.min(
-                1,
-                IntStream.range(0, opinion.length)
-                    .filter(c -> c != answer)
-                    .mapToDouble(c -> opinion[c])
-                    .sum()),
+            Math.min(1, sumBut(opinion, answer)),
             opinion[rival],
             answer,
             probabilities[answer],
             lead(probabilities, answer),
             spread(evidence, answer));
     families.forEach(family -> values.add(killRate(evidence, family, answer)));
-    Arrays.stream(signals).forEach(signal -> values.add(lead(signal, answer)));
+    for (double[] signal : signals) {
+      values.add(lead(signal, answer));
+    }
     for (int index = 0; index < layout.groups().size(); index++) {
       Group.Role role = layout.groups().get(index).role();
       if (AS_THEY_ARE.contains(role)) {
@@ -205,32 +207,51 @@ public final class Featurizer {
   }
 
   private int modelVotes(Evidence evidence, int votedClass) {
-    return IntStream.range(0, layout.groups().size())
-        .filter(index -> layout.groups().get(index).family().equals(Group.MODEL_FAMILY))
-        .flatMap(index -> Arrays.stream(evidence.outcomes().get(index).votes()))
-        .map(vote -> vote == votedClass ? 1 : 0)
-        .sum();
+    int votes = 0;
+    for (int index = 0; index < layout.groups().size(); index++) {
+      if (layout.groups().get(index).family().equals(Group.MODEL_FAMILY)) {
+        for (int vote : evidence.outcomes().get(index).votes()) {
+          votes += vote == votedClass ? 1 : 0;
+        }
+      }
+    }
+    return votes;
   }
 
   /** The range of the answer's probability among one fold's mutants, averaged over the folds. */
   private double spread(Evidence evidence, int answer) {
-    Map<Integer, DoubleSummaryStatistics> byFold = new TreeMap<>();
+    float[] lowest = new float[folds];
+    float[] highest = new float[folds];
+    Arrays.fill(lowest, Float.POSITIVE_INFINITY);
+    Arrays.fill(highest, Float.NEGATIVE_INFINITY);
     for (int index = 0; index < layout.groups().size(); index++) {
       Group group = layout.groups().get(index);
       if (group.role() == Group.Role.CROSS_FITTED) {
         for (int fold : evidence.members(group)) {
           float logProbability =
               evidence.outcomes().get(index).values()[fold * layout.classes().size() + answer];
-          byFold
-              .computeIfAbsent(fold, key -> new DoubleSummaryStatistics())
-              .accept(Math.exp(logProbability));
+          lowest[fold] = Math.min(lowest[fold], logProbability);
+          highest[fold] = Math.max(highest[fold], logProbability);
         }
       }
     }
-    return byFold.values().stream()
-        .mapToDouble(fold -> fold.getMax() - fold.getMin())
-        .average()
-        .orElse(0);
+    DoubleSummaryStatistics ranges = new DoubleSummaryStatistics();
+    for (int fold = 0; fold < folds; fold++) {
+      if (!(lowest[fold] > highest[fold])) {
+        ranges.accept(Math.exp(highest[fold]) - Math.exp(lowest[fold]));
+      }
+    }
+    return ranges.getAverage();
+  }
+
+  private static double sumBut(double[] shares, int leftOut) {
+    DoubleSummaryStatistics others = new DoubleSummaryStatistics();
+    for (int c = 0; c < shares.length; c++) {
+      if (c != leftOut) {
+        others.accept(shares[c]);
+      }
+    }
+    return others.getSum();
   }
 
   /** How far the answer is ahead of the best other class. */

@@ -136,7 +136,7 @@ public record Columns(
         readings.isEmpty()
             ? List.of()
             : readings.stream().map(reading -> reading.read(cells.get(reading.column()))).toList();
-    long reserved = RESERVED.stream().filter(fields::has).count();
+    long reserved = found == fields.size() ? 0 : RESERVED.stream().filter(fields::has).count();
     return new TableRow(
         values, cells, derived, found + reserved < fields.size() ? leftOut(fields) : 0);
   }

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
  * @param sets each a count of words, then the bits of the categories that go right
  */
 public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[] sets) {
-  private static final int MISSING_GOES_RIGHT = 1;
-  private static final int CATEGORICAL = 2;
+  static final int MISSING_GOES_RIGHT = 1;
+  static final int CATEGORICAL = 2;
 
   /**
    * The first {@code count} trees of a booster's JSON; {@code weights} scale them, if there are
@@ -79,21 +79,9 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
         sets.toIntArray());
   }
 
-  /**
-   * Per row, each output's sum. One tree runs on all rows before the next, so that it stays cached.
-   */
-  List<double[]> sums(List<float[]> rows) {
-    float[][] table = rows.toArray(float[][]::new);
-    double[][] sums = new double[table.length][base.length];
-    for (double[] sum : sums) {
-      Arrays.setAll(sum, output -> base[output]);
-    }
-    for (int tree = 0; tree < roots.length; tree++) {
-      for (int row = 0; row < table.length; row++) {
-        sums[row][outputs[tree]] += leaf(roots[tree], table[row]);
-      }
-    }
-    return Arrays.asList(sums);
+  /** Per row, each output's sum. */
+  List<double[]> sums(RowBatch rows) {
+    return new ForestPass(this, rows, List.of(), new int[0]).sums();
   }
 
   /**
@@ -102,57 +90,13 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
    * on the row's path, which is rare for a small change.
    */
   List<List<double[]>> sumsNear(List<float[]> rows, List<List<float[]>> variants, int[] columns) {
-    double[][][] sums = new double[variants.size()][rows.size()][];
-    for (int row = 0; row < rows.size(); row++) {
-      float[][] own = new float[variants.size()][];
-      for (int variant = 0; variant < own.length; variant++) {
-        own[variant] = variants.get(variant).get(row);
-      }
-      double[][] found = sumsNear(rows.get(row), own, columns);
-      for (int variant = 0; variant < own.length; variant++) {
-        sums[variant][row] = found[variant];
-      }
-    }
-    return Arrays.stream(sums).map(Arrays::asList).toList();
+    ForestPass pass =
+        new ForestPass(
+            this, new RowBatch(rows), variants.stream().map(RowBatch::new).toList(), columns);
+    return IntStream.range(0, columns.length).mapToObj(pass::sumsOf).toList();
   }
 
-  private double[][] sumsNear(float[] row, float[][] variants, int[] columns) {
-    float[] lowest = row.clone();
-    float[] highest = row.clone();
-    for (int variant = 0; variant < variants.length; variant++) {
-      int column = columns[variant];
-      lowest[column] = Math.min(lowest[column], variants[variant][column]);
-      highest[column] = Math.max(highest[column], variants[variant][column]);
-    }
-    double[] shared = new double[base.length];
-    double[][] sums = new double[variants.length][base.length];
-    for (int tree = 0; tree < roots.length; tree++) {
-      int at = roots[tree];
-      while (nodes[at] >= 0 && !parts(at, lowest, highest)) {
-        at = next(at, row);
-      }
-      if (nodes[at] < 0) {
-        shared[outputs[tree]] += Float.intBitsToFloat(nodes[at + 1]);
-      } else {
-        for (int variant = 0; variant < variants.length; variant++) {
-          sums[variant][outputs[tree]] += leaf(at, variants[variant]);
-        }
-      }
-    }
-    for (double[] sum : sums) {
-      Arrays.setAll(sum, output -> sum[output] + shared[output] + base[output]);
-    }
-    return sums;
-  }
-
-  /** Whether a split lies between the variants. A category never varies, so its range is empty. */
-  @SuppressWarnings("ShortCircuitBoolean") // Either half alone is a coin toss for the processor.
-  private boolean parts(int at, float[] lowest, float[] highest) {
-    float threshold = Float.intBitsToFloat(nodes[at + 1]);
-    return lowest[nodes[at] >> 2] < threshold & threshold <= highest[nodes[at] >> 2];
-  }
-
-  private float leaf(int from, float[] row) {
+  float leaf(int from, float[] row) {
     int at = from;
     while (nodes[at] >= 0) {
       at = next(at, row);
@@ -160,7 +104,7 @@ public record Forest(float[] base, int[] roots, int[] outputs, int[] nodes, int[
     return Float.intBitsToFloat(nodes[at + 1]);
   }
 
-  private int next(int at, float[] row) {
+  int next(int at, float[] row) {
     int head = nodes[at];
     float value = row[head >> 2];
     int right;

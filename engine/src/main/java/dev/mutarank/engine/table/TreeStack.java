@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 public record TreeStack(String name, List<Forest> members, double floor) {
   /** Per row, [members, classes] log-probabilities. */
   List<float[]> run(List<TableRow> rows, TreeInputs inputs, int classes) {
-    List<float[]> features = List.of();
+    RowBatch features = new RowBatch(List.of());
     List<float[]> scores =
         Stream.generate(() -> new float[members.size() * classes]).limit(rows.size()).toList();
     for (int member = 0; member < members.size(); member++) {
       int fold = member;
       if (member == 0 || !inputs.isShared()) {
-        features = rows.stream().map(row -> inputs.of(row, fold, fold)).toList();
+        features = new RowBatch(rows.stream().map(row -> inputs.of(row, fold, fold)).toList());
       }
       List<double[]> sums = members.get(member).sums(features);
       for (int row = 0; row < sums.size(); row++) {

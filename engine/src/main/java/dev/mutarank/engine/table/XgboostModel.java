@@ -132,7 +132,8 @@ public record XgboostModel(
     return new Runner() {
       @Override
       public List<double[]> run(List<TableRow> rows) {
-        return forest.sums(rows.stream().map(row -> encode(row, columns, codes)).toList());
+        return forest.sums(
+            new RowBatch(rows.stream().map(row -> encode(row, columns, codes)).toList()));
       }
 
       @Override

@@ -14,7 +14,10 @@ public final class Names {
    */
   public static String of(String text) {
     String name = text.strip();
+    if (!name.endsWith(".0") && !name.endsWith(".00")) {
+      return name;
+    }
     Matcher whole = WHOLE.matcher(name);
-    return name.endsWith("0") && whole.matches() ? whole.group(1) : name;
+    return whole.matches() ? whole.group(1) : name;
   }
 }

@@ -141,9 +141,10 @@ public record Classification(List<String> classes, Decision decision, Costs cost
    * may truly tie.
    */
   private Answer of(int answer, float[] probabilities) {
-    boolean equal =
-        IntStream.range(1, probabilities.length)
-            .allMatch(c -> probabilities[c] == probabilities[0]);
+    boolean equal = true;
+    for (float probability : probabilities) {
+      equal &= probability == probabilities[0];
+    }
     return equal
         ? Answer.bare(classes.get(answer))
         : new Answer(classes.get(answer), probabilities);

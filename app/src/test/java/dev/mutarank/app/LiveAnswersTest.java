@@ -14,6 +14,7 @@ import dev.mutarank.streams.topology.RankingTopology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -108,18 +109,27 @@ class LiveAnswersTest extends SharedBroker {
     Deployment deployment = deployment("released");
     TopicSetup.ensure(deployment, 1, RankingTopology.stores());
     String observations = deployment.topic(Topic.OBSERVATIONS);
+    String desk = deployment.topic(Topic.DESK);
     try (Admin admin = deployment.admin()) {
-      deployment.await(admin.deleteTopics(List.of(observations)).all());
+      deployment.await(admin.deleteTopics(List.of(observations, desk)).all());
       await()
           .atMost(PATIENCE)
-          .until(() -> !deployment.await(admin.listTopics().names()).contains(observations));
+          .until(
+              () ->
+                  Collections.disjoint(
+                      deployment.await(admin.listTopics().names()), List.of(observations, desk)));
     }
     try (Server server = serve(bundle, "released", "--no-create-topics")) {
       send("released", "a", ROW);
 
       assertThat(pending("released")).containsExactly("a");
-      assertThat(server.log()).content().contains("until " + observations + " exists");
+      assertThat(server.log())
+          .content()
+          .contains("until " + observations + " exists", "until " + desk + " exists");
       assertThat(Cli.ok(on("released", "quality")).out()).contains("By the scores alone");
+      assertThat(server.get("/items?id=a").statusCode()).isEqualTo(200);
+      server.post("/labels", "{\"id\":\"a\",\"skipped\":true}");
+      assertThat(pending("released")).isEmpty();
     }
   }
 }

@@ -84,7 +84,7 @@ class LostTransactionTest {
         String labeled = SampleGraph.id(SampleGraph.LABELED);
         write(deployment, Topic.LABELS, labeled, "{\"label\":\"ant\"}");
         awaitRecovery(pipeline);
-        WAIT.until(backlog.passage(List.of(Topic.EVENTS))::isThrough);
+        WAIT.until(backlog.passage(List.of(Topic.DESK))::isThrough);
         assertThat(someKeys(deployment, Topic.FEEDBACK)).containsExactly(labeled);
         assertThat(failing.counter("mutarank.transactions.lost").count()).isEqualTo(2);
 

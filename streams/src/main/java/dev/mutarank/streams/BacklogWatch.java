@@ -27,7 +27,7 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BacklogWatch.class);
   private static final Duration PAUSE = Duration.ofSeconds(2);
   private static final List<Topic> PUBLISHED =
-      List.of(Topic.INPUTS, Topic.LABELS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS);
+      List.of(Topic.INPUTS, Topic.LABELS, Topic.DESK, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS);
   private static final List<Topic> TO_A_VERDICT = List.of(Topic.GRAPH, Topic.TASKS, Topic.VERDICTS);
 
   private final Backlog backlog;

@@ -350,7 +350,7 @@ public final class Pipeline implements AutoCloseable {
     Gauge.builder("mutarank.hit.rate", () -> harvest.curve().hitRate()).register(metrics);
     quality = new QualityMonitor(deployment, metrics, queue::ask);
     loops.start("quality", quality, quality::step);
-    desk = new Desk(deployment, queue);
+    desk = new Desk(deployment, queue, topics.hasDesk() ? Topic.DESK : Topic.EVENTS);
     loops.start("desk", desk, desk::step);
   }
 

@@ -71,6 +71,7 @@ public record QueueSettings(
         collapse,
         audits,
         topics.sizes(),
-        topics.observes());
+        topics.observes(),
+        topics.hasDesk());
   }
 }

@@ -71,6 +71,7 @@ public final class Backlog implements AutoCloseable {
                 Topic.INPUTS,
                 Topic.LABELS,
                 Topic.CLAIMS,
+                Topic.DESK,
                 Topic.EVENTS,
                 Topic.TASKS,
                 Topic.VERDICTS));

@@ -94,6 +94,7 @@ public record Requirements(Deployment deployment, int partitions) {
    * release.
    */
   static boolean isOptional(Deployment deployment, String topic) {
-    return topic.equals(deployment.topic(Topic.OBSERVATIONS));
+    return topic.equals(deployment.topic(Topic.OBSERVATIONS))
+        || topic.equals(deployment.topic(Topic.DESK));
   }
 }

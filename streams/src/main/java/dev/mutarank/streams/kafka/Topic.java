@@ -15,7 +15,10 @@ public enum Topic {
   FEEDBACK(compacted()),
   CLAIMS(kept(Duration.ofDays(1))),
   GRANTS(kept(Duration.ofDays(1))),
-  /** Admitted inputs, labels and claims, partitioned by input id. */
+  /**
+   * Admitted inputs and erasures, partitioned by input id, and all that {@link #DESK} holds where
+   * that is absent.
+   */
   EVENTS(kept(Duration.ofDays(7))),
   TASKS(kept(Duration.ofDays(1))),
   VERDICTS(kept(Duration.ofDays(1))),
@@ -42,7 +45,9 @@ public enum Topic {
   /** The requests and responses of KServe's logger, until they are joined. */
   KSERVE(kept(Duration.ofDays(1))),
   /** The inputs that are drawn, sampled or labeled, as they were counted. */
-  OBSERVATIONS(compacted(Duration.ofDays(100)));
+  OBSERVATIONS(compacted(Duration.ofDays(100))),
+  /** Admitted labels and claims, and the console's requests, which pass the inputs on events. */
+  DESK(kept(Duration.ofDays(7)));
 
   @SuppressWarnings("ImmutableEnumChecker") // The maps are unmodifiable.
   private final Map<String, String> settings;
@@ -90,7 +95,7 @@ public enum Topic {
 
   /** Whether it is keyed by input id and must have as many partitions as the others that are. */
   boolean isPartitionedById() {
-    return this == EVENTS || this == VERDICTS;
+    return this == EVENTS || this == VERDICTS || this == DESK;
   }
 
   private static Map<String, String> compacted() {

@@ -65,6 +65,7 @@ public final class Desk implements AutoCloseable {
   private final QueueView queue;
   private final TopicReader grants;
   private final TopicWriter writer;
+  private final Topic owners;
   private final Duration patience;
   private final Map<String, CompletableFuture<Answer>> waiting = new ConcurrentHashMap<>();
 
@@ -77,11 +78,22 @@ public final class Desk implements AutoCloseable {
   private record Answer(Grant grant, Optional<DeskReply> reply) {}
 
   public Desk(Deployment deployment, QueueView queue) {
-    this(queue, TopicReader.following(deployment, Topic.GRANTS), new TopicWriter(deployment), PATIENCE);
+    this(deployment, queue, Topic.EVENTS);
+  }
+
+  /** Its own requests go to {@code owners}: the desk topic, or the events topic without that. */
+  public Desk(Deployment deployment, QueueView queue, Topic owners) {
+    this(
+        queue,
+        TopicReader.following(deployment, Topic.GRANTS),
+        new TopicWriter(deployment),
+        owners,
+        PATIENCE);
     grants.skipToEnd();
   }
 
-  Desk(QueueView queue, TopicReader grants, TopicWriter writer, Duration patience) {
+  Desk(QueueView queue, TopicReader grants, TopicWriter writer, Topic owners, Duration patience) {
+    this.owners = owners;
     this.queue = queue;
     this.grants = grants;
     this.writer = writer;
@@ -238,7 +250,7 @@ public final class Desk implements AutoCloseable {
         .collect(Collectors.toMap(answer -> answer.grant.id(), Answer::grant));
   }
 
-  /** These go straight to the events topic, which saves them a commit. */
+  /** These go straight to the owners, which saves them a commit. */
   private Map<String, DeskReply> request(
       Collection<String> ids, @Nullable Object body, String ifLate) throws InterruptedException {
     List<DeskRequest> requests =
@@ -252,9 +264,7 @@ public final class Desk implements AutoCloseable {
             () -> {
               synchronized (writer) {
                 requests.forEach(
-                    one ->
-                        writer.write(
-                            Topic.EVENTS, one.getId(), AvroCodec.DESK_REQUEST.encode(one)));
+                    one -> writer.write(owners, one.getId(), AvroCodec.DESK_REQUEST.encode(one)));
                 writer.flush();
               }
             });

@@ -55,9 +55,10 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
             passUpdate(record);
           } else if (source == Topic.LABELS) {
             passLabel(record);
+            commits.hurryALittle();
           } else if (source == Topic.CLAIMS) {
             ClaimRecord claim = Envelopes.claim(record.key(), record.value());
-            pass(claim.getId(), claim, new RecordHeaders());
+            pass(topology.forPeople(), claim.getId(), claim, new RecordHeaders());
             commits.hurry();
           } else {
             passInput(record, original);
@@ -74,7 +75,7 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
     Headers headers = SentAt.copy(record.headers());
     DeadLetterHeaders.diedAt(record.headers())
         .ifPresent(time -> DeadLetterHeaders.markResent(headers, time));
-    pass(id, original, headers);
+    pass(Topic.EVENTS, id, original, headers);
   }
 
   /** A graph update goes to the log, under keys that let that be compacted. */
@@ -92,17 +93,17 @@ final class AdmissionProcessor implements Processor<byte[], byte[], byte[], byte
     Optional<String> undone = Envelopes.undo(record.key(), record.value());
     if (undone.isPresent()) {
       outbox.send(
-          Topic.EVENTS,
+          topology.forPeople(),
           undone.get(),
           AvroCodec.UNDO.encode(new UndoRecord(undone.get())),
           DeskHeaders.ofAuthor(Envelopes.authorOfUndo(record.value())));
     } else {
       LabelRecord label = SentLabels.read(record.key(), record.value(), topology.bundle().task());
-      pass(label.getId(), label, new RecordHeaders());
+      pass(topology.forPeople(), label.getId(), label, new RecordHeaders());
     }
   }
 
-  private void pass(String id, Object body, Headers headers) {
-    outbox.send(Topic.EVENTS, id, AvroCodec.EVENT.encode(new Event(body)), headers);
+  private void pass(Topic topic, String id, Object body, Headers headers) {
+    outbox.send(topic, id, AvroCodec.EVENT.encode(new Event(body)), headers);
   }
 }

@@ -66,14 +66,15 @@ final class Auditor {
    * counts with this one.
    */
   List<Counted> admit(
-      Features features,
+      Appraisal appraisal,
       @Nullable InputVector vector,
       String modelVersion,
       InputEntry entry,
       List<Counted> earlier) {
     changed = true;
+    Features features = appraisal.features();
     String id = features.id();
-    Counted input = counted(features, modelVersion, entry);
+    Counted input = counted(appraisal, modelVersion, entry);
     tallies.add(input, features);
     draw(id, input);
     challengers.attachEarly(id, input);
@@ -97,15 +98,16 @@ final class Auditor {
     return counts;
   }
 
-  private Counted counted(Features features, String modelVersion, InputEntry entry) {
-    ActiveRanker.Loaded ranker = partition.topology().ranker().current();
+  private Counted counted(Appraisal appraisal, String modelVersion, InputEntry entry) {
+    Features features = appraisal.features();
+    ActiveRanker.Loaded ranker = appraisal.ranker();
     Answer answer = task.answer(features);
     return new Counted(
         tallies.cohort(modelVersion, entry.getAdmittedAt()),
         entry.getAdmittedAt(),
         answer.text(),
         Observations.probabilitiesOf(answer),
-        ranker.givesProbabilities() ? (float) ranker.scorer().score(features) : Float.NaN,
+        ranker.givesProbabilities() ? appraisal.line().score() : Float.NaN,
         ranker.scorer().readsVectors(),
         task.rival(features),
         (float) features.rivalShare(),

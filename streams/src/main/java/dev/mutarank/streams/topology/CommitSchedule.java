@@ -15,6 +15,8 @@ final class CommitSchedule {
   /** This is just under the processor's tick, so that the next tick may commit. */
   private static final long SHORTEST_GAP_MS = 40;
 
+  private static final long GAP_FOR_LABELS_MS = 250;
+
   /** A later commit adds at most this share to the wait of an input. */
   private static final double GAP_PER_WAIT = 0.125;
 
@@ -24,17 +26,28 @@ final class CommitSchedule {
   private long requestedAt;
   private long doneAt;
   private long gapForBrokers;
-  private long gapForBacklog;
-  private boolean hurried;
+  private long gapForEvents;
+  private long gapForVerdicts;
+  private long gapForPeople = LONGEST_GAP_MS;
+
+  /** Notes that an input waited this long on the events topic. */
+  void eventTook(long millis) {
+    gapForEvents = gapAfter(millis);
+  }
 
   /** Notes that a verdict came this long after its task. */
   void verdictTook(long millis) {
-    gapForBacklog = Math.min(LONGEST_GAP_MS, (long) (GAP_PER_WAIT * millis));
+    gapForVerdicts = gapAfter(millis);
   }
 
   /** Lets the next commit ignore the backlog, because a person waits for it. */
   void hurry() {
-    hurried = true;
+    gapForPeople = 0;
+  }
+
+  /** Brings the next commit forward for a label. Labels may come in floods, so less than that. */
+  void hurryALittle() {
+    gapForPeople = Math.min(gapForPeople, GAP_FOR_LABELS_MS);
   }
 
   /** Whether this partition, whose tick ran from {@code start} to {@code end}, asks for one. */
@@ -44,15 +57,21 @@ final class CommitSchedule {
       doneAt = start;
       gapForBrokers = doneAt - requestedAt - SHORTEST_GAP_MS;
     }
-    long gap = Math.max(SHORTEST_GAP_MS, Math.max(gapForBrokers, hurried ? 0 : gapForBacklog));
+    long forBacklog = Math.min(gapForPeople, Math.max(gapForEvents, gapForVerdicts));
+    long gap = Math.max(SHORTEST_GAP_MS, Math.max(gapForBrokers, forBacklog));
     if (requester != null || end - doneAt < Math.min(gap, LONGEST_GAP_MS)) {
       return false;
     }
     requester = partition;
     requestedAt = end;
-    hurried = false;
-    gapForBacklog /= 2;
+    gapForPeople = LONGEST_GAP_MS;
+    gapForEvents /= 2;
+    gapForVerdicts /= 2;
     return true;
+  }
+
+  private static long gapAfter(long wait) {
+    return Math.min(LONGEST_GAP_MS, (long) (GAP_PER_WAIT * wait));
   }
 
   /** Forgets the request of a partition that has moved elsewhere. */

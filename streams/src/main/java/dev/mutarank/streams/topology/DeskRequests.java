@@ -36,21 +36,26 @@ record DeskRequests(Partition partition, PendingQueue queue, Decisions decisions
     }
   }
 
-  /** The answer is a grant that grants nothing, so that the topic's readers know its form. */
-  void answer(DeskRequest request, InputEntry entry) {
+  /**
+   * The answer is a grant that grants nothing, so that the topic's readers know its form. Returns
+   * the step that the request added, if any.
+   */
+  Optional<Step> answer(DeskRequest request, InputEntry entry) {
     String id = request.getId();
+    LabelHistory before = histories().of(id);
     Result result = Result.DONE;
     if (request.getBody() instanceof RevisedWrite write) {
-      result = write(write, histories().of(id), entry);
+      result = write(write, before, entry);
     } else if (request.getBody() instanceof ClaimRecord claim) {
-      result = hold(claim, histories().of(id));
+      result = hold(claim, before);
     }
+    LabelHistory after = histories().of(id);
     boolean pending = partition.stores().features().find(id).isPresent();
     DeskReply reply =
         new DeskReply(
             result.ruling,
             result.refusal,
-            histories().of(id).toRecord(),
+            after.toRecord(),
             pending,
             request.getBody() == null
                 ? partition.stores().scored(id).map(this::sight).orElse(null)
@@ -64,6 +69,7 @@ record DeskRequests(Partition partition, PendingQueue queue, Decisions decisions
             pending ? Grant.Result.TAKEN : Grant.Result.NOT_PENDING,
             queue.leasedUntil(id));
     partition.outbox().send(Topic.GRANTS, id, grant.encode(), DeskHeaders.of(reply));
+    return after.last().filter(any -> after.revision() != before.revision());
   }
 
   private Result write(RevisedWrite write, LabelHistory history, InputEntry entry) {

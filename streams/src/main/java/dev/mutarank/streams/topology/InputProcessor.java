@@ -25,6 +25,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
   private final RankingTopology topology;
   private final ThreadSchedules schedules;
+  private final String verdicts;
+  private final String desk;
   private Meters meters;
   private Outbox outbox;
   private Lifecycle lifecycle;
@@ -34,6 +36,8 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   InputProcessor(RankingTopology topology, ThreadSchedules schedules) {
     this.topology = topology;
     this.schedules = schedules;
+    verdicts = topology.deployment().topic(Topic.VERDICTS);
+    desk = topology.deployment().topic(Topic.DESK);
   }
 
   @Override
@@ -77,23 +81,14 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void process(Record<byte[], byte[]> record) {
     Original original = outbox.original(record);
+    String topic = original.getTopic();
     outbox.orDeadLetter(
         original,
         () -> {
-          if (original.getTopic().equals(topology.deployment().topic(Topic.VERDICTS))) {
+          if (topic.equals(verdicts)) {
             lifecycle.onVerdict(Verdict.decode(record.value(), record.headers()));
-
-          } else if (AvroCodec.UNDO.wrote(record.value())) {
-            lifecycle.onUndo(
-                AvroCodec.UNDO.decode(record.value()).getId(),
-                DeskHeaders.authorIn(record.headers()));
-          } else if (AvroCodec.DESK_REQUEST.wrote(record.value())) {
-            lifecycle.onRequest(AvroCodec.DESK_REQUEST.decode(record.value()));
-            commits.hurry();
-          } else if (AvroCodec.FORGET.wrote(record.value())) {
-            lifecycle.onForget(AvroCodec.FORGET.decode(record.value()));
           } else {
-            onEvent(AvroCodec.EVENT.decode(record.value()).getBody(), record.headers());
+            onAdmitted(record, new Arrival(AdmittedAt.of(record.headers()), topic.equals(desk)));
           }
         });
   }
@@ -104,20 +99,41 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     meters.close();
   }
 
-  private void onEvent(Object body, Headers headers) {
+  private void onAdmitted(Record<byte[], byte[]> record, Arrival arrival) {
+    byte[] value = record.value();
+    if (AvroCodec.UNDO.wrote(value)) {
+      lifecycle.onUndo(
+          AvroCodec.UNDO.decode(value).getId(), DeskHeaders.authorIn(record.headers()), arrival);
+      commits.hurryALittle();
+    } else if (AvroCodec.DESK_REQUEST.wrote(value)) {
+      lifecycle.onRequest(AvroCodec.DESK_REQUEST.decode(value), arrival);
+      commits.hurry();
+    } else if (AvroCodec.FORGET.wrote(value)) {
+      lifecycle.onForget(AvroCodec.FORGET.decode(value));
+    } else {
+      onEvent(AvroCodec.EVENT.decode(value).getBody(), record.headers(), arrival);
+    }
+  }
+
+  private void onEvent(Object body, Headers headers, Arrival arrival) {
     if (body instanceof LabelRecord label) {
-      lifecycle.onLabel(label);
+      lifecycle.onLabel(label, arrival);
+      commits.hurryALittle();
     } else if (body instanceof ClaimRecord claim) {
       queue.claim(claim);
       commits.hurry();
     } else {
       Original input = (Original) body;
+      commits.eventTook(outbox.now() - arrival.admittedAt());
 
       outbox.orDeadLetter(
           input,
           () ->
               lifecycle.onInput(
-                  input, SentAt.of(headers, outbox.now()), DeadLetterHeaders.diedAt(headers)));
+                  input,
+                  SentAt.of(headers, outbox.now()),
+                  DeadLetterHeaders.diedAt(headers),
+                  arrival));
     }
   }
 }

@@ -117,13 +117,15 @@ record Labels(Partition partition, Auditor auditor) {
 
   /**
    * The id has other content since {@code sentAt}, to which no earlier label applies. What was
-   * announced stands.
+   * announced stands. Content that was {@code overtaken} by the label is not later than that.
    */
-  void supersede(String id, long sentAt, String holder) {
+  void supersede(String id, long sentAt, String holder, boolean overtaken) {
     long since =
-        Math.max(
-            sentAt,
-            find(id).map(label -> Math.min(label.getTime() + 1, partition.now())).orElse(0L));
+        overtaken
+            ? sentAt
+            : Math.max(
+                sentAt,
+                find(id).map(label -> Math.min(label.getTime() + 1, partition.now())).orElse(0L));
     Histories histories = new Histories(partition);
     histories.add(histories.of(id), new Step(Action.NEW_CONTENT, "", "", partition.now()));
     store().put(id, new LabelRecord(id, "", true, holder, since));
@@ -147,6 +149,13 @@ record Labels(Partition partition, Auditor auditor) {
         .isPresent();
   }
 
+  /** Whether the label or skip will be dropped, for its time or for its author. */
+  boolean isOutdated(LabelRecord label, String holder) {
+    return isForEarlierContent(label, holder)
+        || (label.getTime() != 0
+            && find(label.getId()).filter(known -> known.getTime() > label.getTime()).isPresent());
+  }
+
   /** Removes whatever the store and the graph log hold of the id's label, and its history. */
   void erase(String id) {
     if (has(id)) {
@@ -158,6 +167,7 @@ record Labels(Partition partition, Auditor auditor) {
     }
     store().remove(id);
     new Histories(partition).erase(id);
+    partition.stores().overtaking().erase(id);
   }
 
   private void tellNeighbours(String id, String label) {

@@ -14,6 +14,7 @@ import dev.mutarank.schemas.avro.InputState;
 import dev.mutarank.schemas.avro.LabelRecord;
 import dev.mutarank.schemas.avro.Original;
 import dev.mutarank.schemas.avro.VerdictRecord;
+import dev.mutarank.schemas.avro.internal.Action;
 import dev.mutarank.schemas.avro.internal.DeskRequest;
 import dev.mutarank.schemas.avro.internal.StoredInput;
 import dev.mutarank.streams.internal.Verdict;
@@ -78,7 +79,7 @@ final class Lifecycle {
    * An input that {@code diedAt} some time, and is sent again, counts only if nothing has come
    * under its id since.
    */
-  void onInput(Original original, long sentAt, Optional<Long> diedAt) {
+  void onInput(Original original, long sentAt, Optional<Long> diedAt, Arrival arrival) {
     InputRecord input = Envelopes.input(original);
     String id = input.getId();
     partition.limits().sizes().require(input.getData());
@@ -88,10 +89,12 @@ final class Lifecycle {
     }
     long hash = Seeds.stream(0, input.getData()).nextLong();
     Optional<InputEntry> known = entries.find(id);
+    Optional<LabelRecord> ahead =
+        known.flatMap(any -> stores.overtaking().awaiting(id, arrival.admittedAt()));
     if (known.isPresent()
         && !isOvertaken(known.get(), diedAt)
         && hasOtherContent(input, known.get(), hash)) {
-      exits.replace(id, sentAt);
+      exits.replace(id, sentAt, ahead.isPresent());
     } else if (bundle.hasLabel(id)
         || (known.isPresent() && isRepeat(id, known.get(), hash, diedAt))) {
       partition.count("repeated");
@@ -104,6 +107,7 @@ final class Lifecycle {
     stores.payloads().put(id, original);
     scoring.expect(input, known.isEmpty());
     dispatcher.startRevision(input, entry);
+    ahead.filter(any -> !labels.has(id)).ifPresent(label -> decisions.onLabel(label, entry));
   }
 
   /**
@@ -121,16 +125,61 @@ final class Lifecycle {
     }
   }
 
-  void onLabel(LabelRecord label) {
-    decisions.onLabel(label, entryOf(label.getId()));
+  void onLabel(LabelRecord label, Arrival arrival) {
+    String id = label.getId();
+    if (!arrival.ahead()
+        && stores.overtaking().outdates(id, arrival.admittedAt(), label.getTime())) {
+      labels.count("outdated");
+      return;
+    }
+    InputEntry entry = entryOf(id);
+    if (isNoted(id, arrival) && !labels.isOutdated(label, queue.holder(id))) {
+      String viewer = viewer(id);
+      if (viewer.isEmpty() || !viewer.equals(label.getAuthor())) {
+        stores.overtaking().note(label, arrival.admittedAt());
+      } else {
+        stores.overtaking().noteSeen(id, viewer, arrival.admittedAt());
+      }
+    }
+    decisions.onLabel(label, entry);
   }
 
-  void onUndo(String id, String author) {
+  void onUndo(String id, String author, Arrival arrival) {
+    if (isNoted(id, arrival)) {
+      stores.overtaking().noteSeen(id, viewer(id), arrival.admittedAt());
+    } else if (stores.overtaking().outdates(id, arrival.admittedAt(), 0)) {
+      return;
+    }
     decisions.onUndo(id, author, entryOf(id));
   }
 
-  void onRequest(DeskRequest request) {
-    requests.answer(request, entryOf(request.getId()));
+  void onRequest(DeskRequest request, Arrival arrival) {
+    String id = request.getId();
+    requests
+        .answer(request, entryOf(id))
+        .filter(step -> step.action() != Action.OPINION && isNoted(id, arrival))
+        .ifPresent(step -> stores.overtaking().noteSeen(id, step.author(), arrival.admittedAt()));
+  }
+
+  /**
+   * Whether a decision needs a note of {@link Overtaking}. An unknown id then gets an entry, so
+   * that the sweep drops the note in time.
+   */
+  private boolean isNoted(String id, Arrival arrival) {
+    if (!arrival.ahead()) {
+      return false;
+    }
+    Optional<InputEntry> known = entries.find(id);
+    if (known.isEmpty()) {
+      stores.entries().put(id, blankEntry());
+    }
+    return known.filter(entry -> entry.getState() == InputState.FORGOTTEN).isEmpty();
+  }
+
+  /** Who has the id's present content before them; empty if nobody is known to. */
+  private String viewer(String id) {
+    String holder = queue.holder(id);
+    return holder.isEmpty() ? stores.overtaking().viewer(id) : holder;
   }
 
   void onForget(ForgetRecord request) {
@@ -262,7 +311,8 @@ final class Lifecycle {
     };
   }
 
-  private void enqueue(StoredInput scored, InputEntry entry) {
+  private void enqueue(Scoring.Scored result, InputEntry entry) {
+    StoredInput scored = result.stored();
     FeatureRecord features = scored.getScored().getFeatures();
     String id = features.getId();
     commits.verdictTook(partition.now() - entry.getChangedAt());
@@ -278,7 +328,7 @@ final class Lifecycle {
       return;
     }
 
-    queue.add(scored);
+    queue.add(scored, result.appraisal());
     // Two at a time, so that a lowered limit is reached without a stall.
     for (int i = 0; i < 2; i++) {
       queue.nextToEvict(id).ifPresent(out -> exits.finish(out, entryOf(out), InputState.EXPIRED));

@@ -18,6 +18,7 @@ import java.time.Duration;
  * @param collapse whether duplicates hide behind one of them
  * @param sizes what the topics can carry; its type is internal
  * @param observes whether there is an observations topic to write to
+ * @param hasDesk whether there is a desk topic, on which labels and claims pass the inputs
  */
 public record Limits(
     int shards,
@@ -30,8 +31,9 @@ public record Limits(
     boolean collapse,
     AuditSettings audits,
     RecordSizes sizes,
-    boolean observes) {
-  /** For topics as {@code run} creates them. */
+    boolean observes,
+    boolean hasDesk) {
+  /** For topics of the usual sizes, among which the desk need not be. */
   public Limits(
       int shards,
       int pendingPerPartition,
@@ -53,7 +55,8 @@ public record Limits(
         collapse,
         audits,
         RecordSizes.USUAL,
-        true);
+        true,
+        false);
   }
 
   /** With duplicates collapsed and the default audits. */

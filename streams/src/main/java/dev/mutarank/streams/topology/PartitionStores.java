@@ -41,6 +41,7 @@ record PartitionStores(
     AvroStore<StoredInput> retired,
     AvroStore<LabelRecord> labels,
     AvroStore<HistoryRecord> histories,
+    Overtaking overtaking,
     AvroStore<Lease> leases,
     AvroStore<RescoreWalk> cursors,
     AvroStore<Draws> audits,
@@ -78,6 +79,8 @@ record PartitionStores(
         new AvroStore<>(context.getStateStore("retired"), AvroCodec.STORED_INPUT),
         new AvroStore<>(context.getStateStore("labels"), AvroCodec.LABEL).sparse(),
         new AvroStore<>(context.getStateStore(LabelHistory.STORE), AvroCodec.HISTORY).sparse(),
+        new Overtaking(
+            new AvroStore<>(context.getStateStore("labels"), AvroCodec.FEEDBACK).sparse()),
         new AvroStore<>(context.getStateStore("leases"), AvroCodec.LEASE),
         new AvroStore<>(context.getStateStore("cursors"), AvroCodec.WALK),
         new AvroStore<>(context.getStateStore("audits"), AvroCodec.DRAWS).sparse(),

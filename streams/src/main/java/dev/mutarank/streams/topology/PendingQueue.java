@@ -80,7 +80,26 @@ private boolean rescoring;
     stores.features().forEach((id, stored) -> restore(stored));
   }
 
+  /** What the active ranker says of features that this bundle gave. */
+  Appraisal appraise(Features features) {
+    return appraise(features, ranker.current());
+  }
+
+  /** Adds an input that may have been scored long ago. */
   void add(StoredInput stored) {
+    keep(stored);
+    publish(stored, ranker.current());
+    refresh.onScored(stored.getScored().getFeatures().getId());
+  }
+
+  /** Adds an input that has just been scored. */
+  void add(StoredInput stored, Appraisal appraisal) {
+    keep(stored);
+    publish(stored, appraisal);
+    refresh.onScored(appraisal.line().id());
+  }
+
+  private void keep(StoredInput stored) {
     String id = stored.getScored().getFeatures().getId();
     stores.features().put(id, stored);
     if (isCurrent(stored.getScored())) {
@@ -91,8 +110,6 @@ private boolean rescoring;
     } else {
       withoutVector.remove(id);
     }
-    publish(stored, ranker.current());
-    refresh.onScored(id);
   }
 
   /** Whether the input must run once more, to get a vector. */
@@ -237,20 +254,24 @@ private boolean rescoring;
 
   private void restore(StoredInput stored) {
     if (isCurrent(stored.getScored())) {
-      String id = place(stored.getScored(), featuresOf(stored), ranker.current()).id();
+      Ranked line = appraise(featuresOf(stored)).line();
+      place(stored.getScored(), line);
       if (stored.getVector() == null) {
-        withoutVector.add(id);
+        withoutVector.add(line.id());
       }
     }
   }
 
   private void publish(StoredInput stored, ActiveRanker.Loaded active) {
-    ScoredRecord scored = stored.getScored();
-    if (!isCurrent(scored)) {
-      return;
+    if (isCurrent(stored.getScored())) {
+      publish(stored, appraise(featuresOf(stored), active));
     }
-    Features features = featuresOf(stored);
-    Ranked line = place(scored, features, active);
+  }
+
+  private void publish(StoredInput stored, Appraisal appraisal) {
+    ScoredRecord scored = stored.getScored();
+    Ranked line = appraisal.line();
+    place(scored, line);
 
     Lease lease = leases.getOrDefault(line.id(), NO_LEASE);
     long signature = signature(scored);
@@ -262,7 +283,7 @@ private boolean rescoring;
             line.predicted(),
             line.reason(),
             bundle,
-            active.version(),
+            appraisal.ranker().version(),
             scored.getFeatures().getAdmittedAt(),
             lease.getLabeler(),
             lease.getUntil(),
@@ -273,7 +294,7 @@ private boolean rescoring;
             /* duplicates= */ 0,
             line.unfamiliar(),
             line.suggested(),
-            stored.getVector() == null ? List.of() : slicesOf(features, line));
+            stored.getVector() == null ? List.of() : slicesOf(appraisal.features(), line));
     partition.outbox().send(Topic.PRIORITY, line.id(), priority.encode());
   }
 
@@ -293,14 +314,16 @@ private boolean rescoring;
     return LiveRecords.toFeatures(stored.getScored().getFeatures(), stored.getVector());
   }
 
-  private Ranked place(ScoredRecord scored, Features features, ActiveRanker.Loaded active) {
-    Ranked line = reasons.line(features, active.scorer());
+  private Appraisal appraise(Features features, ActiveRanker.Loaded active) {
+    return new Appraisal(features, active, reasons.line(features, active.scorer()));
+  }
+
+  private void place(ScoredRecord scored, Ranked line) {
 
     float worth = scored.getAudit() ? Float.POSITIVE_INFINITY : line.worth();
     long revision = scored.getFeatures().getRevision();
     index.put(
         new PendingInput(line.id(), worth, signature(scored), scored.getGraphOffset(), revision));
-    return line;
   }
 
   private long signature(ScoredRecord scored) {

@@ -75,8 +75,8 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
   }
 
   /** Drops all that was known of an id's earlier content, so that no label meets it from now on. */
-  void replace(String id, long sentAt) {
-    labels.supersede(id, sentAt, queue.holder(id));
+  void replace(String id, long sentAt, boolean overtaken) {
+    labels.supersede(id, sentAt, queue.holder(id), overtaken);
     queue.retire(id);
     stores().retired().find(id).ifPresent(labels.auditor()::withdraw);
     stores().retired().remove(id);

@@ -31,9 +31,10 @@ import org.apache.kafka.streams.state.Stores;
  * cannot be read reaches the dead letters whole.
  *
  * <pre>
- * inputs, labels, claims ─► admit ─► events ─┬─► owner ─► tasks, priority, feedback and the rest
- *                                  verdicts ─┘     ▲
- * graph ─► admit ─► graph log ─────────────► rankers, graph watch
+ * inputs ─────────► admit ─► events ─┐
+ * labels, claims ─► admit ─► desk ───┼─► owner ─► tasks, priority, feedback and the rest
+ *                          verdicts ─┘     ▲
+ * graph ─► admit ─► graph log ─────► rankers, graph watch
  * </pre>
  *
  * @param tasksReadUpTo a time before which every task has been read and its verdict joined
@@ -94,12 +95,14 @@ private Topology build(ThreadSchedules schedules, AtomicLong changes) {
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
             .map(topic -> admit(topology, topic, schedules))
             .toArray(String[]::new);
-    sink(topology, Topic.EVENTS, admits);
+    List<Topic> admitted = Stream.of(Topic.EVENTS, forPeople()).distinct().toList();
+    admitted.forEach(topic -> sink(topology, topic, admits));
     topology.addProcessor(
         OWNER,
         () -> new InputProcessor(this, schedules),
-        source(topology, Topic.EVENTS),
-        source(topology, Topic.VERDICTS));
+        Stream.concat(admitted.stream(), Stream.of(Topic.VERDICTS))
+            .map(topic -> source(topology, topic))
+            .toArray(String[]::new));
     for (String store : PartitionStores.STORES) {
       topology.addStateStore(
           Stores.keyValueStoreBuilder(
@@ -153,6 +156,11 @@ private Topology build(ThreadSchedules schedules, AtomicLong changes) {
     return StreamsSettings.of(deployment, instance, Integer.MAX_VALUE);
   }
 
+  /** The topic that takes labels and claims to their owner. */
+  Topic forPeople() {
+    return limits.hasDesk() ? Topic.DESK : Topic.EVENTS;
+  }
+
   private String admit(Topology topology, Topic topic, ThreadSchedules schedules) {
     String name = "admit-" + topic.suffix();
     topology.addProcessor(
@@ -165,7 +173,11 @@ private Topology build(ThreadSchedules schedules, AtomicLong changes) {
     topology.addSource(
         (AutoOffsetReset) null,
         name,
-        topic == Topic.INPUTS ? new SentAt() : null,
+        switch (topic) {
+          case INPUTS -> new SentAt();
+          case EVENTS, DESK -> new AdmittedAt();
+          default -> null;
+        },
         new ByteArrayDeserializer(),
         new ByteArrayDeserializer(),
         deployment.topic(topic));

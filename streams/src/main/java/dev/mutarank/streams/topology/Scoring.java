@@ -37,6 +37,9 @@ final class Scoring {
   private final PendingQueue queue;
   private final Auditor auditor;
 
+  /** What the queue stores of an input, and how it is to show it. */
+  record Scored(StoredInput stored, Appraisal appraisal) {}
+
   private record Expected(String modelVersion, boolean isNew) {}
 
   Scoring(Partition partition, PendingQueue queue, Auditor auditor) {
@@ -58,12 +61,13 @@ final class Scoring {
   }
 
   /** Joins the shards. An input is counted and drawn for audits once per bundle and version. */
-  StoredInput of(String id, List<Verdict> verdicts, InputEntry entry) {
+  Scored of(String id, List<Verdict> verdicts, InputEntry entry) {
     Features features = featurize(partition, id, verdicts);
     String predicted = partition.bundle().task().predicted(features);
 
     FeatureRecord record = Wire.toRecord(features, predicted, entry);
     InputVector vector = verdicts.get(0).vector().orElse(null);
+    Appraisal appraisal = queue.appraise(LiveRecords.withVector(features, record, vector));
     Expected known =
         Objects.requireNonNullElseGet(
             expected.remove(id),
@@ -77,8 +81,7 @@ final class Scoring {
             : partition.stores().scored(id).map(Observations::countsOf).orElse(List.of());
     List<Counted> counts =
         fresh
-            ? auditor.admit(
-                LiveRecords.withVector(features, record, vector), vector, version, entry, earlier)
+            ? auditor.admit(appraisal, vector, version, entry, earlier)
             : auditor.readmit(id, vector, earlier);
     if (fresh) {
       partition.meters().countViolations(features);
@@ -92,11 +95,14 @@ final class Scoring {
         metadata.signature() == Signature.NONE
             ? Signature.NONE
             : new Signature().add(metadata.signature()).add(predicted).value();
-    return new StoredInput(
-        new ScoredRecord(record, signature, metadata.graphOffset(), version, auditor.isDrawn(id)),
-        vector,
-        null,
-        Observations.toStore(counts));
+    return new Scored(
+        new StoredInput(
+            new ScoredRecord(
+                record, signature, metadata.graphOffset(), version, auditor.isDrawn(id)),
+            vector,
+            null,
+            Observations.toStore(counts)),
+        appraisal);
   }
 
   /** Verdicts only say that an answer is no class, so its text is read from the input. */

@@ -56,6 +56,10 @@ final class StreamsSettings {
     defaults.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 20);
     defaults.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 15_000);
+    // The next fetch, which may bring a label, waits until all of this one has been worked off.
+    defaults.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG),
+        256 << 10);
     // Without this, a crash has every store rebuilt from its changelog.
     defaults.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
     defaults.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedStores.class);

@@ -24,7 +24,11 @@ class DeskTest {
 
     try (Desk desk =
         new Desk(
-            queue, new MockTopic(Topic.GRANTS).reader(), claims.writer(), Duration.ofSeconds(1))) {
+            queue,
+            new MockTopic(Topic.GRANTS).reader(),
+            claims.writer(),
+            Topic.DESK,
+            Duration.ofSeconds(1))) {
       assertThatThrownBy(() -> desk.claimNext(new Envelopes.ClaimOrder("team-a", 1, 600)))
           .isInstanceOf(KafkaUnavailableException.class)
           .hasMessageContaining("no item was leased");

@@ -45,6 +45,14 @@ class CommitScheduleTest {
   }
 
   @Test
+  void aLabelWaitsForAQuarterOfASecondOfAnyBacklog() {
+    Consumer<CommitSchedule> late = thread -> thread.eventTook(MINUTE);
+
+    assertThat(minute(4, 10, late)).isBetween(55, 60);
+    assertThat(minute(4, 10, late.andThen(CommitSchedule::hurryALittle))).isEqualTo(200);
+  }
+
+  @Test
   void aClaimDoesNotWaitForTheBacklog() {
     Consumer<CommitSchedule> late = thread -> thread.verdictTook(MINUTE);
     assertThat(minute(4, 10, late.andThen(CommitSchedule::hurry))).isEqualTo(600);

@@ -177,7 +177,7 @@ class RevisionsTest extends SampleBundle {
   }
 
   private DeskReply ask(Object body) {
-    rig.write(Topic.EVENTS, A, AvroCodec.DESK_REQUEST.encode(new DeskRequest(A, "request", body)));
+    rig.write(Topic.DESK, A, AvroCodec.DESK_REQUEST.encode(new DeskRequest(A, "request", body)));
     return DeskHeaders.replyIn(rig.read(Topic.GRANTS).get(0).headers()).orElseThrow();
   }
 }

@@ -31,6 +31,7 @@ import dev.mutarank.streams.internal.SliceScout;
 import dev.mutarank.streams.internal.Verdict;
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.internal.RecordSizes;
 import dev.mutarank.streams.quality.QualityReport;
 import dev.mutarank.streams.quality.QualityView;
 import dev.mutarank.streams.queue.QueueView;
@@ -72,6 +73,7 @@ import org.apache.kafka.streams.test.TestRecord;
 final class Rig implements AutoCloseable {
   static final Deployment DEPLOYMENT = new Deployment("127.0.0.1:1", "test", Map.of());
   private static final Instant SENT_AT = Instant.parse("2020-01-01T00:00:00Z");
+  private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   static final Duration DAY = Duration.ofDays(1);
 
   final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
@@ -115,8 +117,17 @@ final class Rig implements AutoCloseable {
             Duration.ofSeconds(30),
             3,
             collapse,
-            audits),
-        Instant.parse("2030-01-01T00:00:00Z"));
+            audits,
+            RecordSizes.USUAL,
+            true,
+            true),
+        START);
+  }
+
+  /** On topics that were made for the release. */
+  static Rig withoutDesk(Bundle bundle, Path state) {
+    return new Rig(
+        bundle, state, new Limits(1, 1000, DAY, DAY, DAY, Duration.ofSeconds(30), 3), START);
   }
 
   private Rig(Bundle bundle, Path state, Limits limits, Instant now) {
@@ -189,6 +200,18 @@ final class Rig implements AutoCloseable {
         .createInputTopic(
             DEPLOYMENT.topic(topic), new StringSerializer(), new ByteArraySerializer())
         .pipeInput(new TestRecord<>(key, value, headers, SENT_AT));
+  }
+
+  /** Writes a record as its producer did at that time. */
+  void writeAt(long time, Topic topic, String key, byte[] value) {
+    driver
+        .createInputTopic(
+            DEPLOYMENT.topic(topic), new StringSerializer(), new ByteArraySerializer())
+        .pipeInput(key, value, time);
+  }
+
+  long now() {
+    return now.toEpochMilli();
   }
 
   /** Sends inputs that have no content of their own, such as nodes. */

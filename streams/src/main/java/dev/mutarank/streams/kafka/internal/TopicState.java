@@ -6,9 +6,11 @@ import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Requirements;
 import dev.mutarank.streams.kafka.Topic;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,13 +28,15 @@ import org.apache.kafka.common.config.TopicConfig;
  * @param warnings about settings under which a promise does not hold
  * @param replicationWarning if a broker's death could lose records
  * @param observes whether it has the observations topic
+ * @param hasDesk whether it has the desk topic
  */
 public record TopicState(
     int partitions,
     RecordSizes sizes,
     List<String> warnings,
     Optional<String> replicationWarning,
-    boolean observes) {
+    boolean observes,
+    boolean hasDesk) {
   public static final int SAFE_REPLICAS = 3;
   public static final int SAFE_IN_SYNC = 2;
 
@@ -98,11 +102,14 @@ public record TopicState(
 
   /**
    * Asks the brokers about the topics, and the changelogs of the {@code stores}, of which only the
-   * observations may be absent.
+   * observations and the desk may be absent.
    */
   public static TopicState of(Deployment deployment, int partitions, List<String> stores) {
     String observations = deployment.topic(Topic.OBSERVATIONS);
-    boolean observes = exists(deployment, observations);
+    String desk = deployment.topic(Topic.DESK);
+    Set<String> absent = absent(deployment, Set.of(observations, desk));
+    boolean observes = !absent.contains(observations);
+    boolean hasDesk = !absent.contains(desk);
     List<Found> all;
     try {
       all =
@@ -110,7 +117,7 @@ public record TopicState(
               deployment,
               new Requirements(deployment, partitions)
                   .topics(stores).stream()
-                      .filter(topic -> observes || !topic.name().equals(observations))
+                      .filter(topic -> !absent.contains(topic.name()))
                       .toList());
     } catch (KafkaUnavailableException e) {
       RecordSizes cautious =
@@ -120,7 +127,8 @@ public record TopicState(
           cautious,
           List.of("the topics' settings are not checked: " + e.getMessage()),
           Optional.empty(),
-          observes);
+          observes,
+          hasDesk);
     }
     String deadLetters = deployment.topic(Topic.DEAD_LETTERS);
     RecordSizes sizes =
@@ -139,6 +147,11 @@ public record TopicState(
                             + observations
                             + " exists; create it as 'topics --print' does, and restart")
                     .filter(any -> !observes),
+                Optional.of(
+                        "labels and claims wait behind inputs until "
+                            + desk
+                            + " exists; stop every topology and api process, create it as 'topics --print' does, and start them")
+                    .filter(any -> !hasDesk),
                 warning(
                     all,
                     Found::expiresWhatMustStay,
@@ -167,12 +180,15 @@ public record TopicState(
             all,
             Found::mayLoseWithABroker,
             "a broker's failure can lose inputs and labels; give %s a replication factor of 3 and min.insync.replicas=2"),
-        observes);
+        observes,
+        hasDesk);
   }
 
-  private static boolean exists(Deployment deployment, String topic) {
+  private static Set<String> absent(Deployment deployment, Set<String> topics) {
     try (Admin admin = deployment.admin()) {
-      return deployment.await(admin.listTopics().names()).contains(topic);
+      Set<String> absent = new HashSet<>(topics);
+      absent.removeAll(deployment.await(admin.listTopics().names()));
+      return absent;
     }
   }
 

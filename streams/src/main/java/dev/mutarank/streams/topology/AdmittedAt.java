@@ -1,0 +1,29 @@
+package dev.mutarank.streams.topology;
+
+import java.nio.ByteBuffer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+
+/**
+ * Tells the owner when a record was written to the events or the desk topic. As with {@link
+ * SentAt}, Kafka Streams goes on by the wall clock, and so takes turns between the topics.
+ */
+final class AdmittedAt implements TimestampExtractor {
+  private static final String HEADER = "mutarank.admitted";
+
+  @Override
+  public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
+    record
+        .headers()
+        .add(HEADER, ByteBuffer.allocate(Long.BYTES).putLong(record.timestamp()).array());
+    return System.currentTimeMillis();
+  }
+
+  /** For a record that has passed {@link #extract}. */
+  static long of(Headers headers) {
+    Header header = headers.lastHeader(HEADER);
+    return ByteBuffer.wrap(header.value()).getLong();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.mutarank.streams.topology;
+
+import dev.mutarank.schemas.avro.Feedback;
+import dev.mutarank.schemas.avro.LabelRecord;
+import java.util.Optional;
+
+/**
+ * Decisions take the desk topic, past whatever waits on the events topic. This keeps each id's last
+ * one with the time of its admission, so that a record which it overtook ends as it would have in
+ * order. The notes share the store of the labels.
+ */
+record Overtaking(AvroStore<Feedback> notes) {
+  /** No id starts with a space. */
+  private static final String LAST = " ahead/";
+
+  /** A skip is kept apart, since it replaces no label. */
+  private static final String SKIP = " ahead-skip/";
+
+  /** Notes a label or skip that holds for any content that was admitted before it. */
+  void note(LabelRecord label, long admittedAt) {
+    notes.put(
+        (label.getSkipped() ? SKIP : LAST) + label.getId(), new Feedback(label, admittedAt, null));
+  }
+
+  /** Notes an undo, or a decision that holds only for the content which the viewer saw. */
+  void noteSeen(String id, String viewer, long admittedAt) {
+    notes.remove(SKIP + id);
+    note(new LabelRecord(id, "", false, viewer, 0L), admittedAt);
+  }
+
+  /** Who last decided with the content before them; empty if that is not known. */
+  String viewer(String id) {
+    return after(LAST + id, 0).filter(Overtaking::isSeen).map(LabelRecord::getAuthor).orElse("");
+  }
+
+  /** The label or skip that overtook the input which was admitted at that time. */
+  Optional<LabelRecord> awaiting(String id, long admittedAt) {
+    return after(LAST + id, admittedAt)
+        .filter(last -> !isSeen(last))
+        .or(() -> after(SKIP + id, admittedAt));
+  }
+
+  /**
+   * Whether a later decision has replaced the one that was admitted at that time. Between two
+   * labels that name a time, that decides; {@code time} is 0 for any other.
+   */
+  boolean outdates(String id, long admittedAt, long time) {
+    return after(LAST + id, admittedAt)
+        .filter(last -> last.getTime() == 0 || time == 0)
+        .isPresent();
+  }
+
+  void erase(String id) {
+    notes.remove(LAST + id);
+    notes.remove(SKIP + id);
+  }
+
+  private Optional<LabelRecord> after(String key, long time) {
+    return notes.find(key).filter(note -> note.getReceivedAt() > time).map(Feedback::getLabel);
+  }
+
+  private static boolean isSeen(LabelRecord last) {
+    return last.getLabel().isEmpty();
+  }
+}

@@ -1,11 +1,12 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.Backlog;
-import java.util.stream.IntStream;
-import java.util.List;
-
+import dev.mutarank.streams.kafka.Topic;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,11 +23,16 @@ final class BacklogBenchmark extends Benchmark {
   @Option(names = "--inputs", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int inputs = 1_000_000;
 
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "Stop after this long, even if rows are left. Default: ${DEFAULT-VALUE}.")
+  private int seconds = 300;
+
   @Override
   void run(Scratch scratch) throws IOException, InterruptedException {
     Workload workload = Workload.adult(places, contenders.folder(scratch));
-    MarkdownTable table =
-        new MarkdownTable("Step", "Times", "Median, s", "p90, s", "Slowest, s");
+    MarkdownTable table = new MarkdownTable("Step", "Times", "Median, s", "p90, s", "Slowest, s");
     contenders
         .onRelease(workload, served -> measure(served, workload, false))
         .ifPresent(person -> person.addTo(table, "The release: "));
@@ -50,13 +56,21 @@ final class BacklogBenchmark extends Benchmark {
       IntStream.range(0, inputs).forEach(any -> sender.send());
       sender.flush();
       List<Topic> path = List.of(Topic.INPUTS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS);
-      System.err.printf(
-          "%,d records wait%n", path.stream().mapToLong(backlog::lag).sum());
+      showLags(backlog, path);
       Backlog.Passage passage = backlog.passage(path);
-      while (person.work() && !passage.isThrough()) {
+      long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+      while (person.work() && !passage.isThrough() && System.nanoTime() < deadline) {
         served.process().checkAlive();
       }
+      showLags(backlog, path);
       return person;
     }
+  }
+
+  private static void showLags(Backlog backlog, List<Topic> path) {
+    System.err.println(
+        path.stream()
+            .map(topic -> "%,d in %s".formatted(backlog.lag(topic), topic.suffix()))
+            .collect(Collectors.joining(", ", "Waiting: ", "")));
   }
 }

@@ -1,13 +1,12 @@
 package dev.mutarank.benchmarks;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.mutarank.engine.BadInputException;
-import java.util.Optional;
-import java.nio.file.Files;
-import java.util.List;
-
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The two {@code run} processes that a benchmark compares: the release's, and this checkout's. */
@@ -61,7 +60,8 @@ final class Contenders {
           release + " has no launcher; make it with 'git worktree add " + release + " 34bc462'");
     }
     try (Scratch own = Scratch.create();
-        Served served = Served.startIn(release, workload.bundleOf(release), own.path("state"), "")) {
+        Served served =
+            Served.startIn(release, workload.bundleOf(release), own.path("state"), "")) {
       return Optional.of(trial.on(served));
     }
   }

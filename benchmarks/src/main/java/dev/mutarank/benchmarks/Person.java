@@ -1,20 +1,19 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.streams.kafka.Topic;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import java.util.Map;
-import dev.mutarank.streams.kafka.TopicReader;
-import java.time.Duration;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mutarank.engine.archive.Json;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.TopicReader;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /** Labels over HTTP, and times each step until it has taken effect. */

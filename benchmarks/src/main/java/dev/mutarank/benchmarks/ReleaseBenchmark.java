@@ -1,9 +1,9 @@
 package dev.mutarank.benchmarks;
 
-import java.util.Locale;
-import java.util.List;
-
 import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +23,12 @@ final class ReleaseBenchmark extends Benchmark {
       description = "Time some of ${COMPLETION-CANDIDATES}, and publish nothing.")
   private List<StreamBenchmark.Sort> only = List.of();
 
+  @Option(
+      names = "--inputs",
+      paramLabel = "N",
+      description = "Time this many, after as many to warm up. Default: a number for each kind.")
+  private @Nullable Integer inputs;
+
   @Override
   void run(Scratch scratch) throws IOException, InterruptedException {
     MarkdownTable table =
@@ -35,9 +41,10 @@ final class ReleaseBenchmark extends Benchmark {
             "Now, CPU µs",
             "Release, APFD",
             "Now, APFD");
-    for (StreamBenchmark.Sort sort : only.isEmpty() ? List.of(StreamBenchmark.Sort.values()) : only) {
+    for (StreamBenchmark.Sort sort :
+        only.isEmpty() ? List.of(StreamBenchmark.Sort.values()) : only) {
       Workload workload = sort.workload(places, fashion, contenders.folder(scratch));
-      ServedTrial trial = new ServedTrial(workload, sort.count);
+      ServedTrial trial = new ServedTrial(workload, inputs == null ? sort.count : inputs);
       ServedTrial.Figures before =
           contenders
               .onRelease(workload, served -> trial.measure(served, false))

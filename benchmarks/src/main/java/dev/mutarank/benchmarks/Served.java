@@ -32,7 +32,10 @@ record Served(Child process, Deployment deployment, String url, Path state)
             .with("--port", 0, "--broker-port", 0)
             .with(options);
     Child process =
-        new Child(run.commandIn(checkout), jvmOptions, state.resolveSibling(state.getFileName() + ".log"));
+        new Child(
+            run.commandIn(checkout),
+            jvmOptions,
+            state.resolveSibling(state.getFileName() + ".log"));
     try {
       MatchResult addresses = process.await("Kafka: (\\S+)\\. HTTP: (\\S+)\\. ");
       return new Served(

@@ -1,25 +1,24 @@
 package dev.mutarank.benchmarks;
 
-import java.util.Random;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.Backlog;
-import dev.mutarank.streams.ranker.RankerTopic;
-import java.util.ArrayList;
-import dev.mutarank.streams.queue.QueueView;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.engine.rank.internal.LiveRanker;
-import dev.mutarank.schemas.avro.RankerRecord;
-import java.util.List;
-import java.time.Duration;
-import dev.mutarank.engine.archive.Json;
-import java.util.Collections;
-import java.util.Map;
-import dev.mutarank.schemas.Priority;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.evaluate.Ordering;
+import dev.mutarank.engine.rank.internal.LiveRanker;
+import dev.mutarank.schemas.Priority;
+import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.queue.QueueView;
+import dev.mutarank.streams.ranker.RankerTopic;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 
 /**
  * One kind of input through a {@code run} process while labels arrive. Half of {@code count} inputs
@@ -58,12 +57,17 @@ record ServedTrial(Workload workload, int count) {
       if (backlog.hasDeadLetters()) {
         throw new IllegalStateException("some inputs went to the dead letters");
       }
-      return new Figures(
-          count / seconds, cpu(served).minus(cpuBefore).toNanos() / 1e3 / count, apfd(queue));
+      Figures figures =
+          new Figures(
+              count / seconds, cpu(served).minus(cpuBefore).toNanos() / 1e3 / count, apfd(queue));
+      System.err.println(figures);
+      return figures;
     }
   }
 
-  /** Labels pending inputs at random, a third of them wrongly, which gives a ranker much to learn. */
+  /**
+   * Labels pending inputs at random, a third of them wrongly, which gives a ranker much to learn.
+   */
   private final class Labeler {
     private final Sender sender;
     private final List<String> classes;

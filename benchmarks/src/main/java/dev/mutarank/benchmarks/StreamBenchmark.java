@@ -73,7 +73,10 @@ final class StreamBenchmark extends Benchmark {
     } else {
       String[] row =
           StreamTrial.measure(
-              only.name().toLowerCase(Locale.ROOT), only.workload(places, fashion, folder), only.count, settings);
+              only.name().toLowerCase(Locale.ROOT),
+              only.workload(places, fashion, folder),
+              only.count,
+              settings);
       Files.write(folder.resolve(only + ".txt"), List.of(row));
       System.out.println(String.join(" | ", row));
     }

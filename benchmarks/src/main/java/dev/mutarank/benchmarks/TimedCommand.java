@@ -1,9 +1,8 @@
 package dev.mutarank.benchmarks;
 
-import java.nio.file.Path;
-
 import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

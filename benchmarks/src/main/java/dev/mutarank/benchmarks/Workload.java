@@ -1,11 +1,10 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.files.LabelFile;
-
 import dev.mutarank.engine.Seeds;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.bundle.Selection;
 import dev.mutarank.engine.files.CsvOutput;
+import dev.mutarank.engine.files.LabelFile;
 import dev.mutarank.engine.files.TableFiles;
 import dev.mutarank.engine.graph.GraphFiles;
 import dev.mutarank.engine.kind.Input;
@@ -62,7 +61,11 @@ record Workload(
     if (!Files.exists(graph.folder())) {
       graph.write();
     }
-    return new Workload(prepare(folder, "nodes", graph.prepare()), graph::unlabeled, graph.prepare(), SkewedGraph::label);
+    return new Workload(
+        prepare(folder, "nodes", graph.prepare()),
+        graph::unlabeled,
+        graph.prepare(),
+        SkewedGraph::label);
   }
 
   /**
@@ -85,7 +88,11 @@ record Workload(
       bundle.forEachInput(
           new Selection(Optional.of(fashion.test()), GraphFiles.AS_THEY_ARE, id -> true), all::add);
     }
-    return new Workload(file, i -> new Input(String.valueOf(i), all.get(i % all.size()).data()), command, i -> truth.getOrDefault(String.valueOf(i % all.size()), ""));
+    return new Workload(
+        file,
+        i -> new Input(String.valueOf(i), all.get(i % all.size()).data()),
+        command,
+        i -> truth.getOrDefault(String.valueOf(i % all.size()), ""));
   }
 
   /**
@@ -122,8 +129,7 @@ record Workload(
         i ->
             new Input(
                 String.valueOf(i),
-                "{\"text\":\"%s\",\"prediction\":\"%s\"}"
-                    .formatted(text.apply(i), label.apply(i))),
+                "{\"text\":\"%s\",\"prediction\":\"%s\"}".formatted(text.apply(i), label.apply(i))),
         command,
         label);
   }

@@ -1,7 +1,7 @@
 // The demo, under a real Prometheus and a real browser.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -54,11 +54,24 @@ test("the demo learns, and beats its frozen ranker and confidence", () => {
   assert.ok(learning > frozen && frozen > confidence, printed);
 });
 
-/** The demo has no columns or complete labels, so a table's pipeline runs beside it. */
+/** The demo has no columns or complete labels, so a table's pipeline runs beside it, and one for tags. */
 async function serveTable() {
   const mutarank = join(ROOT, "mutarank");
   const broker = await freePort();
   const windowMs = 20_000;
+  files.numbersAndTags(WORK);
+  const tags = ["--predictions", "predicted-tags.csv"];
+  run(mutarank, [
+    "prepare",
+    "--data",
+    "tagged.csv",
+    ...tags,
+    "--task",
+    "multi-label",
+    "--out",
+    "tags.bundle",
+  ]);
+  renameSync(join(WORK, "new.csv"), join(WORK, "untagged.csv"));
   files.table(WORK);
   files.shadow(WORK);
   run(mutarank, [
@@ -72,8 +85,8 @@ async function serveTable() {
   ]);
   const server = start(mutarank, [
     "run",
-    "--bundle",
-    "table.bundle",
+    "--bundle=mutarank=table.bundle",
+    "--bundle=tags=tags.bundle",
     "--state-dir",
     "table",
     "--quality-window",
@@ -86,6 +99,16 @@ async function serveTable() {
   await until("the table's pipeline", () => server.text.includes("Serving"), 120);
   const client = (...words) =>
     run(mutarank, [...words, "--bootstrap-servers", `127.0.0.1:${broker}`]);
+  client(
+    "send",
+    "--prefix",
+    "tags",
+    "--inputs",
+    "untagged.csv",
+    ...tags,
+    "--labels",
+    "true-tags.csv",
+  );
   client("send", "--challenger", "challenger.csv");
   client("send", "--inputs", "rows.csv", "--labels", "all-labels.csv", "--model-version", "table");
   client("queue", "--wait", "2m");
@@ -115,18 +138,21 @@ test("every dashboard query returns numbers", async () => {
       panel.targets.map((target) => target.expr.replaceAll("$__rate_interval", "5m")),
     );
   assert.ok(queries.length >= 20);
+  const modelsIn = async (expression, chosen) => {
+    const query = expression.replaceAll("$model", chosen);
+    const answer = await (
+      await fetch(`http://${prometheus}/api/v1/query?${new URLSearchParams({ query })}`)
+    ).json();
+    const numbers = answer.data.result.filter(({ value }) => Number.isFinite(Number(value[1])));
+    return [...new Set(numbers.map(({ metric }) => metric.model ?? ""))].sort();
+  };
   for (const query of queries) {
-    await until(
-      query,
-      async () => {
-        const answer = await (
-          await fetch(`http://${prometheus}/api/v1/query?${new URLSearchParams({ query })}`)
-        ).json();
-        return answer.data.result.some((series) => Number.isFinite(Number(series.value[1])));
-      },
-      15,
-    );
+    await until(query, async () => (await modelsIn(query, ".*")).length, 15);
+    assert.match((await modelsIn(query, "tags")).join(), /^(tags)?$/, query);
   }
+  // The demo's series have no model label.
+  const depth = queries.find((query) => query.includes("queue_depth"));
+  assert.deepEqual(await modelsIn(depth, ".*"), ["", "mutarank", "tags"]);
 });
 
 test("the alerts fire when they should, and only then", () => {

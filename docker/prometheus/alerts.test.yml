@@ -12,7 +12,7 @@ tests:
         exp_alerts:
           - exp_labels: { job: mutarank, severity: critical }
             exp_annotations:
-              summary: A mutarank process is down or not ready.
+              summary: A mutarank process or one of its models is down or not ready.
   - interval: 1m
     input_series:
       - series: mutarank_scoring_stalled{instance="one"}
@@ -97,3 +97,28 @@ tests:
           - exp_labels: { model_version: v1, severity: critical }
             exp_annotations:
               summary: The newest window's accuracy is clearly below the model's usual one.
+  # Two models of one process: only the one in trouble alerts, and the other does not hide it.
+  - interval: 1m
+    input_series:
+      - series: mutarank_model_failures_total{instance="one",model="fraud"}
+        values: 0x20 1+1x20
+      - series: mutarank_model_failures_total{instance="one",model="churn"}
+        values: 0x30 1x10
+      - series: mutarank_consumer_lag{topic="tasks",model="fraud"}
+        values: 50x20 20000+1000x20
+      - series: mutarank_consumer_lag{topic="tasks",model="churn"}
+        values: 900000-1000x41
+    alert_rule_test:
+      - { alertname: MutarankModelFailing, eval_time: 19m, exp_alerts: [] }
+      - alertname: MutarankModelFailing
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { model: fraud, instance: one, severity: critical }
+            exp_annotations:
+              summary: A model keeps failing and being started again; /models and the log say why.
+      - alertname: MutarankFallingBehind
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { model: fraud, topic: tasks, severity: warning }
+            exp_annotations:
+              summary: Lag is high and not falling; for tasks, add workers.

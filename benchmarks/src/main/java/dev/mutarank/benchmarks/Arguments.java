@@ -20,6 +20,11 @@ record Arguments(List<String> words) {
     return prepare(model, table.resolve("train.csv.gz"), table.resolve("train-labels.csv"));
   }
 
+  /** A {@code run} command that serves the bundle under each name. */
+  static Arguments run(Path bundle, List<String> names) {
+    return of("run").with(names.stream().map(name -> "--bundle=" + name + "=" + bundle).toArray());
+  }
+
   Arguments with(Object... more) {
     return new Arguments(
         Stream.concat(words.stream(), Stream.of(more).map(String::valueOf)).toList());

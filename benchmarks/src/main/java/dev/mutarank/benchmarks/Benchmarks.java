@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
       ScaleBenchmark.class,
       FaultsBenchmark.class,
       OverloadBenchmark.class,
+      ModelsBenchmark.class,
       FirstPassBenchmark.class,
       SoakBenchmark.class
     })

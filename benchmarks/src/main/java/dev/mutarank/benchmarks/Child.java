@@ -77,6 +77,19 @@ final class Child implements AutoCloseable {
     }
   }
 
+  /** A process of several models outlives one's failure, which would otherwise go unseen. */
+  void checkNoModelFailed() throws IOException {
+    checkAlive();
+    String said = new String(Files.readAllBytes(log), UTF_8);
+    if (said.contains("failed, and is started again")) {
+      throw new IllegalStateException("a model failed in " + log.getFileName() + ":\n" + said);
+    }
+  }
+
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   /** As {@code kill -9}. */
   void kill() {
     process.destroyForcibly().onExit().join();

@@ -104,6 +104,18 @@ final class Fates {
     return byId.computeIfAbsent(id, key -> new Fate());
   }
 
+  /** Those whose id has this start, by the rest of it. */
+  Fates under(String start) {
+    Fates part = new Fates();
+    byId.forEach(
+        (id, fate) -> {
+          if (id.startsWith(start)) {
+            part.byId.put(id.substring(start.length()), fate);
+          }
+        });
+    return part;
+  }
+
   long count(int inputs, End end) {
     return ids(inputs).filter(id -> of(id).end().equals(Optional.of(end))).count();
   }

@@ -30,7 +30,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 
-/** A pipeline of five processes on a cluster, and the harm that is done to it while inputs flow. */
+/** Five processes that each serve every model, and the harm done to them while inputs flow. */
 final class Faults implements AutoCloseable {
   /**
    * Nine JVMs share the cores, which leaves none for optimizing compilers or second stream threads.
@@ -40,7 +40,7 @@ final class Faults implements AutoCloseable {
   private static final int HTTP_PORTS = 22_000;
   private static final Duration DOWN = Duration.ofSeconds(1);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final int REPLAYED = 2_000;
+  private static final int REPLAYED = 1_000;
 
   static final String JUNK_KEY = "junk";
 
@@ -49,7 +49,7 @@ final class Faults implements AutoCloseable {
 
   private final Map<String, Child> processes = new LinkedHashMap<>();
   private final Cluster cluster;
-  private final Deployment deployment;
+  private final List<Deployment> models;
   private final Scratch scratch;
 
   /** Does the harm, mends it, and returns the time from which output is expected again. */
@@ -58,21 +58,20 @@ final class Faults implements AutoCloseable {
     long strike() throws IOException, InterruptedException;
   }
 
-  Faults(Cluster cluster, Deployment deployment, Scratch scratch) {
+  Faults(Cluster cluster, List<Deployment> models, Scratch scratch) {
     this.cluster = cluster;
-    this.deployment = deployment;
+    this.models = models;
     this.scratch = scratch;
   }
 
   void start(Path bundle, int maxPending) throws IOException, InterruptedException {
     for (String name : List.of("trainer,api", "topology-1", "topology-2", "worker-1", "worker-2")) {
       Arguments run =
-          Arguments.of("run", "--bundle", bundle)
+          Arguments.run(bundle, models.stream().map(Deployment::prefix).toList())
               .with("--roles", name.replaceFirst("-\\d", ""))
               .with("--state-dir", scratch.path(name))
               .with("--port", Cluster.freePorts(HTTP_PORTS + 100 * processes.size(), 1)[0])
-              .with("--bootstrap-servers", deployment.servers())
-              .with("--prefix", deployment.prefix())
+              .with("--bootstrap-servers", models.get(0).servers())
               .with("--max-pending", maxPending);
       processes.put(name, Child.mutarank(JVM, scratch.path(name + ".log"), run));
     }
@@ -97,14 +96,15 @@ final class Faults implements AutoCloseable {
   }
 
   /**
-   * Waits until every partition of the queue has scored an input that was admitted after {@code
+   * Waits until every partition of every queue has scored an input that was admitted after {@code
    * since}; returns the seconds.
    */
   double awaitOutput(long since) throws IOException {
-    Set<Integer> heard = new HashSet<>();
-    try (Consumer<String, byte[]> reader = deployment.consumer(Map.of())) {
+    Set<TopicPartition> heard = new HashSet<>();
+    try (Consumer<String, byte[]> reader = models.get(0).consumer(Map.of())) {
       Map<TopicPartition, Long> times =
-          reader.partitionsFor(deployment.topic(Topic.PRIORITY)).stream()
+          models.stream()
+              .flatMap(model -> reader.partitionsFor(model.topic(Topic.PRIORITY)).stream())
               .collect(
                   Collectors.toMap(
                       one -> new TopicPartition(one.topic(), one.partition()), one -> since));
@@ -127,7 +127,7 @@ final class Faults implements AutoCloseable {
         }
         for (ConsumerRecord<String, byte[]> record : reader.poll(Duration.ofMillis(100))) {
           if (record.value() != null && Priority.decode(record.value()).admittedAt() >= since) {
-            heard.add(record.partition());
+            heard.add(new TopicPartition(record.topic(), record.partition()));
           }
         }
       }
@@ -143,7 +143,13 @@ final class Faults implements AutoCloseable {
     }
   }
 
-  void checkAlive() throws IOException {
+  void checkNoModelFailed() throws IOException {
+    for (Child process : processes.values()) {
+      process.checkNoModelFailed();
+    }
+  }
+
+  private void checkAlive() throws IOException {
     for (Child process : processes.values()) {
       process.checkAlive();
     }
@@ -175,10 +181,11 @@ final class Faults implements AutoCloseable {
   }
 
   private void awaitWorkers(int members) throws IOException, InterruptedException {
-    try (Admin admin = deployment.admin()) {
-      List<String> group = List.of(deployment.workerGroup());
+    Deployment any = models.get(0);
+    try (Admin admin = any.admin()) {
+      List<String> groups = models.stream().map(Deployment::workerGroup).toList();
       long deadline = System.nanoTime() + PATIENCE.toNanos();
-      while (deployment.await(admin.describeConsumerGroups(group).all()).values().stream()
+      while (any.await(admin.describeConsumerGroups(groups).all()).values().stream()
           .anyMatch(found -> found.members().size() != members)) {
         checkAlive();
         if (System.nanoTime() > deadline) {
@@ -191,6 +198,14 @@ final class Faults implements AutoCloseable {
 
   /** It stays the active one, so the instances that restart later meet it too. */
   private long corruptRanker(String bundle) throws IOException, InterruptedException {
+    models.forEach(model -> publishCorrupt(model, bundle));
+    String byEach = "(?s)(is unusable.*){" + models.size() + "}";
+    process("topology-1").await(byEach);
+    process("topology-2").await(byEach);
+    return System.currentTimeMillis();
+  }
+
+  private static void publishCorrupt(Deployment deployment, String bundle) {
     try (RankerTopic rankers = new RankerTopic(deployment, bundle)) {
       Ranker sound = Wire.toRanker(rankers.versions().firstEntry().getValue());
       rankers.publish(
@@ -202,13 +217,15 @@ final class Faults implements AutoCloseable {
           0,
           "corrupt",
           true);
-      process("topology-1").await("is unusable");
-      process("topology-2").await("is unusable");
     }
-    return System.currentTimeMillis();
   }
 
   private long replay() {
+    models.forEach(Faults::replayTo);
+    return System.currentTimeMillis();
+  }
+
+  private static void replayTo(Deployment deployment) {
     try (TopicReader verdicts = new TopicReader(deployment, Topic.VERDICTS);
         TopicWriter writer = new TopicWriter(deployment)) {
       List<ConsumerRecord<String, byte[]>> seen = new ArrayList<>();
@@ -226,7 +243,6 @@ final class Faults implements AutoCloseable {
           .forEach(topic -> writer.write(topic, JUNK_KEY, new byte[] {(byte) 0xC3, 1, 2, 3}));
       writer.flush();
     }
-    return System.currentTimeMillis();
   }
 
   /** An earlier replay's junk is left out: sent again, it would earn one more dead letter. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 
@@ -27,10 +28,20 @@ record Served(Child process, Deployment deployment, String url, Path state)
   static Served startIn(
       Path checkout, Path bundle, Path state, String jvmOptions, Object... options)
       throws IOException, InterruptedException {
-    Arguments run =
-        Arguments.of("run", "--bundle", bundle, "--state-dir", state)
-            .with("--port", 0, "--broker-port", 0)
-            .with(options);
+    return launch(
+        checkout, Arguments.of("run", "--bundle", bundle).with(options), state, jvmOptions);
+  }
+
+  /** Serves the bundle as several models, each of which has its {@link #deploymentOf}. */
+  static Served startNamed(
+      Path bundle, List<String> names, Path state, String jvmOptions, Object... options)
+      throws IOException, InterruptedException {
+    return launch(Places.ROOT, Arguments.run(bundle, names).with(options), state, jvmOptions);
+  }
+
+  private static Served launch(Path checkout, Arguments start, Path state, String jvmOptions)
+      throws IOException, InterruptedException {
+    Arguments run = start.with("--state-dir", state, "--port", 0, "--broker-port", 0);
     Child process =
         new Child(
             run.commandIn(checkout),
@@ -47,6 +58,14 @@ record Served(Child process, Deployment deployment, String url, Path state)
       process.close();
       throw e;
     }
+  }
+
+  Deployment deploymentOf(String model) {
+    return new Deployment(deployment.servers(), model, Map.of());
+  }
+
+  double scored(String model) throws IOException {
+    return metric("mutarank_inputs_total{event=\"scored\",model=\"" + model + "\"");
   }
 
   /** Only for a process with {@link #FIXED_HEAP}. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "soak",
     description =
-        "Runs a steady flow with short retention, and watches heap, native memory and disk. 30 minutes.")
+        "Runs a steady flow through two models with short retention, and watches heap, native memory and disk. 30 minutes.")
 final class SoakBenchmark extends Benchmark {
   private static final int SAMPLES = 10;
   private static final int PER_SECOND = 2_000;
@@ -40,22 +41,25 @@ final class SoakBenchmark extends Benchmark {
   @Override
   void run(Scratch scratch) throws IOException, InterruptedException {
     Workload workload = Workload.sample(scratch.folder());
-    Traffic traffic = new Traffic(workload);
     Object[] options = {"--max-age", KEPT, "--replay-horizon", KEPT, "--label-horizon", KEPT};
     try (Served served =
-            Served.start(workload.bundle(), scratch.path("state"), Served.FIXED_HEAP, options);
-        Sender sender = new Sender(served.deployment(), traffic::input)) {
+            Served.startNamed(
+                workload.bundle(), Flow.MODELS, scratch.path("state"), Served.FIXED_HEAP, options);
+        Flow first = Flow.of(served.deploymentOf(Flow.MODELS.get(0)), workload);
+        Flow second = Flow.of(served.deploymentOf(Flow.MODELS.get(1)), workload)) {
+      List<Flow> flows = List.of(first, second);
       shortenRetention(served.deployment());
       long start = System.nanoTime();
       long span = Duration.ofMinutes(minutes).toNanos();
-      CompletableFuture<Void> sent =
-          sender.pace(
-              PER_SECOND, () -> System.nanoTime() < start + span, due -> traffic.label(sender));
+      List<CompletableFuture<Void>> sent =
+          flows.stream()
+              .map(flow -> flow.pace(PER_SECOND, () -> System.nanoTime() < start + span))
+              .toList();
       MarkdownTable table =
           new MarkdownTable(
               "Minute",
               "Inputs",
-              "Pending",
+              "Pending, by model",
               "Live heap, MiB",
               "Native, MiB",
               "Stores on disk, MiB",
@@ -64,8 +68,8 @@ final class SoakBenchmark extends Benchmark {
         TimeUnit.NANOSECONDS.sleep(start + sample * span / SAMPLES - System.nanoTime());
         String[] row = {
           String.valueOf(sample * minutes / SAMPLES),
-          "%,d".formatted(sender.sent()),
-          "%,.0f".formatted(served.metric("mutarank_queue_depth")),
+          "%,d".formatted(Flow.sent(flows)),
+          "%,.0f + %,.0f".formatted(pending(served, first), pending(served, second)),
           mebibytes(served.process().liveHeap()),
           mebibytes(served.nativeBytes()),
           mebibytes(served.diskBytes("stores")),
@@ -73,9 +77,30 @@ final class SoakBenchmark extends Benchmark {
         };
         System.out.println(String.join(" | ", row));
         table.row(row);
+        served.process().checkNoModelFailed();
       }
-      sent.join();
+      sent.forEach(CompletableFuture::join);
+      for (Flow flow : flows) {
+        checkKeptUp(served, flow);
+      }
       places.publish("soak", table);
+    }
+  }
+
+  private static double pending(Served served, Flow flow) throws IOException {
+    return served.metric("mutarank_queue_depth{model=\"" + flow.name() + "\"");
+  }
+
+  private static void checkKeptUp(Served served, Flow flow)
+      throws IOException, InterruptedException {
+    flow.sender().drain();
+    double scored = served.scored(flow.name());
+    int sent = flow.sender().sent();
+    long sound = IntStream.range(0, sent).filter(i -> !Traffic.isPoisonous(i)).count();
+    // A label that comes first keeps its input out of the queue.
+    if (scored < sound - flow.traffic().labels().size() || scored > sent) {
+      throw new IllegalStateException(
+          "%s scored %,.0f of %,d sound inputs".formatted(flow.name(), scored, sound));
     }
   }
 

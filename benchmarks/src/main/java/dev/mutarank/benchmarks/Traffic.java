@@ -16,10 +16,13 @@ final class Traffic {
   private static final int LABEL_DELAY = 1_000;
 
   private final Workload workload;
+  private final int variant;
   private final Map<String, String> labels = new HashMap<>();
 
-  Traffic(Workload workload) {
+  /** Each {@code variant} gives the same ids other rows and labels. */
+  Traffic(Workload workload, int variant) {
     this.workload = workload;
+    this.variant = variant;
   }
 
   static boolean isPoisonous(int number) {
@@ -27,7 +30,8 @@ final class Traffic {
   }
 
   Input input(int number) {
-    Input sound = workload.inputs().apply(number);
+    Input sound =
+        new Input(String.valueOf(number), workload.inputs().apply(number + variant).data());
     List<String> poisons =
         List.of(
             sound.data().substring(0, 20),
@@ -44,7 +48,7 @@ final class Traffic {
     if (number % ONE_LABELED_IN == 0) {
       boolean overtakes = number % (5 * ONE_LABELED_IN) == 0 || number < LABEL_DELAY;
       String id = String.valueOf(overtakes ? number : number - LABEL_DELAY);
-      labels.putIfAbsent(id, number % 3 == 0 ? "yes" : "no");
+      labels.putIfAbsent(id, number % 3 == variant ? "yes" : "no");
       sender.write(Topic.LABELS, id, "{\"label\":\"" + labels.get(id) + "\"}");
     }
   }

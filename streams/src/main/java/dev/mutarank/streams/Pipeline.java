@@ -107,6 +107,9 @@ public final class Pipeline implements AutoCloseable {
     } catch (RuntimeException e) {
       pipeline.close();
       throw e instanceof KafkaException ? deployment.explain(e) : e;
+    } catch (Error e) {
+      pipeline.close();
+      throw e;
     }
   }
 

@@ -8,6 +8,7 @@ import dev.mutarank.engine.kind.Input;
 import dev.mutarank.engine.kind.Kind;
 import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.tensor.Compute;
+import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -22,6 +23,7 @@ final class Viewer implements AutoCloseable {
   private final Compute compute = new Compute("cpu");
   private @Nullable Kind<?> kind;
   private Optional<KindProvider.Drawer> drawer = Optional.empty();
+  private boolean closed;
 
   Viewer(Bundle bundle) {
     this.bundle = bundle;
@@ -31,6 +33,10 @@ final class Viewer implements AutoCloseable {
   synchronized Optional<View> of(Input input, List<Integer> classes) {
     if (!bundle.hasViews()) {
       return Optional.empty();
+    }
+    // The server outlasts a failed model, and a late request must not touch freed memory.
+    if (closed) {
+      throw new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "the model has stopped; try again");
     }
     if (kind == null) {
       kind = bundle.kind(compute);
@@ -59,6 +65,7 @@ final class Viewer implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     compute.close();
   }
 }

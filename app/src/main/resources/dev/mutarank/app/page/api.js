@@ -2,6 +2,12 @@
 
 const TIMEOUT_MS = 30000;
 
+/** The model that this page is about, as the server's answers name it; empty for a lone bundle. */
+export const served = { model: "" };
+
+/** Where the tab keeps something of one model's. @param {string} key @param {string} [model] */
+export const keyOf = (key, model = served.model) => (model ? `${model}/${key}` : key);
+
 export class ApiError extends Error {
   /** @param {number} status 0 where no answer came @param {string} message @param {any} [answer] */
   constructor(status, message, answer = {}) {
@@ -35,6 +41,7 @@ export async function call(path, body) {
   } catch {
     throw new ApiError(0, "The server does not answer.");
   }
+  served.model ||= response.headers.get("Mutarank-Model") ?? "";
   const answer = parse(text);
   if (response.status === 401) {
     dispatchEvent(new Event("unauthorized"));

@@ -1,5 +1,6 @@
 // The decisions of this tab that can be taken back, newest last. They outlast a reload.
 
+import { keyOf } from "./api.js";
 import { session } from "./session.js";
 
 const MOST = 200;
@@ -11,7 +12,7 @@ const MOST_LOADED = 10;
 /** @type {Held[] | undefined} */
 let decided;
 
-const storageKey = () => `decided:${session.name}`;
+const storageKey = () => keyOf(`decided:${session.name}`);
 const all = () => (decided ??= JSON.parse(sessionStorage.getItem(storageKey()) ?? "[]"));
 /** @param {Held} held */
 const bare = (held) => ({ ...held, item: undefined });

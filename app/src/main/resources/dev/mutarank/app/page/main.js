@@ -1,8 +1,10 @@
 // Signs in, and shows the screen that the address names.
 
+import { served } from "./api.js";
 import { button, byId, html, put } from "./dom.js";
 import { insightsScreen } from "./insights.js";
 import { labelScreen } from "./label.js";
+import { isSwitching, showModels, unsavedElsewhere } from "./models.js";
 import { tell, withdraw } from "./notices.js";
 import { outbox, resume, unsaved } from "./outbox.js";
 import { queueScreen } from "./queue.js";
@@ -31,14 +33,16 @@ function route() {
   for (const tab of document.querySelectorAll("header nav a")) {
     tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
   }
-  document.title = `mutarank: ${name}`;
+  document.title = `${served.model || "mutarank"}: ${name}`;
   put(byId("screen"), SCREENS.get(name)(new URLSearchParams(query), open.signal)).scrollTop = 0;
   byId("screen").focus();
 }
 
+const allUnsaved = () => unsaved() + unsavedElsewhere();
+
 function signOut() {
-  if (unsaved()) {
-    tell("sign-out", `Wait a moment: ${many(unsaved(), "decision")} must still be saved.`);
+  if (allUnsaved()) {
+    tell("sign-out", `Wait a moment: ${many(allUnsaved(), "decision")} must still be saved.`);
   } else {
     open.abort();
     restartWith(undefined);
@@ -52,7 +56,7 @@ function enter() {
   tabs.addEventListener("click", (event) => event.target.hash === location.hash && route());
   showIdentity(signOut);
   for (const ruling of ["saved", "refused"]) {
-    outbox.addEventListener(ruling, () => unsaved() || withdraw("sign-out"));
+    outbox.addEventListener(ruling, () => allUnsaved() || withdraw("sign-out"));
   }
   resume();
   route();
@@ -60,7 +64,10 @@ function enter() {
   addEventListener("unauthorized", () => location.reload(), { once: true });
   addEventListener("pagehide", () => open.abort());
   addEventListener("pageshow", (event) => event.persisted && route());
-  addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => !isSwitching() && allUnsaved() && event.preventDefault(),
+  );
 }
 
 /** @param {any} error */
@@ -74,7 +81,7 @@ function refuse(error) {
 }
 
 function start() {
-  loadSession().then(enter, refuse);
+  loadSession().then(enter, refuse).then(showModels);
 }
 
 start();

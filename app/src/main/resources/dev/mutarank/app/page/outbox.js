@@ -1,7 +1,7 @@
 // Sends decisions in order, and keeps each until the server has ruled on it, across reloads too.
 // Each names the revision that it replaces, so sending one twice changes nothing.
 
-import { call } from "./api.js";
+import { call, keyOf } from "./api.js";
 import { forget } from "./decisions.js";
 import { notify, tell, withdraw } from "./notices.js";
 import { labeler, session } from "./session.js";
@@ -27,11 +27,17 @@ let waiting = [];
 let sending = false;
 
 /** The server signs with the token's name, so one person's writes never go out under another's. */
-const storageKey = () => `outbox:${session.name}`;
+const storageKey = (model) => keyOf(`outbox:${session.name}`, model);
+
+/** @param {string} [model] @returns {Write[]} */
+const stored = (model) => JSON.parse(sessionStorage.getItem(storageKey(model)) ?? "[]");
+
+/** Another model's decisions are sent by its own page. @param {string} model */
+export const unsavedFor = (model) => stored(model).length;
 
 /** Takes up what was left when the page last closed. */
 export function resume() {
-  waiting = JSON.parse(sessionStorage.getItem(storageKey()) ?? "[]");
+  waiting = stored();
   drain();
 }
 

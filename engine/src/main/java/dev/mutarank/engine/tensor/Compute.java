@@ -13,7 +13,9 @@ import dev.mutarank.engine.BadInputException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +42,8 @@ public final class Compute implements AutoCloseable {
     System.setProperty("ai.djl.offline", "true");
     System.setProperty("OPT_OUT_TRACKING", "true");
   }
+
+  private static final Map<String, Compute> LASTING = new ConcurrentHashMap<>();
 
   private final String device;
   private final List<AutoCloseable> owned = new ArrayList<>();
@@ -85,6 +89,11 @@ public final class Compute implements AutoCloseable {
   public synchronized <T extends AutoCloseable> T own(T resource) {
     owned.add(resource);
     return resource;
+  }
+
+  /** The same device, for what all bundles of a process share. Nobody closes it. */
+  public Compute lasting() {
+    return LASTING.computeIfAbsent(device, Compute::new);
   }
 
   /** Takes room for a cache, or says that there is none left. */

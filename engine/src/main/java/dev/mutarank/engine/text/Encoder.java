@@ -16,9 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The sentence encoder all-MiniLM-L6-v2. Thread-safe. */
+/** The sentence encoder all-MiniLM-L6-v2, of which a process holds one copy. Thread-safe. */
 public final class Encoder {
   public static final int WIDTH = 384;
 
@@ -28,34 +28,29 @@ public final class Encoder {
   /** Of a text with more chunks, this many are taken at even distances. */
   static final int MOST_CHUNKS = 128;
 
-  private static final long START = 101;
-  private static final long END = 102;
-  private static final int CACHED = 1 << 16;
+  static final int LAYERS = 6;
 
-  /**
-   * The latest chunks' embeddings, about 100 MB of them: {@code prepare} reads a text twice, and
-   * boilerplate repeats.
-   */
-  private static final Map<Long, float[]> CACHE = new LinkedHashMap<>();
+  private static @Nullable Tokenizer sharedTokenizer;
 
-  private final Tokenizer tokenizer;
-  private final OnnxRunner network;
+  private final Tokenizer tokenizer = tokenizer();
+  private final Compute compute;
 
   public Encoder(Compute compute) {
-    tokenizer = new Tokenizer(resource("all-minilm-l6-v2-q-tokenizer.json"), 0, compute);
-    network = new OnnxRunner(resource("all-minilm-l6-v2-q.onnx").bytes(), compute);
+    this.compute = compute;
   }
 
   /** The embedding of the text's first {@code pieces} word pieces, at a length of one. */
   public float[] embedStart(String text, int pieces) {
     long[] all = tokenizer.split(text);
-    return embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
+    return ChunkEncoder.shared(compute, LAYERS)
+.embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
   }
 
-  /** The mean of all its chunks' embeddings, at a length of one. */
-  float[] embedWhole(String text) {
+  /** The mean of all its chunks' embeddings after {@code layers} layers, at a length of one. */
+  float[] embedWhole(String text, int layers) {
+ ChunkEncoder network = ChunkEncoder.shared(compute, layers);
     return Vectors.unit(
-        Vectors.mean(chunks(tokenizer.split(text)).stream().map(this::embed).toList()));
+        Vectors.mean(chunks(tokenizer.split(text)).stream().map(network::embed).toList()));
   }
 
   /** Chunks of nearly equal length that the encoder reads whole. */
@@ -73,41 +68,15 @@ public final class Encoder {
         .toList();
   }
 
-  /**
-   * One chunk a call: the model scales its 8-bit numbers per call, so a batch would change each
-   * result.
-   */
-  private float[] embed(long[] pieces) {
-    Signature key = new Signature();
-    Arrays.stream(pieces).forEach(key::add);
-    synchronized (CACHE) {
-      float[] known = CACHE.get(key.value());
-      if (known != null) {
-        return known;
-      }
+  private static synchronized Tokenizer tokenizer() {
+    if (sharedTokenizer == null) {
+      sharedTokenizer =
+          new Tokenizer(resource("all-minilm-l6-v2-q-tokenizer.json"), 0, new Compute("cpu"));
     }
-    long[] marked =
-        Stream.of(LongStream.of(START), Arrays.stream(pieces), LongStream.of(END))
-            .flatMapToLong(part -> part)
-            .toArray();
-    float[] embedding =
-        Vectors.unit(
-            Vectors.mean(
-                network
-                    .run(new Batch.Tokens(marked), List.of("last_hidden_state"))
-                    .get(0)
-                    .first()
-                    .rows()));
-    synchronized (CACHE) {
-      CACHE.put(key.value(), embedding);
-      if (CACHE.size() > CACHED) {
-        CACHE.remove(CACHE.keySet().iterator().next());
-      }
-    }
-    return embedding;
+    return sharedTokenizer;
   }
 
-  private static ModelFile resource(String name) {
+  static ModelFile resource(String name) {
     try (InputStream in = requireNonNull(Encoder.class.getResourceAsStream("/" + name), name)) {
       return new ModelFile(name, in.readAllBytes());
     } catch (IOException e) {

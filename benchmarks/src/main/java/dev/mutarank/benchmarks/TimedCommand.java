@@ -28,7 +28,11 @@ record TimedCommand(double seconds, long peakBytes) {
 
   static TimedCommand runIn(Path checkout, String jvmOptions, Arguments arguments)
       throws IOException, InterruptedException {
-    List<String> command = arguments.commandIn(checkout);
+    return runProgram(jvmOptions, arguments.commandIn(checkout));
+  }
+
+  static TimedCommand runProgram(String jvmOptions, List<String> command)
+      throws IOException, InterruptedException {
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     builder
         .environment()

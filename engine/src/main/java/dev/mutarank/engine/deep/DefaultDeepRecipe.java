@@ -76,11 +76,9 @@ final class DefaultDeepRecipe implements DeepRecipe {
   public <T> Map<Group, Runner<T>> load(Medium<T> medium, DeepParts parts, Compute compute) {
     Map<Group, Runner<T>> groups = new LinkedHashMap<>();
     for (String name : studentNames(parts)) {
-      Function<List<float[]>, List<float[]>> students =
-          Stack.from(parts.learned(), STUDENTS + name).orElseThrow().load(compute);
-      groups.put(
-          crossFitted(name),
-          items -> students.apply(Item.inputs(items).stream().map(medium::sketch).toList()));
+      Function<List<T>, List<float[]>> students =
+          medium.load(Stack.from(parts.learned(), STUDENTS + name).orElseThrow(), compute);
+      groups.put(crossFitted(name), items -> students.apply(Item.inputs(items)));
     }
     Function<List<Item<T>>, List<float[]>> embed =
         items -> Item.readings(medium, items).stream().map(Medium.Reading::embedding).toList();

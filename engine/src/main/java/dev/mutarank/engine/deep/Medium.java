@@ -9,6 +9,7 @@ import dev.mutarank.engine.kind.View;
 import dev.mutarank.engine.kind.internal.Sight;
 import dev.mutarank.engine.net.Descent;
 import dev.mutarank.engine.net.Stack;
+import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import java.io.IOException;
 import java.util.List;
@@ -84,6 +85,12 @@ public interface Medium<T> {
   Function<SplittableRandom, float[]> lesson(T input);
 
   Student student(List<Stack.Example> examples, int members, int classes, SplittableRandom random);
+
+  /** Runs trained students, as {@link Stack#load} does on each input's sketch. */
+  default Function<List<T>, List<float[]>> load(Stack students, Compute compute) {
+    Function<List<float[]>, List<float[]>> loaded = students.load(compute);
+    return inputs -> loaded.apply(inputs.stream().map(this::sketch).toList());
+  }
 
   /** What the detector of unfamiliar inputs sees of it. */
   float[] traits(T input, Reading reading);

@@ -32,12 +32,33 @@ public final class Edges {
     this.nodes = nodes;
   }
 
-  private Edges(Edges other) {
-    sources = other.sources.clone();
-    targets = other.targets.clone();
-    loops = other.loops.clone();
-    nodes = other.nodes;
-    count = other.count;
+  private Edges(int[][] sources, int[][] targets, int[] loops, int nodes) {
+    this.sources = sources;
+    this.targets = targets;
+    this.loops = loops;
+    this.nodes = nodes;
+    count = IntStream.range(0, nodes).mapToLong(node -> (long) targets[node].length + loops[node]).sum();
+  }
+
+  /** From each node's {@link #targets} and {@link #loops}, which become the result's own. */
+  static Edges leaving(int[][] targets, int[] loops) {
+    int[] filled = new int[targets.length];
+    for (int[] own : targets) {
+      for (int target : own) {
+        filled[target]++;
+      }
+    }
+    int[][] sources = new int[targets.length][];
+    Arrays.setAll(sources, node -> new int[filled[node]]);
+    Arrays.fill(filled, 0);
+    for (int node = 0; node < targets.length; node++) {
+      for (int target : targets[node]) {
+        sources[target][filled[target]++] = node;
+      }
+    }
+    Arrays.setAll(
+        sources, node -> Arrays.equals(sources[node], targets[node]) ? targets[node] : sources[node]);
+    return new Edges(sources, targets, loops, targets.length);
   }
 
   /** Receives one edge. */
@@ -105,31 +126,37 @@ public final class Edges {
 
   /** Each linked pair joined once in both directions, as {@code to_undirected} does. */
   public Edges undirected() {
-    return collect(
-        nodes(),
-        visitor -> {
-          for (int node = 0; node < nodes(); node++) {
-            int from = node;
-            IntStream.concat(Arrays.stream(sources[node]), Arrays.stream(targets[node]))
-                .distinct()
-                .forEach(to -> visitor.edge(from, to));
-            if (loops[node] > 0) {
-              visitor.edge(node, node);
-            }
-          }
-        });
+    return linked(IntStream.range(0, nodes).map(node -> Math.min(1, loops[node])).toArray());
   }
 
   /** As {@link #undirected}, without self loops. */
   public Edges links() {
-    Edges links = undirected();
-    IntStream.range(0, nodes).forEach(node -> links.set(node, node, false));
-    return links;
+    return linked(new int[nodes]);
+  }
+
+  private Edges linked(int[] keptLoops) {
+    int[][] neighbours = new int[nodes][];
+    Arrays.setAll(neighbours, node -> union(sources[node], targets[node]));
+    return new Edges(neighbours, neighbours.clone(), keptLoops, nodes);
+  }
+
+  /** Each value of two ascending arrays once; the first array itself, if that is the same. */
+  private static int[] union(int[] first, int[] second) {
+    int[] all = new int[first.length + second.length];
+    int size = 0;
+    for (int a = 0, b = 0; a + b < all.length; ) {
+      boolean fromFirst = b == second.length || (a < first.length && first[a] <= second[b]);
+      int value = fromFirst ? first[a++] : second[b++];
+      if (size == 0 || all[size - 1] != value) {
+        all[size++] = value;
+      }
+    }
+    return Arrays.equals(all, 0, size, first, 0, first.length) ? first : Arrays.copyOf(all, size);
   }
 
   /** A node's array is replaced and never changed, so copies may share it. */
   Edges copy() {
-    return new Edges(this);
+    return new Edges(sources.clone(), targets.clone(), loops.clone(), nodes);
   }
 
   void addNode() {

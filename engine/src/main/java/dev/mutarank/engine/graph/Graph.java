@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -45,25 +49,28 @@ public record Graph(Nodes nodes, Edges edges) {
     DataInputStream in = new DataInputStream(stream);
     List<String> ids = readTexts(in);
     List<String> featureNames = readTexts(in);
-    List<FeatureRow> features = new ArrayList<>();
+    List<FeatureRow> features = readFeatures(in, ids.size());
+    int[][] targets = new int[ids.size()][];
+    int[] loops = new int[ids.size()];
     for (int node = 0; node < ids.size(); node++) {
-      int[] columns = readInts(in);
+      targets[node] = readInts(in);
+      loops[node] = in.readInt();
+    }
+    return new Graph(new Nodes(ids, featureNames, features), Edges.leaving(targets, loops));
+  }
+
+  /** Rows with the same columns as the one before share them, as all of a dense table's do. */
+  private static List<FeatureRow> readFeatures(DataInputStream in, int nodes) throws IOException {
+    List<FeatureRow> features = new ArrayList<>();
+    int[] columns = {};
+    for (int node = 0; node < nodes; node++) {
+      int[] own = readInts(in);
+      columns = Arrays.equals(own, columns) ? columns : own;
       float[] values = new float[columns.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = in.readFloat();
-      }
+      readWords(in, values.length).asFloatBuffer().get(values);
       features.add(new FeatureRow(columns, values));
     }
-    IntArrayList from = new IntArrayList();
-    IntArrayList to = new IntArrayList();
-    for (int node = 0; node < ids.size(); node++) {
-      to.addElements(to.size(), readInts(in));
-      to.addAll(Collections.nCopies(in.readInt(), node));
-      from.addAll(Collections.nCopies(to.size() - from.size(), node));
-    }
-    return new Graph(
-        new Nodes(ids, featureNames, features),
-        new Edges(ids.size(), from.toIntArray(), to.toIntArray()));
+    return features;
   }
 
   private static void writeTexts(List<String> texts, DataOutputStream out) throws IOException {
@@ -91,10 +98,18 @@ public record Graph(Nodes nodes, Edges edges) {
   }
 
   private static int[] readInts(DataInputStream in) throws IOException {
-    int[] values = new int[in.readInt()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = in.readInt();
-    }
+    IntBuffer words = readWords(in, in.readInt()).asIntBuffer();
+    int[] values = new int[words.remaining()];
+    words.get(values);
     return values;
+  }
+
+  private static ByteBuffer readWords(DataInputStream in, int count) throws IOException {
+    int length = Math.multiplyExact(count, Integer.BYTES);
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
+      throw new EOFException();
+    }
+    return ByteBuffer.wrap(bytes);
   }
 }

@@ -46,13 +46,14 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
   }
 
   FeatureRow apply(FeatureRow row) {
-    int[] columns =
-        Arrays.equals(row.columns(), dense)
-            ? dense
-            : IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense))
-                .sorted()
-                .distinct()
-                .toArray();
+    if (Arrays.equals(row.columns(), dense)) {
+      float[] values = new float[dense.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = clipped(((double) row.values()[i] - shift[dense[i]]) * scale[dense[i]]);
+      }
+      return new FeatureRow(dense, values);
+    }
+    int[] columns = IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense)).sorted().distinct().toArray();
     double[] scaled = new double[columns.length];
     Arrays.setAll(
         scaled, i -> ((double) row.value(columns[i]) - shift[columns[i]]) * scale[columns[i]]);
@@ -66,14 +67,14 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
                     .sum());
     float[] values = new float[columns.length];
     for (int i = 0; i < columns.length; i++) {
-      values[i] =
-          finiteOrZero(
-              isDense(columns[i])
-                  ? Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, scaled[i]))
-                      / Math.sqrt(dense.length)
-                  : scaled[i] / length);
+      values[i] = isDense(columns[i]) ? clipped(scaled[i]) : finiteOrZero(scaled[i] / length);
     }
     return new FeatureRow(columns, values);
+  }
+
+  private float clipped(double deviations) {
+    return finiteOrZero(
+        Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations)) / Math.sqrt(dense.length));
   }
 
   private boolean isDense(int column) {

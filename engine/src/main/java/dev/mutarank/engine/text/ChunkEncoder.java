@@ -72,7 +72,6 @@ final class ChunkEncoder {
     System.arraycopy(pieces, 0, marked, 1, pieces.length);
     marked[marked.length - 1] = END;
     return Vectors.unit(
-        Vectors.mean(
-            network.run(new Batch.Tokens(marked), List.of(EncoderGraph.OUTPUT)).get(0).first().rows()));
+        network.run(new Batch.Tokens(marked), List.of(EncoderGraph.OUTPUT)).get(0).data());
   }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * The runtime fuses little of that file by itself. This graph reads one chunk, so it needs no mask.
  */
 final class EncoderGraph {
-  static final String OUTPUT = "states";
+  static final String OUTPUT = "sum";
 
   private static final String FUSED = "com.microsoft";
   private static final int HEADS = 12;
@@ -35,7 +35,7 @@ final class EncoderGraph {
         .forEach(node -> matrices.put(node.getName(), node.getInput(1)));
   }
 
-  /** A model from {@code input_ids} of [1, pieces] to their states after {@code layers} layers. */
+  /** A model from {@code input_ids} of [1, pieces] to the sum of their states after {@code layers} layers. */
   static byte[] of(ModelProto published, int layers) {
     ModelProto.Builder model = ModelProto.newBuilder().setIrVersion(8);
     model.addOpsetImportBuilder().setVersion(17);
@@ -51,7 +51,7 @@ final class EncoderGraph {
       String name = "encoder.layer." + layer + ".";
       state = feedForward(name, attention(name + "attention.", state));
     }
-    graph.getNodeBuilder(graph.getNodeCount() - 1).setOutput(0, OUTPUT);
+    node("ReduceSum", state, constant(1)).setOutput(0, OUTPUT);
     graph.addOutputBuilder().setName(OUTPUT);
     Set<String> read =
         graph.getNodeList().stream()

@@ -40,7 +40,7 @@ public final class TextMedium implements Medium<String> {
   private static final String ENCODER = "text/encoder.json";
 
   /** Of the encoder's layers, a new bundle runs these first ones. */
-  private static final int LAYERS = Integer.getInteger("layers", 3);
+  static final int LAYERS = Integer.getInteger("layers", 3);
 
   private static final int MODEL_PIECES = 512;
   private static final Pattern VISIBLE = Pattern.compile("[^\\p{Z}\\p{C}]");
@@ -174,6 +174,11 @@ public final class TextMedium implements Medium<String> {
             Scaling.NONE,
             Layers.dense(members, random, Words.WIDTH, classes)),
         Descent.of(examples.size(), 15, 64, 150, 2_000, 0.1f, 0.01f / examples.size()));
+  }
+
+  @Override
+  public Function<List<String>, List<float[]>> load(Stack students, Compute compute) {
+    return texts -> texts.stream().map(text -> Words.of(text).logProbabilities(students)).toList();
   }
 
   @Override

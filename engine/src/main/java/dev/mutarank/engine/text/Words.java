@@ -1,5 +1,8 @@
 package dev.mutarank.engine.text;
 
+import dev.mutarank.engine.net.Layers;
+import dev.mutarank.engine.net.Stack;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.ints.Int2DoubleOpenHashMap;
@@ -40,9 +43,44 @@ record Words(int[] places, float[] weights) {
             one ->
                 Vectors.addAt(dense, one.getIntKey(), 1 + (float) Math.log(one.getDoubleValue())));
     pairs.intStream().forEach(pair -> Vectors.addAt(dense, pair, PAIR_WEIGHT));
-    float[] unit = Vectors.unit(dense);
-    int[] places = IntStream.range(0, WIDTH).filter(place -> unit[place] != 0).toArray();
-    return new Words(places, Tensor.vector(places.length, i -> unit[places[i]]).data());
+    IntArrayList places = new IntArrayList();
+    for (int place = 0; place < WIDTH; place++) {
+      if (dense[place] != 0) {
+        places.add(place);
+      }
+    }
+    return new Words(
+        places.toIntArray(),
+        Vectors.unit(Tensor.vector(places.size(), i -> dense[places.getInt(i)]).data()));
+  }
+
+  /**
+   * What {@link Stack#load} gives for {@link #dense} on a stack of one layer, at the cost of the
+   * few places that are not zero.
+   */
+  float[] logProbabilities(Stack linear) {
+    float[] matrix = Layers.get(linear.weights(), "dense0.weight").data();
+    float[] logs = Layers.get(linear.weights(), "dense0.bias").data().clone();
+    int classes = logs.length / linear.members();
+    for (int first = 0; first < logs.length; first += classes) {
+      for (int i = 0; i < places.length; i++) {
+        int row = first * WIDTH + places[i] * classes;
+        for (int c = 0; c < classes; c++) {
+          logs[first + c] += weights[i] * matrix[row + c];
+        }
+      }
+      normalize(logs, first, first + classes);
+    }
+    return logs;
+  }
+
+  private static void normalize(float[] logits, int from, int to) {
+    double top = IntStream.range(from, to).mapToDouble(i -> logits[i]).max().orElseThrow();
+    double total = IntStream.range(from, to).mapToDouble(i -> Math.exp(logits[i] - top)).sum();
+    float logTotal = (float) (top + Math.log(total));
+    for (int i = from; i < to; i++) {
+      logits[i] -= logTotal;
+    }
   }
 
   float[] dense() {

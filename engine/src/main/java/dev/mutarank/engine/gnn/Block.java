@@ -1,5 +1,7 @@
 package dev.mutarank.engine.gnn;
 
+import dev.mutarank.engine.graph.Edges;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -26,6 +28,29 @@ record Block(
     int[] source,
     int[] sourceDegree,
     int[] sourceLoops) {
+
+  /** Every node and edge, with the nodes as rows. */
+  static Block whole(Edges edges) {
+    int[] nodes = IntStream.range(0, edges.nodes()).toArray();
+    int[] degrees = Arrays.stream(nodes).map(node -> edges.sources(node).length).toArray();
+    int[] loops = Arrays.stream(nodes).map(edges::loops).toArray();
+    int[] firstEdge = new int[nodes.length + 1];
+    System.arraycopy(degrees, 0, firstEdge, 1, nodes.length);
+    Arrays.parallelPrefix(firstEdge, Math::addExact);
+    int[] source = new int[firstEdge[nodes.length]];
+    for (int node : nodes) {
+      System.arraycopy(edges.sources(node), 0, source, firstEdge[node], degrees[node]);
+    }
+    return new Block(nodes.length, nodes, loops, new int[nodes.length], firstEdge, source, picked(degrees, source), picked(loops, source));
+  }
+
+  private static int[] picked(int[] values, int[] places) {
+    int[] picked = new int[places.length];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = values[places[i]];
+    }
+    return picked;
+  }
 
   int targetRows() {
     return self.length;

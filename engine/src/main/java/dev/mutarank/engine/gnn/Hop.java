@@ -5,7 +5,11 @@ import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.SparseMatrix;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,25 +18,54 @@ import org.jspecify.annotations.Nullable;
 final class Hop {
   private final Block block;
   private final Compute compute;
-  private final Map<Weighting, SparseMatrix> sums = new EnumMap<>(Weighting.class);
+  private final Function<Weighting, UnaryOperator<NDArray>> newSum;
+  private final Map<Weighting, UnaryOperator<NDArray>> sums = new EnumMap<>(Weighting.class);
   private final Map<Boolean, Attention> attentions = new HashMap<>();
   private @Nullable UnaryOperator<NDArray> ownRows;
 
   private @Nullable Largest largest;
 
-  private Hop(Block block, Compute compute) {
+  private Hop(Block block, Function<Weighting, UnaryOperator<NDArray>> newSum, Compute compute) {
     this.block = block;
+    this.newSum = newSum;
     this.compute = compute;
   }
 
   /** The hops of a plan. They may be used until the scope of their first use ends. */
   static List<Hop> of(Plan plan, Compute compute) {
-    return plan.blocks().stream().map(block -> new Hop(block, compute)).toList();
+    return of(plan, (block, weighting) -> weighting.matrix(block, compute)::times, compute);
+  }
+
+  /**
+   * Gives hops as {@link #of} does, for passes that are not differentiated. On a processor, those of
+   * all calls share their sums.
+   */
+  static Supplier<List<Hop>> forAnswers(Plan plan, Compute compute) {
+    if (compute.manager().getDevice().isGpu()) {
+      return () -> of(plan, compute);
+    }
+    Map<Block, Map<Weighting, HeapSum>> shared = new IdentityHashMap<>();
+    return () ->
+        of(
+            plan,
+            (block, weighting) ->
+                shared
+                    .computeIfAbsent(block, key -> new EnumMap<>(Weighting.class))
+                    .computeIfAbsent(weighting, key -> new HeapSum(block, key, compute)),
+            compute);
+  }
+
+  private static List<Hop> of(
+      Plan plan, BiFunction<Block, Weighting, UnaryOperator<NDArray>> newSum, Compute compute) {
+    Map<Block, Hop> hops = new IdentityHashMap<>();
+    return plan.blocks().stream()
+        .map(block -> hops.computeIfAbsent(block, key -> new Hop(block, weighting -> newSum.apply(block, weighting), compute)))
+        .toList();
   }
 
   /** Per target, the weighted sum of its neighbours' rows. */
   NDArray sum(Weighting weighting, NDArray sources) {
-    return sums.computeIfAbsent(weighting, key -> key.matrix(block, compute)).times(sources);
+    return sums.computeIfAbsent(weighting, newSum).apply(sources);
   }
 
   /** Per target, its own row. */

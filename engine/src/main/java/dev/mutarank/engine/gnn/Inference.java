@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -172,24 +173,25 @@ public final class Inference {
         () -> {
           UnaryOperator<NDArray> matrix =
               FeatureMatrix.of(features, plan.inputNodes(), architecture.inputs()).upload(compute);
+          Supplier<List<Hop>> hops = Hop.forAnswers(plan, compute);
           return sideBySide(
               IntStream.range(0, network.members())
-                  .mapToObj(member -> runAlone(network.member(member), matrix, plan))
+                  .mapToObj(member -> runAlone(network.member(member), matrix, hops.get()))
                   .toList());
         });
   }
 
-  private Tensor runAlone(Network member, UnaryOperator<NDArray> matrix, Plan plan) {
+  private Tensor runAlone(Network member, UnaryOperator<NDArray> matrix, List<Hop> hops) {
     return compute.scoped(
         () -> {
           ForwardPass weights = new ForwardPass(member, compute);
-          return answers(weights, weights.projectFeatures(matrix), plan);
+          return answers(weights, weights.projectFeatures(matrix), hops);
         });
   }
 
-  private Tensor answers(ForwardPass weights, List<NDArray> projections, Plan plan) {
+  private static Tensor answers(ForwardPass weights, List<NDArray> projections, List<Hop> hops) {
     return Tensor.of(
-        weights.logits(projections, Hop.of(plan, compute), hidden -> hidden).logSoftmax(2));
+        weights.logits(projections, hops, hidden -> hidden).logSoftmax(2));
   }
 
   /** Joins answers of the same nodes along their members. */
@@ -219,7 +221,7 @@ public final class Inference {
         () -> {
           List<NDArray> projections =
               projections(plan.inputNodes()).stream().map(changeProjection).toList();
-          return answers(weights, projections, plan);
+          return answers(weights, projections, Hop.forAnswers(plan, compute).get());
         });
   }
 

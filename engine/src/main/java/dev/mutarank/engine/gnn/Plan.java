@@ -2,7 +2,7 @@ package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.graph.Edges;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Collections;
 
 /**
  * What a forward pass must compute to answer for some nodes, and nothing else.
@@ -24,7 +24,8 @@ record Plan(int[] inputNodes, List<Block> blocks) {
 
   /** The plan for every node, in order. */
   static Plan whole(Edges edges, Architecture architecture) {
-    return of(edges, architecture, IntStream.range(0, edges.nodes()).toArray());
+    Block all = Block.whole(edges);
+    return new Plan(all.self(), Collections.nCopies(architecture.hops(), all));
   }
 
   long size() {

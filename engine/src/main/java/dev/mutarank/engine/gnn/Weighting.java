@@ -14,8 +14,19 @@ enum Weighting {
   /** As above, but the loop counts twice on a node that had none. */
   SYMMETRIC_WITH_DOUBLE_LOOP;
 
+  /** Receives a matrix's entries, row after row. */
+  @FunctionalInterface
+  interface Entries {
+    void add(int target, int source, float weight);
+  }
+
   SparseMatrix matrix(Block block, Compute compute) {
     SparseMatrix.Builder matrix = new SparseMatrix.Builder(block.size());
+    fill(block, matrix::add);
+    return matrix.build(compute, block.targetRows(), block.sourceRows());
+  }
+
+  void fill(Block block, Entries matrix) {
     for (int target = 0; target < block.targetRows(); target++) {
       int degree = block.degree(target) + block.unread()[target];
       float standsFor = (float) degree / Math.max(1, block.degree(target));
@@ -32,7 +43,6 @@ enum Weighting {
             target, block.self()[target], scale * loopWeight(loops) * sourceScale(degree, loops));
       }
     }
-    return matrix.build(compute, block.targetRows(), block.sourceRows());
   }
 
   boolean readsSourceDegrees() {

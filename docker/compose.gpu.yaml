@@ -1,10 +1,10 @@
-# Gives each worker a GPU. docker/work/cuda must hold DJL's PyTorch 2.7.1 native jar for CUDA.
+# Builds the workers with CUDA, and gives each a GPU. It needs NVIDIA's Container Toolkit.
 services:
   worker:
+    build: { context: .., dockerfile: docker/Dockerfile, target: cuda }
     command: >-
       run --bundle /work/model.bundle --bootstrap-servers kafka:19092 --roles worker
       --state-dir /state --host 0.0.0.0 --device gpu
-    volumes: ["./work/cuda:/opt/mutarank/lib/extra:ro"]
     deploy:
       resources:
         reservations:

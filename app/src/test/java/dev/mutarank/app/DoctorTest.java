@@ -20,6 +20,13 @@ class DoctorTest {
   }
 
   @Test
+  void aGpuThatIsNamedIsRequired() {
+    Cli doctor = Cli.run("doctor", "--device", "gpu:999");
+    assertThat(doctor.code()).isEqualTo(2);
+    assertThat(doctor.out()).containsPattern("MISSING +CUDA").contains("libcudart.so");
+  }
+
+  @Test
   void itNamesALibraryThatCannotLoadWithItsFix(@TempDir Path folder) throws Exception {
     Path log = folder.resolve("log");
     Process doctor =

@@ -1,5 +1,6 @@
 package dev.mutarank.papers;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.nn.Activation;
 import dev.mutarank.engine.net.Descent;
@@ -71,7 +72,7 @@ public enum ImageAttack {
       NDArray input = compute.upload(new Tensor(images.shape(), pixels));
       input.setRequiresGradient(true);
       Adam.differentiate(() -> network.apply(input).logSoftmax(1).mul(compute.upload(truth)).sum());
-      return input.getGradient().toFloatArray();
+      return HostCopy.floats(input.getGradient());
     }
 
     /**
@@ -87,7 +88,7 @@ public enum ImageAttack {
       float[] constants = Tensor.vector(count, i -> FIRST_CONSTANT).data();
       for (int round = 0; round < SEARCH_STEPS; round++) {
         Tensor found = descend(Tensor.vector(constants));
-        float[] margins = compute.scoped(() -> margins(compute.upload(found)).toFloatArray());
+        float[] margins = compute.scoped(() -> HostCopy.floats(margins(compute.upload(found))));
         for (int i = 0; i < count; i++) {
           double distance = Vectors.squaredDistance(found.row(i), images.row(i));
           if (margins[i] < 0 && distance < least[i]) {

@@ -1,5 +1,6 @@
 package dev.mutarank.papers;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import dev.mutarank.engine.novelty.Vectors;
@@ -53,7 +54,7 @@ record Pca(Tensor mean, Tensor axes) {
   /** Orthonormal columns with the same span, the strongest first. */
   private static NDArray rotated(NDArray columns, Compute compute) {
     NDArray exact = columns.toType(DataType.FLOAT64, false);
-    double[] gram = exact.transpose().matMul(exact).toDoubleArray();
+    double[] gram = HostCopy.doubles(exact.transpose().matMul(exact));
     int size = (int) columns.getShape().get(1);
     RealMatrix matrix = new Array2DRowRealMatrix(size, size);
     for (int i = 0; i < gram.length; i++) {

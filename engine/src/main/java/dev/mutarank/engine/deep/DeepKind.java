@@ -102,7 +102,7 @@ public final class DeepKind<T> extends LoadedKind<Item<T>> {
 
   @Override
   public String device() {
-    return compute.deviceName();
+    return compute.describe(compute.deviceName());
   }
 
   @Override

@@ -40,6 +40,7 @@ public final class TableKind extends LoadedKind<TableRow> {
   private final TableParts parts;
   private final List<Input> unlabeled;
   private final Optional<RelationProbe> relations;
+  private final String device;
 
   /** {@code unlabeled} is a sample of the rows to come, if there is one. */
   public TableKind(TableParts parts, List<Input> unlabeled, Compute compute) {
@@ -59,17 +60,24 @@ public final class TableKind extends LoadedKind<TableRow> {
     add(
         new Group("unusual", Group.Role.FLAG, "", 1, columns.names()),
         rows -> rows.stream().map(row -> new float[] {columns.flag(row)}).toList());
+    device = compute.describe("cpu");
   }
 
   private TableKind(TableKind plain, List<Relation> declared) {
     super(NAME, plain.parts.classes());
     parts = plain.parts;
     unlabeled = plain.unlabeled;
+    device = plain.device;
     Probe<TableRow> model = plain.probes().get(0);
     relations = Optional.of(new RelationProbe(declared, columns(), model));
     add(model);
     add(relations.get());
     plain.probes().stream().skip(1).forEach(this::add);
+  }
+
+  @Override
+  public String device() {
+    return device;
   }
 
   /** Trains the mutants that a recipe asks for. */

@@ -1,7 +1,8 @@
 package dev.mutarank.engine.tensor;
 
-import static dev.mutarank.engine.BadInputException.quote;
-
+import dev.mutarank.engine.tensor.internal.DeviceChoice;
+import ai.djl.util.Utils;
+import ai.djl.engine.StandardCapabilities;
 import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.engine.EngineException;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * Scopes are per thread, so threads may share an instance.
  */
 public final class Compute implements AutoCloseable {
-  private static final Pattern DEVICE = Pattern.compile("auto|cpu|gpu(?::(\\d{1,3}))?");
   private static final long CACHE_BYTES =
       Math.max(512L << 20, Runtime.getRuntime().maxMemory() / 4);
 
@@ -47,20 +47,18 @@ public final class Compute implements AutoCloseable {
 
   private final String device;
   private final List<AutoCloseable> owned = new ArrayList<>();
+  private final List<String> onnxDevices = new ArrayList<>();
   private long cacheBytesLeft;
   private @Nullable NDManager manager;
 
-  /** Takes "auto", "cpu", "gpu" or "gpu:N". */
+  /** Takes "auto", "cpu", "gpu" or "gpu:N", and refuses a GPU that the machine lacks. */
   public Compute(String device) {
     this(device, CACHE_BYTES);
   }
 
   /** As above, with a limit on the bytes that all caches on this device may hold together. */
   public Compute(String device, long cacheBytes) {
-    if (!DEVICE.matcher(device).matches()) {
-      throw new BadInputException("--device is " + quote(device) + "; use auto, cpu or gpu:N");
-    }
-    this.device = device;
+    this.device = DeviceChoice.onThisMachine(device).name();
     this.cacheBytesLeft = cacheBytes;
   }
 
@@ -118,44 +116,58 @@ public final class Compute implements AutoCloseable {
         .create(tensor.data(), new Shape(Arrays.stream(tensor.shape()).asLongStream().toArray()));
   }
 
-  /** The device in use, such as "cpu" or "gpu:0". Loads PyTorch. */
+  /** PyTorch's device, such as "cpu" or "gpu:0". Loads PyTorch. */
   public String deviceName() {
     Device chosen = manager().getDevice();
     return chosen.isGpu() ? "gpu:" + chosen.getDeviceId() : "cpu";
+  }
+
+  /** What was asked for. The type is internal. */
+  public DeviceChoice choice() {
+    return DeviceChoice.onThisMachine(device);
+  }
+
+  /** Records where an ONNX model runs, for {@link #describe}. */
+  public synchronized void noteOnnxOn(String place) {
+    if (!onnxDevices.contains(place)) {onnxDevices.add(place);}
+  }
+
+  /** The mutants' device, followed by those of the ONNX models if any runs elsewhere. */
+  public synchronized String describe(String place) {
+    return onnxDevices.stream().allMatch(place::equals)
+        ? place
+        : "%s (ONNX on %s)".formatted(place, String.join(" and ", onnxDevices));
   }
 
   /** What makes arrays on the device. Loads PyTorch. */
   public synchronized NDManager manager() {
     if (manager == null) {
       Engine engine = loadEngine();
-      manager = engine.newBaseManager(choose(engine.getGpuCount()));
+      manager = engine.newBaseManager(choose(engine.hasCapability(StandardCapabilities.CUDA)));
     }
     return manager;
   }
 
   private static Engine loadEngine() {
+    String folder = Utils.getEnvOrSystemProperty("PYTORCH_LIBRARY_PATH", "");
     try {
       return Engine.getEngine("PyTorch");
     } catch (EngineException | LinkageError e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new BadInputException(
-          "PyTorch's native library did not load (%s); it unpacks 430 MB into ~/.djl.ai, so free some space or set DJL_CACHE_DIR"
-              .formatted(cause.getMessage()),
+          "PyTorch's native library did not load (%s); %s"
+              .formatted(
+                  cause.getMessage(),
+                  folder.isEmpty()
+                      ? "it unpacks 430 MB into ~/.djl.ai, so free some space or set DJL_CACHE_DIR"
+                      : "PYTORCH_LIBRARY_PATH must hold libtorch 2.7.1, and PYTORCH_FLAVOR must say which: cu128 or cpu"),
           e);
     }
   }
 
-  private Device choose(int gpus) {
-    if (device.equals("cpu") || (device.equals("auto") && gpus == 0)) {
-      return Device.cpu();
-    }
-    int index = device.startsWith("gpu:") ? Integer.parseInt(device.substring(4)) : 0;
-    if (index >= gpus) {
-      throw new BadInputException(
-          "--device %s: PyTorch sees %d GPUs; use --device cpu, or add its CUDA library"
-              .formatted(device, gpus));
-    }
-    return Device.gpu(index);
+  private Device choose(boolean hasCuda) {
+    String fix = "name a libtorch for CUDA in PYTORCH_LIBRARY_PATH, as docs/operations.md describes";
+    return choice().gpuFor("PyTorch", hasCuda, fix).stream().mapToObj(Device::gpu).findFirst().orElse(Device.cpu());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.mutarank.engine.tensor;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +22,7 @@ public record Tensor(int[] shape, float[] data) {
   /** Copies a device array to the heap. */
   public static Tensor of(NDArray array) {
     int[] shape = Arrays.stream(array.getShape().getShape()).mapToInt(Math::toIntExact).toArray();
-    return new Tensor(shape, array.toFloatArray());
+    return new Tensor(shape, HostCopy.floats(array));
   }
 
   public static long size(int[] shape) {

@@ -1,5 +1,6 @@
 package dev.mutarank.papers.internal;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
@@ -120,7 +121,7 @@ final class AttackedModel {
 
   private void check(List<Picture> samples) {
     float[] copied =
-        compute.scoped(() -> logits(compute.upload(stack(samples))).softmax(1).toFloatArray());
+        compute.scoped(() -> HostCopy.floats(logits(compute.upload(stack(samples))).softmax(1)));
     double[] own =
         medium.outputs(samples).stream()
             .map(outputs -> Scores.logProbabilities(Scores.doubles(outputs), givesLogits))

@@ -1,5 +1,6 @@
 package dev.mutarank.papers.internal;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import ai.onnx.proto.OnnxMl.AttributeProto;
@@ -44,7 +45,7 @@ record OnnxNode(NodeProto proto, Map<String, NDArray> values, Compute compute) {
     return attribute(name)
         .map(found -> found.getIntsList().stream().mapToInt(Long::intValue).toArray())
         .orElseGet(
-            () -> Arrays.stream(input(1).toLongArray()).mapToInt(Math::toIntExact).toArray());
+            () -> Arrays.stream(HostCopy.longs(input(1))).mapToInt(Math::toIntExact).toArray());
   }
 
   private Optional<AttributeProto> attribute(String name) {

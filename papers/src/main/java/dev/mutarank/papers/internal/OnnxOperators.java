@@ -1,5 +1,6 @@
 package dev.mutarank.papers.internal;
 
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import static java.util.Map.entry;
 
 import ai.djl.ndarray.NDArray;
@@ -45,7 +46,7 @@ final class OnnxOperators {
           entry("Transpose", node -> node.input(0).transpose(node.axes("perm"))),
           entry("Concat", OnnxOperators::concat),
           entry("Unsqueeze", node -> node.input(0).expandDims(node.axes("axes")[0])),
-          entry("Gather", node -> node.input(0).get(node.input(1).toLongArray()[0])),
+          entry("Gather", node -> node.input(0).get(HostCopy.longs(node.input(1))[0])),
           entry(
               "Shape",
               node -> node.compute().manager().create(node.input(0).getShape().getShape())));
@@ -110,7 +111,7 @@ final class OnnxOperators {
    */
   private static NDArray reshape(OnnxNode node) {
     Shape given = node.input(0).getShape();
-    long[] wanted = node.input(1).toLongArray();
+    long[] wanted = HostCopy.longs(node.input(1));
     boolean ofImages = given.dimension() > 1;
     Arrays.setAll(
         wanted,

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.doctor;
 
+import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Spec;
 public final class DoctorCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private KafkaOptions kafka;
+  @Mixin private DeviceOption device;
 
   @Override
   public Integer call() {
@@ -30,9 +32,19 @@ public final class DoctorCommand implements Callable<Integer> {
         Runtime.getRuntime().availableProcessors(),
         Runtime.getRuntime().maxMemory() / (double) (1 << 30));
     List<Need> needs = new ArrayList<>(Needs.ofMachine());
+    needs.addAll(GpuNeeds.of(device.name));
     if (kafka.namesServers()) {
       needs.add(Needs.ofKafka(kafka.deployment()));
     }
+    int missing = report(needs, terminal);
+    terminal.print(
+        missing == 0 ? "Nothing is missing." : "%d missing; what does not need them still works.",
+        missing);
+    return missing == 0 ? 0 : ExitCode.USAGE;
+  }
+
+  /** Returns how many are missing. */
+  static int report(List<Need> needs, Terminal terminal) {
     int missing = 0;
     for (Need need : needs) {
       Need.Finding finding = need.examine();
@@ -41,15 +53,14 @@ public final class DoctorCommand implements Callable<Integer> {
           finding.met() ? "ok" : need.optional() ? "absent" : "MISSING",
           need.name(),
           finding.met() ? finding.detail() : "for " + need.use());
-      if (!finding.met()) {
+      if (finding.met()) {
+        missing += report(need.next(), terminal);
+      } else {
         terminal.print("%24scause: %s", "", finding.detail());
         terminal.print("%24sfix: %s", "", need.fix());
         missing += need.optional() ? 0 : 1;
       }
     }
-    terminal.print(
-        missing == 0 ? "Nothing is missing." : "%d missing; what does not need them still works.",
-        missing);
-    return missing == 0 ? 0 : ExitCode.USAGE;
+    return missing;
   }
 }

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.doctor;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 
@@ -8,8 +9,13 @@ import java.util.concurrent.Callable;
  *
  * @param use what does not work without it
  * @param probe uses it, and says what it found
+ * @param next what is worth trying only once this is met
  */
-record Need(String name, String use, boolean optional, String fix, Callable<String> probe) {
+record Need(String name, String use, boolean optional, String fix, Callable<String> probe, List<Need> next) {
+  Need(String name, String use, boolean optional, String fix, Callable<String> probe) {
+    this(name, use, optional, fix, probe, List.of());
+  }
+
   /** {@code detail} is what the probe found, or why it failed. */
   record Finding(boolean met, String detail) {}
 

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.doctor;
 
+import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.picture.PictureCodec;
 import dev.mutarank.engine.rank.Xgboost;
@@ -41,7 +42,7 @@ final class Needs {
             "graphs, images, texts and sequences",
             false,
             "use this platform's archive, and leave 430 MB free in ~/.djl.ai or DJL_CACHE_DIR; Intel Macs and Alpine have no build",
-            () -> multiplyOn("cpu")),
+            Needs::multiply),
         new Need(
             "XGBoost",
             "tables, and rankers that learn",
@@ -75,13 +76,7 @@ final class Needs {
             "the noderank methods",
             true,
             "use an x86-64 processor with the OpenMP library, or another method",
-            Needs::lightGbm),
-        new Need(
-            "CUDA",
-            "--device gpu",
-            true,
-            "with an NVIDIA driver and CUDA 12.8, put the jar of ai.djl.pytorch:pytorch-native-cu128:2.7.1 for this platform into lib/extra",
-            Needs::cuda));
+            Needs::lightGbm));
   }
 
   static Need ofKafka(Deployment deployment) {
@@ -107,20 +102,11 @@ final class Needs {
     return folder.toString();
   }
 
-  private static String multiplyOn(String device) {
-    try (Compute compute = new Compute(device)) {
-      compute.scalar(2).mul(compute.scalar(3)).getFloat();
+  private static String multiply() {
+    try (Compute compute = new Compute("cpu")) {
+      Tensor.of(compute.scalar(2).mul(compute.scalar(3)));
       return compute.manager().getEngine().getVersion() + " on " + compute.deviceName();
     }
-  }
-
-  private static String cuda() throws IOException {
-    try (Compute compute = new Compute("auto")) {
-      if (compute.deviceName().equals("cpu")) {
-        throw new IOException("PyTorch sees no GPU, so --device auto chooses the CPU");
-      }
-    }
-    return multiplyOn("auto") + ", which --device auto chooses";
   }
 
   private static String xgboost() throws XGBoostError {

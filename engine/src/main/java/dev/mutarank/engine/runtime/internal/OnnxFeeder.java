@@ -42,7 +42,9 @@ public final class OnnxFeeder {
 
   /** The session lasts as long as {@code compute} is open. */
   public OnnxFeeder(byte[] model, Compute compute) {
-    session = compute.own(Ort.open(model));
+    PlacedSession placed = PlacedSession.open(model, compute.choice());
+    session = compute.own(placed.session());
+    compute.noteOnnxOn(placed.device());
     try {
       session
           .getInputInfo()

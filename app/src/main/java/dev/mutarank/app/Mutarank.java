@@ -1,5 +1,11 @@
 package dev.mutarank.app;
 
+import dev.mutarank.app.internal.client.StatusCommand;
+
+import java.util.Map;
+import dev.mutarank.streams.log.internal.RunLog;
+import java.util.List;
+
 import dev.mutarank.app.internal.answers.CheckLabelsCommand;
 import dev.mutarank.app.internal.answers.CompareCommand;
 import dev.mutarank.app.internal.answers.QualityCommand;
@@ -37,7 +43,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
-/** The root command, and how failures become messages and exit codes. */
+/** The root command. */
 @Command(
     name = "mutarank",
     description = {
@@ -45,7 +51,7 @@ import picocli.CommandLine.ScopeType;
       "For the metamorphic relations of Java functions, see 'mutarank relations --help'."
     },
     mixinStandardHelpOptions = true,
-    version = "mutarank 0.1.0",
+    version = "mutarank " + RunLog.VERSION,
     scope = ScopeType.INHERIT,
     sortOptions = false,
     sortSynopsis = false,
@@ -68,6 +74,7 @@ import picocli.CommandLine.ScopeType;
       PerturbImagesCommand.class,
       CorrelateCommand.class,
       RunCommand.class,
+      StatusCommand.class,
       SendCommand.class,
       QueueCommand.class,
       QualityCommand.class,
@@ -83,10 +90,6 @@ import picocli.CommandLine.ScopeType;
       DoctorCommand.class
     })
 final class Mutarank {
-  static final int UNEXPECTED = 1;
-  static final int BAD_INPUT = 2;
-  static final int KAFKA_UNAVAILABLE = 3;
-
   private Mutarank() {}
 
   /**
@@ -94,28 +97,19 @@ final class Mutarank {
    * err}.
    */
   static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    return execute(out, err, System.getenv(), arguments);
+  }
+
+  static int execute(
+      PrintWriter out, PrintWriter err, Map<String, String> environment, String... arguments) {
     CommandLine command =
         new CommandLine(new Mutarank())
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
-            .registerConverter(Duration.class, Choices::duration)
-            .setParameterExceptionHandler(
-                (e, unused) ->
-                    fail(
-                        err,
-                        BAD_INPUT,
-                        "%s; see '%s --help'"
-                            .formatted(
-                                e.getMessage(),
-                                e.getCommandLine().getCommandSpec().qualifiedName())))
-            .setExecutionExceptionHandler((e, unused, parsed) -> report(err, e));
+            .registerConverter(Duration.class, Choices::duration);
     readEnumsAsWords(command);
-    try {
-      return command.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
-    } catch (OutOfMemoryError e) {
-      return fail(err, UNEXPECTED, "out of memory; allow more with JAVA_OPTS=-Xmx8g");
-    }
+    return new Invocation(command, environment, arguments.length == 0 ? List.of("--help") : List.of(arguments)).run();
   }
 
   private static void readEnumsAsWords(CommandLine command) {
@@ -128,28 +122,5 @@ final class Mutarank {
 
   private static <E> void readAsWords(Class<E> type, CommandLine command) {
     command.registerConverter(type, Choices.of(type));
-  }
-
-  private static int report(PrintWriter err, Exception e) {
-    if (e instanceof BadInputException bad) {
-      fail(err, BAD_INPUT, e.getMessage());
-      bad.example().forEach(line -> err.println("    " + line));
-      return BAD_INPUT;
-    }
-    if (e instanceof KafkaUnavailableException || e instanceof ModelUnavailableException) {
-      return fail(err, KAFKA_UNAVAILABLE, e.getMessage());
-    }
-    if (e instanceof CancellationException) {
-      return fail(err, UNEXPECTED, "stopped before the work was done");
-    }
-    if (System.getenv("MUTARANK_DEBUG") != null) {
-      e.printStackTrace(err);
-    }
-    return fail(err, UNEXPECTED, e + "; run again with MUTARANK_DEBUG=1 for the stack trace");
-  }
-
-  private static int fail(PrintWriter err, int code, @Nullable String message) {
-    err.println("error: " + Terminal.printable(String.valueOf(message)));
-    return code;
   }
 }

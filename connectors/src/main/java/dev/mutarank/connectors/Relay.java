@@ -107,10 +107,10 @@ public final class Relay implements AutoCloseable {
    * copied.
    */
   public void deadLetter(ConsumerRecord<String, byte[]> record, String cause, String detail) {
-    Headers headers =
-        new DeadLetterHeaders(cause, detail, record.topic(), record.partition(), record.offset())
-            .toHeaders();
-    writer.write(Topic.DEAD_LETTERS, "", new byte[0], headers);
+    DeadLetterHeaders about =
+        new DeadLetterHeaders(cause, detail, record.topic(), record.partition(), record.offset());
+    about.log();
+    writer.write(Topic.DEAD_LETTERS, "", new byte[0], about.toHeaders());
     metrics.counter("mutarank.dead.letters", "cause", cause).increment();
   }
 

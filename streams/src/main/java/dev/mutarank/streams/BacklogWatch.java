@@ -1,5 +1,6 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.streams.log.internal.LogEvent;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.Map;
@@ -66,12 +67,21 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
       stalls.update(
           new StallWatch.Counts(now.behindAt(Topic.TASKS), count("scored"), count("misrouted")),
           System.currentTimeMillis());
-      reachable = true;
+      setReachable(true);
     } catch (KafkaUnavailableException e) {
-      reachable = false;
+      setReachable(false);
       LOG.info("The lag is unknown, and deadlines are on hold: {}", e.getMessage());
     }
     Thread.sleep(PAUSE.toMillis());
+  }
+
+  private void setReachable(boolean now) {
+    if (now && !reachable) {
+      LogEvent.STALL_ENDED.log("Kafka answers again", Map.of("stall", "kafka"));
+    } else if (reachable && !now) {
+      LogEvent.STALL_BEGAN.log("Kafka does not answer; work goes on when it does", Map.of("stall", "kafka"));
+    }
+    reachable = now;
   }
 
   /** Whether the brokers answered the last time that they were asked. */

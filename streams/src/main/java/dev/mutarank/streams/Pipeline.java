@@ -1,5 +1,8 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.streams.log.internal.ModelScope;
+import dev.mutarank.streams.log.internal.RunLog;
+
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -65,6 +68,7 @@ public final class Pipeline implements AutoCloseable {
   private final SimilarInputs similar;
   private final StallWatch stalls = new StallWatch();
   private final TopicState topics;
+  private final RunLog runLog;
   private @Nullable KafkaStreams streams;
   private volatile @Nullable Worker worker;
   private @Nullable Desk desk;
@@ -82,6 +86,7 @@ public final class Pipeline implements AutoCloseable {
     this.bundle = bundle;
     this.settings = settings;
     this.metrics = metrics;
+    runLog = RunLog.of(deployment.prefix(), bundle, settings.roles());
     harvest = new Harvest(bundle.task());
     similar = new SimilarInputs(bundle);
     List<String> stores = RankingTopology.stores();
@@ -102,7 +107,8 @@ public final class Pipeline implements AutoCloseable {
       Progress progress) {
     Pipeline pipeline = new Pipeline(deployment, bundle, settings, instance, metrics);
     try {
-      pipeline.startRoles(progress);
+      ModelScope.run(deployment.prefix(), () -> pipeline.startRoles(progress));
+      pipeline.runLog.started();
       return pipeline;
     } catch (RuntimeException e) {
       pipeline.close();
@@ -150,7 +156,7 @@ public final class Pipeline implements AutoCloseable {
    * Repeats {@code step} on a thread that ends with the pipeline, and then closes {@code resource}.
    */
   public void alongside(String name, AutoCloseable resource, Runnable step) {
-    loops.start(name, resource, step::run);
+    ModelScope.run(deployment.prefix(), () -> loops.start(name, resource, step::run));
   }
 
   /** How good the model is; only the {@link Role#API} role knows. */
@@ -308,6 +314,7 @@ public final class Pipeline implements AutoCloseable {
     Compute compute = new Compute(settings.device());
     Kind<?> kind = bundle.kind(compute);
     progress.note("Running mutants on " + kind.device());
+    runLog.runsOn(kind.device());
     Gauge.builder("mutarank.worker.device", () -> 1)
         .tag("device", kind.device())
         .strongReference(true)
@@ -364,5 +371,6 @@ loops.stop();
       streams.close(Duration.ofSeconds(20));
     }
     loops.close();
+    runLog.stopped(failure);
   }
 }

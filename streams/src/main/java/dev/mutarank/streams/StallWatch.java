@@ -1,5 +1,8 @@
 package dev.mutarank.streams;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
+
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,10 +47,12 @@ final class StallWatch {
     long oldest = behindSince.values().stream().reduce(firstMisrouted, Math::min);
     boolean found = oldest < now - PATIENCE.toMillis();
     if (found && !stalled) {
-      LoggerFactory.getLogger(StallWatch.class)
-          .warn(
-              "Scoring has stalled: inputs have waited {} minutes for a verdict. Check that workers run with this bundle, and their logs",
-              PATIENCE.toMinutes());
+      LogEvent.STALL_BEGAN.log(
+          "Scoring has stalled: inputs have waited %d minutes for a verdict. Check that workers run with this bundle, and their logs"
+              .formatted(PATIENCE.toMinutes()),
+          Map.of("stall", "verdicts"));
+    } else if (stalled && !found) {
+      LogEvent.STALL_ENDED.log("Verdicts come again", Map.of("stall", "verdicts"));
     }
     stalled = found;
   }

@@ -1,5 +1,9 @@
 package dev.mutarank.streams.internal;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.streams.kafka.internal.RecordSizes;
@@ -37,7 +41,15 @@ public record DeadLetterHeaders(
         .add("mutarank.offset", String.valueOf(offset).getBytes(UTF_8));
   }
 
-  static DeadLetterHeaders of(Headers headers) {
+  /** Tells the log of a new dead letter. */
+  public void log() {
+    LogEvent.DEAD_LETTERS.log(
+        "%s, at %s partition %d offset %d: %s"
+            .formatted(cause, topic, partition, offset, RecordSizes.shortened(detail)),
+        Map.of("cause", cause, "count", 1, "topic", topic, "partition", partition, "offset", offset));
+  }
+
+  public static DeadLetterHeaders of(Headers headers) {
     return new DeadLetterHeaders(
         text(headers, "cause"),
         text(headers, "detail"),

@@ -13,7 +13,7 @@ public final class KafkaUnavailableException extends RuntimeException {
   }
 
   /** Whether a request that {@link Deployment#await} waited for failed with this type. */
-  boolean isCausedBy(Class<? extends Throwable> type) {
+  public boolean isCausedBy(Class<? extends Throwable> type) {
     return getCause() != null && type.isInstance(getCause().getCause());
   }
 }

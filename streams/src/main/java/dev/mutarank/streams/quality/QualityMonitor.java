@@ -29,6 +29,7 @@ public final class QualityMonitor implements AutoCloseable {
   private final TopicReader erasures;
   private final TopicWriter writer;
   private final QualityGauges gauges;
+  private final QualityChanges changes = new QualityChanges();
   private volatile QualityReport report = QualityReport.EMPTY;
   private volatile Findings findings = Findings.NONE;
   private QualityReport published = QualityReport.EMPTY;
@@ -88,6 +89,7 @@ public final class QualityMonitor implements AutoCloseable {
       findings = view.findings();
       ask.accept(findings.asked());
       gauges.show(report, findings);
+      changes.see(report.windows(), findings.comparisons());
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.mutarank.streams.ranker;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
+import dev.mutarank.schemas.avro.RankerPointer;
+import java.util.Map;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Featurizer;
@@ -36,6 +41,7 @@ public final class ActiveRanker {
   private final Featurizer featurizer;
   private final Counter rejected;
   private final BundleNotes notes = new BundleNotes();
+  private final RankerChanges changes = new RankerChanges(System.currentTimeMillis());
   private volatile List<Slice> slices = List.of();
   private byte @Nullable [] slicesSeen;
   private volatile Loaded current;
@@ -74,19 +80,23 @@ public final class ActiveRanker {
     byte[] seen = topic.apply(keys.pointer());
     try {
       if (seen != null) {
-        int version = AvroCodec.POINTER.decode(seen).getVersion();
-        seen = topic.apply(keys.version(version));
-        if (seen != null && !Arrays.equals(seen, lastSeen)) {
-          adopt(version, seen);
+        RankerPointer pointer = AvroCodec.POINTER.decode(seen);
+        byte[] record = topic.apply(keys.version(pointer.getVersion()));
+        seen = record;
+        if (record != null && !Arrays.equals(record, lastSeen)) {
+          adopt(pointer.getVersion(), record);
+        }
+        if (record != null && current.version() == pointer.getVersion()) {
+          changes.see(pointer, () -> AvroCodec.RANKER.decode(record));
         }
       }
     } catch (BadRecordException | BadInputException e) {
       if (!Arrays.equals(seen, lastSeen)) {
         rejected.increment();
-        LOG.warn(
-            "Keeping ranker version {}, because the active one is unusable: {}",
-            current.version(),
-            e.getMessage());
+        LogEvent.RANKER_REJECTED.log(
+            "Keeping ranker version %d, because the active one is unusable: %s"
+                .formatted(current.version(), e.getMessage()),
+            Map.of("ranker", current.version()));
       }
     }
     lastSeen = seen == null ? lastSeen : seen;

@@ -52,14 +52,15 @@ record Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics, R
 
   /** Writes the original key and value, with the cause and their first place in headers. */
   void deadLetter(Original original, DeadLetterCause cause, @Nullable String detail) {
-    Headers headers =
+    DeadLetterHeaders about =
         new DeadLetterHeaders(
                 cause.tag(),
                 String.valueOf(detail),
                 original.getTopic(),
                 original.getPartition(),
-                original.getOffset())
-            .toHeaders();
+                original.getOffset());
+    about.log();
+    Headers headers = about.toHeaders();
     byte[] key = truncated(original.getKey(), sizes.deadLetter() / 2, headers);
     byte[] value =
         truncated(

@@ -1,5 +1,8 @@
 package dev.mutarank.streams.worker;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
+
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -126,14 +129,14 @@ ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) IDLE_POLL.toMillis(),
       batch.forEach(
           (partition, offsets) -> answered.merge(partition, offsets.last() + 1, Math::max));
       if (stalled) {
-        LOG.warn("Scoring goes on again");
+        LogEvent.STALL_ENDED.log("Scoring goes on again", Map.of("stall", "worker"));
       }
       stalled = false;
       commit();
     } catch (KafkaUnavailableException | ModelUnavailableException e) {
       if (!stalled || System.currentTimeMillis() - warnedAt > WARN_EVERY.toMillis()) {
         warnedAt = System.currentTimeMillis();
-        LOG.warn("Scoring has stalled; the inputs are kept and tried again: {}", e.getMessage());
+        LogEvent.STALL_BEGAN.log("Scoring has stalled; the inputs are kept and tried again: " + e.getMessage(), Map.of("stall", "worker"));
       }
       stalled = true;
       batch.keySet().retainAll(consumer.assignment());

@@ -1,35 +1,36 @@
 package dev.mutarank.app.internal.console;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
 import dev.mutarank.engine.BadInputException;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import java.io.Closeable;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.logging.ConsoleHandler;
-import java.util.logging.FileHandler;
 import java.util.logging.Formatter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
-import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 
 /** Keeps the console for our own warnings. Libraries' go to a file, where a server has one. */
 public final class Logs {
-  private static final int FILE_BYTES = 10 << 20;
-  private static final int FILES = 3;
-
   private Logs() {}
 
+  /** Must come before anything is logged. */
   public static void toConsole() {
+    System.setProperty("java.util.logging.manager", LastingLogManager.class.getName());
     // XGBoost's logger otherwise prints a stack trace when its library does not load.
     System.setProperty(
         "org.apache.commons.logging.LogFactory", "org.apache.commons.logging.impl.LogFactoryImpl");
     System.setProperty(
         "org.apache.commons.logging.Log", "org.apache.commons.logging.impl.Jdk14Logger");
-    LogManager.getLogManager().reset();
+    Logger root = Logger.getLogger("");
+    Stream.of(root.getHandlers()).forEach(root::removeHandler);
     Handler console = new ConsoleHandler();
-    console.setFilter(record -> String.valueOf(record.getLoggerName()).startsWith("dev.mutarank"));
+    console.setFilter(Logs::isOwnWarning);
     console.setFormatter(
         new Formatter() {
           @Override
@@ -37,24 +38,33 @@ public final class Logs {
             return "warning: " + Terminal.printable(formatMessage(record)) + System.lineSeparator();
           }
         });
-    Logger.getLogger("").setLevel(Level.WARNING);
-    Logger.getLogger("").addHandler(console);
+    root.setLevel(Level.WARNING);
+    root.addHandler(console);
   }
 
-  /** Also logs to rotating files in {@code folder}, until the result is closed. */
+  /**
+   * Also logs to rotating files in {@code folder}. A serving command's log keeps them until it
+   * ends, so that they get its last error; any other, until the result is closed.
+   */
   public static Closeable toFile(Path folder) {
-    try {
-      Handler file =
-          new FileHandler(
-              folder.toString().replace("%", "%%") + "/mutarank-%g.log", FILE_BYTES, FILES, true);
-      file.setFormatter(new SimpleFormatter());
-      Logger.getLogger("").addHandler(file);
-      return () -> {
-        Logger.getLogger("").removeHandler(file);
-        file.close();
-      };
-    } catch (IOException e) {
-      throw BadInputException.cannot("write logs to", folder, e);
+    Optional<ServiceLog> serving = ServiceLog.current();
+    serving.ifPresent(log -> log.alsoTo(folder));
+    if (serving.isPresent()) {
+      return () -> {};
     }
+    ServiceLog own = ServiceLog.withoutConsole();
+    try {
+      own.alsoTo(folder);
+      return own;
+    } catch (BadInputException e) {
+      own.close();
+      throw e;
+    }
+  }
+
+  /** Of the events, only those that say why a queue stands still interrupt a command's output. */
+  private static boolean isOwnWarning(LogRecord record) {
+    LogLine line = LogLine.of(record, "");
+    return line.is(LogEvent.WARNING) || line.is(LogEvent.STALL_BEGAN) || line.is(LogEvent.RANKER_REJECTED);
   }
 }

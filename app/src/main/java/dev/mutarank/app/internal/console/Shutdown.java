@@ -1,5 +1,7 @@
 package dev.mutarank.app.internal.console;
 
+import org.slf4j.LoggerFactory;
+
 import dev.mutarank.engine.Progress;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -51,7 +53,7 @@ public final class Shutdown implements AutoCloseable {
     try {
 
       if (!closed.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {
-        System.err.println("warning: stopping without a clean close");
+        LoggerFactory.getLogger(Shutdown.class).warn("stopping without a clean close");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -1,5 +1,8 @@
 package dev.mutarank.app.internal.console;
 
+import dev.mutarank.streams.log.internal.LogEvent;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.Progress;
@@ -16,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Prints results to standard output, and progress, notes and warnings to standard error. */
+/**
+ * Prints results to standard output, and progress, notes and warnings to standard error. For a
+ * {@link ServingCommand} they are all events of its log.
+ */
 public final class Terminal implements Progress {
   private static final int BAR_WIDTH = 30;
   private static final int PLAIN_STEP_PERCENT = 25;
@@ -27,6 +33,7 @@ public final class Terminal implements Progress {
 
   private final PrintWriter out;
   private final PrintWriter err;
+  private final boolean serving;
   private String task = "";
   private long startedAt;
   private long shownPercent;
@@ -35,6 +42,7 @@ public final class Terminal implements Progress {
   public Terminal(CommandSpec command) {
     out = command.commandLine().getOut();
     err = command.commandLine().getErr();
+    serving = command.userObject() instanceof ServingCommand;
   }
 
   /** Text in which users' control characters cannot break a line or steer a terminal. */
@@ -43,8 +51,13 @@ public final class Terminal implements Progress {
   }
 
   public synchronized void print(String format, Object... values) {
-    clearBar();
-    out.println(printable(String.format(Locale.ROOT, format, values)));
+    String line = String.format(Locale.ROOT, format, values);
+    if (serving) {
+      LogEvent.SERVING.log(line);
+    } else {
+      clearBar();
+      out.println(printable(line));
+    }
   }
 
   /** Prints JSON in ASCII, so that it can neither steer a terminal nor suffer from its encoding. */
@@ -122,11 +135,11 @@ public final class Terminal implements Progress {
     }
     long percent = 100 * done / Math.max(1, total);
     Duration spent = Duration.ofNanos(System.nanoTime() - startedAt);
-    if (interactive) {
+    if (interactive && !serving) {
       drawBar(percent, spent);
     } else if (percent >= shownPercent + PLAIN_STEP_PERCENT && spent.compareTo(QUIET_START) > 0) {
       shownPercent = percent;
-      err.println(task + ": " + percent + "%");
+      note(task + ": " + percent + "%");
     }
     if (done >= total) {
       clearBar();
@@ -135,13 +148,21 @@ public final class Terminal implements Progress {
 
   @Override
   public synchronized void note(String message) {
-    clearBar();
-    err.println(printable(message));
+    if (serving) {
+      LogEvent.NOTE.log(message);
+    } else {
+      clearBar();
+      err.println(printable(message));
+    }
   }
 
   @Override
   public void warn(String message) {
-    note("warning: " + message);
+    if (serving) {
+      LogEvent.WARNING.log(message);
+    } else {
+      note("warning: " + message);
+    }
   }
 
   private void drawBar(long percent, Duration spent) {

@@ -29,13 +29,26 @@ public final class KafkaOptions {
       names = "--prefix",
       paramLabel = "NAME",
       description = "Starts every topic and group name. Default: mutarank.")
-  private String prefix = DEFAULT_PREFIX;
+  private @Nullable String prefix;
 
   @Option(
       names = "--kafka-config",
       paramLabel = "FILE",
       description = "Kafka client settings, such as SASL and TLS, as a properties file.")
   private @Nullable Path config;
+
+  /** It is read before the flags are parsed, since it gives their defaults. */
+  @SuppressWarnings("unused")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description =
+          "Settings, as lines of flag = value. MUTARANK_<FLAG> variables beat them, and flags beat both.")
+  private @Nullable Path settingsFile;
+
+  public boolean namesPrefix() {
+    return prefix != null;
+  }
 
   public boolean namesServers() {
     return servers != null || settings().containsKey(SERVERS);
@@ -45,7 +58,7 @@ public final class KafkaOptions {
     Map<String, String> settings = settings();
     return new Deployment(
         servers != null ? servers : settings.getOrDefault(SERVERS, "127.0.0.1:" + DEFAULT_PORT),
-        prefix,
+        prefix != null ? prefix : DEFAULT_PREFIX,
         settings);
   }
 

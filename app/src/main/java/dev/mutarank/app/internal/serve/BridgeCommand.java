@@ -1,5 +1,10 @@
 package dev.mutarank.app.internal.serve;
 
+import dev.mutarank.streams.log.internal.ModelScope;
+import dev.mutarank.app.internal.console.ServingCommand;
+import dev.mutarank.streams.log.internal.RunLog;
+import java.util.List;
+
 import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
@@ -26,7 +31,7 @@ import picocli.CommandLine.Option;
     name = "bridge",
     description =
         "Keep turning your own JSON, Avro or Protobuf topic into inputs or labels, by a mapping of field paths.")
-public final class BridgeCommand extends ConsoleCommand {
+public final class BridgeCommand extends ServingCommand {
   private static final String NO_REGISTRY = "none";
   private static final String CREDENTIALS = "SCHEMA_REGISTRY_AUTH";
 
@@ -57,6 +62,8 @@ public final class BridgeCommand extends ConsoleCommand {
 
   @Override
   protected void run(Terminal terminal) {
+    Deployment deployment = kafka.deployment();
+    ModelScope.enter(deployment.prefix());
     Mapping mapping = Mapping.read(mappingFile);
     String credentials = Objects.requireNonNullElse(System.getenv(CREDENTIALS), "").strip();
     Optional<Peer> peer =
@@ -68,7 +75,6 @@ public final class BridgeCommand extends ConsoleCommand {
             mapping,
             peer.map(one -> new SchemaRegistry(one, credentials)),
             NO_REGISTRY.equals(registry));
-    Deployment deployment = kafka.deployment();
     try (Admin admin = deployment.admin()) {
       if (!deployment.await(admin.listTopics().names()).contains(topic)) {
         throw new BadInputException(
@@ -81,11 +87,14 @@ public final class BridgeCommand extends ConsoleCommand {
     try (Shutdown shutdown = new Shutdown();
         Relay relay =
             new Relay("bridge", topic, group, bridge, deployment, new SimpleMeterRegistry())) {
+      RunLog log = new RunLog(deployment.prefix(), List.of("bridge"));
+      log.started();
       terminal.print(
           "Bridging %s to %s. Stop with Ctrl-C.", topic, deployment.topic(mapping.target()));
       while (!shutdown.requested().isDone()) {
         relay.step();
       }
+      log.stopped();
     } catch (KafkaException e) {
       throw deployment.explain(e);
     }

@@ -1,5 +1,6 @@
 package dev.mutarank.app.internal.serve;
 
+import dev.mutarank.streams.log.internal.ModelScope;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.internal.ModelSlot;
 import dev.mutarank.app.http.internal.ModelState;
@@ -82,8 +83,7 @@ final class Keeper {
   }
 
   private void keep() {
-    // The threads that this one starts inherit it.
-    MDC.put("model", slot.name());
+    ModelScope.enter(slot.name());
     while (!stop.isDone()) {
       serveOnce();
       if (!restarts) {

@@ -1,6 +1,8 @@
 package dev.mutarank.app.internal.serve;
 
 import static java.util.Objects.requireNonNull;
+import dev.mutarank.streams.log.internal.ModelScope;
+import dev.mutarank.app.internal.console.ServingCommand;
 
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Spec;
     name = "run",
     description =
         "Serve bundles from Kafka. Without --bootstrap-servers, start an embedded broker.")
-public final class RunCommand extends ConsoleCommand {
+public final class RunCommand extends ServingCommand {
 
   @Spec private CommandSpec spec;
 
@@ -119,6 +121,7 @@ public final class RunCommand extends ConsoleCommand {
       throw new BadInputException(
           "--for needs named bundles; give the option itself, or write --bundle NAME=FILE");
     }
+    ModelScope.enter(kafka.deployment().prefix());
     ModelSettings model =
         options.settings(
             bundle, kafka.deployment(), shared(QueueSettings.DEFAULTS.maxPending()), terminal);

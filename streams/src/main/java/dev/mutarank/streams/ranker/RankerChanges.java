@@ -1,0 +1,61 @@
+package dev.mutarank.streams.ranker;
+
+import dev.mutarank.streams.log.internal.LogEvent;
+
+import dev.mutarank.schemas.avro.RankerPointer;
+import java.util.function.Supplier;
+import dev.mutarank.schemas.avro.RankerRecord;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+
+/** Logs how the ranker in use has changed, from the pointers that it is shown. Not thread-safe. */
+final class RankerChanges {
+  private final long since;
+  private @Nullable RankerPointer last;
+  private int highest;
+
+  /** A version that was made before {@code since} is never news. */
+  RankerChanges(long since) {
+    this.since = since;
+  }
+
+  /** {@code ranker} gives the record that the pointer names, and is asked only after a change. */
+  void see(RankerPointer pointer, Supplier<RankerRecord> ranker) {
+    if (pointer.equals(last)) {
+      return;
+    }
+    RankerRecord record = ranker.get();
+    String replaced =
+        last == null || last.getVersion() == pointer.getVersion()
+            ? ""
+            : " in place of version " + last.getVersion();
+    eventOf(pointer, record)
+        .log(
+            "Ranker version %d (%s) is in use%s, and is %s: %s"
+                .formatted(
+                    pointer.getVersion(),
+                    record.getMethod(),
+                    replaced,
+                    pointer.getPinned() ? "pinned" : "not pinned",
+                    record.getNote()),
+            Map.of(
+                "ranker", pointer.getVersion(),
+                "method", record.getMethod(),
+                "pinned", pointer.getPinned()));
+    last = pointer;
+    highest = Math.max(highest, pointer.getVersion());
+  }
+
+  private LogEvent eventOf(RankerPointer pointer, RankerRecord record) {
+    if (last == null) {
+      return LogEvent.RANKER_ACTIVE;
+    }
+    if (pointer.getVersion() < last.getVersion()) {
+      return LogEvent.RANKER_ROLLED_BACK;
+    }
+    if (pointer.getVersion() > highest && record.getCreatedAt() >= since) {
+      return record.getFittedUpTo() > 0 ? LogEvent.RANKER_PROMOTED : LogEvent.RANKER_PUBLISHED;
+    }
+    return pointer.getPinned() ? LogEvent.RANKER_PINNED : LogEvent.RANKER_UNPINNED;
+  }
+}

@@ -62,8 +62,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT"),
             Map.entry("controller.quorum.voters", "1@" + controller),
             Map.entry("num.network.threads", "2"),
-Map.entry("num.io.threads", "4"),
-Map.entry("auto.create.topics.enable", "false"),
+            Map.entry("num.io.threads", "4"),
+            Map.entry("auto.create.topics.enable", "false"),
             Map.entry("group.initial.rebalance.delay.ms", "0"),
             Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)),
             // Kafka's own topics and its check of retention are sized for large clusters.

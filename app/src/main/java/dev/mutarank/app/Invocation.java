@@ -1,18 +1,17 @@
 package dev.mutarank.app;
 
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.app.internal.console.LogFormat;
+import dev.mutarank.app.internal.console.ServiceLog;
+import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.settings.Settings;
+import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.kind.ModelUnavailableException;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.mutarank.app.internal.console.Terminal;
-import dev.mutarank.engine.kind.ModelUnavailableException;
-import dev.mutarank.app.internal.console.ServiceLog;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.app.internal.settings.Settings;
 import picocli.CommandLine;
-import java.util.List;
-
 import picocli.CommandLine.ParameterException;
 
 /** One run of a command: its settings, its log, and how a failure becomes a line and a code. */

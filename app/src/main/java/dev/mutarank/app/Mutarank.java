@@ -1,11 +1,5 @@
 package dev.mutarank.app;
 
-import dev.mutarank.app.internal.client.StatusCommand;
-
-import java.util.Map;
-import dev.mutarank.streams.log.internal.RunLog;
-import java.util.List;
-
 import dev.mutarank.app.internal.answers.CheckLabelsCommand;
 import dev.mutarank.app.internal.answers.CompareCommand;
 import dev.mutarank.app.internal.answers.QualityCommand;
@@ -16,9 +10,9 @@ import dev.mutarank.app.internal.client.ForgetCommand;
 import dev.mutarank.app.internal.client.QueueCommand;
 import dev.mutarank.app.internal.client.RankerCommand;
 import dev.mutarank.app.internal.client.SendCommand;
+import dev.mutarank.app.internal.client.StatusCommand;
 import dev.mutarank.app.internal.client.TopicsCommand;
 import dev.mutarank.app.internal.console.Choices;
-import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.demo.DemoCommand;
 import dev.mutarank.app.internal.doctor.DoctorCommand;
 import dev.mutarank.app.internal.offline.CorrelateCommand;
@@ -31,14 +25,12 @@ import dev.mutarank.app.internal.offline.SelectCommand;
 import dev.mutarank.app.internal.prepare.PrepareCommand;
 import dev.mutarank.app.internal.serve.BridgeCommand;
 import dev.mutarank.app.internal.serve.RunCommand;
-import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.kind.ModelUnavailableException;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.log.internal.RunLog;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -109,7 +101,9 @@ final class Mutarank {
             .setExpandAtFiles(false)
             .registerConverter(Duration.class, Choices::duration);
     readEnumsAsWords(command);
-    return new Invocation(command, environment, arguments.length == 0 ? List.of("--help") : List.of(arguments)).run();
+    return new Invocation(
+            command, environment, arguments.length == 0 ? List.of("--help") : List.of(arguments))
+        .run();
   }
 
   private static void readEnumsAsWords(CommandLine command) {

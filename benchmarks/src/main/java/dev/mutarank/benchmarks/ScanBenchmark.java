@@ -1,14 +1,13 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.files.CsvFile;
-import dev.mutarank.engine.files.TableFiles;
-import java.nio.file.Files;
-import dev.mutarank.engine.files.LabelFile;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.engine.files.CsvFile;
+import dev.mutarank.engine.files.LabelFile;
+import dev.mutarank.engine.files.TableFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,8 @@ final class ScanBenchmark extends Benchmark {
             .with("--inputs", inputs, "--predictions", log, "--out", out);
     addRow(name, "`scan`", TimedCommand.run(scan), out);
     if (release.checkout().isPresent()) {
-      addRow(name, "The first release's", TimedCommand.runIn(release.checkout().get(), "", scan), out);
+      addRow(
+          name, "The first release's", TimedCommand.runIn(release.checkout().get(), "", scan), out);
     }
     Arguments scripted = Arguments.of(python, script, data, labels, inputs, log, out);
     addRow(name, "The script", TimedCommand.runProgram("", scripted.words()), out);
@@ -74,7 +74,8 @@ final class ScanBenchmark extends Benchmark {
 
   private void addRow(String name, String program, TimedCommand run, Path ranked) {
     Map<String, String> truth =
-        LabelFile.read(places.table(name).resolve("test-labels.csv"), TableFiles.AS_THEY_ARE).byId();
+        LabelFile.read(places.table(name).resolve("test-labels.csv"), TableFiles.AS_THEY_ARE)
+            .byId();
     List<Boolean> wrong = new ArrayList<>();
     CsvFile file = CsvFile.open(ranked, List.of("id", "predicted"));
     int id = file.header().indexOf("id");
@@ -90,6 +91,7 @@ final class ScanBenchmark extends Benchmark {
             .formatted(
                 IntStream.of(mistakes).filter(place -> place < wrong.size() / 10).count(),
                 mistakes.length),
-        "%.4f".formatted(1 - (IntStream.of(mistakes).average().orElseThrow() + 0.5) / wrong.size()));
+        "%.4f"
+            .formatted(1 - (IntStream.of(mistakes).average().orElseThrow() + 0.5) / wrong.size()));
   }
 }

@@ -119,7 +119,8 @@ class ArchitectureTest {
             target(owner(assignableTo(NDArray.class)))
                 .and(
                     target(
-                        nameMatching("to\\w*Array|toByteBuffer|get(Float|Double|Long|Int|Boolean)"))))
+                        nameMatching(
+                            "to\\w*Array|toByteBuffer|get(Float|Double|Long|Int|Boolean)"))))
         .check(CLASSES);
   }
 

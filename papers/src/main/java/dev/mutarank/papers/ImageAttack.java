@@ -1,6 +1,5 @@
 package dev.mutarank.papers;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.nn.Activation;
 import dev.mutarank.engine.net.Descent;
@@ -9,6 +8,7 @@ import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Adam;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.mutarank.papers;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;

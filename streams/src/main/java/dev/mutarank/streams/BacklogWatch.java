@@ -1,23 +1,23 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-import java.time.Duration;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.mutarank.streams.kafka.Backlog;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.mutarank.streams.kafka.Deployment;
-import org.slf4j.LoggerFactory;
-import io.micrometer.core.instrument.Gauge;
-import dev.mutarank.streams.kafka.internal.Positions;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
-import java.util.List;
+import dev.mutarank.streams.kafka.internal.Positions;
+import dev.mutarank.streams.log.internal.LogEvent;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Follows how far the groups have read: publishes the lag, feeds the {@link StallWatch}, and keeps
@@ -58,7 +58,9 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
       round = new Round(System.currentTimeMillis(), backlog.passage(TO_A_VERDICT));
     }
     try {
-      Positions now = backlog.look(Stream.concat(PUBLISHED.stream(), TO_A_VERDICT.stream()).distinct().toList());
+      Positions now =
+          backlog.look(
+              Stream.concat(PUBLISHED.stream(), TO_A_VERDICT.stream()).distinct().toList());
       if (round.passage().isThrough(now)) {
         readUpTo = round.startedAt();
         round = null;
@@ -79,7 +81,8 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
     if (now && !reachable) {
       LogEvent.STALL_ENDED.log("Kafka answers again", Map.of("stall", "kafka"));
     } else if (reachable && !now) {
-      LogEvent.STALL_BEGAN.log("Kafka does not answer; work goes on when it does", Map.of("stall", "kafka"));
+      LogEvent.STALL_BEGAN.log(
+          "Kafka does not answer; work goes on when it does", Map.of("stall", "kafka"));
     }
     reachable = now;
   }

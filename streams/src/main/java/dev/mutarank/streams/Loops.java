@@ -51,7 +51,7 @@ final class Loops implements AutoCloseable {
   /** Lets each loop finish its round, and interrupts those that do not. */
   @Override
   public void close() {
-stop();
+    stop();
     try {
       for (Thread thread : threads) {
         thread.join(GRACE.toMillis());

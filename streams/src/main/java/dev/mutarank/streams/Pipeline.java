@@ -1,8 +1,5 @@
 package dev.mutarank.streams;
 
-import dev.mutarank.streams.log.internal.ModelScope;
-import dev.mutarank.streams.log.internal.RunLog;
-
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.Kind;
@@ -24,6 +21,8 @@ import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicSetup;
 import dev.mutarank.streams.kafka.TopicWriter;
 import dev.mutarank.streams.kafka.internal.TopicState;
+import dev.mutarank.streams.log.internal.ModelScope;
+import dev.mutarank.streams.log.internal.RunLog;
 import dev.mutarank.streams.quality.QualityMonitor;
 import dev.mutarank.streams.quality.QualityReport;
 import dev.mutarank.streams.queue.Desk;
@@ -366,8 +365,8 @@ public final class Pipeline implements AutoCloseable {
 
   @Override
   public void close() {
-loops.stop();
- if (streams != null) {
+    loops.stop();
+    if (streams != null) {
       streams.close(Duration.ofSeconds(20));
     }
     loops.close();

@@ -1,13 +1,10 @@
 package dev.mutarank.streams;
 
 import dev.mutarank.streams.log.internal.LogEvent;
-
-
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
-import org.slf4j.LoggerFactory;
 
 /**
  * Tells when inputs have waited too long with none of them scored. One thread updates it, and any

@@ -41,7 +41,15 @@ record Block(
     for (int node : nodes) {
       System.arraycopy(edges.sources(node), 0, source, firstEdge[node], degrees[node]);
     }
-    return new Block(nodes.length, nodes, loops, new int[nodes.length], firstEdge, source, picked(degrees, source), picked(loops, source));
+    return new Block(
+        nodes.length,
+        nodes,
+        loops,
+        new int[nodes.length],
+        firstEdge,
+        source,
+        picked(degrees, source),
+        picked(loops, source));
   }
 
   private static int[] picked(int[] values, int[] places) {

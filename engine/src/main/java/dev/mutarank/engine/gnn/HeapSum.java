@@ -9,8 +9,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A block's weighted sums over neighbours, as a plain loop. It records no gradient. PyTorch's sparse
- * product calls a library for each edge, on one core.
+ * A block's weighted sums over neighbours, as a plain loop. It records no gradient. PyTorch's
+ * sparse product calls a library for each edge, on one core.
  */
 final class HeapSum implements UnaryOperator<NDArray> {
   /** Edges per parallel job. */
@@ -78,11 +78,27 @@ final class HeapSum implements UnaryOperator<NDArray> {
   }
 
   private void sumEight(int target, float[] rows, int width, int column, float[] sums) {
-    float a=0,b=0,c=0,d=0,e=0,f=0,g=0,h=0;
+    float a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
     for (int entry = firstEntry[target]; entry < firstEntry[target + 1]; entry++) {
-      int at = sources[entry] * width + column; float w = weights[entry];
-      a+=w*rows[at];b+=w*rows[at+1];c+=w*rows[at+2];d+=w*rows[at+3];e+=w*rows[at+4];f+=w*rows[at+5];g+=w*rows[at+6];h+=w*rows[at+7];
+      int at = sources[entry] * width + column;
+      float w = weights[entry];
+      a += w * rows[at];
+      b += w * rows[at + 1];
+      c += w * rows[at + 2];
+      d += w * rows[at + 3];
+      e += w * rows[at + 4];
+      f += w * rows[at + 5];
+      g += w * rows[at + 6];
+      h += w * rows[at + 7];
     }
-    int at = target*width+column; sums[at]=a;sums[at+1]=b;sums[at+2]=c;sums[at+3]=d;sums[at+4]=e;sums[at+5]=f;sums[at+6]=g;sums[at+7]=h;
+    int at = target * width + column;
+    sums[at] = a;
+    sums[at + 1] = b;
+    sums[at + 2] = c;
+    sums[at + 3] = d;
+    sums[at + 4] = e;
+    sums[at + 5] = f;
+    sums[at + 6] = g;
+    sums[at + 7] = h;
   }
 }

@@ -7,10 +7,10 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +37,8 @@ final class Hop {
   }
 
   /**
-   * Gives hops as {@link #of} does, for passes that are not differentiated. On a processor, those of
-   * all calls share their sums.
+   * Gives hops as {@link #of} does, for passes that are not differentiated. On a processor, those
+   * of all calls share their sums.
    */
   static Supplier<List<Hop>> forAnswers(Plan plan, Compute compute) {
     if (compute.manager().getDevice().isGpu()) {
@@ -59,7 +59,11 @@ final class Hop {
       Plan plan, BiFunction<Block, Weighting, UnaryOperator<NDArray>> newSum, Compute compute) {
     Map<Block, Hop> hops = new IdentityHashMap<>();
     return plan.blocks().stream()
-        .map(block -> hops.computeIfAbsent(block, key -> new Hop(block, weighting -> newSum.apply(block, weighting), compute)))
+        .map(
+            block ->
+                hops.computeIfAbsent(
+                    block,
+                    key -> new Hop(block, weighting -> newSum.apply(block, weighting), compute)))
         .toList();
   }
 

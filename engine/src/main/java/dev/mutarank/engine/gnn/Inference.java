@@ -190,8 +190,7 @@ public final class Inference {
   }
 
   private static Tensor answers(ForwardPass weights, List<NDArray> projections, List<Hop> hops) {
-    return Tensor.of(
-        weights.logits(projections, hops, hidden -> hidden).logSoftmax(2));
+    return Tensor.of(weights.logits(projections, hops, hidden -> hidden).logSoftmax(2));
   }
 
   /** Joins answers of the same nodes along their members. */

@@ -1,8 +1,8 @@
 package dev.mutarank.engine.gnn;
 
 import dev.mutarank.engine.graph.Edges;
-import java.util.List;
 import java.util.Collections;
+import java.util.List;
 
 /**
  * What a forward pass must compute to answer for some nodes, and nothing else.

@@ -37,7 +37,10 @@ public final class Edges {
     this.targets = targets;
     this.loops = loops;
     this.nodes = nodes;
-    count = IntStream.range(0, nodes).mapToLong(node -> (long) targets[node].length + loops[node]).sum();
+    count =
+        IntStream.range(0, nodes)
+            .mapToLong(node -> (long) targets[node].length + loops[node])
+            .sum();
   }
 
   /** From each node's {@link #targets} and {@link #loops}, which become the result's own. */
@@ -57,7 +60,8 @@ public final class Edges {
       }
     }
     Arrays.setAll(
-        sources, node -> Arrays.equals(sources[node], targets[node]) ? targets[node] : sources[node]);
+        sources,
+        node -> Arrays.equals(sources[node], targets[node]) ? targets[node] : sources[node]);
     return new Edges(sources, targets, loops, targets.length);
   }
 

@@ -53,7 +53,11 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
       }
       return new FeatureRow(dense, values);
     }
-    int[] columns = IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense)).sorted().distinct().toArray();
+    int[] columns =
+        IntStream.concat(Arrays.stream(row.columns()), Arrays.stream(dense))
+            .sorted()
+            .distinct()
+            .toArray();
     double[] scaled = new double[columns.length];
     Arrays.setAll(
         scaled, i -> ((double) row.value(columns[i]) - shift[columns[i]]) * scale[columns[i]]);
@@ -74,7 +78,8 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
 
   private float clipped(double deviations) {
     return finiteOrZero(
-        Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations)) / Math.sqrt(dense.length));
+        Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations))
+            / Math.sqrt(dense.length));
   }
 
   private boolean isDense(int column) {

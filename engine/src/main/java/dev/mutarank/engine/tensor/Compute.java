@@ -1,16 +1,16 @@
 package dev.mutarank.engine.tensor;
 
-import dev.mutarank.engine.tensor.internal.DeviceChoice;
-import ai.djl.util.Utils;
-import ai.djl.engine.StandardCapabilities;
 import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.engine.EngineException;
+import ai.djl.engine.StandardCapabilities;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.Shape;
+import ai.djl.util.Utils;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.tensor.internal.DeviceChoice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -129,7 +129,9 @@ public final class Compute implements AutoCloseable {
 
   /** Records where an ONNX model runs, for {@link #describe}. */
   public synchronized void noteOnnxOn(String place) {
-    if (!onnxDevices.contains(place)) {onnxDevices.add(place);}
+    if (!onnxDevices.contains(place)) {
+      onnxDevices.add(place);
+    }
   }
 
   /** The mutants' device, followed by those of the ONNX models if any runs elsewhere. */
@@ -166,8 +168,12 @@ public final class Compute implements AutoCloseable {
   }
 
   private Device choose(boolean hasCuda) {
-    String fix = "name a libtorch for CUDA in PYTORCH_LIBRARY_PATH, as docs/operations.md describes";
-    return choice().gpuFor("PyTorch", hasCuda, fix).stream().mapToObj(Device::gpu).findFirst().orElse(Device.cpu());
+    String fix =
+        "name a libtorch for CUDA in PYTORCH_LIBRARY_PATH, as docs/operations.md describes";
+    return choice().gpuFor("PyTorch", hasCuda, fix).stream()
+        .mapToObj(Device::gpu)
+        .findFirst()
+        .orElse(Device.cpu());
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.mutarank.engine.tensor;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The encoder's first layers on a device, loaded once for all bundles of a process. Thread-safe. */
+/**
+ * The encoder's first layers on a device, loaded once for all bundles of a process. Thread-safe.
+ */
 final class ChunkEncoder {
   private static final long START = 101;
   private static final long END = 102;

@@ -3,18 +3,13 @@ package dev.mutarank.engine.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.mutarank.engine.deep.ModelFile;
-import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.runtime.Batch;
-import dev.mutarank.engine.runtime.OnnxRunner;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +38,12 @@ public final class Encoder {
   public float[] embedStart(String text, int pieces) {
     long[] all = tokenizer.split(text);
     return ChunkEncoder.shared(compute, LAYERS)
-.embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
+        .embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
   }
 
   /** The mean of all its chunks' embeddings after {@code layers} layers, at a length of one. */
   float[] embedWhole(String text, int layers) {
- ChunkEncoder network = ChunkEncoder.shared(compute, layers);
+    ChunkEncoder network = ChunkEncoder.shared(compute, layers);
     return Vectors.unit(
         Vectors.mean(chunks(tokenizer.split(text)).stream().map(network::embed).toList()));
   }

@@ -35,7 +35,10 @@ final class EncoderGraph {
         .forEach(node -> matrices.put(node.getName(), node.getInput(1)));
   }
 
-  /** A model from {@code input_ids} of [1, pieces] to the sum of their states after {@code layers} layers. */
+  /**
+   * A model from {@code input_ids} of [1, pieces] to the sum of their states after {@code layers}
+   * layers.
+   */
   static byte[] of(ModelProto published, int layers) {
     ModelProto.Builder model = ModelProto.newBuilder().setIrVersion(8);
     model.addOpsetImportBuilder().setVersion(17);
@@ -65,10 +68,8 @@ final class EncoderGraph {
 
   private String embeddings() {
     String pieces = out(node("Shape", "input_ids").addAttribute(whole("start", 1)));
-    String places =
-        out(node("Slice", "embeddings.position_ids", constant(0), pieces, constant(1)));
-    String words =
-        out(node("Add", lookUp("word", "input_ids"), lookUp("token_type", constant(0))));
+    String places = out(node("Slice", "embeddings.position_ids", constant(0), pieces, constant(1)));
+    String words = out(node("Add", lookUp("word", "input_ids"), lookUp("token_type", constant(0))));
     return normalized("embeddings.", words, lookUp("position", places));
   }
 
@@ -102,7 +103,12 @@ final class EncoderGraph {
 
   private String normalized(String name, String state, String added) {
     return out(
-        fused("SkipLayerNormalization", state, added, name + "LayerNorm.weight", name + "LayerNorm.bias")
+        fused(
+                "SkipLayerNormalization",
+                state,
+                added,
+                name + "LayerNorm.weight",
+                name + "LayerNorm.bias")
             .addAttribute(real("epsilon", EPSILON)));
   }
 
@@ -112,7 +118,11 @@ final class EncoderGraph {
 
   private NodeProto.Builder node(String operator, String... inputs) {
     String output = operator + graph.getNodeCount();
-    return graph.addNodeBuilder().setOpType(operator).addAllInput(List.of(inputs)).addOutput(output);
+    return graph
+        .addNodeBuilder()
+        .setOpType(operator)
+        .addAllInput(List.of(inputs))
+        .addOutput(output);
   }
 
   private static String out(NodeProto.Builder node) {
@@ -133,10 +143,16 @@ final class EncoderGraph {
   }
 
   private static AttributeProto.Builder whole(String name, long value) {
-    return AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.INT).setI(value);
+    return AttributeProto.newBuilder()
+        .setName(name)
+        .setType(AttributeProto.AttributeType.INT)
+        .setI(value);
   }
 
   private static AttributeProto.Builder real(String name, float value) {
-    return AttributeProto.newBuilder().setName(name).setType(AttributeProto.AttributeType.FLOAT).setF(value);
+    return AttributeProto.newBuilder()
+        .setName(name)
+        .setType(AttributeProto.AttributeType.FLOAT)
+        .setF(value);
   }
 }

@@ -65,7 +65,8 @@ public final class TextMedium implements Medium<String> {
     this(file, tokenizerFile, new Depth(LAYERS), compute);
   }
 
-  private TextMedium(Optional<ModelFile> file, Optional<ModelFile> tokenizerFile, Depth depth, Compute compute) {
+  private TextMedium(
+      Optional<ModelFile> file, Optional<ModelFile> tokenizerFile, Depth depth, Compute compute) {
     this.depth = depth;
     this.file = file;
     this.tokenizerFile = tokenizerFile;
@@ -75,7 +76,10 @@ public final class TextMedium implements Medium<String> {
 
   public static TextMedium read(ArchiveReader archive, Compute compute) {
     return new TextMedium(
-        ModelFile.read(archive, MODEL), ModelFile.read(archive, TOKENIZER), archive.has(ENCODER) ? archive.readJson(ENCODER, Depth.class) : new Depth(Encoder.LAYERS), compute);
+        ModelFile.read(archive, MODEL),
+        ModelFile.read(archive, TOKENIZER),
+        archive.has(ENCODER) ? archive.readJson(ENCODER, Depth.class) : new Depth(Encoder.LAYERS),
+        compute);
   }
 
   public Encoder encoder() {

@@ -2,10 +2,10 @@ package dev.mutarank.engine.text;
 
 import dev.mutarank.engine.net.Layers;
 import dev.mutarank.engine.net.Stack;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Tensor;
 import it.unimi.dsi.fastutil.ints.Int2DoubleOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Locale;
 import java.util.regex.Matcher;

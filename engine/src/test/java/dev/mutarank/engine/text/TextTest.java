@@ -40,13 +40,18 @@ class TextTest {
     try (Compute compute = new Compute("cpu")) {
       Encoder encoder = new Encoder(compute);
       float[] dog = encoder.embedWhole("The dog barks", TextMedium.LAYERS);
-      assertThat(Vectors.squaredDistance(dog, encoder.embedWhole("A puppy is howling", TextMedium.LAYERS)))
+      assertThat(
+              Vectors.squaredDistance(
+                  dog, encoder.embedWhole("A puppy is howling", TextMedium.LAYERS)))
           .isLessThan(
-              0.7 * Vectors.squaredDistance(dog, encoder.embedWhole("Interest rates rose", TextMedium.LAYERS)));
+              0.7
+                  * Vectors.squaredDistance(
+                      dog, encoder.embedWhole("Interest rates rose", TextMedium.LAYERS)));
       String start = "word ".repeat(600);
       assertThat(
               Vectors.squaredDistance(
-                  encoder.embedWhole(start + "dog", TextMedium.LAYERS), encoder.embedWhole(start + "tax", TextMedium.LAYERS)))
+                  encoder.embedWhole(start + "dog", TextMedium.LAYERS),
+                  encoder.embedWhole(start + "tax", TextMedium.LAYERS)))
           .isPositive();
     }
   }

@@ -1,6 +1,5 @@
 package dev.mutarank.papers.internal;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
@@ -17,6 +16,7 @@ import dev.mutarank.engine.runtime.Ort;
 import dev.mutarank.engine.runtime.Scores;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import dev.mutarank.papers.ImageAttack;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

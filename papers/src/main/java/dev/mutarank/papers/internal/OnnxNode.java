@@ -1,12 +1,12 @@
 package dev.mutarank.papers.internal;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import ai.onnx.proto.OnnxMl.AttributeProto;
 import ai.onnx.proto.OnnxMl.NodeProto;
 import dev.mutarank.engine.net.Layers;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.mutarank.papers.internal;
 
-import dev.mutarank.engine.tensor.internal.HostCopy;
 import static java.util.Map.entry;
 
 import ai.djl.ndarray.NDArray;
@@ -10,6 +9,7 @@ import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Activation;
 import ai.djl.nn.convolutional.Conv2d;
 import ai.djl.nn.pooling.Pool;
+import dev.mutarank.engine.tensor.internal.HostCopy;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,11 +1,12 @@
 package dev.mutarank.streams.internal;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.streams.quality.Quality;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * An alarm that stands now.

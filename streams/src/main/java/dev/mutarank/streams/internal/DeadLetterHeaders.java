@@ -1,12 +1,10 @@
 package dev.mutarank.streams.internal;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.streams.kafka.internal.RecordSizes;
+import dev.mutarank.streams.log.internal.LogEvent;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -46,7 +44,8 @@ public record DeadLetterHeaders(
     LogEvent.DEAD_LETTERS.log(
         "%s, at %s partition %d offset %d: %s"
             .formatted(cause, topic, partition, offset, RecordSizes.shortened(detail)),
-        Map.of("cause", cause, "count", 1, "topic", topic, "partition", partition, "offset", offset));
+        Map.of(
+            "cause", cause, "count", 1, "topic", topic, "partition", partition, "offset", offset));
   }
 
   public static DeadLetterHeaders of(Headers headers) {

@@ -1,25 +1,23 @@
 package dev.mutarank.streams.kafka;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import dev.mutarank.streams.kafka.internal.Positions;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.streams.kafka.internal.Positions;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -160,7 +158,10 @@ public final class Backlog implements AutoCloseable {
       return topics.isEmpty() || isThrough(look(topics));
     }
 
-    /** As above, by a look that has all its topics and was taken since the passage began. The type is internal. */
+    /**
+     * As above, by a look that has all its topics and was taken since the passage began. The type
+     * is internal.
+     */
     public boolean isThrough(Positions look) {
       while (!topics.isEmpty()) {
         if (ends == null) {
@@ -188,13 +189,18 @@ public final class Backlog implements AutoCloseable {
     return look(List.of(topic)).behindAt(topic);
   }
 
-  /** Asks about all the topics at once. The ends come last, so they hold all that came of what was read. The type is internal. */
+  /**
+   * Asks about all the topics at once. The ends come last, so they hold all that came of what was
+   * read. The type is internal.
+   */
   public Positions look(Collection<Topic> topics) {
-    List<TopicPartition> all = topics.stream().flatMap(topic -> partitionsOf(topic).stream()).toList();
+    List<TopicPartition> all =
+        topics.stream().flatMap(topic -> partitionsOf(topic).stream()).toList();
     Map<TopicPartition, Long> read = committed(topics);
     Map<TopicPartition, Long> ends = offsets(all, OffsetSpec.latest());
     if (new Positions(deployment, read, ends).unread(ends) > 0) {
-      offsets(all, OffsetSpec.earliest()).forEach((partition, first) -> read.merge(partition, first, Math::max));
+      offsets(all, OffsetSpec.earliest())
+          .forEach((partition, first) -> read.merge(partition, first, Math::max));
     }
     return new Positions(deployment, read, ends);
   }
@@ -202,11 +208,16 @@ public final class Backlog implements AutoCloseable {
   private Map<TopicPartition, Long> committed(Collection<Topic> topics) {
     Map<String, ListConsumerGroupOffsetsSpec> groups = new HashMap<>();
     for (Topic topic : topics) {
-      groups.put(topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup(), new ListConsumerGroupOffsetsSpec());
+      groups.put(
+          topic == Topic.TASKS ? deployment.workerGroup() : deployment.topologyGroup(),
+          new ListConsumerGroupOffsetsSpec());
     }
     Map<TopicPartition, Long> read = new HashMap<>();
-    for (Map<TopicPartition, OffsetAndMetadata> group : deployment.await(admin.listConsumerGroupOffsets(groups).all()).values()) {
-      group.forEach((partition, committed) -> read.put(partition, committed == null ? 0 : committed.offset()));
+    for (Map<TopicPartition, OffsetAndMetadata> group :
+        deployment.await(admin.listConsumerGroupOffsets(groups).all()).values()) {
+      group.forEach(
+          (partition, committed) ->
+              read.put(partition, committed == null ? 0 : committed.offset()));
     }
     return read;
   }

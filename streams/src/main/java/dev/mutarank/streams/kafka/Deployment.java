@@ -118,7 +118,9 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
             ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
             100,
             ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            15_000, ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, own.containsKey(ConsumerConfig.GROUP_ID_CONFIG) ? MEMBER_BACKOFF_MS : 100);
+            15_000,
+            ConsumerConfig.RETRY_BACKOFF_MS_CONFIG,
+            own.containsKey(ConsumerConfig.GROUP_ID_CONFIG) ? MEMBER_BACKOFF_MS : 100);
     return connect(
         () ->
             new KafkaConsumer<>(

@@ -1,10 +1,9 @@
 package dev.mutarank.streams.kafka;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,8 +84,14 @@ public record Requirements(Deployment deployment, int partitions) {
 
   /** Earlier releases spread the light topics too, and tasks may be spread over more workers. */
   private static boolean fits(Deployment deployment, Wanted topic, int count, int partitions) {
-    boolean light = Arrays.stream(Topic.values()).filter(Topic::isLight).map(deployment::topic).anyMatch(topic.name()::equals);
-    return count == topic.partitions() || (light && count <= partitions) || topic.name().equals(deployment.topic(Topic.TASKS));
+    boolean light =
+        Arrays.stream(Topic.values())
+            .filter(Topic::isLight)
+            .map(deployment::topic)
+            .anyMatch(topic.name()::equals);
+    return count == topic.partitions()
+        || (light && count <= partitions)
+        || topic.name().equals(deployment.topic(Topic.TASKS));
   }
 
   /**

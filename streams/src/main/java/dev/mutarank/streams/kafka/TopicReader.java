@@ -1,10 +1,9 @@
 package dev.mutarank.streams.kafka;
 
-import java.util.concurrent.locks.LockSupport;
-
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class TopicReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  
   /** A record ends either wait at once, so they only say how often an idle follower stirs. */
   private static final Duration FOLLOWER_POLL = Duration.ofSeconds(1);
 
@@ -57,15 +55,25 @@ public final class TopicReader implements AutoCloseable {
 
   /** Follows the changelog of one of the topology's stores, whose records are internal. */
   public static TopicReader ofStore(Deployment deployment, String store, int partitions) {
-    return following(deployment, IntStream.range(0, partitions)
+    return following(
+        deployment,
+        IntStream.range(0, partitions)
             .mapToObj(number -> new TopicPartition(deployment.changelog(store), number))
             .collect(Collectors.toSet()));
   }
 
   private static TopicReader following(Deployment deployment, Set<TopicPartition> partitions) {
-    return new TopicReader(deployment, partitions,
-        deployment.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MOST_RECORDS, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FOLLOWER_FETCH_MS)),
-        deployment.consumer(Map.of()), FOLLOWER_POLL);
+    return new TopicReader(
+        deployment,
+        partitions,
+        deployment.consumer(
+            Map.of(
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                MOST_RECORDS,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                FOLLOWER_FETCH_MS)),
+        deployment.consumer(Map.of()),
+        FOLLOWER_POLL);
   }
 
   TopicReader(
@@ -73,7 +81,12 @@ public final class TopicReader implements AutoCloseable {
     this(deployment, partitions, consumer, consumer, POLL);
   }
 
-  private TopicReader(Deployment deployment, Set<TopicPartition> partitions, Consumer<String, byte[]> consumer, Consumer<String, byte[]> ends, Duration wait) {
+  private TopicReader(
+      Deployment deployment,
+      Set<TopicPartition> partitions,
+      Consumer<String, byte[]> consumer,
+      Consumer<String, byte[]> ends,
+      Duration wait) {
     this.deployment = deployment;
     this.ends = ends;
     this.wait = wait;

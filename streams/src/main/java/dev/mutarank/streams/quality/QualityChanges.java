@@ -1,19 +1,18 @@
 package dev.mutarank.streams.quality;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-import java.util.LinkedHashMap;
-import java.util.Comparator;
-import java.util.Set;
-import java.util.List;
-import dev.mutarank.engine.compare.internal.Duel;
-import java.util.LinkedHashSet;
 import dev.mutarank.engine.BadInputException;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.mutarank.streams.internal.Alarm;
+import dev.mutarank.engine.compare.internal.Duel;
 import dev.mutarank.engine.compare.internal.ModelComparison;
+import dev.mutarank.streams.internal.Alarm;
+import dev.mutarank.streams.log.internal.LogEvent;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Logs what is new in each quality report: model versions, alarms and verdicts on challengers. Of

@@ -1,10 +1,5 @@
 package dev.mutarank.streams.ranker;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-import dev.mutarank.schemas.avro.RankerPointer;
-import java.util.Map;
-
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Featurizer;
@@ -15,12 +10,15 @@ import dev.mutarank.engine.slices.internal.Slice;
 import dev.mutarank.engine.slices.internal.SliceCatalog;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.streams.Wire;
 import dev.mutarank.streams.internal.BundleNotes;
+import dev.mutarank.streams.log.internal.LogEvent;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;

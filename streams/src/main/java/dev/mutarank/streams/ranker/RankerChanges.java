@@ -1,12 +1,11 @@
 package dev.mutarank.streams.ranker;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
 import dev.mutarank.schemas.avro.RankerPointer;
-import java.util.function.Supplier;
 import dev.mutarank.schemas.avro.RankerRecord;
-import org.jspecify.annotations.Nullable;
+import dev.mutarank.streams.log.internal.LogEvent;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Logs how the ranker in use has changed, from the pointers that it is shown. Not thread-safe. */
 final class RankerChanges {

@@ -46,7 +46,10 @@ public final class RankerTopic implements AutoCloseable {
   private String request = "";
 
   public RankerTopic(Deployment deployment, String bundle) {
-    this(bundle, TopicReader.following(deployment, Topic.RANKERS), () -> new TopicWriter(deployment));
+    this(
+        bundle,
+        TopicReader.following(deployment, Topic.RANKERS),
+        () -> new TopicWriter(deployment));
   }
 
   RankerTopic(String bundle, TopicReader reader, Supplier<TopicWriter> writers) {

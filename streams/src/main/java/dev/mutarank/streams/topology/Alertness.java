@@ -11,7 +11,7 @@ final class Alertness {
   private static final long AFTER_A_STEP_MS = 200;
 
   private long until;
-private Object heard = List.of();
+  private Object heard = List.of();
 
   /** Notes that records have come. */
   void keepUp(long now) {

@@ -1,18 +1,17 @@
 package dev.mutarank.streams.topology;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import java.time.Duration;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-
-import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
 /**
@@ -22,7 +21,8 @@ import org.apache.kafka.streams.KafkaClientSupplier;
  *
  * @param news changes whenever something other than a record calls for a tick
  */
-record DozingClients(ThreadSchedules schedules, Supplier<Object> news) implements KafkaClientSupplier {
+record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
+    implements KafkaClientSupplier {
   private static final Duration NAP = Duration.ofMillis(500);
 
   /** Together they last as long as the {@link Sweep}'s shortest rest. */
@@ -45,7 +45,9 @@ record DozingClients(ThreadSchedules schedules, Supplier<Object> news) implement
       public ConsumerRecords<byte[], byte[]> poll(Duration wait) {
         Alertness alertness = schedules.ofCurrentThread().alertness();
         ConsumerRecords<byte[], byte[]> records = super.poll(wait);
-        for (int nap = 0; nap < NAPS && records.isEmpty() && !wait.isZero() && mayDoze(alertness); nap++) {
+        for (int nap = 0;
+            nap < NAPS && records.isEmpty() && !wait.isZero() && mayDoze(alertness);
+            nap++) {
           records = super.poll(NAP);
         }
         if (!records.isEmpty()) {

@@ -54,11 +54,11 @@ record Outbox(ProcessorContext<byte[], byte[]> context, MeterRegistry metrics, R
   void deadLetter(Original original, DeadLetterCause cause, @Nullable String detail) {
     DeadLetterHeaders about =
         new DeadLetterHeaders(
-                cause.tag(),
-                String.valueOf(detail),
-                original.getTopic(),
-                original.getPartition(),
-                original.getOffset());
+            cause.tag(),
+            String.valueOf(detail),
+            original.getTopic(),
+            original.getPartition(),
+            original.getOffset());
     about.log();
     Headers headers = about.toHeaders();
     byte[] key = truncated(original.getKey(), sizes.deadLetter() / 2, headers);

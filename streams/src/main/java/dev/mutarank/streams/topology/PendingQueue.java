@@ -67,7 +67,7 @@ final class PendingQueue {
    */
   private boolean workersGiveVectors = true;
 
-private boolean rescoring;
+  private boolean rescoring;
 
   PendingQueue(Partition partition) {
     this.partition = partition;
@@ -224,14 +224,15 @@ private boolean rescoring;
                 .map(number -> "/" + number)
                 .collect(Collectors.joining());
     boolean needsVectors = active.scorer().readsVectors();
-    rescoring = new Rescoring(stores.features(), stores.cursors())
-        .step(
-            identity,
-            stored -> {
-              if (!needsVectors || stored.getVector() != null) {
-                publish(stored, active);
-              }
-            });
+    rescoring =
+        new Rescoring(stores.features(), stores.cursors())
+            .step(
+                identity,
+                stored -> {
+                  if (!needsVectors || stored.getVector() != null) {
+                    publish(stored, active);
+                  }
+                });
   }
 
   /** Whether {@link #rescoreSome} or {@link #refreshSome} has more to do. */

@@ -1,9 +1,5 @@
 package dev.mutarank.streams.topology;
 
-import java.util.concurrent.atomic.AtomicLong;
-
-import org.apache.kafka.streams.KafkaStreams;
-
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.streams.Instance;
 import dev.mutarank.streams.graph.GraphWatch;
@@ -13,6 +9,7 @@ import dev.mutarank.streams.ranker.ActiveRanker;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -20,6 +17,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
@@ -78,8 +76,11 @@ public record RankingTopology(
   public KafkaStreams open(Instance instance, int partitions) {
     ThreadSchedules schedules = new ThreadSchedules();
     AtomicLong changes = new AtomicLong();
-    KafkaStreams streams = new KafkaStreams(build(schedules, changes), StreamsSettings.of(deployment, instance, partitions),
-        new DozingClients(schedules, () -> List.of(changes.get(), graph.offset())));
+    KafkaStreams streams =
+        new KafkaStreams(
+            build(schedules, changes),
+            StreamsSettings.of(deployment, instance, partitions),
+            new DozingClients(schedules, () -> List.of(changes.get(), graph.offset())));
     streams.setStateListener((now, before) -> changes.incrementAndGet());
     return streams;
   }
@@ -89,7 +90,7 @@ public record RankingTopology(
   }
 
   /** Each record of the rankers topic adds to {@code changes}. */
-private Topology build(ThreadSchedules schedules, AtomicLong changes) {
+  private Topology build(ThreadSchedules schedules, AtomicLong changes) {
     Topology topology = new Topology();
     String[] admits =
         Stream.of(Topic.INPUTS, Topic.LABELS, Topic.CLAIMS)
@@ -206,7 +207,7 @@ private Topology build(ThreadSchedules schedules, AtomicLong changes) {
       if (record.key() != null) {
         KeyValueStore<String, byte[]> store = context().getStateStore(RANKERS);
         store.put(record.key(), record.value());
-changes.incrementAndGet();
+        changes.incrementAndGet();
       }
     }
   }

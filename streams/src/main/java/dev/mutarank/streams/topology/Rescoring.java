@@ -21,7 +21,10 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
     return stores.cursors().find(KEY).map(walk -> walk.getCursor().getRanker());
   }
 
-  /** Hands over the next slice, unless the walk of the ranker with that identity is done. Returns whether there was one. */
+  /**
+   * Hands over the next slice, unless the walk of the ranker with that identity is done. Returns
+   * whether there was one.
+   */
   boolean step(String identity, Consumer<StoredInput> rescore) {
     RescoreWalk walk = walkOf(identity);
     String from = walk.getCursor().getNext();
@@ -40,7 +43,7 @@ record Rescoring(AvroStore<StoredInput> features, AvroStore<RescoreWalk> cursors
     }
     walk.getCursor().setNext(next);
     cursors.put(KEY, walk);
-return true;
+    return true;
   }
 
   private RescoreWalk walkOf(String identity) {

@@ -67,8 +67,11 @@ final class StreamsSettings {
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,
         Math.min(Math.min(MOST_THREADS, partitions), Runtime.getRuntime().availableProcessors()));
     defaults.put(StreamsConfig.POLL_MS_CONFIG, 50);
-    defaults.put(StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 5_000);
-    defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG), Deployment.MEMBER_BACKOFF_MS);
+    defaults.put(
+        StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 5_000);
+    defaults.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG),
+        Deployment.MEMBER_BACKOFF_MS);
     defaults.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     return defaults;
   }

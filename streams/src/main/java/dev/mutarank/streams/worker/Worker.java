@@ -1,8 +1,5 @@
 package dev.mutarank.streams.worker;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -16,6 +13,7 @@ import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
 import dev.mutarank.streams.kafka.TopicWriter;
+import dev.mutarank.streams.log.internal.LogEvent;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -106,11 +104,16 @@ public final class Worker implements AutoCloseable {
     Consumer<String, byte[]> consumer =
         deployment.consumer(
             Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG, deployment.workerGroup(),
-                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH_SIZE,
-ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) IDLE_POLL.toMillis(),
-                ConsumerConfig.FETCH_MAX_BYTES_CONFIG, BATCH_DATA));
+                ConsumerConfig.GROUP_ID_CONFIG,
+                deployment.workerGroup(),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+                instance,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                BATCH_SIZE,
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                (int) IDLE_POLL.toMillis(),
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                BATCH_DATA));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
     return consumer;
   }
@@ -136,7 +139,9 @@ ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) IDLE_POLL.toMillis(),
     } catch (KafkaUnavailableException | ModelUnavailableException e) {
       if (!stalled || System.currentTimeMillis() - warnedAt > WARN_EVERY.toMillis()) {
         warnedAt = System.currentTimeMillis();
-        LogEvent.STALL_BEGAN.log("Scoring has stalled; the inputs are kept and tried again: " + e.getMessage(), Map.of("stall", "worker"));
+        LogEvent.STALL_BEGAN.log(
+            "Scoring has stalled; the inputs are kept and tried again: " + e.getMessage(),
+            Map.of("stall", "worker"));
       }
       stalled = true;
       batch.keySet().retainAll(consumer.assignment());

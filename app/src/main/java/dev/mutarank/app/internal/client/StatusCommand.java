@@ -1,22 +1,21 @@
 package dev.mutarank.app.internal.client;
 
-import picocli.CommandLine.Command;
+import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
-import picocli.CommandLine.Model.CommandSpec;
+import dev.mutarank.engine.Parallel;
+import dev.mutarank.engine.archive.Json;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.status.internal.Status;
+import dev.mutarank.streams.status.internal.Status.Health;
 import dev.mutarank.streams.status.internal.StatusReader;
 import java.util.List;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.engine.Parallel;
-import picocli.CommandLine.Mixin;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.util.concurrent.Callable;
-import dev.mutarank.app.internal.console.Terminal;
-import dev.mutarank.engine.archive.Json;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import dev.mutarank.streams.status.internal.Status;
 import picocli.CommandLine.Spec;
-
-import dev.mutarank.streams.status.internal.Status.Health;
 
 @Command(
     name = "status",

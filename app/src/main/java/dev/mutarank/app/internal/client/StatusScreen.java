@@ -1,21 +1,19 @@
 package dev.mutarank.app.internal.client;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import dev.mutarank.engine.rank.Ranker;
-import java.util.Locale;
-import dev.mutarank.streams.status.internal.Status;
-import java.util.Set;
-import java.util.ArrayList;
-import dev.mutarank.streams.internal.Alarm;
 import dev.mutarank.app.internal.console.Terminal;
-import java.util.stream.Collectors;
-
+import dev.mutarank.streams.internal.Alarm;
+import dev.mutarank.streams.status.internal.Status;
 import dev.mutarank.streams.status.internal.Status.Count;
 import dev.mutarank.streams.status.internal.Status.Lag;
 import dev.mutarank.streams.status.internal.Status.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts statuses into words. */
 final class StatusScreen {
@@ -30,7 +28,9 @@ final class StatusScreen {
             List.of("roles", roles(status) + "; Kafka cannot see the api role"),
             List.of("bundle", Objects.requireNonNullElse(status.bundle(), "not known yet")),
             List.of("ranker", ranker(status.ranker())),
-            List.of("unread", join(status.lag().stream().filter(lag -> lag.unread() > 0).map(StatusScreen::lag))),
+            List.of(
+                "unread",
+                join(status.lag().stream().filter(lag -> lag.unread() > 0).map(StatusScreen::lag))),
             List.of("pending", count(status.pending())),
             List.of("labels", count(status.labels())),
             List.of("dead letters", deadLetters(status.deadLetters()) + " in the last day"),
@@ -65,25 +65,31 @@ final class StatusScreen {
   }
 
   private static String roles(Status status) {
-    return join(status.roles().entrySet().stream().map(role -> role.getKey() + " " + role.getValue()));
+    return join(
+        status.roles().entrySet().stream().map(role -> role.getKey() + " " + role.getValue()));
   }
 
   private static String ranker(Status.@Nullable Ranker ranker) {
     return ranker == null
         ? "none published"
-        : "version %d, %s%s".formatted(ranker.version(), ranker.method(), ranker.pinned() ? ", pinned" : "");
+        : "version %d, %s%s"
+            .formatted(ranker.version(), ranker.method(), ranker.pinned() ? ", pinned" : "");
   }
 
   private static String lag(Lag lag) {
     long seconds = lag.waitedSeconds();
     String waited =
-        seconds < 120 ? seconds + " s" : seconds < 7_200 ? seconds / 60 + " min" : seconds / 3_600 + " h";
+        seconds < 120
+            ? seconds + " s"
+            : seconds < 7_200 ? seconds / 60 + " min" : seconds / 3_600 + " h";
     return "%s %s (oldest %s)".formatted(lag.topic(), number(lag.unread()), waited);
   }
 
   private static String deadLetters(Status.DeadLetterCounts letters) {
     return (letters.exact() ? "" : "at least ")
-        + join(letters.byCause().entrySet().stream().map(cause -> number(cause.getValue()) + " " + cause.getKey()));
+        + join(
+            letters.byCause().entrySet().stream()
+                .map(cause -> number(cause.getValue()) + " " + cause.getKey()));
   }
 
   private static String count(Count count) {

@@ -1,15 +1,14 @@
 package dev.mutarank.app.internal.console;
 
 import dev.mutarank.streams.log.internal.LogEvent;
-
-import java.util.function.BiConsumer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
 import java.util.Optional;
-import java.time.Duration;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums up the lines that any record can cause. Of each model's dead letters of one cause the first

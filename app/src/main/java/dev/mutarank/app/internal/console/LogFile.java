@@ -1,17 +1,17 @@
 package dev.mutarank.app.internal.console;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.mutarank.engine.BadInputException;
-import java.nio.file.Path;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.engine.BadInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.logging.FileHandler;
 import java.util.logging.Formatter;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rotating log files of a state folder. Lines that come before the folder is known wait for it.

@@ -1,26 +1,24 @@
 package dev.mutarank.app.internal.console;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-import java.util.Optional;
-import java.util.Locale;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.engine.archive.Json;
-import java.util.stream.Collectors;
-import java.time.Instant;
-import java.io.PrintWriter;
+import dev.mutarank.streams.log.internal.LogEvent;
 import dev.mutarank.streams.log.internal.ModelScope;
+import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.List;
-
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.MDC;
 
 /**
@@ -126,7 +124,8 @@ record LogLine(
     for (Map.Entry<String, JsonNode> detail : details.properties()) {
       JsonNode value = detail.getValue();
       json.set(
-          detail.getKey(), value.isTextual() ? json.textNode(clean(value.asText(), secrets)) : value);
+          detail.getKey(),
+          value.isTextual() ? json.textNode(clean(value.asText(), secrets)) : value);
     }
     if (!trace.isEmpty()) {
       json.put("trace", String.join("\n", trace));

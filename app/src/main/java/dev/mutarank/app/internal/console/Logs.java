@@ -1,19 +1,17 @@
 package dev.mutarank.app.internal.console;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
 import dev.mutarank.engine.BadInputException;
-import java.util.Optional;
-import java.util.stream.Stream;
-
+import dev.mutarank.streams.log.internal.LogEvent;
 import java.io.Closeable;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Formatter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Keeps the console for our own warnings. Libraries' go to a file, where a server has one. */
 public final class Logs {
@@ -65,6 +63,8 @@ public final class Logs {
   /** Of the events, only those that say why a queue stands still interrupt a command's output. */
   private static boolean isOwnWarning(LogRecord record) {
     LogLine line = LogLine.of(record, "");
-    return line.is(LogEvent.WARNING) || line.is(LogEvent.STALL_BEGAN) || line.is(LogEvent.RANKER_REJECTED);
+    return line.is(LogEvent.WARNING)
+        || line.is(LogEvent.STALL_BEGAN)
+        || line.is(LogEvent.RANKER_REJECTED);
   }
 }

@@ -1,27 +1,25 @@
 package dev.mutarank.app.internal.console;
 
 import dev.mutarank.streams.log.internal.LogEvent;
-
-import java.util.Optional;
-import java.time.Duration;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.nio.file.Path;
+import dev.mutarank.streams.log.internal.ModelScope;
+import java.io.Closeable;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.Closeable;
-import dev.mutarank.streams.log.internal.ModelScope;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-
+import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log of a serving process, from opening to closing. Our own events and warnings go to the

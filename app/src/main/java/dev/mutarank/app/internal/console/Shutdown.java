@@ -1,13 +1,12 @@
 package dev.mutarank.app.internal.console;
 
-import org.slf4j.LoggerFactory;
-
 import dev.mutarank.engine.Progress;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
 
 /** Holds the JVM open on Ctrl-C or SIGTERM until the command has closed what it opened. */
 public final class Shutdown implements AutoCloseable {

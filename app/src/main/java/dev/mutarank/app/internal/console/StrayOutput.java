@@ -1,11 +1,12 @@
 package dev.mutarank.app.internal.console;
 
-import java.io.ByteArrayOutputStream;
-import org.slf4j.LoggerFactory;
-import java.io.PrintStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Makes a warning of each line that is printed past the log, so that the output stays JSON. */
 final class StrayOutput extends ByteArrayOutputStream {
   private static final Logger LOG = LoggerFactory.getLogger(StrayOutput.class);

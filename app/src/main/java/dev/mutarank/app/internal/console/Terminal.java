@@ -1,13 +1,11 @@
 package dev.mutarank.app.internal.console;
 
-import dev.mutarank.streams.log.internal.LogEvent;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.rank.Lane;
 import dev.mutarank.engine.rank.Ranked;
+import dev.mutarank.streams.log.internal.LogEvent;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;

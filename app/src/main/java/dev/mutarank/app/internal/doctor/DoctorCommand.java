@@ -1,7 +1,7 @@
 package dev.mutarank.app.internal.doctor;
 
-import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.console.Terminal;
+import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.options.KafkaOptions;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,13 @@ import java.util.concurrent.Callable;
  * @param probe uses it, and says what it found
  * @param next what is worth trying only once this is met
  */
-record Need(String name, String use, boolean optional, String fix, Callable<String> probe, List<Need> next) {
+record Need(
+    String name,
+    String use,
+    boolean optional,
+    String fix,
+    Callable<String> probe,
+    List<Need> next) {
   Need(String name, String use, boolean optional, String fix, Callable<String> probe) {
     this(name, use, optional, fix, probe, List.of());
   }

@@ -1,11 +1,11 @@
 package dev.mutarank.app.internal.doctor;
 
-import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.picture.Picture;
 import dev.mutarank.engine.picture.PictureCodec;
 import dev.mutarank.engine.rank.Xgboost;
 import dev.mutarank.engine.runtime.Ort;
 import dev.mutarank.engine.tensor.Compute;
+import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.Encoder;
 import dev.mutarank.papers.LightGbm;
 import dev.mutarank.streams.kafka.Deployment;

@@ -23,7 +23,9 @@ import java.util.SplittableRandom;
 final class OnnxSamples {
   static final Parity NETWORK = new Parity("network", 1e-4, OnnxSamples::network);
 
-  /** The encoder rounds to 8 bits in each layer, so one last digit can move a value a whole step. */
+  /**
+   * The encoder rounds to 8 bits in each layer, so one last digit can move a value a whole step.
+   */
   static final Parity ENCODER = new Parity("encoder", 0.1, OnnxSamples::encoder);
 
   private OnnxSamples() {}

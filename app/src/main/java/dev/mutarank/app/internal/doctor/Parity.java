@@ -21,8 +21,7 @@ record Parity(String name, double tolerance, Function<Compute, Tensor> work) {
   }
 
   private String compare(Compute cpu, Compute device) {
-    double gap =
-        gap(cpu.scoped(() -> work.apply(cpu)), device.scoped(() -> work.apply(device)));
+    double gap = gap(cpu.scoped(() -> work.apply(cpu)), device.scoped(() -> work.apply(device)));
     if (Double.isNaN(gap) || gap > tolerance) {
       throw new IllegalStateException(
           String.format(

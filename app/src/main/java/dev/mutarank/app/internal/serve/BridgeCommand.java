@@ -1,11 +1,6 @@
 package dev.mutarank.app.internal.serve;
 
-import dev.mutarank.streams.log.internal.ModelScope;
 import dev.mutarank.app.internal.console.ServingCommand;
-import dev.mutarank.streams.log.internal.RunLog;
-import java.util.List;
-
-import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.KafkaOptions;
@@ -16,8 +11,11 @@ import dev.mutarank.connectors.bridge.Mapping;
 import dev.mutarank.connectors.bridge.SchemaRegistry;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.log.internal.ModelScope;
+import dev.mutarank.streams.log.internal.RunLog;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;

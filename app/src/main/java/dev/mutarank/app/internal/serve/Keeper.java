@@ -1,6 +1,5 @@
 package dev.mutarank.app.internal.serve;
 
-import dev.mutarank.streams.log.internal.ModelScope;
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.internal.ModelSlot;
 import dev.mutarank.app.http.internal.ModelState;
@@ -11,13 +10,13 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.log.internal.ModelScope;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.MDC;
 
 /** Keeps one named model running on a thread of its own, and starts it again when it fails. */
 final class Keeper {

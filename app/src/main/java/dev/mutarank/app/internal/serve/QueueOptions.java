@@ -1,8 +1,5 @@
 package dev.mutarank.app.internal.serve;
 
-import java.util.EnumSet;
-import java.util.Set;
-
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
@@ -10,6 +7,8 @@ import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,7 +18,8 @@ final class QueueOptions {
       names = "--partitions",
       paramLabel = "N",
       converter = Choices.Positive.class,
-      description = "For new topics; the most processes that can share a role. Default: 1 with every role, otherwise 4.")
+      description =
+          "For new topics; the most processes that can share a role. Default: 1 with every role, otherwise 4.")
   private @Nullable Integer partitions;
 
   @Option(

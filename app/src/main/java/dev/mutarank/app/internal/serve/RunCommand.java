@@ -1,14 +1,12 @@
 package dev.mutarank.app.internal.serve;
 
 import static java.util.Objects.requireNonNull;
-import dev.mutarank.streams.log.internal.ModelScope;
-import dev.mutarank.app.internal.console.ServingCommand;
 
 import dev.mutarank.app.http.HttpApi;
 import dev.mutarank.app.http.Tokens;
 import dev.mutarank.app.internal.console.Choices;
-import dev.mutarank.app.internal.console.ConsoleCommand;
 import dev.mutarank.app.internal.console.Ports;
+import dev.mutarank.app.internal.console.ServingCommand;
 import dev.mutarank.app.internal.console.Shutdown;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
@@ -17,6 +15,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.log.internal.ModelScope;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;

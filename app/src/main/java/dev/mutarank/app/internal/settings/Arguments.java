@@ -1,8 +1,8 @@
 package dev.mutarank.app.internal.settings;
 
-import picocli.CommandLine;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
 
 /** What must be known of a command line before picocli parses it. */
 record Arguments(List<String> words) {

@@ -1,24 +1,23 @@
 package dev.mutarank.app.internal.settings;
 
-import java.util.HashSet;
 import dev.mutarank.app.internal.console.LogFormat;
-import picocli.CommandLine.Model.OptionSpec;
-import java.util.regex.Pattern;
 import dev.mutarank.app.internal.console.ServingCommand;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import dev.mutarank.app.internal.console.Terminal;
-import java.util.TreeMap;
 import dev.mutarank.engine.BadInputException;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.Set;
-import picocli.CommandLine;
-import java.util.List;
-
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * The settings of one command line, as picocli's defaults: a flag beats a variable, and that beats
@@ -68,7 +67,11 @@ public final class Settings {
       word =
           arguments
               .value(flag)
-              .or(() -> of(flag, Variables.read(environment)).stream().map(Setting::value).findFirst())
+              .or(
+                  () ->
+                      of(flag, Variables.read(environment)).stream()
+                          .map(Setting::value)
+                          .findFirst())
               .or(() -> of(flag, file()).stream().map(Setting::value).findFirst());
     } catch (BadInputException e) {
       return Optional.of(LogFormat.TEXT);
@@ -197,7 +200,9 @@ public final class Settings {
   /** A file is named by its path, which may follow a model's name. A number may mean anything. */
   private static boolean namesValue(String message, Setting setting) {
     String value = setting.value().substring(setting.value().indexOf('=') + 1);
-    return value.matches(".*[./\\\\].*") ? names(message, value) : message.contains("'" + value + "'");
+    return value.matches(".*[./\\\\].*")
+        ? names(message, value)
+        : message.contains("'" + value + "'");
   }
 
   private static boolean names(String message, String word) {

@@ -1,13 +1,13 @@
 package dev.mutarank.app.internal.settings;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.files.TextFile;
-import java.util.regex.Pattern;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Reads lines of {@code key = value}. {@code Properties} would not do: it drops the backslashes of
@@ -26,7 +26,8 @@ final class SettingsFile {
     try {
       return parse(
           TextFile.read(file, LARGEST)
-              .orElseThrow(() -> new BadInputException(file + " is too large to be a settings file")),
+              .orElseThrow(
+                  () -> new BadInputException(file + " is too large to be a settings file")),
           file.toString());
     } catch (IOException e) {
       throw BadInputException.cannot("read", file, e);

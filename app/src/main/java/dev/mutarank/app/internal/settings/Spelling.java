@@ -1,8 +1,8 @@
 package dev.mutarank.app.internal.settings;
 
 import java.util.Comparator;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the flag that a misspelt one was meant to be. */
 final class Spelling {
@@ -14,7 +14,9 @@ final class Spelling {
   static Optional<String> meant(String flag, Set<String> flags) {
     return flags.stream()
         .filter(known -> slips(flag, known) <= (known.length() < LONG_FLAG ? 1 : 2))
-        .min(Comparator.comparingInt((String known) -> slips(flag, known)).thenComparing(known -> known));
+        .min(
+            Comparator.comparingInt((String known) -> slips(flag, known))
+                .thenComparing(known -> known));
   }
 
   /** How many letters are added, dropped, changed or swapped with their neighbour. */

@@ -1,12 +1,12 @@
 package dev.mutarank.app.internal.settings;
 
+import java.io.File;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.TreeMap;
 
-import java.io.File;
 /** The settings in the environment. */
 final class Variables {
   /** Those that mutarank and its launchers read for other ends. */

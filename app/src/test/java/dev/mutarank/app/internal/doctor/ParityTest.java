@@ -67,7 +67,9 @@ class ParityTest {
         new Parity(
             sample.name(),
             sample.tolerance(),
-            sample.work().andThen(found -> runs.getAndIncrement() == 0 ? found : fault.apply(found)));
+            sample
+                .work()
+                .andThen(found -> runs.getAndIncrement() == 0 ? found : fault.apply(found)));
     return GpuNeeds.parity("cpu", List.of(spoilt));
   }
 

@@ -29,8 +29,7 @@ public record PlacedSession(OrtSession session, String device) {
 
   /** The runtime would give these to the CPU without a word, and copy their operands both ways. */
   private static final Pattern NO_CUDA_KERNEL =
-      Pattern.compile(
-          "Q(Linear.*|Gemm)|ConvInteger|MatMulIntegerToFloat|DynamicQuantizeLSTM");
+      Pattern.compile("Q(Linear.*|Gemm)|ConvInteger|MatMulIntegerToFloat|DynamicQuantizeLSTM");
 
   public static PlacedSession open(byte[] model, DeviceChoice choice) {
     return open(model, choice, OrtEnvironment.getAvailableProviders().contains(OrtProvider.CUDA));

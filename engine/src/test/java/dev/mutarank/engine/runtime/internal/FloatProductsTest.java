@@ -67,7 +67,12 @@ class FloatProductsTest {
     model.addOpsetImportBuilder().setVersion(17);
     model.addOpsetImportBuilder().setDomain("com.microsoft").setVersion(1);
     GraphProto.Builder graph = model.getGraphBuilder().setName("product");
-    graph.addInputBuilder().setName("rows").getTypeBuilder().getTensorTypeBuilder().setElemType(DataType.FLOAT_VALUE);
+    graph
+        .addInputBuilder()
+        .setName("rows")
+        .getTypeBuilder()
+        .getTensorTypeBuilder()
+        .setElemType(DataType.FLOAT_VALUE);
     graph.addOutputBuilder().setName("product");
     List<Integer> weights = random.ints(WIDTH * 2, -63, 64).boxed().toList();
     constant(graph, "weights", DataType.INT8).addDims(WIDTH).addDims(2).addAllInt32Data(weights);
@@ -84,7 +89,8 @@ class FloatProductsTest {
     return model.build();
   }
 
-  private static TensorProto.Builder constant(GraphProto.Builder graph, String name, DataType type) {
+  private static TensorProto.Builder constant(
+      GraphProto.Builder graph, String name, DataType type) {
     return graph.addInitializerBuilder().setName(name).setDataType(type.getNumber());
   }
 

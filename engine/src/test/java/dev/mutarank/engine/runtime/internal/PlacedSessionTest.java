@@ -5,18 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ai.onnx.proto.OnnxMl.ModelProto;
-import ai.onnx.proto.OnnxMl.NodeProto;
 import ai.onnxruntime.OrtException;
 import dev.mutarank.engine.BadInputException;
-import dev.mutarank.engine.novelty.Vectors;
-import dev.mutarank.engine.runtime.Batch;
-import dev.mutarank.engine.runtime.OnnxRunner;
-import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.internal.DeviceChoice;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 /** The machine is said to have a GPU, on which the runtime's build for CPUs then fails. */

@@ -1,8 +1,8 @@
 package dev.mutarank.streams.kafka.internal;
 
+import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.Topic;
 import java.util.HashMap;
-import dev.mutarank.streams.kafka.Deployment;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 
@@ -12,7 +12,8 @@ import org.apache.kafka.common.TopicPartition;
  * @param read records that retention has deleted count as read, since nobody will read them now
  * @param ends they include open transactions
  */
-public record Positions(Deployment deployment, Map<TopicPartition, Long> read, Map<TopicPartition, Long> ends) {
+public record Positions(
+    Deployment deployment, Map<TopicPartition, Long> read, Map<TopicPartition, Long> ends) {
 
   /** The ends of one topic's partitions. */
   public Map<TopicPartition, Long> endsOf(Topic topic) {
@@ -35,12 +36,14 @@ public record Positions(Deployment deployment, Map<TopicPartition, Long> read, M
   /** For each partition with unread records, the offset at which its group stands. */
   public Map<TopicPartition, Long> behindAt(Topic topic) {
     Map<TopicPartition, Long> behind = new HashMap<>();
-    endsOf(topic).forEach((partition, end) -> {
-      long offset = read.getOrDefault(partition, 0L);
-      if (offset < end) {
-        behind.put(partition, offset);
-      }
-    });
+    endsOf(topic)
+        .forEach(
+            (partition, end) -> {
+              long offset = read.getOrDefault(partition, 0L);
+              if (offset < end) {
+                behind.put(partition, offset);
+              }
+            });
     return behind;
   }
 }

@@ -1,13 +1,14 @@
 package dev.mutarank.streams.log.internal;
 
-import java.util.Map;
-import dev.mutarank.engine.archive.Json;
-import org.slf4j.LoggerFactory;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.engine.archive.Json;
+import java.util.Map;
+import java.util.TreeMap;
+import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 import org.slf4j.event.Level;
+
 /**
  * What a serving process tells its log. Each event has an SLF4J logger of its own, named {@link
  * #LOGGERS}, a dot and its word. Users filter on the words, so none may change.

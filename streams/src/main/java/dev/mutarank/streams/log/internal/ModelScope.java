@@ -1,8 +1,7 @@
 package dev.mutarank.streams.log.internal;
 
-import java.util.function.Supplier;
 import java.util.Optional;
-
+import java.util.function.Supplier;
 import org.slf4j.MDC;
 
 /**

@@ -1,12 +1,12 @@
 package dev.mutarank.streams.log.internal;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.Set;
 import dev.mutarank.engine.bundle.Bundle;
 import java.util.HashMap;
-import java.util.Map;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Logs the start and the end of one model's work in this process. */
 public final class RunLog {

@@ -1,19 +1,18 @@
 package dev.mutarank.streams.status.internal;
 
-import java.util.Map;
-import dev.mutarank.streams.kafka.Topic;
-import java.util.Optional;
-import java.util.List;
-import java.time.Duration;
-import java.util.stream.Stream;
-import java.util.Locale;
-import java.util.Set;
 import dev.mutarank.streams.internal.Alarm;
-
+import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.status.internal.Status.DeadLetterCounts;
 import dev.mutarank.streams.status.internal.Status.Health;
 import dev.mutarank.streams.status.internal.Status.Lag;
 import dev.mutarank.streams.status.internal.Status.Problem;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Says in words what is wrong with a deployment, and what to do. */
 final class Diagnosis {

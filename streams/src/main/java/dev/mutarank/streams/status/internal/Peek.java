@@ -1,21 +1,20 @@
 package dev.mutarank.streams.status.internal;
 
-import java.util.Map;
-import dev.mutarank.streams.kafka.Topic;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import java.util.List;
 import dev.mutarank.streams.kafka.Deployment;
-import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.Optional;
-import org.apache.kafka.common.TopicPartition;
+import dev.mutarank.streams.kafka.Topic;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
 
 /** Takes short looks at a deployment's topics, all through one consumer. Not thread-safe. */
 final class Peek implements AutoCloseable {
@@ -44,7 +43,9 @@ final class Peek implements AutoCloseable {
 
   /** Reads the last {@code offsets} of each partition. */
   void readLast(
-      Topic topic, long offsets, java.util.function.Consumer<ConsumerRecord<String, byte[]>> action) {
+      Topic topic,
+      long offsets,
+      java.util.function.Consumer<ConsumerRecord<String, byte[]>> action) {
     List<TopicPartition> partitions = partitionsOf(topic);
     Map<TopicPartition, Long> from = new HashMap<>(consumer.beginningOffsets(partitions, PATIENCE));
     consumer
@@ -63,7 +64,8 @@ final class Peek implements AutoCloseable {
     Map<TopicPartition, Long> from = new HashMap<>();
     consumer
         .offsetsForTimes(
-            partitionsOf(topic).stream().collect(Collectors.toMap(one -> one, any -> time)), PATIENCE)
+            partitionsOf(topic).stream().collect(Collectors.toMap(one -> one, any -> time)),
+            PATIENCE)
         .forEach(
             (partition, found) ->
                 Optional.ofNullable(found).ifPresent(one -> from.put(partition, one.offset())));

@@ -1,16 +1,16 @@
 package dev.mutarank.streams.status.internal;
 
-import java.util.Map;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mutarank.streams.kafka.Topic;
-import java.util.List;
+import dev.mutarank.streams.quality.Quality;
 import java.io.IOException;
 import java.util.LinkedHashMap;
-import dev.mutarank.streams.quality.Quality;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 
 /** The windows of the quality topic, which is far less to read than what they were made from. */
 final class PublishedQuality {
@@ -21,8 +21,12 @@ final class PublishedQuality {
 
   static List<Quality> windows(Peek peek) {
     Map<String, byte[]> latest = new LinkedHashMap<>();
-    peek.readLast(Topic.QUALITY, Long.MAX_VALUE, record -> latest.put(record.key(), record.value()));
-    return latest.values().stream().filter(Objects::nonNull).flatMap(PublishedQuality::decode).toList();
+    peek.readLast(
+        Topic.QUALITY, Long.MAX_VALUE, record -> latest.put(record.key(), record.value()));
+    return latest.values().stream()
+        .filter(Objects::nonNull)
+        .flatMap(PublishedQuality::decode)
+        .toList();
   }
 
   /** A record that is no window is passed over. Alarms need none of a window's figures in full. */

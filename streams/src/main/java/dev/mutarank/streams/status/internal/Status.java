@@ -1,14 +1,14 @@
 package dev.mutarank.streams.status.internal;
 
-import java.util.Map;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.Locale;
-import dev.mutarank.streams.internal.Alarm;
-
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.mutarank.streams.internal.Alarm;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What Kafka shows of one deployment, as {@code status --json} prints it.
  *

@@ -1,48 +1,48 @@
 package dev.mutarank.streams.status.internal;
 
-import java.util.Map;
-import dev.mutarank.streams.kafka.Topic;
-import dev.mutarank.streams.kafka.internal.TopicState;
-import java.util.TreeMap;
-import dev.mutarank.schemas.avro.FailureKind;
-import java.util.NavigableMap;
-import dev.mutarank.streams.kafka.Requirements;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import dev.mutarank.streams.internal.BundleNotes;
-import dev.mutarank.streams.kafka.Deployment;
-import dev.mutarank.schemas.AvroCodec;
-import java.util.LinkedHashMap;
-import dev.mutarank.streams.topology.RankingTopology;
-import java.util.stream.Stream;
-import org.apache.kafka.common.KafkaException;
-import dev.mutarank.schemas.avro.RankerRecord;
-import java.util.Set;
-import dev.mutarank.streams.kafka.KafkaUnavailableException;
-import dev.mutarank.streams.kafka.Backlog;
-import java.util.HashSet;
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Optional;
-import org.apache.kafka.common.TopicPartition;
-import dev.mutarank.streams.ranker.RankerTopic;
-import java.time.Duration;
-import dev.mutarank.schemas.avro.Failure;
-import java.util.HashMap;
-import dev.mutarank.streams.internal.Alarm;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.mutarank.schemas.BadRecordException;
-import dev.mutarank.streams.internal.DeadLetterHeaders;
-import dev.mutarank.schemas.avro.RankerPointer;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
+import dev.mutarank.schemas.AvroCodec;
+import dev.mutarank.schemas.BadRecordException;
+import dev.mutarank.schemas.avro.Failure;
+import dev.mutarank.schemas.avro.FailureKind;
+import dev.mutarank.schemas.avro.RankerPointer;
+import dev.mutarank.schemas.avro.RankerRecord;
+import dev.mutarank.streams.internal.Alarm;
+import dev.mutarank.streams.internal.BundleNotes;
+import dev.mutarank.streams.internal.DeadLetterHeaders;
+import dev.mutarank.streams.kafka.Backlog;
+import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.kafka.Requirements;
+import dev.mutarank.streams.kafka.Topic;
+import dev.mutarank.streams.kafka.internal.TopicState;
+import dev.mutarank.streams.ranker.RankerTopic;
 import dev.mutarank.streams.status.internal.Status.Count;
 import dev.mutarank.streams.status.internal.Status.DeadLetterCounts;
 import dev.mutarank.streams.status.internal.Status.Health;
 import dev.mutarank.streams.status.internal.Status.Lag;
 import dev.mutarank.streams.status.internal.Status.Problem;
+import dev.mutarank.streams.topology.RankingTopology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** Asks Kafka for one deployment's status. It writes nothing, and reads no backlog. */
 public final class StatusReader {
@@ -170,7 +170,8 @@ public final class StatusReader {
     peek.read(
         behindAt,
         record -> {
-          waitingSince.put(new TopicPartition(record.topic(), record.partition()), record.timestamp());
+          waitingSince.put(
+              new TopicPartition(record.topic(), record.partition()), record.timestamp());
           return false;
         });
     return new Lag(
@@ -178,7 +179,8 @@ public final class StatusReader {
         peek.ends(waitingSince.keySet()).entrySet().stream()
             .mapToLong(end -> end.getValue() - requireNonNull(behindAt.get(end.getKey())))
             .sum(),
-        (now - waitingSince.values().stream().filter(time -> time > 0).reduce(now, Math::min)) / 1000);
+        (now - waitingSince.values().stream().filter(time -> time > 0).reduce(now, Math::min))
+            / 1000);
   }
 
   private Count keysIn(Topic compacted, int mostRead) {
@@ -201,7 +203,8 @@ public final class StatusReader {
   }
 
   private DeadLetterCounts deadLetters() {
-    Map<TopicPartition, Long> day = peek.since(Topic.DEAD_LETTERS, now - Duration.ofDays(1).toMillis());
+    Map<TopicPartition, Long> day =
+        peek.since(Topic.DEAD_LETTERS, now - Duration.ofDays(1).toMillis());
     Map<TopicPartition, Long> from = new HashMap<>(day);
     peek.ends(day.keySet())
         .forEach((one, end) -> from.merge(one, end - MOST_DEAD_LETTERS_READ, Math::max));
@@ -231,11 +234,14 @@ public final class StatusReader {
           String key = String.valueOf(record.key());
           String bundle = key.substring(0, Math.max(0, key.indexOf('/')));
           if (!bundle.isEmpty()) {
-            (key.equals(BundleNotes.taskKey(bundle)) ? started : ranked).put(record.timestamp(), bundle);
+            (key.equals(BundleNotes.taskKey(bundle)) ? started : ranked)
+                .put(record.timestamp(), bundle);
           }
         });
-    tail(Topic.TASKS, AvroCodec.TASK::decode).forEach((time, task) -> started.put(time, task.getBundle()));
-    return Optional.ofNullable((started.isEmpty() ? ranked : started).lastEntry()).map(Map.Entry::getValue);
+    tail(Topic.TASKS, AvroCodec.TASK::decode)
+        .forEach((time, task) -> started.put(time, task.getBundle()));
+    return Optional.ofNullable((started.isEmpty() ? ranked : started).lastEntry())
+        .map(Map.Entry::getValue);
   }
 
   private Optional<Status.Ranker> ranker(String bundle) {
@@ -246,7 +252,8 @@ public final class StatusReader {
         problems.add(Diagnosis.ofDamagedRanker(pointer.getVersion()));
       }
       return Optional.ofNullable(active)
-          .map(one -> new Status.Ranker(pointer.getVersion(), one.getMethod(), pointer.getPinned()));
+          .map(
+              one -> new Status.Ranker(pointer.getVersion(), one.getMethod(), pointer.getPinned()));
     }
   }
 
@@ -279,7 +286,8 @@ public final class StatusReader {
     List<String> stores = RankingTopology.stores();
     try {
       TopicState topics = TopicState.of(deployment, Requirements.check(deployment, stores), stores);
-      return Stream.concat(topics.warnings().stream(), topics.replicationWarning().stream()).toList();
+      return Stream.concat(topics.warnings().stream(), topics.replicationWarning().stream())
+          .toList();
     } catch (KafkaUnavailableException e) {
       return List.of(String.valueOf(e.getMessage()));
     }

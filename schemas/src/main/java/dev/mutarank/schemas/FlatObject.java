@@ -1,6 +1,5 @@
 package dev.mutarank.schemas;
 
-import static dev.mutarank.engine.BadInputException.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Arrays;

@@ -6,10 +6,9 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { parse } from "yaml";
 import { freePort, openPage, ROOT, run, start, until, WORK } from "./processes.js";
+import { prepareTable, row, startBroker, TOKEN, TOKENS } from "./serving.js";
 
 const MUTARANK = join(WORK, "image/mutarank");
-const TABLES = join(ROOT, "engine/src/test/resources/tables");
-const TOKEN = "labeler-token-for-this-check";
 const MARKUP = '<img src=x onerror="document.title=1">';
 let kafka;
 let url;
@@ -18,8 +17,6 @@ let pipeline;
 const get = async (path) =>
   (await fetch(url + path, { headers: { Authorization: `Bearer ${TOKEN}` } })).json();
 const pending = async () => (await get("queue?collapse=false")).items.map((item) => item.id);
-const row = (id, balance, town = "Ayr") =>
-  JSON.stringify({ id, age: 40, job: "cook", balance, "loan rate": 0.5, town });
 const produce = (rows) =>
   run("kcat", ["-P", "-b", kafka, "-t", "mutarank.inputs"], { input: rows.join("\n") });
 
@@ -42,32 +39,9 @@ async function serve(name, ...more) {
 
 before(async () => {
   run(join(ROOT, "release/assemble"), [join(WORK, "image")]);
-  run(MUTARANK, [
-    "prepare",
-    "--model",
-    join(TABLES, "logistic.onnx"),
-    "--data",
-    join(TABLES, "rows.csv"),
-    "--ignore-columns",
-    "grade",
-    "--out",
-    "model.bundle",
-  ]);
-  writeFileSync(join(WORK, "tokens.csv"), `name,token,role\nteam-a,${TOKEN},labeler\n`);
-  const broker = start(MUTARANK, [
-    "run",
-    "--bundle",
-    "model.bundle",
-    "--roles",
-    "topology",
-    "--prefix",
-    "broker-only",
-    "--port",
-    "0",
-    "--broker-port",
-    "0",
-  ]);
-  kafka = (await until("the broker", () => broker.text.match(/Kafka: (\S+)\. /), 120))[1];
+  prepareTable(MUTARANK, "model.bundle");
+  writeFileSync(join(WORK, "tokens.csv"), TOKENS);
+  kafka = await startBroker(MUTARANK, "model.bundle");
   ({ url, server: pipeline } = await serve("pipeline", "--audit-share", "0"));
   await serve("worker");
 });

@@ -127,7 +127,7 @@ test("the reference lists every command, and every flag that the manual names ex
   const named = PAGES.filter((page) => !/results|contributing/.test(page)).flatMap(
     (page) =>
       read(page)
-        .replace(/.*(docker|mvnw|kafka-).*/g, "")
+        .replace(/.*(docker|helm|kubectl|mvnw|kafka-).*/g, "")
         .match(/(?<=[` ])--[a-z][a-z-]+/g) ?? [],
   );
   assert.deepEqual(

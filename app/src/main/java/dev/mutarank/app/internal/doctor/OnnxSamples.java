@@ -1,21 +1,15 @@
 package dev.mutarank.app.internal.doctor;
 
-import static java.util.Objects.requireNonNull;
-
 import ai.onnx.proto.OnnxMl.GraphProto;
 import ai.onnx.proto.OnnxMl.ModelProto;
 import ai.onnx.proto.OnnxMl.TensorProto;
 import ai.onnx.proto.OnnxMl.ValueInfoProto;
-import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.runtime.Batch;
 import dev.mutarank.engine.runtime.OnnxRunner;
 import dev.mutarank.engine.runtime.Ort;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
 import dev.mutarank.engine.text.Encoder;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -51,19 +45,9 @@ final class OnnxSamples {
         .get(0);
   }
 
-  /** {@link Encoder} itself would answer the second device from its cache. */
   private static Tensor encoder(Compute compute) {
-    long[] sentence = {101, 1996, 4248, 2829, 4419, 14523, 2058, 1996, 13971, 3899, 1012, 102};
-    try (InputStream model =
-        requireNonNull(Encoder.class.getResourceAsStream("/all-minilm-l6-v2-q.onnx"))) {
-      Tensor pieces =
-          new OnnxRunner(model.readAllBytes(), compute)
-              .run(new Batch.Tokens(sentence), List.of("last_hidden_state"))
-              .get(0);
-      return Tensor.vector(Vectors.mean(pieces.first().rows()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String sentence = "The quick brown fox jumps over the lazy dog.";
+    return Tensor.vector(new Encoder(compute).embedStart(sentence, Integer.MAX_VALUE));
   }
 
   private static void addNode(

@@ -13,6 +13,7 @@ import dev.mutarank.engine.runtime.Batch;
 import dev.mutarank.engine.runtime.OnnxRunner;
 import dev.mutarank.engine.tensor.Compute;
 import dev.mutarank.engine.tensor.Tensor;
+import dev.mutarank.engine.text.FusedEncoder;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -33,6 +34,17 @@ class FloatProductsTest {
     // Some processors' 8-bit kernels saturate, and so are not exact themselves.
     assertThat(Vectors.squaredDistance(embed(encoder, text), embed(rewritten(encoder), text)))
         .isLessThan(0.02);
+  }
+
+  @Test
+  void theFusedEncoderSuitsAGpuAndGivesTheSameEmbedding() throws IOException {
+    ModelProto encoder = FusedEncoder.of(PlacedSessionTest.model(PlacedSessionTest.ENCODER));
+    Batch text = new Batch.Tokens(new SplittableRandom(1).longs(40, 2000, 9000).toArray());
+    float[] expected = Vectors.unit(run(encoder, text, FusedEncoder.OUTPUT).data());
+    float[] found = Vectors.unit(run(rewritten(encoder), text, FusedEncoder.OUTPUT).data());
+
+    assertThat(PlacedSession.suitsGpu(encoder)).isTrue();
+    assertThat(Vectors.squaredDistance(expected, found)).isLessThan(0.02);
   }
 
   /** A spread of 0 gives values that are all the same, and perhaps all zero. */

@@ -163,12 +163,14 @@ test("the Kafka Connect example carries rows in and scores out", async () => {
   );
 });
 
-test("no two services build the same tag", () => {
-  const { services } = parse(readFileSync(join(ROOT, "docker/compose.yaml"), "utf8"), {
-    merge: true,
-  });
-  const tags = Object.entries(services)
-    .filter(([, service]) => service.build)
-    .map(([name, service]) => service.image ?? name);
-  assert.equal(new Set(tags).size, 2);
+test("no two services build the same tag, with or without the GPU override", () => {
+  const [plain, gpu] = ["compose.yaml", "compose.gpu.yaml"].map(
+    (name) => parse(readFileSync(join(ROOT, "docker", name), "utf8"), { merge: true }).services,
+  );
+  for (const override of [{}, gpu]) {
+    const tags = Object.entries(plain)
+      .filter(([, service]) => service.build)
+      .map(([name, service]) => override[name]?.image ?? service.image ?? name);
+    assert.equal(new Set(tags).size, 2);
+  }
 });

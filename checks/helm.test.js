@@ -215,7 +215,7 @@ test("an upgrade is refused if topology pods of two images would run together", 
 });
 
 /** Starts a role's container as a process, with folders for its mounts and any free port. */
-async function serve(objects, role, sources) {
+async function serve(t, objects, role, sources) {
   const own = container(objects, role);
   const folders = own.volumeMounts.map(({ name, mountPath }) => {
     const { secret, persistentVolumeClaim } =
@@ -238,12 +238,14 @@ async function serve(objects, role, sources) {
     JAVA_OPTS: `${process.env.JAVA_OPTS} -Djava.io.tmpdir=${mounts["/tmp"]}`,
   };
   const server = start(MUTARANK, own.args.map(here), { env });
+  // The roles then close side by side, which is quicker than one after another.
+  t.after(() => server.child.kill());
   const announcement = () => server.text.split("\n").find((line) => /HTTP: \S+\. .*}$/.test(line));
   const line = await until(role, announcement, 120).catch(() => assert.fail(server.text));
   return JSON.parse(line).message.match(/HTTP: (\S+)\. /)[1];
 }
 
-test("the containers' commands start together, answer their probes and fill two queues", async () => {
+test("the containers' commands start together, answer their probes and fill two queues", async (t) => {
   const sources = join(WORK, "sources");
   const file = (source, name) => {
     mkdirSync(join(sources, source), { recursive: true });
@@ -262,7 +264,7 @@ test("the containers' commands start together, answer their probes and fill two 
     env: { MUTARANK_AUDIT_SHARE: "0" },
   });
 
-  const urls = await Promise.all(ROLES.map((role) => serve(objects, role, sources)));
+  const urls = await Promise.all(ROLES.map((role) => serve(t, objects, role, sources)));
   for (const [i, role] of ROLES.entries()) {
     const { startupProbe, livenessProbe, readinessProbe, ports } = container(objects, role);
     for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {

@@ -126,9 +126,10 @@ class BrokerTest {
       server.client("send", "--inputs", sample.testLabels());
       await()
           .atMost(Duration.ofMinutes(2))
-          .until(
+          .untilAsserted(
               () ->
-                  QueueView.snapshot(server.deployment()).top(1000).stream()
+                  assertThat(QueueView.snapshot(server.deployment()).top(1000))
+                      .as(Files.readString(state.resolve("mutarank-0.log")))
                       .allMatch(item -> item.bundle().equals(opened.id())));
       assertSameScores(
           server.queue(file),

@@ -83,7 +83,7 @@ public record Requirements(Deployment deployment, int partitions) {
   }
 
   /** Earlier releases spread the light topics too, and tasks may be spread over more workers. */
-  private static boolean fits(Deployment deployment, Wanted topic, int count, int partitions) {
+  static boolean fits(Deployment deployment, Wanted topic, int count, int partitions) {
     boolean light =
         Arrays.stream(Topic.values())
             .filter(Topic::isLight)

@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * the first report it logs only the alarms, since the rest happened before. Not thread-safe.
  */
 final class QualityChanges {
+  private final LogEvent.Sink sink;
   private @Nullable Set<String> versions;
   private Map<List<String>, Alarm> alarms = Map.of();
   private @Nullable Map<List<String>, String> verdicts;
+
+  QualityChanges(LogEvent.Sink sink) {
+    this.sink = sink;
+  }
 
   void see(List<Quality> windows, List<ModelComparison> comparisons) {
     seeVersions(windows);
@@ -33,7 +38,7 @@ final class QualityChanges {
     Set<String> now = new LinkedHashSet<>(windows.stream().map(Quality::modelVersion).toList());
     for (String version : now) {
       if (versions != null && !versions.contains(version) && !version.isEmpty()) {
-        LogEvent.MODEL_VERSION.log(
+        sink.log(LogEvent.MODEL_VERSION,
             "The first inputs of " + Alarm.name(version) + " are scored",
             Map.of("modelVersion", version));
       }
@@ -74,8 +79,8 @@ final class QualityChanges {
         .orElse("The newest window has no inputs of " + model);
   }
 
-  private static void log(LogEvent event, Alarm alarm, String message) {
-    event.log(message, Map.of("alarm", alarm.kind(), "modelVersion", alarm.modelVersion()));
+  private void log(LogEvent event, Alarm alarm, String message) {
+    sink.log(event, message, Map.of("alarm", alarm.kind(), "modelVersion", alarm.modelVersion()));
   }
 
   private void seeVerdicts(List<ModelComparison> comparisons) {
@@ -93,8 +98,8 @@ final class QualityChanges {
     verdicts = now;
   }
 
-  private static void log(ModelComparison one) {
-    LogEvent.COMPARISON.log(
+  private void log(ModelComparison one) {
+    sink.log(LogEvent.COMPARISON,
         "The verdict on challenger %s against %s is now: %s, after %d labels; see 'mutarank compare'"
             .formatted(
                 BadInputException.quote(one.challenger()),

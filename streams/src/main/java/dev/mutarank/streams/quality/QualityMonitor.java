@@ -4,6 +4,7 @@ import dev.mutarank.engine.archive.Json;
 import dev.mutarank.streams.internal.Findings;
 import dev.mutarank.streams.internal.QualityFollower;
 import dev.mutarank.streams.kafka.Deployment;
+import dev.mutarank.streams.log.internal.LogEvent;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.kafka.TopicReader;
@@ -29,7 +30,7 @@ public final class QualityMonitor implements AutoCloseable {
   private final TopicReader erasures;
   private final TopicWriter writer;
   private final QualityGauges gauges;
-  private final QualityChanges changes = new QualityChanges();
+  private final QualityChanges changes = new QualityChanges(LogEvent::log);
   private volatile QualityReport report = QualityReport.EMPTY;
   private volatile Findings findings = Findings.NONE;
   private QualityReport published = QualityReport.EMPTY;

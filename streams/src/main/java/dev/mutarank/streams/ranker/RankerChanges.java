@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** Logs how the ranker in use has changed, from the pointers that it is shown. Not thread-safe. */
 final class RankerChanges {
   private final long since;
+  private final LogEvent.Sink sink;
   private @Nullable RankerPointer last;
   private int highest;
 
   /** A version that was made before {@code since} is never news. */
-  RankerChanges(long since) {
+  RankerChanges(long since, LogEvent.Sink sink) {
+    this.sink = sink;
     this.since = since;
   }
 
@@ -28,8 +30,7 @@ final class RankerChanges {
         last == null || last.getVersion() == pointer.getVersion()
             ? ""
             : " in place of version " + last.getVersion();
-    eventOf(pointer, record)
-        .log(
+    sink.log(eventOf(pointer, record),
             "Ranker version %d (%s) is in use%s, and is %s: %s"
                 .formatted(
                     pointer.getVersion(),

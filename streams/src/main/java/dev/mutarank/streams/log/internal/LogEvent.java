@@ -18,6 +18,8 @@ public enum LogEvent {
   SERVING("serving", Level.INFO),
   STOPPED("stopped", Level.INFO),
   FAILED("failed", Level.ERROR),
+  MODEL_FAILED("model.failed", Level.ERROR),
+  MODEL_RESTARTED("model.restarted", Level.INFO),
   MODEL_VERSION("model.version", Level.INFO),
   RANKER_ACTIVE("ranker.active", Level.INFO),
   RANKER_PUBLISHED("ranker.published", Level.INFO),
@@ -39,6 +41,12 @@ public enum LogEvent {
 
   /** The key under which SLF4J's MDC holds an event's details, as JSON, while it is logged. */
   public static final String DETAILS = "mutarank.details";
+
+  /** Takes events, as {@code LogEvent::log} does. */
+  @FunctionalInterface
+  public interface Sink {
+    void log(LogEvent event, String message, Map<String, ?> details);
+  }
 
   private final String word;
   private final Level level;

@@ -1,7 +1,6 @@
 package dev.mutarank.streams.log.internal;
 
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.MDC;
 
 /**
@@ -18,23 +17,15 @@ public final class ModelScope {
     return Optional.ofNullable(MDC.get(KEY));
   }
 
-  public static <T> T get(String model, Supplier<T> work) {
+  /** Gives this thread the model for the time of the work. */
+  public static void run(String model, Runnable work) {
     Optional<String> outer = current();
     enter(model);
     try {
-      return work.get();
+      work.run();
     } finally {
       outer.ifPresentOrElse(ModelScope::enter, ModelScope::leave);
     }
-  }
-
-  public static void run(String model, Runnable work) {
-    get(
-        model,
-        () -> {
-          work.run();
-          return model;
-        });
   }
 
   /** Gives this thread the model until {@link #leave}. */

@@ -22,14 +22,12 @@ final class Invocation {
 
   private final CommandLine root;
   private final Map<String, String> environment;
-  private final List<String> arguments;
   private final Settings settings;
   private @Nullable ServiceLog log;
 
   Invocation(CommandLine root, Map<String, String> environment, List<String> arguments) {
     this.root = root;
     this.environment = environment;
-    this.arguments = arguments;
     settings = new Settings(root, environment, arguments);
   }
 
@@ -41,8 +39,7 @@ final class Invocation {
           .logFormat()
           .ifPresent(
               format -> log = ServiceLog.open(format, environment, root.getOut(), root.getErr()));
-      settings.apply();
-      return root.execute(arguments.toArray(String[]::new));
+      return root.execute(settings.apply().toArray(String[]::new));
     } catch (BadInputException e) {
       return report(e);
     } catch (OutOfMemoryError e) {

@@ -50,7 +50,6 @@ public final class Shutdown implements AutoCloseable {
   private void awaitClose() {
     requested.complete(null);
     try {
-
       if (!closed.await(GRACE.toSeconds(), TimeUnit.SECONDS)) {
         LoggerFactory.getLogger(Shutdown.class).warn("stopping without a clean close");
       }

@@ -10,11 +10,13 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
+import dev.mutarank.streams.log.internal.LogEvent;
 import dev.mutarank.streams.log.internal.ModelScope;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -104,7 +106,7 @@ final class Keeper {
       slot.enter(new ModelState.Serving(model.pipeline(), routes, metrics));
       model.awaitReady(stop, progress);
       if (firstFailure.isDone() && !stop.isDone()) {
-        progress.note("Serving again");
+        LogEvent.MODEL_RESTARTED.log("The model serves again");
       }
       settle();
       model.serveUntil(stop);
@@ -120,7 +122,7 @@ final class Keeper {
     String cause = Terminal.printable(causeOf(failure));
     slot.enter(new ModelState.Failed(cause));
     if (restarts && !stop.isDone()) {
-      progress.warn("failed, and is started again in %d s: %s".formatted(pause.toSeconds(), cause));
+      LogEvent.MODEL_FAILED.log("The model failed, and is started again in %d s: %s".formatted(pause.toSeconds(), cause), Map.of("pauseSeconds", pause.toSeconds()));
     }
     firstFailure.complete(failure);
     settle();

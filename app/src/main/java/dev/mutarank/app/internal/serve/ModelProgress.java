@@ -1,16 +1,17 @@
 package dev.mutarank.app.internal.serve;
 
 import dev.mutarank.engine.Progress;
+import dev.mutarank.streams.log.internal.ModelScope;
 
-/** Says which model a note or a warning is about. Models work at once, so none draws a bar. */
+/** Logs notes and warnings under a model's name. Models work at once, so none tells its steps. */
 record ModelProgress(String name, Progress progress) implements Progress {
   @Override
   public void note(String message) {
-    progress.note(name + ": " + message);
+    ModelScope.run(name, () -> progress.note(message));
   }
 
   @Override
   public void warn(String message) {
-    progress.warn(name + ": " + message);
+    ModelScope.run(name, () -> progress.warn(message));
   }
 }

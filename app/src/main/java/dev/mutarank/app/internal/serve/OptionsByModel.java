@@ -41,7 +41,7 @@ final class OptionsByModel {
     return all;
   }
 
-  /** It compares values, since an option need not have come from the command line. */
+  /** It compares values, so that a setting such as {@code force-bundle = false} passes. */
   private static void refuseParticular(CommandSpec command, String example) {
     CommandSpec queue = CommandSpec.forAnnotatedObject(new QueueOptions());
     for (OptionSpec unset : parser(new ModelOptions()).getCommandSpec().options()) {

@@ -133,8 +133,7 @@ public final class RunCommand extends ServingCommand {
 
   private void serveByName(List<NamedBundle> named, Terminal terminal) throws InterruptedException {
     Deployment cluster = kafka.deployment();
-    if (spec.commandLine().getParseResult().hasMatchedOption("--prefix")
-        || !cluster.prefix().equals(KafkaOptions.DEFAULT_PREFIX)) {
+    if (kafka.namesPrefix()) {
       throw new BadInputException(
           "a named bundle's prefix is its name, so --prefix has no meaning; leave it out");
     }

@@ -38,7 +38,8 @@ final class QualityChanges {
     Set<String> now = new LinkedHashSet<>(windows.stream().map(Quality::modelVersion).toList());
     for (String version : now) {
       if (versions != null && !versions.contains(version) && !version.isEmpty()) {
-        sink.log(LogEvent.MODEL_VERSION,
+        sink.log(
+            LogEvent.MODEL_VERSION,
             "The first inputs of " + Alarm.name(version) + " are scored",
             Map.of("modelVersion", version));
       }
@@ -99,7 +100,8 @@ final class QualityChanges {
   }
 
   private void log(ModelComparison one) {
-    sink.log(LogEvent.COMPARISON,
+    sink.log(
+        LogEvent.COMPARISON,
         "The verdict on challenger %s against %s is now: %s, after %d labels; see 'mutarank compare'"
             .formatted(
                 BadInputException.quote(one.challenger()),

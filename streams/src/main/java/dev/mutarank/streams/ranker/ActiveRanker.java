@@ -39,7 +39,8 @@ public final class ActiveRanker {
   private final Featurizer featurizer;
   private final Counter rejected;
   private final BundleNotes notes = new BundleNotes();
-  private final RankerChanges changes = new RankerChanges(System.currentTimeMillis(), LogEvent::log);
+  private final RankerChanges changes =
+      new RankerChanges(System.currentTimeMillis(), LogEvent::log);
   private volatile List<Slice> slices = List.of();
   private byte @Nullable [] slicesSeen;
   private volatile Loaded current;

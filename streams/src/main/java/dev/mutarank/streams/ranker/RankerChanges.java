@@ -30,18 +30,19 @@ final class RankerChanges {
         last == null || last.getVersion() == pointer.getVersion()
             ? ""
             : " in place of version " + last.getVersion();
-    sink.log(eventOf(pointer, record),
-            "Ranker version %d (%s) is in use%s, and is %s: %s"
-                .formatted(
-                    pointer.getVersion(),
-                    record.getMethod(),
-                    replaced,
-                    pointer.getPinned() ? "pinned" : "not pinned",
-                    record.getNote()),
-            Map.of(
-                "ranker", pointer.getVersion(),
-                "method", record.getMethod(),
-                "pinned", pointer.getPinned()));
+    sink.log(
+        eventOf(pointer, record),
+        "Ranker version %d (%s) is in use%s, and is %s: %s"
+            .formatted(
+                pointer.getVersion(),
+                record.getMethod(),
+                replaced,
+                pointer.getPinned() ? "pinned" : "not pinned",
+                record.getNote()),
+        Map.of(
+            "ranker", pointer.getVersion(),
+            "method", record.getMethod(),
+            "pinned", pointer.getPinned()));
     last = pointer;
     highest = Math.max(highest, pointer.getVersion());
   }

@@ -69,10 +69,45 @@ class QualityChangesTest {
 
   private static Quality window(
       String version, long from, String drift, @Nullable Interval accuracy, boolean fell) {
-    return new Quality(1, version, "b", from, from + 1, 9, 0, 0, "ok", accuracy, null, List.of(), Map.of(), drift, null, fell, List.of("age"));
+    return new Quality(
+        1,
+        version,
+        "b",
+        from,
+        from + 1,
+        9,
+        0,
+        0,
+        "ok",
+        accuracy,
+        null,
+        List.of(),
+        Map.of(),
+        drift,
+        null,
+        fell,
+        List.of("age"));
   }
 
   private static ModelComparison comparison(String challenger, String verdict) {
-    return new ModelComparison(1, "v1", challenger, 99, 50, verdict, "accuracy", HALF, null, 30, 0, 0, 0, List.of(), List.of(), List.of(), Measures.NONE, Measures.NONE);
+    return new ModelComparison(
+        1,
+        "v1",
+        challenger,
+        99,
+        50,
+        verdict,
+        "accuracy",
+        HALF,
+        null,
+        30,
+        0,
+        0,
+        0,
+        List.of(),
+        List.of(),
+        List.of(),
+        Measures.NONE,
+        Measures.NONE);
   }
 }

@@ -122,7 +122,9 @@ final class Keeper {
     String cause = Terminal.printable(causeOf(failure));
     slot.enter(new ModelState.Failed(cause));
     if (restarts && !stop.isDone()) {
-      LogEvent.MODEL_FAILED.log("The model failed, and is started again in %d s: %s".formatted(pause.toSeconds(), cause), Map.of("pauseSeconds", pause.toSeconds()));
+      LogEvent.MODEL_FAILED.log(
+          "The model failed, and is started again in %d s: %s".formatted(pause.toSeconds(), cause),
+          Map.of("pauseSeconds", pause.toSeconds()));
     }
     firstFailure.complete(failure);
     settle();

@@ -1,6 +1,5 @@
 package dev.mutarank.streams.status.internal;
 
-
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
 import dev.mutarank.schemas.avro.Failure;
@@ -69,5 +68,4 @@ record BundlesInUse(Peek peek, long now) {
         });
     return records;
   }
-
 }

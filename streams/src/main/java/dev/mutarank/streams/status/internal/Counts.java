@@ -1,6 +1,5 @@
 package dev.mutarank.streams.status.internal;
 
-
 import dev.mutarank.streams.internal.DeadLetterHeaders;
 import dev.mutarank.streams.kafka.Topic;
 import dev.mutarank.streams.status.internal.Status.Count;
@@ -66,5 +65,4 @@ record Counts(Peek peek, long now) {
         });
     return new DeadLetterCounts(byCause, lastHour.get(), from.equals(day));
   }
-
 }

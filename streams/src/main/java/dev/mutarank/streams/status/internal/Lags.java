@@ -50,5 +50,4 @@ record Lags(Peek peek, long now) {
         (now - waitingSince.values().stream().filter(time -> time > 0).reduce(now, Math::min))
             / 1000);
   }
-
 }

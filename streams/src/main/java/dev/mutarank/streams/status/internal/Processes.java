@@ -1,6 +1,5 @@
 package dev.mutarank.streams.status.internal;
 
-
 import dev.mutarank.streams.kafka.Deployment;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.util.LinkedHashMap;
@@ -42,5 +41,4 @@ record Processes(Deployment deployment, Admin admin) {
         ? member.groupInstanceId().orElse(member.clientId()).replaceFirst("-\\d+(-consumer)?$", "")
         : member.consumerId();
   }
-
 }

@@ -1,6 +1,5 @@
 package dev.mutarank.streams.status.internal;
 
-
 import dev.mutarank.schemas.avro.RankerPointer;
 import dev.mutarank.schemas.avro.RankerRecord;
 import dev.mutarank.streams.internal.Alarm;

@@ -71,6 +71,7 @@ class DiagnosisTest {
   }
 
   private static Map<String, Integer> roles(int topology, int worker, int trainer) {
-    return Map.of(Diagnosis.TOPOLOGY, topology, Diagnosis.WORKER, worker, Diagnosis.TRAINER, trainer);
+    return Map.of(
+        Diagnosis.TOPOLOGY, topology, Diagnosis.WORKER, worker, Diagnosis.TRAINER, trainer);
   }
 }

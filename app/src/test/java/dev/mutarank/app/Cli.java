@@ -11,18 +11,25 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** What a command line did. */
 public record Cli(int code, String out, String err) {
 
   /** Runs it in this JVM. */
   public static Cli run(Object... arguments) {
+    return runWith(System.getenv(), arguments);
+  }
+
+  /** Runs it in this JVM, with these variables for its settings. */
+  public static Cli runWith(Map<String, String> environment, Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int code =
         Mutarank.execute(
             new PrintWriter(out, true),
             new PrintWriter(err, true),
+            environment,
             words(arguments).toArray(String[]::new));
     return new Cli(code, out.toString(), err.toString());
   }

@@ -20,9 +20,8 @@ final class Origins {
   /** A file is named by its path, which may follow a model's name. A number may mean anything. */
   private static boolean namesValue(String message, Setting setting) {
     String value = setting.value().substring(setting.value().indexOf('=') + 1);
-    return value.matches(".*[./\\\\].*") && !value.matches("\\d*\\.\\d*")
-        ? names(message, value)
-        : message.contains("'" + value + "'");
+    boolean isPath = value.matches(".*[./\\\\].*") && !value.matches("\\d*\\.\\d*");
+    return isPath ? names(message, value) : message.contains("'" + value + "'");
   }
 
   private static boolean names(String message, String word) {

@@ -251,7 +251,7 @@ class FeedsTest {
       assertThat(admin.listTopics().names().get())
           .filteredOn(name -> name.startsWith("mutarank."))
           .containsExactlyInAnyOrderElementsOf(printed);
-      assertThat(server.client("topics").out()).contains("4 partitions");
+      assertThat(server.client("topics").out()).contains("with 1 partition for");
       Cli.run(
               "run",
               "--bundle",

@@ -1,5 +1,6 @@
 package dev.mutarank.app;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -27,6 +28,13 @@ class LiveAnswersTest extends SharedBroker {
     return Files.write(folder.resolve(name), Stream.concat(Stream.of(header), rows).toList());
   }
 
+  /** A search of the first inputs may find slices that a later one replaces, under new numbers. */
+  private static void checkLaneOfFirstSlice(Server server) throws IOException, InterruptedException {
+    String slices = server.get("/slices").body();
+    String number = new ObjectMapper().readTree(slices).findPath("number").asText();
+    assertThat(server.get("/queue?lane=slice-" + number).body()).as(slices).containsPattern("\"slices\":\\[(\\d+,)*" + number + "\\b");
+  }
+
   @Test
   void commandsRoutesAndMetricsAllAnswer() throws IOException, InterruptedException {
     Map<String, String> truth = LabelFile.read(SampleTable.ROWS).byId();
@@ -51,9 +59,7 @@ class LiveAnswersTest extends SharedBroker {
           .contains("By the scores alone", "more labeled audit items");
       await().atMost(PATIENCE).until(() -> server.get("/slices").body().contains("\"suspected\""));
       assertThat(Cli.ok(on("answers", "slices")).out()).contains("suspected", "Confused pairs");
-      await()
-          .atMost(PATIENCE)
-          .until(() -> server.get("/queue?lane=slice-1").body().contains("\"slices\":[1"));
+      await().atMost(PATIENCE).untilAsserted(() -> checkLaneOfFirstSlice(server));
       await()
           .atMost(PATIENCE)
           .until(

@@ -39,7 +39,7 @@ class ManyModelsTest extends SharedBroker {
             Path.of("fraud=" + bundle),
             folder.resolve("fraud"),
             "--bundle=churn=" + damaged,
-            "--for=churn:threshold=yes=0.000001",
+            "--for=churn:threshold=yes=0.999999",
             "--for=churn:kserve=all",
             "--tokens=" + tokens,
             "--audit-share=0",
@@ -76,8 +76,8 @@ class ManyModelsTest extends SharedBroker {
     send("fraud", "same", ROW);
     send("churn", "same", ROW);
     awaitValues(server, "/fraud/queue?collapse=false", "id", "old", "same");
-    awaitValues(server, "/churn/queue", "predicted", "yes");
-    assertThat(values(server, "/fraud/queue", "predicted")).containsOnly("no");
+    awaitValues(server, "/churn/queue", "predicted", "no");
+    assertThat(values(server, "/fraud/queue", "predicted")).containsOnly("yes");
 
     assertThat(server.post("/fraud/labels", "{'id':'same','label':'yes'}", ANN).statusCode())
         .isEqualTo(202);

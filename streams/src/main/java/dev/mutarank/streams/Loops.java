@@ -1,5 +1,6 @@
 package dev.mutarank.streams;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ final class Loops implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(10);
 
   private final List<Thread> threads = new ArrayList<>();
+  private final List<AutoCloseable> held = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Throwable> failure;
   private volatile boolean running = true;
 
@@ -23,8 +25,19 @@ final class Loops implements AutoCloseable {
     this.failure = failure;
   }
 
+  /** Closes the resource with this object, unless a loop starts with it or it is released. */
+  <T extends AutoCloseable> T hold(T resource) {
+    held.add(resource);
+    return resource;
+  }
+
+  void release(AutoCloseable resource) {
+    held.remove(resource);
+  }
+
   /** Repeats {@code step} on a new thread, which closes {@code resource} when it ends. */
   void start(String name, AutoCloseable resource, Step step) {
+    release(resource);
     Thread thread =
         new Thread(
             () -> {
@@ -52,6 +65,8 @@ final class Loops implements AutoCloseable {
   @Override
   public void close() {
     stop();
+    // A loop that starts after the stop only closes its resource.
+    held.forEach(resource -> start("close", resource, () -> {}));
     try {
       for (Thread thread : threads) {
         thread.join(GRACE.toMillis());

@@ -296,7 +296,7 @@ public final class Pipeline implements AutoCloseable {
     ActiveRanker ranker = new ActiveRanker(bundle, metrics);
     Gauge.builder("mutarank.ranker.version", () -> ranker.current().version()).register(metrics);
     GraphWatch graph = new GraphWatch(bundle.surroundings());
-    GraphLog log = new GraphLog(deployment);
+    GraphLog log = loops.hold(new GraphLog(deployment));
     log.catchUp(graph);
     loops.start("graph", log, () -> log.poll(graph));
     Limits limits = settings.queue().limits(topics);
@@ -310,7 +310,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void startWorker(Progress progress) {
-    Compute compute = new Compute(settings.device());
+    Compute compute = loops.hold(new Compute(settings.device()));
     Kind<?> kind = bundle.kind(compute);
     progress.note("Running mutants on " + kind.device());
     runLog.runsOn(kind.device());
@@ -325,6 +325,7 @@ public final class Pipeline implements AutoCloseable {
             new TaskRunner(bundle.id(), kind, topics.sizes()),
             metrics);
     worker = started;
+    loops.release(compute);
     loops.start(
         "worker",
         () -> {
@@ -353,7 +354,7 @@ public final class Pipeline implements AutoCloseable {
                   harvest.record(record.key(), record.value());
                   similar.read(record);
                 }));
-    TopicReader decided = TopicReader.ofStore(deployment, LabelHistory.STORE, topics.partitions());
+    TopicReader decided = loops.hold(TopicReader.ofStore(deployment, LabelHistory.STORE, topics.partitions()));
     decided.catchUp(histories);
     loops.start("histories", decided, () -> decided.poll(histories));
     Gauge.builder("mutarank.hit.rate", () -> harvest.curve().hitRate()).register(metrics);

@@ -134,6 +134,10 @@ public final class Compute implements AutoCloseable {
     }
   }
 
+  public synchronized List<String> onnxDevices() {
+    return List.copyOf(onnxDevices);
+  }
+
   /** The mutants' device, followed by those of the ONNX models if any runs elsewhere. */
   public synchronized String describe(String place) {
     return onnxDevices.stream().allMatch(place::equals)

@@ -34,6 +34,12 @@ public final class Encoder {
     this.compute = compute;
   }
 
+  /** Loads so many layers now, so that a device that cannot run them fails the start. */
+  void load(int layers) {
+    ChunkEncoder.shared(compute, layers);
+    compute.lasting().onnxDevices().forEach(compute::noteOnnxOn);
+  }
+
   /** The embedding of the text's first {@code pieces} word pieces, at a length of one. */
   public float[] embedStart(String text, int pieces) {
     long[] all = tokenizer.split(text);

@@ -72,6 +72,7 @@ public final class TextMedium implements Medium<String> {
     this.tokenizerFile = tokenizerFile;
     model = file.map(one -> open(one, tokenizerFile, compute));
     encoder = new Encoder(compute);
+    encoder.load(depth.layers());
   }
 
   public static TextMedium read(ArchiveReader archive, Compute compute) {

@@ -9,8 +9,13 @@ import org.apache.kafka.streams.processor.TimestampExtractor;
 /**
  * Tells the owner when a record was written to the events or the desk topic. As with {@link
  * SentAt}, Kafka Streams goes on by the wall clock, and so takes turns between the topics.
+ *
+ * @param headStartMs for how long the topic's records go before those that others have in hand
  */
-final class AdmittedAt implements TimestampExtractor {
+record AdmittedAt(long headStartMs) implements TimestampExtractor {
+  static final AdmittedAt IN_TURN = new AdmittedAt(0);
+  static final AdmittedAt FIRST = new AdmittedAt(1_000);
+
   private static final String HEADER = "mutarank.admitted";
 
   @Override
@@ -18,7 +23,7 @@ final class AdmittedAt implements TimestampExtractor {
     record
         .headers()
         .add(HEADER, ByteBuffer.allocate(Long.BYTES).putLong(record.timestamp()).array());
-    return System.currentTimeMillis();
+    return System.currentTimeMillis() - headStartMs;
   }
 
   /** For a record that has passed {@link #extract}. */

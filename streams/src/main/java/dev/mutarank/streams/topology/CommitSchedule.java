@@ -50,6 +50,12 @@ final class CommitSchedule {
     gapForPeople = Math.min(gapForPeople, GAP_FOR_LABELS_MS);
   }
 
+  /** The thread has dozed since it last committed, which says nothing of the brokers' speed. */
+  void dozed() {
+    requester = null;
+    gapForBrokers = 0;
+  }
+
   /** Whether this partition, whose tick ran from {@code start} to {@code end}, asks for one. */
   boolean isDue(Object partition, long start, long end) {
     if (partition.equals(requester)) {

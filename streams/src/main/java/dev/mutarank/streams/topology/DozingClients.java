@@ -43,12 +43,14 @@ record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
     return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
       @Override
       public ConsumerRecords<byte[], byte[]> poll(Duration wait) {
-        Alertness alertness = schedules.ofCurrentThread().alertness();
+        ThreadSchedules.Schedule schedule = schedules.ofCurrentThread();
+Alertness alertness = schedule.alertness();
         ConsumerRecords<byte[], byte[]> records = super.poll(wait);
         for (int nap = 0;
             nap < NAPS && records.isEmpty() && !wait.isZero() && mayDoze(alertness);
             nap++) {
-          records = super.poll(NAP);
+          schedule.commits().dozed();
+records = super.poll(NAP);
         }
         if (!records.isEmpty()) {
           alertness.keepUp(System.currentTimeMillis());

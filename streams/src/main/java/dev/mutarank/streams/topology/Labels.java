@@ -149,6 +149,11 @@ record Labels(Partition partition, Auditor auditor) {
         .isPresent();
   }
 
+  /** Whether the id's content was replaced by one that was sent after that time. */
+  boolean isReplacedSince(String id, long time) {
+    return store().find(id).filter(mark -> mark.getSkipped() && mark.getTime() > time).isPresent();
+  }
+
   /** Whether the label or skip will be dropped, for its time or for its author. */
   boolean isOutdated(LabelRecord label, String holder) {
     return isForEarlierContent(label, holder)

@@ -127,8 +127,9 @@ final class Lifecycle {
 
   void onLabel(LabelRecord label, Arrival arrival) {
     String id = label.getId();
-    if (!arrival.ahead()
-        && stores.overtaking().outdates(id, arrival.admittedAt(), label.getTime())) {
+    if (arrival.ahead()
+        ? labels.isReplacedSince(id, arrival.admittedAt())
+        : stores.overtaking().outdates(id, arrival.admittedAt(), label.getTime())) {
       labels.count("outdated");
       return;
     }
@@ -137,7 +138,7 @@ final class Lifecycle {
       String viewer = viewer(id);
       if (viewer.isEmpty() || !viewer.equals(label.getAuthor())) {
         stores.overtaking().note(label, arrival.admittedAt());
-      } else {
+      } else if (!label.getSkipped()) {
         stores.overtaking().noteSeen(id, viewer, arrival.admittedAt());
       }
     }
@@ -157,7 +158,8 @@ final class Lifecycle {
     String id = request.getId();
     requests
         .answer(request, entryOf(id))
-        .filter(step -> step.action() != Action.OPINION && isNoted(id, arrival))
+        .filter(step -> step.action() != Action.OPINION && step.action() != Action.SKIP)
+.filter(step -> isNoted(id, arrival))
         .ifPresent(step -> stores.overtaking().noteSeen(id, step.author(), arrival.admittedAt()));
   }
 

@@ -1,5 +1,7 @@
 package dev.mutarank.streams.topology;
 
+import java.time.Duration;
+import java.util.stream.Stream;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
 import java.util.Optional;
@@ -15,6 +17,9 @@ record Overtaking(AvroStore<Feedback> notes) {
 
   /** A skip is kept apart, since it replaces no label. */
   private static final String SKIP = " ahead-skip/";
+
+  /** The retention of the events topic, and the day for which its last segment may stay. */
+  private static final Duration WAIT_ON_EVENTS = Duration.ofDays(8);
 
   /** Notes a label or skip that holds for any content that was admitted before it. */
   void note(LabelRecord label, long admittedAt) {
@@ -33,6 +38,11 @@ record Overtaking(AvroStore<Feedback> notes) {
     return after(LAST + id, 0).filter(Overtaking::isSeen).map(LabelRecord::getAuthor).orElse("");
   }
 
+  /** The id has other content now, which nobody has seen. */
+  void forgetViewer(String id) {
+    notes.find(LAST + id).filter(note -> isSeen(note.getLabel())).ifPresent(note -> note(new LabelRecord(id, "", false, "", 0L), note.getReceivedAt()));
+  }
+
   /** The label or skip that overtook the input which was admitted at that time. */
   Optional<LabelRecord> awaiting(String id, long admittedAt) {
     return after(LAST + id, admittedAt)
@@ -48,6 +58,11 @@ record Overtaking(AvroStore<Feedback> notes) {
     return after(LAST + id, admittedAt)
         .filter(last -> last.getTime() == 0 || time == 0)
         .isPresent();
+  }
+
+  /** Drops the id's notes once nothing that they could have overtaken is left on the topic. */
+  void dropOutdated(String id, long now) {
+    Stream.of(LAST + id, SKIP + id).filter(key -> after(key, now - WAIT_ON_EVENTS.toMillis()).isEmpty()).forEach(notes::remove);
   }
 
   void erase(String id) {

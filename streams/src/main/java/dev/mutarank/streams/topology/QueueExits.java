@@ -77,6 +77,7 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
   /** Drops all that was known of an id's earlier content, so that no label meets it from now on. */
   void replace(String id, long sentAt, boolean overtaken) {
     labels.supersede(id, sentAt, queue.holder(id), overtaken);
+    stores().overtaking().forgetViewer(id);
     queue.retire(id);
     stores().retired().find(id).ifPresent(labels.auditor()::withdraw);
     stores().retired().remove(id);
@@ -101,6 +102,7 @@ record QueueExits(Partition partition, Dispatcher dispatcher, PendingQueue queue
     stores().audits().remove(id);
     labels.auditor().challengers().forget(id);
     if (entry.getState() == InputState.LABELED) {
+      stores().overtaking().dropOutdated(id, partition.now());
       return false;
     }
     Stream.of(stores().retired(), stores().payloads()).forEach(store -> store.remove(id));

@@ -176,7 +176,8 @@ public record RankingTopology(
         name,
         switch (topic) {
           case INPUTS -> new SentAt();
-          case EVENTS, DESK -> new AdmittedAt();
+          case EVENTS -> AdmittedAt.IN_TURN;
+ case DESK -> AdmittedAt.FIRST;
           default -> null;
         },
         new ByteArrayDeserializer(),

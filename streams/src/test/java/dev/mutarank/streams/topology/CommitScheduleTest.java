@@ -64,4 +64,13 @@ class CommitScheduleTest {
     commits.leave("gone");
     assertThat(minute(2, 10, thread -> {})).isEqualTo(600);
   }
+
+  @Test
+  void aDozeIsNotTakenForASlowCommit() {
+    CommitSchedule idle = new CommitSchedule();
+    assertThat(idle.isDue("p", 1_000, 1_000)).isTrue();
+    idle.dozed();
+    idle.hurry();
+    assertThat(idle.isDue("p", 6_000, 6_000)).isTrue();
+  }
 }

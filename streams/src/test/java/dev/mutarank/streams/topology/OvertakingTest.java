@@ -165,6 +165,57 @@ class OvertakingTest extends SampleRows {
   }
 
   @Test
+  void aLabelThatLaterContentHasPassedDoesNotStickToThat() {
+    admitted("1", input("1", 400)).run();
+    long labeledAt = rig.now();
+    rig.pass(MOMENT);
+    admitted("1", input("1", 401)).run();
+    LabelRecord label = new LabelRecord("1", "yes", false, "", 0L);
+    rig.writeAt(labeledAt, Topic.DESK, "1", AvroCodec.EVENT.encode(new Event(label)));
+
+    assertThat(endOf("1")).isEqualTo(new End(true, "", 0));
+  }
+
+  @Test
+  void aSkipDoesNotDiscardALabelThatAnEarlierReleaseLeftOnEvents() {
+    admitted("1", input("1", 400)).run();
+    LabelRecord label = new LabelRecord("1", "yes", false, "", 0L);
+    backlog.add(admitted("1", AvroCodec.EVENT.encode(new Event(label))));
+    rig.pass(MOMENT);
+    rig.claim("1", "team-a", 60);
+    rig.label("1", "'skipped':true,'author':'team-a'");
+    clearBacklog();
+
+    assertThat(endOf("1").label()).isEqualTo("yes");
+  }
+
+  @Test
+  void havingSeenOneContentSaysNothingOfTheNext() {
+    admitted("1", input("1", 400)).run();
+    rig.claim("1", "team-a", 60);
+    rig.label("1", "'label':'yes','author':'team-a'");
+    rig.pass(MOMENT);
+    admitted("1", input("1", 401)).run();
+    backlog.add(admitted("1", input("1", 402)));
+    rig.pass(MOMENT);
+    rig.label("1", "'label':'no','author':'team-a'");
+    clearBacklog();
+
+    assertThat(endOf("1")).isEqualTo(new End(false, "no", row(402).get("age").floatValue()));
+  }
+
+  @Test
+  void aLabelOutlivesItsNote() {
+    admitted("1", input("1", 400)).run();
+    rig.label("1", "'label':'yes'");
+    long withNote = rig.stored("labels");
+    rig.pass(Rig.DAY.multipliedBy(9));
+
+    assertThat(rig.stored("labels")).isEqualTo(withNote - 1);
+    assertThat(endOf("1").label()).isEqualTo("yes");
+  }
+
+  @Test
   void theNotesOfAnIdThatNeverComesAreSweptAway() {
     rig.label("1", "'skipped':true");
     rig.label("2", "'undo':true");

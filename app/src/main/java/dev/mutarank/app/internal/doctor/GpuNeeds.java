@@ -66,8 +66,8 @@ final class GpuNeeds {
 
   /** A named GPU is used or refused, so a model that runs at all has run there. */
   private static String loadOnnx(Compute compute) {
-    OnnxSamples.NETWORK.work().apply(compute);
-    return compute.choice().name();
+    int scores = OnnxSamples.NETWORK.work().apply(compute).data().length;
+    return "%d scores on %s".formatted(scores, compute.choice().name());
   }
 
   private static String on(String device, Function<Compute, String> work) {

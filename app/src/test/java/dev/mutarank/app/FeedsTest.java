@@ -251,7 +251,7 @@ class FeedsTest {
       assertThat(admin.listTopics().names().get())
           .filteredOn(name -> name.startsWith("mutarank."))
           .containsExactlyInAnyOrderElementsOf(printed);
-      assertThat(server.client("topics").out()).contains("with 1 partition for");
+      assertThat(server.client("topics").out()).containsPattern("with [1-4] partitions? for");
       Cli.run(
               "run",
               "--bundle",

@@ -247,7 +247,13 @@ class LearningTest {
   @Test
   void theStreamLearnsWhenAsked(@TempDir Path state) throws IOException {
     try (Server server =
-        Server.start(bundle, state.resolve("state"), "--no-collapse", "--time-field", "day", "--audit-share=0")) {
+        Server.start(
+            bundle,
+            state.resolve("state"),
+            "--no-collapse",
+            "--time-field",
+            "day",
+            "--audit-share=0")) {
       server.client("send", "--inputs", rows, "--predictions", predictions);
       assertThat(server.client("ranker", "learn", "--bundle", bundle).out())
           .contains("the model's own confidence", "version 1 stays", "there are 0");

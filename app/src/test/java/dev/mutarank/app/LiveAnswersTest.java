@@ -1,9 +1,9 @@
 package dev.mutarank.app;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mutarank.engine.archive.Json;
 import dev.mutarank.engine.files.IdFile;
 import dev.mutarank.engine.files.LabelFile;
@@ -29,10 +29,13 @@ class LiveAnswersTest extends SharedBroker {
   }
 
   /** A search of the first inputs may find slices that a later one replaces, under new numbers. */
-  private static void checkLaneOfFirstSlice(Server server) throws IOException, InterruptedException {
+  private static void checkLaneOfFirstSlice(Server server)
+      throws IOException, InterruptedException {
     String slices = server.get("/slices").body();
     String number = new ObjectMapper().readTree(slices).findPath("number").asText();
-    assertThat(server.get("/queue?lane=slice-" + number).body()).as(slices).containsPattern("\"slices\":\\[(\\d+,)*" + number + "\\b");
+    assertThat(server.get("/queue?lane=slice-" + number).body())
+        .as(slices)
+        .containsPattern("\"slices\":\\[(\\d+,)*" + number + "\\b");
   }
 
   @Test

@@ -1,21 +1,17 @@
 package dev.mutarank.benchmarks;
 
-import dev.mutarank.engine.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The two {@code run} processes that a benchmark compares: the release's, and this checkout's. */
 final class Contenders {
-  @Option(
-      names = "--release",
-      paramLabel = "DIR",
-      description = "A checkout of the release. Without it, only this one is measured.")
-  private @Nullable Path release;
+  @Mixin private Release release;
 
   @Option(
       names = "--keep",
@@ -42,7 +38,7 @@ final class Contenders {
   }
 
   boolean hasRelease() {
-    return release != null;
+    return release.checkout().isPresent();
   }
 
   /** Where the bundles go. */
@@ -52,16 +48,13 @@ final class Contenders {
 
   <T> Optional<T> onRelease(Workload workload, Trial<T> trial)
       throws IOException, InterruptedException {
-    if (release == null) {
+    if (!hasRelease()) {
       return Optional.empty();
     }
-    if (!Files.isExecutable(release.resolve("mutarank"))) {
-      throw new BadInputException(
-          release + " has no launcher; make it with 'git worktree add " + release + " 34bc462'");
-    }
+    Path checkout = release.checkout().orElseThrow();
     try (Scratch own = Scratch.create();
         Served served =
-            Served.startIn(release, workload.bundleOf(release), own.path("state"), "")) {
+            Served.startIn(checkout, workload.bundleOf(checkout), own.path("state"), "")) {
       return Optional.of(trial.on(served));
     }
   }

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -33,11 +33,7 @@ final class ModelsBenchmark extends Benchmark {
   private static final int FLOOD_PER_SECOND = 30_000;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  @Option(
-      names = "--release",
-      paramLabel = "DIR",
-      description = "A checkout of 34bc462, of which one process with one model is measured too.")
-  private @Nullable Path release;
+  @Mixin private Release release;
 
   @Option(
       names = "--seconds",
@@ -83,8 +79,8 @@ final class ModelsBenchmark extends Benchmark {
       served.process().checkNoModelFailed();
     }
     String ratio = "";
-    if (release != null) {
-      Rest before = restOfRelease(release, workload, scratch);
+    if (release.checkout().isPresent()) {
+      Rest before = restOfRelease(release.checkout().get(), workload, scratch);
       table.row("34bc462", before.cells());
       ratio = ratio(now, before);
     }

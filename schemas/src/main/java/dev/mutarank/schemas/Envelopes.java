@@ -55,10 +55,6 @@ public final class Envelopes {
       InputRecord input = AvroCodec.INPUT.decode(bytes);
       return new InputRecord(id(input.getId(), key), input.getData());
     }
-    Optional<FlatObject> flat = FlatObject.of(bytes);
-    if (flat.isPresent()) {
-      return new InputRecord(id(flat.get().id(), key), flat.get().data());
-    }
     ObjectNode fields = object(bytes);
     String id = id(scalar(fields, "id"), key);
     String data = fields.without("id").toString();
@@ -122,7 +118,7 @@ public final class Envelopes {
     return id(
         AvroCodec.isAvro(bytes)
             ? AvroCodec.INPUT.decode(bytes).getId()
-            : FlatObject.of(bytes).map(FlatObject::id).orElseGet(() -> scalar(object(bytes), "id")),
+            : scalar(object(bytes), "id"),
         key);
   }
 

@@ -1,10 +1,10 @@
 package dev.mutarank.streams;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The threads of a pipeline. The first to fail ends it. */
 final class Loops implements AutoCloseable {

@@ -354,7 +354,8 @@ public final class Pipeline implements AutoCloseable {
                   harvest.record(record.key(), record.value());
                   similar.read(record);
                 }));
-    TopicReader decided = loops.hold(TopicReader.ofStore(deployment, LabelHistory.STORE, topics.partitions()));
+    TopicReader decided =
+        loops.hold(TopicReader.ofStore(deployment, LabelHistory.STORE, topics.partitions()));
     decided.catchUp(histories);
     loops.start("histories", decided, () -> decided.poll(histories));
     Gauge.builder("mutarank.hit.rate", () -> harvest.curve().hitRate()).register(metrics);

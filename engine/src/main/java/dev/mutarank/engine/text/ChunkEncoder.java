@@ -13,14 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * The encoder's first layers on a device, loaded once for all bundles of a process. Thread-safe.
- */
+/** The encoder on a device, loaded once for all bundles of a process. Thread-safe. */
 final class ChunkEncoder {
   private static final long START = 101;
   private static final long END = 102;
   private static final int CACHED = 1 << 16;
-  private static final Map<Variant, ChunkEncoder> LOADED = new ConcurrentHashMap<>();
+  private static final Map<Compute, ChunkEncoder> LOADED = new ConcurrentHashMap<>();
 
   /**
    * The latest chunks' embeddings, about 100 MB of them: {@code prepare} reads a text twice, and
@@ -30,18 +28,14 @@ final class ChunkEncoder {
 
   private final OnnxRunner network;
 
-  private record Variant(Compute device, int layers) {}
-
-  private ChunkEncoder(Variant variant) {
+  private ChunkEncoder(Compute device) {
     ModelFile file = Encoder.resource("all-minilm-l6-v2-q.onnx");
     network =
-        new OnnxRunner(
-            EncoderGraph.of(Ort.parse(file.bytes(), file.name()).orElseThrow(), variant.layers()),
-            variant.device());
+        new OnnxRunner(EncoderGraph.of(Ort.parse(file.bytes(), file.name()).orElseThrow()), device);
   }
 
-  static ChunkEncoder shared(Compute compute, int layers) {
-    return LOADED.computeIfAbsent(new Variant(compute.lasting(), layers), ChunkEncoder::new);
+  static ChunkEncoder shared(Compute compute) {
+    return LOADED.computeIfAbsent(compute.lasting(), ChunkEncoder::new);
   }
 
   /** The mean of the pieces' states, at a length of one. */

@@ -23,33 +23,24 @@ public final class Encoder {
   /** Of a text with more chunks, this many are taken at even distances. */
   static final int MOST_CHUNKS = 128;
 
-  static final int LAYERS = 6;
-
   private static @Nullable Tokenizer sharedTokenizer;
 
   private final Tokenizer tokenizer = tokenizer();
-  private final Compute compute;
+  private final ChunkEncoder network;
 
   public Encoder(Compute compute) {
-    this.compute = compute;
-  }
-
-  /** Loads so many layers now, so that a device that cannot run them fails the start. */
-  void load(int layers) {
-    ChunkEncoder.shared(compute, layers);
+    network = ChunkEncoder.shared(compute);
     compute.lasting().onnxDevices().forEach(compute::noteOnnxOn);
   }
 
   /** The embedding of the text's first {@code pieces} word pieces, at a length of one. */
   public float[] embedStart(String text, int pieces) {
     long[] all = tokenizer.split(text);
-    return ChunkEncoder.shared(compute, LAYERS)
-        .embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
+    return network.embed(Arrays.copyOf(all, Math.min(pieces, all.length)));
   }
 
-  /** The mean of all its chunks' embeddings after {@code layers} layers, at a length of one. */
-  float[] embedWhole(String text, int layers) {
-    ChunkEncoder network = ChunkEncoder.shared(compute, layers);
+  /** The mean of all its chunks' embeddings, at a length of one. */
+  float[] embedWhole(String text) {
     return Vectors.unit(
         Vectors.mean(chunks(tokenizer.split(text)).stream().map(network::embed).toList()));
   }

@@ -21,6 +21,7 @@ final class EncoderGraph {
   static final String OUTPUT = "sum";
 
   private static final String FUSED = "com.microsoft";
+  private static final int LAYERS = 6;
   private static final int HEADS = 12;
   private static final float EPSILON = 1e-12f;
 
@@ -35,22 +36,19 @@ final class EncoderGraph {
         .forEach(node -> matrices.put(node.getName(), node.getInput(1)));
   }
 
-  /**
-   * A model from {@code input_ids} of [1, pieces] to the sum of their states after {@code layers}
-   * layers.
-   */
-  static byte[] of(ModelProto published, int layers) {
+  /** A model from {@code input_ids} of [1, pieces] to the sum of their last states. */
+  static byte[] of(ModelProto published) {
     ModelProto.Builder model = ModelProto.newBuilder().setIrVersion(8);
     model.addOpsetImportBuilder().setVersion(17);
     model.addOpsetImportBuilder().setDomain(FUSED).setVersion(1);
-    GraphProto graph = new EncoderGraph(published.getGraph()).build(published.getGraph(), layers);
+    GraphProto graph = new EncoderGraph(published.getGraph()).build(published.getGraph());
     return model.setGraph(graph).build().toByteArray();
   }
 
-  private GraphProto build(GraphProto published, int layers) {
+  private GraphProto build(GraphProto published) {
     graph.addInput(published.getInput(0));
     String state = embeddings();
-    for (int layer = 0; layer < layers; layer++) {
+    for (int layer = 0; layer < LAYERS; layer++) {
       String name = "encoder.layer." + layer + ".";
       state = feedForward(name, attention(name + "attention.", state));
     }

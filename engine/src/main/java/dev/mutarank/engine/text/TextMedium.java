@@ -37,50 +37,25 @@ public final class TextMedium implements Medium<String> {
 
   private static final String MODEL = "text/model.bin";
   private static final String TOKENIZER = "text/tokenizer.json";
-  private static final String ENCODER = "text/encoder.json";
-
-  /** Of the encoder's layers, a new bundle runs these first ones. */
-  static final int LAYERS = Integer.getInteger("layers", 3);
-
   private static final int MODEL_PIECES = 512;
   private static final Pattern VISIBLE = Pattern.compile("[^\\p{Z}\\p{C}]");
 
   private final Encoder encoder;
-  private final Depth depth;
   private final Optional<ModelFile> file;
   private final Optional<ModelFile> tokenizerFile;
   private final Optional<Function<String, float[]>> model;
 
-  /** The mutants have learned from this many layers, so a bundle keeps to them. */
-  private record Depth(int layers) {
-    Depth {
-      if (layers < 1 || layers > Encoder.LAYERS) {
-        throw new IllegalArgumentException("the encoder has no layer " + layers);
-      }
-    }
-  }
-
   /** A model reads the text itself, or the word pieces of {@code tokenizerFile}. */
   public TextMedium(Optional<ModelFile> file, Optional<ModelFile> tokenizerFile, Compute compute) {
-    this(file, tokenizerFile, new Depth(LAYERS), compute);
-  }
-
-  private TextMedium(
-      Optional<ModelFile> file, Optional<ModelFile> tokenizerFile, Depth depth, Compute compute) {
-    this.depth = depth;
     this.file = file;
     this.tokenizerFile = tokenizerFile;
     model = file.map(one -> open(one, tokenizerFile, compute));
     encoder = new Encoder(compute);
-    encoder.load(depth.layers());
   }
 
   public static TextMedium read(ArchiveReader archive, Compute compute) {
     return new TextMedium(
-        ModelFile.read(archive, MODEL),
-        ModelFile.read(archive, TOKENIZER),
-        archive.has(ENCODER) ? archive.readJson(ENCODER, Depth.class) : new Depth(Encoder.LAYERS),
-        compute);
+        ModelFile.read(archive, MODEL), ModelFile.read(archive, TOKENIZER), compute);
   }
 
   public Encoder encoder() {
@@ -136,7 +111,7 @@ public final class TextMedium implements Medium<String> {
         text ->
             new Reading(
                 model.map(one -> one.apply(text)).orElse(new float[0]),
-                encoder.embedWhole(text, depth.layers()),
+                encoder.embedWhole(text),
                 new float[] {(float) Math.log(text.length())}));
   }
 
@@ -200,7 +175,6 @@ public final class TextMedium implements Medium<String> {
   public void save(ArchiveWriter archive) throws IOException {
     ModelFile.save(file, archive, MODEL);
     ModelFile.save(tokenizerFile, archive, TOKENIZER);
-    archive.addJson(ENCODER, depth);
   }
 
   private static int middle(String text) {

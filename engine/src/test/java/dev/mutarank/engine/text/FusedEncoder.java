@@ -10,6 +10,6 @@ public final class FusedEncoder {
   private FusedEncoder() {}
 
   public static ModelProto of(ModelProto published) throws IOException {
-    return ModelProto.parseFrom(EncoderGraph.of(published, Encoder.LAYERS));
+    return ModelProto.parseFrom(EncoderGraph.of(published));
   }
 }

@@ -39,19 +39,14 @@ class TextTest {
   void theEncoderKnowsMeaningAndReadsPastItsWindow() {
     try (Compute compute = new Compute("cpu")) {
       Encoder encoder = new Encoder(compute);
-      float[] dog = encoder.embedWhole("The dog barks", TextMedium.LAYERS);
-      assertThat(
-              Vectors.squaredDistance(
-                  dog, encoder.embedWhole("A puppy is howling", TextMedium.LAYERS)))
+      float[] dog = encoder.embedWhole("The dog barks");
+      assertThat(Vectors.squaredDistance(dog, encoder.embedWhole("A puppy is howling")))
           .isLessThan(
-              0.7
-                  * Vectors.squaredDistance(
-                      dog, encoder.embedWhole("Interest rates rose", TextMedium.LAYERS)));
+              0.7 * Vectors.squaredDistance(dog, encoder.embedWhole("Interest rates rose")));
       String start = "word ".repeat(600);
       assertThat(
               Vectors.squaredDistance(
-                  encoder.embedWhole(start + "dog", TextMedium.LAYERS),
-                  encoder.embedWhole(start + "tax", TextMedium.LAYERS)))
+                  encoder.embedWhole(start + "dog"), encoder.embedWhole(start + "tax")))
           .isPositive();
     }
   }

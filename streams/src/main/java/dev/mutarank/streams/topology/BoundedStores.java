@@ -38,6 +38,7 @@ public final class BoundedStores implements RocksDBConfigSetter {
     // Most lookups are of ids that are new.
     options.setMemtablePrefixBloomSizeRatio(0.05);
     options.setMemtableWholeKeyFiltering(true);
+    options.setOptimizeFiltersForHits(false);
     // The default lets deleted records take twice the room of the living.
     try (CompactionOptionsUniversal compaction = new CompactionOptionsUniversal()) {
       options.setCompactionOptionsUniversal(compaction.setMaxSizeAmplificationPercent(100));

@@ -8,6 +8,7 @@ import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.InputEntry;
 import dev.mutarank.schemas.avro.InputRecord;
 import dev.mutarank.schemas.avro.InputState;
+import dev.mutarank.schemas.avro.OutcomeRecord;
 import dev.mutarank.schemas.avro.TaskRecord;
 import dev.mutarank.schemas.avro.VerdictRecord;
 import dev.mutarank.streams.Wire;
@@ -59,14 +60,14 @@ record Dispatcher(Partition partition, VerdictJoin join, InFlightTasks inFlight)
 
   /** Whether a verdict has just the outcomes of its shard, which is one of so many. */
   static boolean fits(VerdictRecord verdict, Layout layout, int shards) {
-    List<Outcome> outcomes = verdict.getOutcomes().stream().map(Wire::toOutcome).toList();
+    List<OutcomeRecord> outcomes = verdict.getOutcomes();
     List<Group> expected =
         shards == 1 ? layout.groups() : new Shard(verdict.getShard(), shards).groups(layout);
 
     boolean whole = outcomes.size() == expected.size();
     for (int i = 0; whole && i < outcomes.size(); i++) {
-      whole =
-          outcomes.get(i).group().equals(expected.get(i).name()) && layout.fits(outcomes.get(i));
+      Outcome outcome = Wire.toOutcome(outcomes.get(i));
+      whole = outcome.group().equals(expected.get(i).name()) && layout.fits(outcome);
     }
     return whole;
   }

@@ -44,13 +44,13 @@ record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
       @Override
       public ConsumerRecords<byte[], byte[]> poll(Duration wait) {
         ThreadSchedules.Schedule schedule = schedules.ofCurrentThread();
-Alertness alertness = schedule.alertness();
+        Alertness alertness = schedule.alertness();
         ConsumerRecords<byte[], byte[]> records = super.poll(wait);
         for (int nap = 0;
             nap < NAPS && records.isEmpty() && !wait.isZero() && mayDoze(alertness);
             nap++) {
           schedule.commits().dozed();
-records = super.poll(NAP);
+          records = super.poll(NAP);
         }
         if (!records.isEmpty()) {
           alertness.keepUp(System.currentTimeMillis());

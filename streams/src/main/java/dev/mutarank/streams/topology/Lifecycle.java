@@ -159,7 +159,7 @@ final class Lifecycle {
     requests
         .answer(request, entryOf(id))
         .filter(step -> step.action() != Action.OPINION && step.action() != Action.SKIP)
-.filter(step -> isNoted(id, arrival))
+        .filter(step -> isNoted(id, arrival))
         .ifPresent(step -> stores.overtaking().noteSeen(id, step.author(), arrival.admittedAt()));
   }
 

@@ -1,10 +1,10 @@
 package dev.mutarank.streams.topology;
 
-import java.time.Duration;
-import java.util.stream.Stream;
 import dev.mutarank.schemas.avro.Feedback;
 import dev.mutarank.schemas.avro.LabelRecord;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Decisions take the desk topic, past whatever waits on the events topic. This keeps each id's last
@@ -40,7 +40,10 @@ record Overtaking(AvroStore<Feedback> notes) {
 
   /** The id has other content now, which nobody has seen. */
   void forgetViewer(String id) {
-    notes.find(LAST + id).filter(note -> isSeen(note.getLabel())).ifPresent(note -> note(new LabelRecord(id, "", false, "", 0L), note.getReceivedAt()));
+    notes
+        .find(LAST + id)
+        .filter(note -> isSeen(note.getLabel()))
+        .ifPresent(note -> note(new LabelRecord(id, "", false, "", 0L), note.getReceivedAt()));
   }
 
   /** The label or skip that overtook the input which was admitted at that time. */
@@ -62,7 +65,9 @@ record Overtaking(AvroStore<Feedback> notes) {
 
   /** Drops the id's notes once nothing that they could have overtaken is left on the topic. */
   void dropOutdated(String id, long now) {
-    Stream.of(LAST + id, SKIP + id).filter(key -> after(key, now - WAIT_ON_EVENTS.toMillis()).isEmpty()).forEach(notes::remove);
+    Stream.of(LAST + id, SKIP + id)
+        .filter(key -> after(key, now - WAIT_ON_EVENTS.toMillis()).isEmpty())
+        .forEach(notes::remove);
   }
 
   void erase(String id) {

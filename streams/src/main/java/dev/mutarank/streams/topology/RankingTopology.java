@@ -177,7 +177,7 @@ public record RankingTopology(
         switch (topic) {
           case INPUTS -> new SentAt();
           case EVENTS -> AdmittedAt.IN_TURN;
- case DESK -> AdmittedAt.FIRST;
+          case DESK -> AdmittedAt.FIRST;
           default -> null;
         },
         new ByteArrayDeserializer(),

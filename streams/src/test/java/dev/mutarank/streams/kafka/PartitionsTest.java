@@ -18,7 +18,8 @@ class PartitionsTest {
     Map<String, Integer> counts =
         new Requirements(FRAUD, 6)
             .topics(List.of("queue")).stream()
-                .collect(Collectors.toMap(Requirements.Wanted::name, Requirements.Wanted::partitions));
+                .collect(
+                    Collectors.toMap(Requirements.Wanted::name, Requirements.Wanted::partitions));
     assertThat(counts)
         .containsAllEntriesOf(
             Map.of("fraud.events", 6, "fraud.desk", 6, "fraud.verdicts", 6, "fraud.labels", 1))
@@ -40,7 +41,8 @@ class PartitionsTest {
     TopicPartition level = new TopicPartition("fraud.tasks", 1);
     TopicPartition unread = new TopicPartition("fraud.inputs", 0);
     Positions positions =
-        new Positions(FRAUD, Map.of(behind, 3L, level, 9L), Map.of(behind, 10L, level, 9L, unread, 5L));
+        new Positions(
+            FRAUD, Map.of(behind, 3L, level, 9L), Map.of(behind, 10L, level, 9L, unread, 5L));
     assertThat(positions.lag(Topic.TASKS)).isEqualTo(7);
     assertThat(positions.lag(Topic.INPUTS)).isEqualTo(5);
     assertThat(positions.behindAt(Topic.TASKS)).isEqualTo(Map.of(behind, 3L));

@@ -79,7 +79,9 @@ public final class TopicsCommand extends ConsoleCommand {
   private static void check(Deployment deployment, Terminal terminal) {
     List<String> stores = RankingTopology.stores();
     TopicState topics = TopicState.of(deployment, Requirements.check(deployment, stores), stores);
-    terminal.print("All topics exist, with %d partition%s for the inputs.", topics.partitions(), topics.partitions() == 1 ? "" : "s");
+    terminal.print(
+        "All topics exist, with %d partition%s for the inputs.",
+        topics.partitions(), topics.partitions() == 1 ? "" : "s");
     topics.warnings().forEach(terminal::warn);
     topics.replicationWarning().ifPresent(terminal::warn);
   }

@@ -7,10 +7,12 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.rank.Methods;
 import dev.mutarank.streams.PipelineSettings;
+import dev.mutarank.streams.QueueSettings;
 import dev.mutarank.streams.Role;
 import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,16 @@ final class ModelOptions {
   private Duration promoteEvery = PipelineSettings.PROMOTE_EVERY;
 
   /** What the process decides for all its models. */
-  record Shared(Set<Role> roles, String device, boolean createTopics, int defaultPending) {}
+  record Shared(
+      Set<Role> roles, String device, boolean createTopics, int defaultPending, int coresEach) {
+    /** A process with every role needs no other, so its partitions only have to use its cores. */
+    int defaultPartitions() {
+      int usual = QueueSettings.DEFAULTS.partitions();
+      return roles.containsAll(EnumSet.allOf(Role.class))
+          ? Math.max(1, Math.min(usual, coresEach))
+          : usual;
+    }
+  }
 
   /** Checks the options, and reads the files that they name but the bundle. */
   ModelSettings settings(Path bundle, Deployment deployment, Shared shared, Progress progress) {
@@ -57,7 +68,7 @@ final class ModelOptions {
             shared.device(),
             first,
             promoteEvery,
-            queue.settings(shared.roles(), shared.defaultPending()),
+            queue.settings(shared),
             shared.createTopics(),
             forceBundle);
     ServedModel.Extras connect = connectors.checked(shared.roles());

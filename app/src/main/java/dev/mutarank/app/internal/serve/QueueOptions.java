@@ -5,10 +5,7 @@ import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.Progress;
 import dev.mutarank.streams.AuditSettings;
 import dev.mutarank.streams.QueueSettings;
-import dev.mutarank.streams.Role;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,7 +16,7 @@ final class QueueOptions {
       paramLabel = "N",
       converter = Choices.Positive.class,
       description =
-          "For new topics; the most processes that can share a role. Default: 1 with every role, otherwise 4.")
+          "For new topics; the most processes that can share a role. Default: 4, or with every role one for each core of the model's share, from 1 to 4.")
   private @Nullable Integer partitions;
 
   @Option(
@@ -82,24 +79,19 @@ final class QueueOptions {
       description = "The span of one accuracy and drift report. Default: 1d.")
   private Duration window = AuditSettings.DEFAULTS.window();
 
-  QueueSettings settings(Set<Role> roles, int defaultPending) {
+  QueueSettings settings(ModelOptions.Shared shared) {
     if (window.isZero()) {
       throw new BadInputException("--quality-window is 0; use 1s or more");
     }
     return new QueueSettings(
-        partitions == null ? usualPartitions(roles) : partitions,
+        partitions == null ? shared.defaultPartitions() : partitions,
         shards,
-        maxPending == null ? defaultPending : maxPending,
+        maxPending == null ? shared.defaultPending() : maxPending,
         maxAge,
         replayHorizon,
         labelHorizon,
         !uncollapsed,
         new AuditSettings(auditShare, labelShare, window));
-  }
-
-  /** A process with every role needs no other, and so nothing to share. */
-  private static int usualPartitions(Set<Role> roles) {
-    return roles.containsAll(EnumSet.allOf(Role.class)) ? 1 : QueueSettings.DEFAULTS.partitions();
   }
 
   boolean namesMaxPending() {

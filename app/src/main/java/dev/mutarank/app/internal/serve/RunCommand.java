@@ -173,7 +173,12 @@ public final class RunCommand extends ServingCommand {
   }
 
   private ModelOptions.Shared shared(int defaultPending) {
-    return new ModelOptions.Shared(roles, device.name, !checkTopicsOnly, defaultPending);
+    return new ModelOptions.Shared(
+        roles,
+        device.name,
+        !checkTopicsOnly,
+        defaultPending,
+        Runtime.getRuntime().availableProcessors() / bundles.size());
   }
 
   private static void announce(String served, String servers, String url, Terminal terminal) {

@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,20 @@ class ManyModelsOptionsTest {
           """)
   void refusesWhatCouldReachTheWrongModel(String words, String message) {
     Cli.run((Object[]) ("run " + words).split(" ", -1)).assertFailed(2, message);
+  }
+
+  @Test
+  void aProcessWithEveryRoleTakesAPartitionForEachCoreOfAModelsShare() {
+    Set<Role> all = EnumSet.allOf(Role.class);
+    assertThat(
+            Stream.of(0, 2, 16)
+                .map(
+                    cores ->
+                        new ModelOptions.Shared(all, "cpu", true, 5, cores).defaultPartitions()))
+        .containsExactly(1, 2, 4);
+    assertThat(
+            new ModelOptions.Shared(Set.of(Role.TOPOLOGY), "cpu", true, 5, 1).defaultPartitions())
+        .isEqualTo(4);
   }
 
   @Test
@@ -116,7 +131,7 @@ class ManyModelsOptionsTest {
     return options.settings(
         folder,
         new Deployment("", "any", Map.of()),
-        new ModelOptions.Shared(EnumSet.allOf(Role.class), "cpu", true, 5),
+        new ModelOptions.Shared(EnumSet.allOf(Role.class), "cpu", true, 5, 1),
         Progress.SILENT);
   }
 }

@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 final class BacklogWatch implements LongSupplier, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BacklogWatch.class);
   private static final Duration PAUSE = Duration.ofSeconds(2);
+  private static final int QUIET_STEPS_PER_LOOK = 4;
   private static final List<Topic> PUBLISHED =
       List.of(Topic.INPUTS, Topic.LABELS, Topic.DESK, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS);
   private static final List<Topic> TO_A_VERDICT = List.of(Topic.GRAPH, Topic.TASKS, Topic.VERDICTS);
@@ -38,6 +39,8 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
   private volatile long readUpTo;
   private volatile boolean reachable = true;
   private @Nullable Round round;
+  private double inputsAtLastLook = -1;
+  private long quietSteps;
 
   private record Round(long startedAt, Backlog.Passage passage) {}
 
@@ -54,6 +57,16 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
   }
 
   void step() throws InterruptedException {
+    double inputs = count("admitted") + count("scored");
+    boolean quiet = reachable && inputs == inputsAtLastLook && lags.values().stream().allMatch(lag -> lag.get() == 0);
+    if (!quiet || ++quietSteps % QUIET_STEPS_PER_LOOK == 0) {
+      inputsAtLastLook = inputs;
+      look();
+    }
+    Thread.sleep(PAUSE.toMillis());
+  }
+
+  private void look() {
     if (round == null) {
       round = new Round(System.currentTimeMillis(), backlog.passage(TO_A_VERDICT));
     }
@@ -74,7 +87,6 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
       setReachable(false);
       LOG.info("The lag is unknown, and deadlines are on hold: {}", e.getMessage());
     }
-    Thread.sleep(PAUSE.toMillis());
   }
 
   private void setReachable(boolean now) {

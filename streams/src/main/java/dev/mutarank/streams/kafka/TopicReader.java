@@ -24,7 +24,7 @@ public final class TopicReader implements AutoCloseable {
   /** A record ends either wait at once, so they only say how often an idle follower stirs. */
   private static final Duration FOLLOWER_POLL = Duration.ofSeconds(1);
 
-  private static final int FOLLOWER_FETCH_MS = 5_000;
+  private static final int FOLLOWER_FETCH_MS = 15_000;
   private static final int MOST_RECORDS = 10_000;
 
   private final Deployment deployment;

@@ -1,5 +1,6 @@
 package dev.mutarank.streams.ranker;
 
+import java.util.function.BooleanSupplier;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.schemas.AvroCodec;
@@ -129,6 +130,19 @@ public final class RankerTopic implements AutoCloseable {
     reader.pollArrived(record -> read(record.key(), record.value()));
     return Optional.of(request)
         .filter(last -> !last.isEmpty() && !last.equals(contest.getRequest()));
+  }
+
+  /**
+   * Whether the active version is not pinned, and the newest was made by that time. A no costs no
+   * question to the brokers, since it follows from what has arrived.
+   */
+  boolean isReplaceable(long madeBy) {
+    BooleanSupplier replaceable =
+        () -> !versions.isEmpty() && !pointer.getPinned() && versions.lastEntry().getValue().getCreatedAt() <= madeBy;
+    if (replaceable.getAsBoolean()) {
+      reader.catchUp(this::read);
+    }
+    return replaceable.getAsBoolean();
   }
 
   /**

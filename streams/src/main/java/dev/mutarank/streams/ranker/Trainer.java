@@ -80,6 +80,8 @@ public final class Trainer implements AutoCloseable {
   public void step() {
     feedback.pollRecords(lessons::read);
     election.poll(Duration.ZERO);
+    // It is there to be given the partition, and not to read it.
+    election.pause(election.assignment());
     elected = !election.assignment().isEmpty();
     Optional<String> request = rankers.openRequest();
     long now = System.currentTimeMillis();
@@ -89,7 +91,7 @@ public final class Trainer implements AutoCloseable {
       return;
     }
     try {
-      if (request.isPresent() || isDue(now)) {
+      if (request.isPresent() || rankers.isReplaceable(now - promoteEvery.toMillis())) {
         String verdict = learn();
         rankers.report(request, verdict);
         progress.note("Ranker contest: " + verdict);
@@ -105,14 +107,6 @@ public final class Trainer implements AutoCloseable {
   /** Whether it is the trainer that acts. Any thread may ask. */
   public boolean isElected() {
     return elected;
-  }
-
-  /** Whether the active version may be replaced: it is not pinned, and the newest is old enough. */
-  private boolean isDue(long now) {
-    Map.Entry<Integer, RankerRecord> newest = rankers.versions().lastEntry();
-    return newest != null
-        && !rankers.pointer().getPinned()
-        && now - newest.getValue().getCreatedAt() >= promoteEvery.toMillis();
   }
 
   /** Holds a contest and acts on it. Returns what happened and why. */

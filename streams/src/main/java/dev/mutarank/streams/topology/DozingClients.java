@@ -25,8 +25,7 @@ record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
     implements KafkaClientSupplier {
   private static final Duration NAP = Duration.ofMillis(500);
 
-  /** Together they last as long as the {@link Sweep}'s shortest rest. */
-  private static final int NAPS = 10;
+  private static final int NAPS = 30;
 
   @Override
   public Admin getAdmin(Map<String, Object> config) {

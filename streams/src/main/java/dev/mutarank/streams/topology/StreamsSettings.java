@@ -69,6 +69,7 @@ final class StreamsSettings {
     defaults.put(StreamsConfig.POLL_MS_CONFIG, 50);
     defaults.put(
         StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 5_000);
+    defaults.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 2_000);
     defaults.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG),
         Deployment.MEMBER_BACKOFF_MS);

@@ -1,5 +1,6 @@
 package dev.mutarank.streams.worker;
 
+import org.apache.kafka.clients.consumer.CloseOptions;
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -46,6 +47,7 @@ public final class Worker implements AutoCloseable {
   private static final int BATCH_DATA = 1 << 20;
 
   private static final Duration IDLE_POLL = Duration.ofSeconds(1);
+  private static final int IDLE_FETCH_MS = 5_000;
   private static final Duration LINGER = Duration.ofMillis(10);
   private static final Duration REST_WHILE_STALLED = Duration.ofSeconds(1);
   private static final Duration WARN_EVERY = Duration.ofMinutes(1);
@@ -111,7 +113,7 @@ public final class Worker implements AutoCloseable {
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
                 BATCH_SIZE,
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-                (int) IDLE_POLL.toMillis(),
+                IDLE_FETCH_MS,
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
                 BATCH_DATA));
     consumer.subscribe(List.of(deployment.topic(Topic.TASKS)));
@@ -233,7 +235,8 @@ public final class Worker implements AutoCloseable {
     try (writer;
         graph;
         erased) {
-      consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(5)));
+      // Each batch is committed, and a last word to the brokers would wait for the fetch.
+consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 }

@@ -11,6 +11,7 @@ final class Alertness {
   private static final long AFTER_A_STEP_MS = 200;
 
   private long until;
+  private boolean inTransaction;
   private Object heard = List.of();
 
   /** Notes that records have come. */
@@ -31,7 +32,12 @@ final class Alertness {
     until = Math.max(until, now + AFTER_A_STEP_MS);
   }
 
+  /** A transaction that stayed open during a doze would hold up readers, and then time out. */
+  void setInTransaction(boolean open) {
+    inTransaction = open;
+  }
+
   boolean isAlert(long now) {
-    return now < until;
+    return inTransaction || now < until;
   }
 }

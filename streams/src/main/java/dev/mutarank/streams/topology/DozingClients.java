@@ -34,7 +34,25 @@ record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
 
   @Override
   public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()) {
+      @Override
+      public void beginTransaction() {
+        super.beginTransaction();
+        schedules.ofCurrentThread().alertness().setInTransaction(true);
+      }
+
+      @Override
+      public void commitTransaction() {
+        schedules.ofCurrentThread().alertness().setInTransaction(false);
+        super.commitTransaction();
+      }
+
+      @Override
+      public void abortTransaction() {
+        schedules.ofCurrentThread().alertness().setInTransaction(false);
+        super.abortTransaction();
+      }
+    };
   }
 
   @Override

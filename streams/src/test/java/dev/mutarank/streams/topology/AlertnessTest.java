@@ -8,6 +8,14 @@ class AlertnessTest {
   private final Alertness alertness = new Alertness();
 
   @Test
+  void aThreadNeverDozesInATransaction() {
+    alertness.setInTransaction(true);
+    assertThat(alertness.isAlert(60_000)).isTrue();
+    alertness.setInTransaction(false);
+    assertThat(alertness.isAlert(60_000)).isFalse();
+  }
+
+  @Test
   void aThreadStaysAwakeUntilItsWorkIsCommitted() {
     assertThat(alertness.isAlert(0)).isFalse();
     alertness.keepUp(1_000);

@@ -63,6 +63,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("controller.quorum.voters", "1@" + controller),
             Map.entry("num.network.threads", "2"),
             Map.entry("num.io.threads", "4"),
+            // The controller otherwise writes an empty record to disk twice a second.
+            Map.entry("metadata.max.idle.interval.ms", "0"),
             Map.entry("auto.create.topics.enable", "false"),
             Map.entry("group.initial.rebalance.delay.ms", "0"),
             Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20)),

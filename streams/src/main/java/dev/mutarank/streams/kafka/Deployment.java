@@ -34,7 +34,7 @@ public record Deployment(String servers, String prefix, Map<String, String> sett
   public static final int LARGEST_MESSAGE = 16 << 20;
 
   /** A group's member looks this often whether a heartbeat is due, even when it is idle. */
-  public static final int MEMBER_BACKOFF_MS = 500;
+  public static final int MEMBER_BACKOFF_MS = 1_000;
 
   static final Duration PATIENCE = Duration.ofSeconds(10);
 

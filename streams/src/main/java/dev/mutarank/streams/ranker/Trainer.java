@@ -31,6 +31,7 @@ import org.slf4j.LoggerFactory;
 public final class Trainer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Trainer.class);
   private static final int FEWEST_NEW_LABELS = 5;
+  private static final int HEARTBEAT_MS = 5_000;
   private static final long SHORTEST_REST_MS = 500;
 
   /** Leaves most of a core to the other roles. */
@@ -57,7 +58,7 @@ public final class Trainer implements AutoCloseable {
         new Clients(
             TopicReader.following(deployment, Topic.FEEDBACK),
             new RankerTopic(deployment, bundle.id()),
-            deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup()))),
+            deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup(), ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, HEARTBEAT_MS))),
         bundle,
         promoteEvery,
         progress);

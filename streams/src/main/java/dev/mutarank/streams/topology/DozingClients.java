@@ -23,9 +23,9 @@ import org.apache.kafka.streams.KafkaClientSupplier;
  */
 record DozingClients(ThreadSchedules schedules, Supplier<Object> news)
     implements KafkaClientSupplier {
-  private static final Duration NAP = Duration.ofMillis(500);
+  private static final Duration NAP = Duration.ofSeconds(1);
 
-  private static final int NAPS = 30;
+  private static final int NAPS = 15;
 
   @Override
   public Admin getAdmin(Map<String, Object> config) {

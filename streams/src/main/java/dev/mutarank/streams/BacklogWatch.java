@@ -58,7 +58,10 @@ final class BacklogWatch implements LongSupplier, AutoCloseable {
 
   void step() throws InterruptedException {
     double inputs = count("admitted") + count("scored");
-    boolean quiet = reachable && inputs == inputsAtLastLook && lags.values().stream().allMatch(lag -> lag.get() == 0);
+    boolean quiet =
+        reachable
+            && inputs == inputsAtLastLook
+            && lags.values().stream().allMatch(lag -> lag.get() == 0);
     if (!quiet || ++quietSteps % QUIET_STEPS_PER_LOOK == 0) {
       inputsAtLastLook = inputs;
       look();

@@ -1,6 +1,5 @@
 package dev.mutarank.streams.ranker;
 
-import java.util.function.BooleanSupplier;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.rank.Ranker;
 import dev.mutarank.schemas.AvroCodec;
@@ -24,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -138,7 +138,10 @@ public final class RankerTopic implements AutoCloseable {
    */
   boolean isReplaceable(long madeBy) {
     BooleanSupplier replaceable =
-        () -> !versions.isEmpty() && !pointer.getPinned() && versions.lastEntry().getValue().getCreatedAt() <= madeBy;
+        () ->
+            !versions.isEmpty()
+                && !pointer.getPinned()
+                && versions.lastEntry().getValue().getCreatedAt() <= madeBy;
     if (replaceable.getAsBoolean()) {
       reader.catchUp(this::read);
     }

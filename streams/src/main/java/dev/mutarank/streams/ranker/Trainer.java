@@ -58,7 +58,12 @@ public final class Trainer implements AutoCloseable {
         new Clients(
             TopicReader.following(deployment, Topic.FEEDBACK),
             new RankerTopic(deployment, bundle.id()),
-            deployment.consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, deployment.trainerGroup(), ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, HEARTBEAT_MS))),
+            deployment.consumer(
+                Map.of(
+                    ConsumerConfig.GROUP_ID_CONFIG,
+                    deployment.trainerGroup(),
+                    ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+                    HEARTBEAT_MS))),
         bundle,
         promoteEvery,
         progress);

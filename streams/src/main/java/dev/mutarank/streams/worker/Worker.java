@@ -1,6 +1,5 @@
 package dev.mutarank.streams.worker;
 
-import org.apache.kafka.clients.consumer.CloseOptions;
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.BadRecordException;
@@ -24,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -236,7 +236,7 @@ public final class Worker implements AutoCloseable {
         graph;
         erased) {
       // Each batch is committed, and a last word to the brokers would wait for the fetch.
-consumer.close(CloseOptions.timeout(Duration.ZERO));
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 }

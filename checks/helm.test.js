@@ -81,6 +81,7 @@ test("a value that is missing, misspelt or of the wrong type is refused by name"
     [{ image: { tag: 1.1 } }, /image.tag/],
     [{ worker: { replica: 3 } }, /replica\b/],
     [{ api: { args: ["--max-pending", 1000000] } }, /api.args/],
+    [{ args: ["--port=9000"] }, /sets --port itself/],
   ]) {
     await assert.rejects(render(values), ({ stderr }) => message.test(stderr));
   }

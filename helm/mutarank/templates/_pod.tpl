@@ -65,6 +65,9 @@ spec:
         - --port=8080
         - --log-format=json
         {{- range concat ($values.args | default list) ($own.args | default list) }}
+        {{- if regexMatch "^--(roles|bootstrap-servers|partitions|device|state-dir|host|port|log-format)(=|$)" . }}
+        {{- fail (printf "the chart sets %s itself; take it out of args" (splitList "=" . | first)) }}
+        {{- end }}
         - {{ quote . }}
         {{- end }}
       env:

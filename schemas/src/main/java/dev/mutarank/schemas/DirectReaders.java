@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DirectReaders {
   private static final InputState[] STATES = InputState.values();
+  private static final FailureKind[] FAILURES = FailureKind.values();
 
   /** Reads one value. */
   @FunctionalInterface
@@ -90,7 +91,7 @@ final class DirectReaders {
         in.readLong(),
         in.readInt(),
         list(in, DirectReaders::outcome),
-        isPresent(in) ? new Failure(FailureKind.values()[in.readEnum()], in.readString()) : null);
+        isPresent(in) ? new Failure(FAILURES[in.readEnum()], in.readString()) : null);
   }
 
   static InputVector vector(Decoder in) throws IOException {

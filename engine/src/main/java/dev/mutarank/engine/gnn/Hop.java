@@ -44,7 +44,7 @@ final class Hop {
     if (compute.manager().getDevice().isGpu()) {
       return () -> of(plan, compute);
     }
-    Map<Block, Map<Weighting, HeapSum>> shared = new IdentityHashMap<>();
+    IdentityHashMap<Block, Map<Weighting, HeapSum>> shared = new IdentityHashMap<>();
     return () ->
         of(
             plan,
@@ -57,7 +57,7 @@ final class Hop {
 
   private static List<Hop> of(
       Plan plan, BiFunction<Block, Weighting, UnaryOperator<NDArray>> newSum, Compute compute) {
-    Map<Block, Hop> hops = new IdentityHashMap<>();
+    IdentityHashMap<Block, Hop> hops = new IdentityHashMap<>();
     return plan.blocks().stream()
         .map(
             block ->

@@ -52,6 +52,7 @@ public final class QualityMonitor implements AutoCloseable {
     follower = new QualityFollower(deployment);
     writer = new TopicWriter(deployment);
     gauges = new QualityGauges(metrics);
+    refresh();
   }
 
   public QualityReport report() {

@@ -1,5 +1,8 @@
 package dev.mutarank.streams.topology;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.mutarank.engine.BadInputException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mutarank.engine.kind.Signature;
@@ -24,6 +27,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
  * whose author is the labeler who held the earlier content.
  */
 record Labels(Partition partition, Auditor auditor) {
+  private static final Logger LOG = LoggerFactory.getLogger(Labels.class);
 
   boolean has(String id) {
     return find(id).isPresent();
@@ -53,6 +57,9 @@ record Labels(Partition partition, Auditor auditor) {
     count(repeated ? "repeated" : known.isPresent() ? "corrected" : "new");
     if (known.isEmpty()) {
       auditor.countLabel();
+    }
+    if (!repeated && partition.bundle().task().isStray(label.getLabel())) {
+      LOG.warn("Labels such as {} {}, and count as its mistakes; undo them if they are misspelled, or meant for another model", BadInputException.quote(label.getLabel()), partition.bundle().task().strayInWords());
     }
     return !repeated;
   }

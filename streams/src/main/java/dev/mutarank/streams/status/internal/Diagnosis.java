@@ -37,7 +37,7 @@ final class Diagnosis {
           new Problem(
               Health.DOWN,
               "Nothing serves this deployment",
-              "Start 'mutarank run' with this --prefix; what was sent waits in Kafka"));
+              "Start 'mutarank run' with this --prefix. If one runs already, its log and /models say why this model fails. What was sent waits in Kafka"));
     }
     return Stream.of(
             absent(roles, TOPOLOGY, Health.DOWN, "no input or label is taken in"),
@@ -78,7 +78,7 @@ final class Diagnosis {
                     letters.lastHour() == 1
                         ? "record became a dead letter"
                         : "records became dead letters"),
-                "'mutarank dead-letters' says why, and with --resend sends them again"))
+                "'mutarank dead-letters' with this --prefix says why, and with --resend sends them again. One that fails again counts again here"))
         .filter(any -> letters.lastHour() > 0);
   }
 

@@ -172,7 +172,8 @@ final class ModelsBenchmark extends Benchmark {
           many.pace(FLOOD_PER_SECOND, () -> System.nanoTime() < end, due -> {});
       DescriptiveStatistics flooded = Latency.during(span, quiet, few, QUIET_PER_SECOND);
       sent.join();
-      return """
+      return
+"""
 At %d rows a second, one model's inputs reach its queue in %.2f s (median) and %.2f s (p99).
 While another is sent %,d rows a second, of which it scores %,.0f, they take %.2f s and %.2f s, and the process peaks at %,.0f MiB.
 """

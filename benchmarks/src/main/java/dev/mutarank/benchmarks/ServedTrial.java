@@ -49,10 +49,11 @@ record ServedTrial(Workload workload, int count) {
       if (learns) {
         activateLiveMutants(served.deployment(), queue.get(0).bundle());
       }
-      sendWithLabels(sender, labeler, count / 2);
+      sendWithLabels(sender, labeler, count / 2, backlog);
+      sender.drain();
       Duration cpuBefore = cpu(served);
       long start = System.nanoTime();
-      sendWithLabels(sender, labeler, count);
+      sendWithLabels(sender, labeler, count, backlog);
       double seconds = (System.nanoTime() - start) / 1e9;
       if (backlog.hasDeadLetters()) {
         throw new IllegalStateException("some inputs went to the dead letters");
@@ -91,13 +92,19 @@ record ServedTrial(Workload workload, int count) {
     }
   }
 
-  private static void sendWithLabels(Sender sender, Labeler labeler, int inputs)
+  /** Returns once the inputs are in the queue. A graph may still be refreshing earlier ones. */
+  private static void sendWithLabels(Sender sender, Labeler labeler, int inputs, Backlog backlog)
       throws InterruptedException {
     for (int i = 1; i <= inputs; i++) {
       sender.send();
       labeler.label(i % INPUTS_PER_LABEL == 0 ? 1 : 0);
     }
-    sender.drain();
+    sender.flush();
+    Backlog.Passage passage =
+        backlog.passage(List.of(Topic.INPUTS, Topic.EVENTS, Topic.TASKS, Topic.VERDICTS));
+    while (!passage.isThrough()) {
+      Thread.sleep(50);
+    }
   }
 
   private static void activateLiveMutants(Deployment deployment, String bundle) {

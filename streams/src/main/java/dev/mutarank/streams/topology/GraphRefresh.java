@@ -18,6 +18,7 @@ import java.util.function.Predicate;
  */
 final class GraphRefresh {
   private static final int MOST_UNDER_WAY = 256;
+  private static final int MOST_BEHIND_A_BACKLOG = 16;
   private static final int SLICE = 10_000;
   private static final int REST_PER_WORK = 4;
 
@@ -39,7 +40,8 @@ final class GraphRefresh {
   }
 
   /** {@code rescore} says whether it sent the input to the workers. */
-  void step(Predicate<String> rescore) {
+  void step(Predicate<String> rescore, boolean backlog) {
+    int most = backlog ? MOST_BEHIND_A_BACKLOG : MOST_UNDER_WAY;
     long offset = partition.graph().offset();
     if (!walk.hasNext()) {
       if (offset == walkOffset || partition.now() < restUntil) {
@@ -50,7 +52,7 @@ final class GraphRefresh {
       workNanos = 0;
     }
     long start = System.nanoTime();
-    for (int i = 0; i < SLICE && walk.hasNext() && underWay.size() < MOST_UNDER_WAY; i++) {
+    for (int i = 0; i < SLICE && walk.hasNext() && underWay.size() < most; i++) {
       String id = walk.next();
       if (isOutdated(id) && rescore.test(id)) {
         underWay.add(id);

@@ -22,6 +22,11 @@ final class InFlightTasks {
     }
   }
 
+  /** Whether more inputs wait than a worker takes in one batch. */
+  boolean isBacklog() {
+    return sentAt.size() > MOST_AT_ONCE;
+  }
+
   void remove(String id) {
     sentAt.remove(id);
   }

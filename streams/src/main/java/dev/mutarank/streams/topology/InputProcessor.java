@@ -64,7 +64,7 @@ final class InputProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         now -> {
           topology.ranker().refresh(rankers::get);
           schedule.background().run(now, queue::rescoreSome);
-          queue.refreshSome(lifecycle::onGraphChange);
+          queue.refreshSome(lifecycle::onGraphChange, lifecycle.hasBacklog());
           auditor.save();
           long tasksReadUpTo = topology.tasksReadUpTo().getAsLong();
           lifecycle.reviewOverdue(tasksReadUpTo);

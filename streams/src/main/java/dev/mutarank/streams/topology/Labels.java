@@ -1,10 +1,8 @@
 package dev.mutarank.streams.topology;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.mutarank.engine.BadInputException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.kind.Signature;
 import dev.mutarank.schemas.AvroCodec;
 import dev.mutarank.schemas.avro.Feedback;
@@ -20,6 +18,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps each input's current label, and tells the trainer, the audit, the graph and the queue's
@@ -59,7 +59,10 @@ record Labels(Partition partition, Auditor auditor) {
       auditor.countLabel();
     }
     if (!repeated && partition.bundle().task().isStray(label.getLabel())) {
-      LOG.warn("Labels such as {} {}, and count as its mistakes; undo them if they are misspelled, or meant for another model", BadInputException.quote(label.getLabel()), partition.bundle().task().strayInWords());
+      LOG.warn(
+          "Labels such as {} {}, and count as its mistakes; undo them if they are misspelled, or meant for another model",
+          BadInputException.quote(label.getLabel()),
+          partition.bundle().task().strayInWords());
     }
     return !repeated;
   }

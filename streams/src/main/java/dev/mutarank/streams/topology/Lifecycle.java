@@ -209,6 +209,10 @@ final class Lifecycle {
     }
   }
 
+  boolean hasBacklog() {
+    return inFlight.isBacklog();
+  }
+
   /** Scores a pending input again, which keeps its place meanwhile. Returns whether it was sent. */
   boolean onGraphChange(String id) {
     InputEntry entry = entryOf(id);

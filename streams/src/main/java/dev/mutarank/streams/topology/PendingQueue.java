@@ -203,8 +203,8 @@ final class PendingQueue {
   }
 
   /** Hands some of the inputs whose graph has changed to {@code rescore}. */
-  void refreshSome(Predicate<String> rescore) {
-    refresh.step(rescore);
+  void refreshSome(Predicate<String> rescore, boolean backlog) {
+    refresh.step(rescore, backlog);
   }
 
   /**

@@ -59,7 +59,8 @@ final class GpuNeeds {
   private static String find(String gpu) {
     int count = DeviceChoice.onThisMachine("auto").gpus().getAsInt();
     if (count == 0) {
-      throw new BadInputException("no GPU is found, so --device auto chooses the CPU and --device gpu fails");
+      throw new BadInputException(
+          "no GPU is found, so --device auto chooses the CPU and --device gpu fails");
     }
     return on(gpu, compute -> "%s, of %d".formatted(gpu, count));
   }

@@ -79,10 +79,20 @@ public record RankingTopology(
     KafkaStreams streams =
         new KafkaStreams(
             build(schedules, changes),
-            StreamsSettings.of(deployment, instance, partitions),
+            StreamsSettings.of(deployment, member(instance), partitions),
             new DozingClients(schedules, () -> List.of(changes.get(), graph.offset())));
     streams.setStateListener((now, before) -> changes.incrementAndGet());
     return streams;
+  }
+
+  /**
+   * A member that comes back under its name gets its old partitions, whatever it now subscribes to.
+   * So one that also reads the desk topic takes another name.
+   */
+  private Instance member(Instance instance) {
+    return limits.hasDesk()
+        ? new Instance("desk-" + instance.name(), instance.stateFolder())
+        : instance;
   }
 
   public Topology build() {

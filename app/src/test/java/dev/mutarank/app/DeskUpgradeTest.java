@@ -10,18 +10,15 @@ import dev.mutarank.streams.kafka.TopicSetup;
 import dev.mutarank.streams.kafka.TopicWriter;
 import dev.mutarank.streams.topology.RankingTopology;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class DeskUpgradeTest extends SharedBroker {
   private static final String PREFIX = "upgraded";
 
   @Test
   void labelsCountOnceADeploymentHasGainedTheDeskTopic() throws Exception {
-    Deployment deployment = new Deployment(broker.address(), PREFIX, Map.of());
+    Deployment deployment = deployment(PREFIX);
     TopicSetup.ensure(deployment, 2, RankingTopology.stores());
     try (Admin admin = deployment.admin()) {
       admin.deleteTopics(List.of(deployment.topic(Topic.DESK))).all().get();

@@ -183,13 +183,6 @@ public final class Backlog implements AutoCloseable {
   }
 
   /**
-   * For each partition of a topic that has unread records, the offset at which its group stands.
-   */
-  public Map<TopicPartition, Long> behindAt(Topic topic) {
-    return look(List.of(topic)).behindAt(topic);
-  }
-
-  /**
    * Asks about all the topics at once. The ends come last, so they hold all that came of what was
    * read. The type is internal.
    */

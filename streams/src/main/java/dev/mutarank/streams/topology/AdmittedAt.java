@@ -20,9 +20,7 @@ record AdmittedAt(long headStartMs) implements TimestampExtractor {
 
   @Override
   public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
-    record
-        .headers()
-        .add(HEADER, ByteBuffer.allocate(Long.BYTES).putLong(record.timestamp()).array());
+    SentAt.keepTime(record, HEADER);
     return System.currentTimeMillis() - headStartMs;
   }
 

@@ -18,10 +18,15 @@ final class SentAt implements TimestampExtractor {
 
   @Override
   public long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
+    keepTime(record, HEADER);
+    return System.currentTimeMillis();
+  }
+
+  /** Copies the record's own time into a header of that name. */
+  static void keepTime(ConsumerRecord<?, ?> record, String header) {
     record
         .headers()
-        .add(HEADER, ByteBuffer.allocate(Long.BYTES).putLong(record.timestamp()).array());
-    return System.currentTimeMillis();
+        .add(header, ByteBuffer.allocate(Long.BYTES).putLong(record.timestamp()).array());
   }
 
   /** Just that header, without the producer's own. */

@@ -122,6 +122,11 @@ test("without an interval it gives the label-free accuracy, and a way to one (D9
   client("queue", "--wait", "2m");
   const page = await browserOf(t, server.url, `${MARKUP}name`);
   await page.locator("#figures").getByText(/~\d+%/).waitFor();
+  // The list of further audit items can change between a claim and the look at its item.
+  await page.route(/\/items\?/, async (route) => {
+    const json = { ...(await (await route.fetch()).json()), audit: false };
+    await route.fulfill({ json });
+  });
   await page.getByText("Label audit items").click();
   await page.getByText("Lane: Audit items").waitFor();
   await shown(page);
@@ -138,6 +143,7 @@ test("without an interval it gives the label-free accuracy, and a way to one (D9
     },
     180,
   );
+  await page.unrouteAll({ behavior: "wait" });
 });
 
 test("a class is found whatever its case, and a new one needs confirming (D6)", async (t) => {

@@ -106,7 +106,7 @@ export class Hand {
     if (!item || !(item.pending || held.second || held.returnedAt)) {
       return this.drop(held.id);
     }
-    // The server forgets a further audit item once it is labeled, and an undo must find it blind.
+    // The list of further audit items changes with each label. One that was on it stays blind.
     held.audit ||= item.audit;
     held.item = held.audit ? { ...item, audit: true, opinion: null, similar: [] } : item;
     held.revision ??= item.labeling.revision;

@@ -17,7 +17,7 @@ const RETURN_MS = 15000;
  * @property {number} [revision] what a decision on it replaces
  * @property {number} [returnedAt] when its label was taken back
  * @property {any} [item] as /items gives it
- * @property {boolean} [audit] whether it was shown as an audit item
+ * @property {boolean} [audit] whether it was claimed or shown as an audit item
  * @property {string} [lost] why it can no longer be decided
  */
 
@@ -29,7 +29,15 @@ export async function claim({ lane, count, second }) {
   const holder = labeler();
   const order = { labeler: holder, count, lane, leaseSeconds: LEASE_SECONDS };
   const { items } = await call(path(second, "claims"), order);
-  return items.map(({ id, revision }) => ({ id, revision, second, holder, renewedAt: Date.now() }));
+  const renewedAt = Date.now();
+  return items.map(({ id, revision, audit }) => ({
+    id,
+    revision,
+    audit,
+    second,
+    holder,
+    renewedAt,
+  }));
 }
 
 /** @param {Held} held @param {number} leaseSeconds */

@@ -35,17 +35,27 @@ public record Coverage(float[] perStep, float union) {
     int ever = 0;
     for (Tensor layer : layers) {
       int width = layer.shape()[1];
-      for (int node = 0; node < width; node++) {
-        int times = 0;
-        for (int step = 0; step < steps; step++) {
-          int on = Math.abs(layer.data()[step * width + node]) > threshold ? 1 : 0;
-          active[step] += on;
-          times += on;
-        }
-        ever += Math.min(1, times);
+      int[] times = new int[width];
+      for (int step = 0; step < steps; step++) {
+        active[step] += countActive(layer.data(), step * width, threshold, times);
       }
+      ever += (int) Arrays.stream(times).filter(count -> count > 0).count();
     }
     return new Coverage(Tensor.vector(steps, step -> active[step] / nodes).data(), ever / nodes);
+  }
+
+  /**
+   * How many nodes are active at one step, each of which is also counted in {@code times}. The sign
+   * of a difference needs no branch, which outputs near the threshold would mislead.
+   */
+  private static int countActive(float[] outputs, int start, float threshold, int[] times) {
+    int active = 0;
+    for (int node = 0; node < times.length; node++) {
+      int on = Float.floatToRawIntBits(threshold - Math.abs(outputs[start + node])) >>> 31;
+      times[node] += on;
+      active += on;
+    }
+    return active;
   }
 
   static List<String> names() {

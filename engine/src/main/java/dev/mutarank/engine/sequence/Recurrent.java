@@ -134,7 +134,10 @@ final class Recurrent {
         .toList();
   }
 
-  /** Padding comes last, so only a backward sweep must keep its state at zero there. */
+  /**
+   * Padding comes last, so only a backward sweep must keep its state at zero there. Sums and
+   * products are taken in place, since a new array costs more than either.
+   */
   private NDArray sweep(
       RecurrentWeights.Direction cell, NDArray inputs, NDList present, boolean backward) {
     int steps = present.size();
@@ -147,20 +150,20 @@ final class Recurrent {
     for (int done = 0; done < steps; done++) {
       int step = backward ? steps - 1 - done : done;
       if (cell.isLstm()) {
-        NDList gates = driven.get(step).add(apply(cell.state(), state)).split(4, 1);
+        NDList gates = apply(cell.state(), state).addi(driven.get(step)).split(4, 1);
         memory =
             Activation.sigmoid(gates.get(1))
-                .mul(memory)
-                .add(Activation.sigmoid(gates.get(0)).mul(gates.get(2).tanh()));
-        memory = backward ? memory.mul(present.get(step)) : memory;
-        state = Activation.sigmoid(gates.get(3)).mul(memory.tanh());
+                .muli(memory)
+                .addi(Activation.sigmoid(gates.get(0)).muli(gates.get(2).tanh()));
+        memory = backward ? memory.muli(present.get(step)) : memory;
+        state = Activation.sigmoid(gates.get(3)).muli(memory.tanh());
       } else {
         NDList in = driven.get(step).split(3, 1);
         NDList own = apply(cell.state(), state).split(3, 1);
-        NDArray fresh =
-            in.get(2).add(Activation.sigmoid(in.get(0).add(own.get(0))).mul(own.get(2))).tanh();
-        state = fresh.add(Activation.sigmoid(in.get(1).add(own.get(1))).mul(state.sub(fresh)));
-        state = backward ? state.mul(present.get(step)) : state;
+        NDArray reset = Activation.sigmoid(own.get(0).add(in.get(0)));
+        NDArray fresh = reset.muli(own.get(2)).addi(in.get(2)).tanh();
+        state = Activation.sigmoid(own.get(1).add(in.get(1))).muli(state.sub(fresh)).addi(fresh);
+        state = backward ? state.muli(present.get(step)) : state;
       }
       outputs[step] = state;
     }
@@ -170,7 +173,7 @@ final class Recurrent {
   private NDArray apply(RecurrentWeights.Linear linear, NDArray inputs) {
     return inputs
         .matMul(requireNonNull(uploaded.get(linear.weight())))
-        .add(requireNonNull(uploaded.get(linear.bias())));
+        .addi(requireNonNull(uploaded.get(linear.bias())));
   }
 
   private static Tensor unpadded(Tensor layer, int input, int steps) {

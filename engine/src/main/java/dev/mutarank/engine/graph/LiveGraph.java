@@ -1,7 +1,6 @@
 package dev.mutarank.engine.graph;
 
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,7 +23,7 @@ public final class LiveGraph {
   private final List<String> featureNames;
   private final List<String> ids;
   private final List<FeatureRow> features;
-  private final Object2IntMap<String> numbers = new Object2IntOpenHashMap<>();
+  private final Object2IntMap<String> numbers;
   private final Edges edges;
   private final Edges links;
 
@@ -40,8 +39,7 @@ public final class LiveGraph {
     features = new ArrayList<>(start.nodes().features());
     edges = start.edges().copy();
     links = edges.links();
-    numbers.defaultReturnValue(-1);
-    ids.forEach(id -> numbers.put(id, numbers.size()));
+    numbers = start.nodes().copyOfNumbers();
     featureNames.forEach(name -> columns.putIfAbsent(name, columns.size()));
   }
 

@@ -11,14 +11,20 @@ public final class Nodes {
   private final List<String> ids;
   private final List<String> featureNames;
   private final List<FeatureRow> features;
-  private final Object2IntMap<String> numbers = new Object2IntOpenHashMap<>();
+  private final Object2IntOpenHashMap<String> numbers;
 
   public Nodes(List<String> ids, List<String> featureNames, List<FeatureRow> features) {
     this.ids = List.copyOf(ids);
     this.featureNames = List.copyOf(featureNames);
     this.features = List.copyOf(features);
+    numbers = new Object2IntOpenHashMap<>(ids.size());
     numbers.defaultReturnValue(-1);
     ids.forEach(id -> numbers.put(id, numbers.size()));
+  }
+
+  /** A copy of the map behind {@link #number(String)}. */
+  Object2IntMap<String> copyOfNumbers() {
+    return numbers.clone();
   }
 
   public int count() {

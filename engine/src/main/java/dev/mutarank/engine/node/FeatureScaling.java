@@ -77,9 +77,11 @@ record FeatureScaling(int[] dense, float[] shift, float[] scale) {
   }
 
   private float clipped(double deviations) {
-    return finiteOrZero(
-        Math.max(-MOST_DEVIATIONS, Math.min(MOST_DEVIATIONS, deviations))
-            / Math.sqrt(dense.length));
+    double within =
+        Math.abs(deviations) > MOST_DEVIATIONS
+            ? Math.copySign(MOST_DEVIATIONS, deviations)
+            : deviations;
+    return finiteOrZero(within / Math.sqrt(dense.length));
   }
 
   private boolean isDense(int column) {

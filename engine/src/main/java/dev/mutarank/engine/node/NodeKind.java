@@ -60,7 +60,8 @@ public final class NodeKind extends LoadedKind<Integer> {
     this.compute = compute;
     graph = new LiveGraph(start);
     scaled =
-        new ArrayList<>(graph.features().stream().map(parts.settings().scaling()::apply).toList());
+        new ArrayList<>(
+            graph.features().parallelStream().map(parts.settings().scaling()::apply).toList());
     GraphView asGiven = new GraphView(graph.edges(), graph.features());
     Inference model = inference(asGiven, parts.model(), compute);
     addOnNodes(MODEL, batch -> model.predict(batch).rows());

@@ -43,6 +43,9 @@ public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final int BATCH_SIZE = 1024;
 
+  /** With cold caches a full batch can take seconds, so a few verdicts go ahead of the first. */
+  private static final int FIRST_BATCH = 16;
+
   /** A megabyte of long texts takes about half a minute, and the group waits five for a poll. */
   private static final int BATCH_DATA = 1 << 20;
 
@@ -68,6 +71,7 @@ public final class Worker implements AutoCloseable {
   private final Map<TopicPartition, Long> answered = new HashMap<>();
 
   private volatile boolean stalled;
+  private boolean warm;
   private long warnedAt;
 
   /** What a batch has read of one partition. */
@@ -128,7 +132,7 @@ public final class Worker implements AutoCloseable {
       if (!tasks.isEmpty()) {
         graph.catchUp(runner);
         batchSizes.record(tasks.size());
-        batchTimes.record(() -> runner.judge(erased.notErased(tasks)).forEach(this::write));
+        batchTimes.record(() -> judge(erased.notErased(tasks)));
         writer.flush();
       }
       batch.forEach(
@@ -158,6 +162,15 @@ public final class Worker implements AutoCloseable {
    */
   public boolean isStalled() {
     return stalled;
+  }
+
+  private void judge(List<TaskRecord> tasks) {
+    int first = warm ? tasks.size() : Math.min(FIRST_BATCH, tasks.size());
+    runner.judge(tasks.subList(0, first)).forEach(this::write);
+    warm = true;
+    if (first < tasks.size()) {
+      runner.judge(tasks.subList(first, tasks.size())).forEach(this::write);
+    }
   }
 
   private void write(Verdict verdict) {

@@ -5,5 +5,5 @@ export default [
   { ignores: ["**/target"] },
   js.configs.recommended,
   { files: ["app/**"], languageOptions: { globals: globals.browser } },
-  { files: ["checks/**", "docker/**"], languageOptions: { globals: globals.node } },
+  { files: ["checks/**", "docker/**", "docs/**"], languageOptions: { globals: globals.node } },
 ];

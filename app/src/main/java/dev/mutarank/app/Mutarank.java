@@ -15,6 +15,8 @@ import dev.mutarank.app.internal.client.TopicsCommand;
 import dev.mutarank.app.internal.console.Choices;
 import dev.mutarank.app.internal.demo.DemoCommand;
 import dev.mutarank.app.internal.doctor.DoctorCommand;
+import dev.mutarank.app.internal.help.CompletionCommand;
+import dev.mutarank.app.internal.help.HelpLayout;
 import dev.mutarank.app.internal.offline.CorrelateCommand;
 import dev.mutarank.app.internal.offline.EvaluateCommand;
 import dev.mutarank.app.internal.offline.PerturbCommand;
@@ -79,7 +81,8 @@ import picocli.CommandLine.ScopeType;
       RankerCommand.class,
       BridgeCommand.class,
       TopicsCommand.class,
-      DoctorCommand.class
+      DoctorCommand.class,
+      CompletionCommand.class
     })
 final class Mutarank {
   private Mutarank() {}
@@ -101,6 +104,7 @@ final class Mutarank {
             .setExpandAtFiles(false)
             .registerConverter(Duration.class, Choices::duration);
     readEnumsAsWords(command);
+    HelpLayout.applyTo(command);
     return new Invocation(
             command, environment, arguments.length == 0 ? List.of("--help") : List.of(arguments))
         .run();

@@ -14,7 +14,6 @@ import dev.mutarank.engine.files.AtomicFile;
 import dev.mutarank.streams.kafka.Deployment;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -48,27 +47,18 @@ abstract class AnswerCommand extends ConsoleCommand {
   @Mixin(name = "kafka")
   private KafkaOptions kafka;
 
-  /**
-   * For a command that takes a mixin of others, but not all of it as it is. Its help lists the
-   * flags for files first.
-   */
+  /** For a command that takes a mixin of others, but not all of it as it is. */
   static CommandSpec adapted(CommandSpec spec, List<String> optional, List<String> removed) {
     List<OptionSpec> options = List.copyOf(spec.options());
     options.forEach(spec::remove);
     options.stream()
         .filter(option -> !removed.contains(option.longestName()))
-        .sorted(
-            Comparator.comparing((OptionSpec option) -> option.usageHelp() || option.versionHelp())
-                .thenComparing(
-                    option ->
-                        FOR_BOTH.contains(option.longestName())
-                            || isForPipeline(spec, option.longestName())))
-        .forEach(
+        .map(
             option ->
-                spec.addOption(
-                    optional.contains(option.longestName())
-                        ? option.toBuilder().required(false).build()
-                        : option));
+                optional.contains(option.longestName())
+                    ? option.toBuilder().required(false).build()
+                    : option)
+        .forEach(spec::addOption);
     return spec;
   }
 

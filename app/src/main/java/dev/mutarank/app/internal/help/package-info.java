@@ -1,0 +1,2 @@
+/** The layout of {@code --help}, and shell completion. */
+package dev.mutarank.app.internal.help;

@@ -19,6 +19,7 @@
   <modules>
     <module>schemas</module>
     <module>engine</module>
+    <module>tables</module>
     <module>papers</module>
     <module>streams</module>
     <module>connectors</module>

@@ -99,6 +99,19 @@
               <regenerateFile>true</regenerateFile>
             </configuration>
           </execution>
+          <!-- The tables-only wheel has no PyTorch, text encoder or server, but can be a pipeline's client. -->
+          <execution>
+            <id>tables</id>
+            <phase>package</phase>
+            <goals><goal>build-classpath</goal></goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>ai.djl.pytorch,ai.djl.huggingface,dev.langchain4j,org.rocksdb,org.scala-lang,io.javalin,org.eclipse.jetty,org.jetbrains,io.prometheus,org.apache.logging.log4j</excludeGroupIds>
+              <excludeArtifactIds>kafka_2.13,kafka-server,kafka-server-common,kafka-metadata,kafka-raft,kafka-storage,kafka-group-coordinator,kafka-share-coordinator,caffeine</excludeArtifactIds>
+              <outputFile>${project.build.directory}/classpath-tables</outputFile>
+              <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -5,6 +5,7 @@ import dev.mutarank.app.internal.console.ServiceLog;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.settings.Settings;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.internal.MissingLibrary;
 import dev.mutarank.engine.kind.ModelUnavailableException;
 import dev.mutarank.streams.kafka.KafkaUnavailableException;
 import java.util.List;
@@ -45,7 +46,9 @@ final class Invocation {
     } catch (OutOfMemoryError e) {
       return fail(UNEXPECTED, "out of memory; allow more with JAVA_OPTS=-Xmx8g", null);
     } catch (LinkageError | StackOverflowError e) {
-      if (log == null) {
+      if (e instanceof NoClassDefFoundError && e.getCause() instanceof ClassNotFoundException) {
+        return report(MissingLibrary.error("the library of " + e.getCause().getMessage()));
+      } else if (log == null) {
         throw e;
       }
       return report(e);

@@ -10,6 +10,7 @@ import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.util.Utils;
 import dev.mutarank.engine.BadInputException;
+import dev.mutarank.engine.internal.MissingLibrary;
 import dev.mutarank.engine.tensor.internal.DeviceChoice;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -155,6 +156,9 @@ public final class Compute implements AutoCloseable {
   }
 
   private static Engine loadEngine() {
+    if (!Engine.hasEngine("PyTorch")) {
+      throw MissingLibrary.error("PyTorch");
+    }
     String folder = Utils.getEnvOrSystemProperty("PYTORCH_LIBRARY_PATH", "");
     try {
       return Engine.getEngine("PyTorch");
@@ -173,7 +177,7 @@ public final class Compute implements AutoCloseable {
 
   private Device choose(boolean hasCuda) {
     String fix =
-        "name a libtorch for CUDA in PYTORCH_LIBRARY_PATH, as docs/operations.md describes";
+        "name a libtorch for CUDA in PYTORCH_LIBRARY_PATH, as docs/reference/gpu.md describes";
     return choice().gpuFor("PyTorch", hasCuda, fix).stream()
         .mapToObj(Device::gpu)
         .findFirst()

@@ -1,8 +1,7 @@
 package dev.mutarank.engine.text;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.internal.MissingLibrary;
 import dev.mutarank.engine.novelty.Vectors;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.IOException;
@@ -69,7 +68,10 @@ public final class Encoder {
   }
 
   static ModelFile resource(String name) {
-    try (InputStream in = requireNonNull(Encoder.class.getResourceAsStream("/" + name), name)) {
+    try (InputStream in = Encoder.class.getResourceAsStream("/" + name)) {
+      if (in == null) {
+        throw MissingLibrary.error("the text encoder");
+      }
       return new ModelFile(name, in.readAllBytes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
 import dev.mutarank.engine.BadInputException;
 import dev.mutarank.engine.deep.ModelFile;
+import dev.mutarank.engine.internal.MissingLibrary;
 import dev.mutarank.engine.tensor.Compute;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -37,6 +38,8 @@ final class Tokenizer {
                           "modelMaxLength",
                           String.valueOf(limit))
                       : Map.of("padding", "false", "truncation", "false")));
+    } catch (NoClassDefFoundError e) {
+      throw MissingLibrary.error("Hugging Face's tokenizers");
     } catch (IOException | RuntimeException e) {
       throw new BadInputException(
           file.name()

@@ -257,14 +257,16 @@ class TablesTest {
   }
 
   @Test
-  void aPickleIsRefusedWithTheReadmesSnippet() throws IOException {
+  void aPickleIsRefusedWithTheManualsSnippet() throws IOException {
     Path pickle = Files.write(folder.resolve("model.bin"), new byte[] {(byte) 0x80, 4, 'N', '.'});
 
     Cli refusal = Cli.run("prepare", "--model", pickle, "--data", train, "--out", bundle);
 
     assertThat(refusal.code()).isEqualTo(2);
     assertThat(refusal.err()).contains("is a pickle").contains(ModelFiles.SNIPPET);
-    assertThat(Path.of("../README.md")).content().contains(String.join("\n", ModelFiles.SNIPPET));
+    assertThat(Path.of("../docs/tables.md"))
+        .content()
+        .contains(String.join("\n", ModelFiles.SNIPPET));
   }
 
   @Test
@@ -293,7 +295,7 @@ class TablesTest {
     assertThat(new String(run.getInputStream().readAllBytes(), UTF_8)).isEmpty();
 
     String command =
-        Files.readAllLines(Path.of("../README.md")).stream()
+        Files.readAllLines(Path.of("../docs/tables.md")).stream()
             .filter(line -> line.startsWith("./mutarank scan"))
             .findFirst()
             .orElseThrow();

@@ -91,7 +91,7 @@ public final class ImageMedium implements Medium<Picture> {
     ImageMedium medium = new ImageMedium(format, file, model, vae, compute);
     if (model.isPresent() && !medium.embeds) {
       progress.note(
-          "The model's last hidden layer cannot be seen, so there are no mutant heads or surprise scores; docs/images.md says how to show it");
+          "The model's last hidden layer cannot be seen, so there are no mutant heads or surprise scores; docs/reference/images.md says how to show it");
     }
     return medium;
   }

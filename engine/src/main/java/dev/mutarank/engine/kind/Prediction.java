@@ -36,8 +36,8 @@ public record Prediction(int answer, float[] probabilities, String noClass) {
   }
 
   /**
-   * Reads a prediction in any of the forms of docs/predictions.md. Any repair is told to {@code
-   * repaired}.
+   * Reads a prediction in any of the forms of docs/reference/predictions.md. Any repair is told to
+   * {@code repaired}.
    *
    * @throws BadInputException if it is in none of them
    */

@@ -31,7 +31,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A file of logged predictions, in any of the forms of docs/predictions.md. */
+/** A file of logged predictions, in any of the forms of docs/reference/predictions.md. */
 public final class PredictionFile implements LogFile {
   private static final int FEWEST_TO_TELL = 20;
 

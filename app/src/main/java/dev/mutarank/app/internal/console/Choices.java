@@ -88,7 +88,7 @@ public final class Choices {
               Methods.DEFAULT,
               Methods.POOLED,
               Methods.CONFIDENCE,
-              "or a published one from docs/evaluating.md")
+              "or a published one from docs/reference/ranking.md")
           .iterator();
     }
   }

@@ -24,7 +24,7 @@ final class GpuNeeds {
             "PyTorch CUDA",
             "graphs, TorchScript and the mutants' networks on a GPU",
             optional,
-            "name libtorch 2.7.1 for CUDA 12.8 in PYTORCH_LIBRARY_PATH, and set PYTORCH_FLAVOR=cu128; see docs/operations.md",
+            "name libtorch 2.7.1 for CUDA 12.8 in PYTORCH_LIBRARY_PATH, and set PYTORCH_FLAVOR=cu128; see docs/reference/gpu.md",
             () -> on(gpu, Compute::deviceName),
             List.of(parity(gpu, TorchSamples.ALL)));
     Need onnx =
@@ -40,7 +40,7 @@ final class GpuNeeds {
             "CUDA",
             "--device gpu",
             optional,
-            "install an NVIDIA driver and CUDA 12.8, with libcudart.so where the loader finds it; see docs/operations.md",
+            "install an NVIDIA driver and CUDA 12.8, with libcudart.so where the loader finds it; see docs/reference/gpu.md",
             () -> find(gpu),
             List.of(torch, onnx)));
   }
@@ -50,7 +50,7 @@ final class GpuNeeds {
         "Parity",
         "right answers on " + device,
         false,
-        "use --device cpu, and check that the driver and the libraries have the versions in docs/operations.md",
+        "use --device cpu, and check that the driver and the libraries have the versions in docs/reference/gpu.md",
         () ->
             "gaps to the CPU: "
                 + on("cpu", cpu -> on(device, other -> Parity.compare(samples, cpu, other))));

@@ -67,7 +67,8 @@ public final class SelectCommand extends ConsoleCommand {
   @Option(
       names = "--method",
       paramLabel = "NAME",
-      description = "One from docs/selecting.md. Default: the best that we measured for the goal.")
+      description =
+          "One from docs/reference/evaluation.md. Default: the best that we measured for the goal.")
   private String method = Methods.DEFAULT;
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds the draw. Default: 0.")

@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
  * All that the rest of mutarank knows of one kind of input: how to recognise its files, train its
  * mutants, load them from a bundle and read its inputs. Each kind's package has one, which {@link
  * Kinds} finds as a service. It holds no state, and loads no native library until it is given a
- * {@link Compute}. docs/architecture.md walks through adding one.
+ * {@link Compute}. docs/reference/internals.md walks through adding one.
  */
 public interface KindProvider {
   /** How well a user's files fit a kind. The best fit wins. */

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * Reads what production logged, in any of the forms of docs/predictions.md. Files and streams share
- * it. Not thread-safe.
+ * Reads what production logged, in any of the forms of docs/reference/predictions.md. Files and
+ * streams share it. Not thread-safe.
  */
 public final class PredictionReader {
 

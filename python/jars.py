@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 ROOT = Path(__file__).resolve().parent.parent
-NATIVE = re.compile(r"\.(so|dll|dylib|jnilib|pdb)\b")
+NATIVE = re.compile(r"\.(a|so|dll|dylib|jnilib|pdb)([._][\w.]*)?$")
 
 
 class Platform(NamedTuple):
@@ -55,7 +55,8 @@ def install(home: Path, target: Platform, tables_only: bool) -> None:
     if tables_only:
         keep_tables_only(home / "lib")
     for jar in list(home.rglob("*.jar")):
-        drop_foreign_libraries(jar, target)
+        if not jar.name.startswith("pytorch-native"):  # It is for one platform already.
+            repack(jar, target)
 
 
 def keep_tables_only(lib: Path) -> None:
@@ -68,20 +69,17 @@ def keep_tables_only(lib: Path) -> None:
             jar.unlink()
 
 
-def drop_foreign_libraries(jar: Path, target: Platform) -> None:
-    """What stays is stored as it is, since the wheel compresses it."""
-    with ZipFile(jar) as old:
-        kept = [entry for entry in old.infolist() if not is_foreign(old, entry, target)]
-        if len(kept) == len(old.infolist()):
-            return
-        with ZipFile(jar.with_suffix(".new"), "w") as new:
-            for entry in kept:
+def repack(jar: Path, target: Platform) -> None:
+    """Drops other platforms' libraries. The rest is stored, as the wheel then packs it tighter."""
+    with ZipFile(jar) as old, ZipFile(jar.with_suffix(".new"), "w") as new:
+        for entry in old.infolist():
+            if not is_foreign(old, entry, target):
                 new.writestr(ZipInfo(entry.filename, entry.date_time), old.read(entry))
     jar.with_suffix(".new").replace(jar)
 
 
 def is_foreign(jar: ZipFile, entry: ZipInfo, target: Platform) -> bool:
-    if not NATIVE.search(entry.filename.replace(".so_", ".so.")):
+    if not NATIVE.search(entry.filename):
         return False
     with jar.open(entry) as content:
         return not re.match(target.header, content.read(20), re.DOTALL)

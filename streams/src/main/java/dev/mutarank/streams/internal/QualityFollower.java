@@ -20,7 +20,12 @@ public final class QualityFollower implements AutoCloseable {
     observations = TopicReader.following(deployment, Topic.OBSERVATIONS);
     audits = TopicReader.following(deployment, Topic.AUDITS);
     tallies = TopicReader.following(deployment, Topic.TALLIES);
-    catchUp();
+    try {
+      catchUp();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   public QualityView view() {

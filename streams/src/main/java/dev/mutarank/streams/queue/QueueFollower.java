@@ -24,8 +24,13 @@ public final class QueueFollower implements AutoCloseable {
     this.view = view;
     items = TopicReader.following(deployment, Topic.PRIORITY);
     settled = TopicReader.following(deployment, Topic.SETTLED);
-    items.catchUp(view);
-    catchUpSettled();
+    try {
+      items.catchUp(view);
+      catchUpSettled();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   /**

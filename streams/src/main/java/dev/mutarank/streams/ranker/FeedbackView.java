@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,19 +20,13 @@ import org.slf4j.LoggerFactory;
 public final class FeedbackView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(FeedbackView.class);
 
-  private final int limit;
-  private final Predicate<Feedback> wanted;
   private final Map<String, Feedback> byId = new HashMap<>();
 
-  /** Keeps between {@code limit} and twice as many of the newest that are {@code wanted}. */
-  FeedbackView(int limit, Predicate<Feedback> wanted) {
-    this.limit = limit;
-    this.wanted = wanted;
-  }
+  private FeedbackView() {}
 
   /** Every input's current label. */
   public static List<Feedback> all(Deployment deployment) {
-    FeedbackView view = new FeedbackView(Integer.MAX_VALUE, feedback -> true);
+    FeedbackView view = new FeedbackView();
     try (TopicReader reader = new TopicReader(deployment, Topic.FEEDBACK)) {
       reader.catchUp(view);
     }
@@ -47,23 +40,17 @@ public final class FeedbackView implements TopicReader.Listener {
     try {
       Optional.ofNullable(value)
           .map(AvroCodec.FEEDBACK::decode)
-          .filter(wanted)
           .ifPresent(feedback -> byId.put(key, feedback));
     } catch (BadRecordException e) {
       LOG.warn("Skipped the feedback record {}: {}", BadInputException.quote(key), e.getMessage());
     }
-    if (byId.size() > 2L * limit) {
-      long oldestKept = latest().get(0).getReceivedAt();
-      byId.values().removeIf(feedback -> feedback.getReceivedAt() < oldestKept);
-    }
   }
 
-  List<Feedback> latest() {
+  private List<Feedback> latest() {
     return byId.values().stream()
         .sorted(
             Comparator.comparingLong(Feedback::getReceivedAt)
                 .thenComparing(feedback -> feedback.getLabel().getId()))
-        .skip(Math.max(0, byId.size() - limit))
         .toList();
   }
 }

@@ -15,9 +15,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads and spells a set of tags. */
-public final class TagList {
+final class TagList {
   /** The spelling of no tags, since an empty label is no label. */
-  public static final String NONE = "(none)";
+  static final String NONE = "(none)";
 
   /** As for any label. */
   static final int LONGEST = 1024;
@@ -28,7 +28,7 @@ public final class TagList {
   private TagList() {}
 
   /** Reads tags joined by "|", or a list as JSON writes it, or Python a list or a tuple. */
-  public static SortedSet<String> parse(String text) {
+  static SortedSet<String> parse(String text) {
     String list = text.strip();
     if (TUPLE.matcher(list).matches()) {
       return parse("[" + list.substring(1, list.length() - 1).replaceFirst(",$", "") + "]");
@@ -66,7 +66,7 @@ public final class TagList {
   }
 
   /** One tag in its one spelling. */
-  public static String tag(String name) {
+  static String tag(String name) {
     String tag = Names.of(name);
     if (tag.isEmpty() || tag.equals(NONE) || LIKE_A_LIST.matcher(tag).matches()) {
       throw new BadInputException(

@@ -1,7 +1,7 @@
-"""Times a first result from the installed package: benchmark.py TABLE.csv
+"""Times a first result from the installed package: benchmark.py ROWS.csv LABELS.csv
 
-The table has a column "label". Boosted trees learn from 10,000 of its rows, and 10,000 others are
-ranked. The first run includes the import, and no run leaves anything that helps the next.
+Both files have a column "id". Boosted trees learn from 10,000 rows, and 10,000 others are ranked.
+Each run starts the engine anew, and the first includes the import.
 """
 
 import importlib
@@ -16,9 +16,9 @@ ROWS = 10_000
 RUNS = 3
 
 
-def main(file: str) -> None:
-    table = pd.read_csv(file).drop(columns="id", errors="ignore").sample(2 * ROWS, random_state=0)
-    labels = table.pop("label")
+def main(rows_file: str, labels_file: str) -> None:
+    table = pd.read_csv(rows_file, index_col="id").sample(2 * ROWS, random_state=0)
+    labels = pd.read_csv(labels_file, index_col="id").label[table.index]
     table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
     train, new = table.iloc[:ROWS], table.iloc[ROWS:]
     model = HistGradientBoostingClassifier(categorical_features="from_dtype", random_state=0)
@@ -35,6 +35,6 @@ def main(file: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(*sys.argv[1:])

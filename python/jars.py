@@ -45,7 +45,6 @@ def platform_named(name: str | None) -> Platform:
 
 
 def install(home: Path, target: Platform, tables_only: bool) -> None:
-    shutil.rmtree(home, ignore_errors=True)
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([ROOT / "release/assemble", folder, target.name], check=True)
         for part in ("bin", "lib"):

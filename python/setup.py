@@ -5,6 +5,7 @@ MUTARANK_WHEEL=tables builds the slim one, and MUTARANK_PLATFORM one for another
 
 import os
 import runpy
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,13 +14,17 @@ from setuptools.command.build_py import build_py
 
 HERE = Path(__file__).resolve().parent
 JARS = runpy.run_path(str(HERE / "jars.py"))
-TABLES_ONLY = os.environ.get("MUTARANK_WHEEL") == "tables"
+WHEEL = os.environ.get("MUTARANK_WHEEL", "full")
+if WHEEL not in ("full", "tables"):
+    raise SystemExit(f"error: there is no wheel {WHEEL!r}; use full or tables")
+TABLES_ONLY = WHEEL == "tables"
 PLATFORM = JARS["platform_named"](os.environ.get("MUTARANK_PLATFORM"))
 POM = ElementTree.parse(HERE.parent / "pom.xml")
 
 
 class BuildWithJars(build_py):  # type: ignore[misc]
     def run(self) -> None:
+        shutil.rmtree(Path(self.build_lib, "mutarank"), ignore_errors=True)
         super().run()
         if not self.editable_mode:
             JARS["install"](Path(self.build_lib, "mutarank", "engine"), PLATFORM, TABLES_ONLY)

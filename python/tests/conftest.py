@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 import mutarank
 
 ROOT = Path(__file__).resolve().parents[2]
-os.environ["PATH"] = f"{ROOT}{os.pathsep}{os.environ['PATH']}"
 # These processes end before the optimizing compiler pays for itself.
 os.environ.setdefault("JAVA_OPTS", "-XX:TieredStopAtLevel=1")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

@@ -14,6 +14,7 @@ from mutarank._inputs import read_inputs
 from mutarank._names import restore_ids, spell
 
 ROWS = pd.DataFrame({"x": [0.1, 0.2, 0.3]}, index=[2, 0, 1])
+NUMBERED = pd.DataFrame({"id": [1, 2, 3], "x": 0.5, "y": [0.0, 1.0, 1.0]})
 IDS = st.integers() | st.text().filter(str.strip) | st.dates() | st.tuples(st.text(), st.text())
 
 
@@ -43,6 +44,8 @@ def test_cells_are_written_whole(tmp_path):
         (ROWS, ["a", "b", None], {2: "a", 0: "b"}),
         (ROWS, pd.Series({1: "c", 2: "a"}), {1: "c", 2: "a"}),
         (ROWS, {1: "c"}, {1: "c"}),
+        (ROWS, [[5], [6], [7]], {2: 5, 0: 6, 1: 7}),
+        (NUMBERED, NUMBERED.y[[2, 0]], {3: 1, 1: 0}),
         (ROWS.set_axis([7, 8, 9]), pd.Series(["a", "b", "c"]), {7: "a", 8: "b", 9: "c"}),
         (ROWS.reset_index(names="id"), pd.Series(["a", "b", "c"]), {2: "a", 0: "b", 1: "c"}),
         (ROWS, pd.DataFrame({"id": [1, 2], "label": ["c", "a"]}), {1: "c", 2: "a"}),
@@ -61,7 +64,9 @@ def test_labels_meet_their_rows(rows, labels, expected, tmp_path):
         (ROWS.assign(id=[7, 8, 9]), {}, "both an index and a column 'id'"),
         (ROWS, {"labels": [1, 0]}, "labels has 2 rows, but train has 3"),
         (ROWS, {"labels": "fraud"}, "no such column"),
-        (ROWS, {"predictions": pd.DataFrame(np.eye(3))}, "in another order"),
+        (ROWS, {"predictions": pd.DataFrame(np.eye(3))}, "could hold the ids"),
+        (NUMBERED, {"labels": NUMBERED.y[1:]}, "could hold the ids"),
+        (ROWS, {"label_column": "fraud"}, "no column 'fraud'"),
         (ROWS, {"model": object()}, "model has the type object"),
         (ROWS, {"ignore_columns": ["a,b"]}, "a comma parts"),
         (ROWS, {"out": "ranked.csv"}, "sets `out` itself"),
@@ -71,6 +76,29 @@ def test_labels_meet_their_rows(rows, labels, expected, tmp_path):
 def test_what_would_be_misread_is_refused(rows, arguments, message):
     with pytest.raises(mutarank.BadInputError, match=message):
         mutarank.scan(rows, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "seen"),
+    [
+        ("y", NUMBERED.y, ["x"]),
+        ("y", NUMBERED.y.astype(int), ["x"]),
+        ("y", NUMBERED[["y"]], ["x"]),
+        ("Label", None, ["x"]),
+        ("y", NUMBERED.y + 1, ["x", "y"]),
+    ],
+)
+def test_a_model_never_sees_the_labels(name, labels, seen):
+    class Stop(Exception):
+        pass
+
+    class Model:
+        def predict_proba(self, rows):
+            raise Stop(list(rows))
+
+    with pytest.raises(Stop) as caught:
+        mutarank.prepare(NUMBERED.rename(columns={"y": name}), labels=labels, model=Model())
+    assert caught.value.args[0] == seen
 
 
 def test_a_reports_text_cannot_leave_its_frame():

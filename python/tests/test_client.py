@@ -1,5 +1,6 @@
 import re
 import subprocess
+import time
 
 import pytest
 from conftest import ROOT
@@ -9,19 +10,18 @@ import mutarank
 
 @pytest.fixture
 def client(bundle, tmp_path):
-    flags = ["--bundle", bundle, "--state-dir", tmp_path, "--port=0", "--broker-port=0"]
+    flags = ["--bundle", bundle, "--state-dir", tmp_path / "state", "--port=0", "--broker-port=0"]
     command = [ROOT / "mutarank", "run", *flags, "--audit-share=0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as server:
+    log = tmp_path / "log"
+    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as server:
         try:
-            found = next(
-                filter(None, (re.search(r"Kafka: (\S+)\. ", one) for one in server.stdout))
-            )
+            deadline = time.monotonic() + 300
+            while not (found := re.search(r"Kafka: (\S+)\. ", log.read_text())):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.2)
             yield mutarank.Client(found[1])
         finally:
-            server.terminate()
-            server.communicate()
+            server.kill()
 
 
 def test_inputs_are_queued_and_labels_take_them_out(client, payments, command_line_ranking):

@@ -64,7 +64,8 @@ def test_a_multiindex_a_label_column_and_coded_categories(payments, capsys):
 
 
 def test_rank_learns_from_labels_and_leaves_those_out(payments, bundle, tmp_path):
-    first = mutarank.rank(bundle, payments.new)
+    first = mutarank.rank(bundle, payments.new, carry_columns=["at"])
+    assert first["at"].equals(payments.new["at"][first.index])
     labeled = payments.truth[first.index[:60]]
     bundle.save(tmp_path / "model.bundle")
     second = mutarank.rank(
@@ -116,9 +117,8 @@ def test_a_regression_gives_numbers():
     x = pd.DataFrame({"size": np.random.default_rng(2).uniform(0, 10, 500)})
     y = x["size"] ** 2
     model = LinearRegression().fit(x[:300], y[:300])
-    ranked = mutarank.scan(
-        x[:300], x[300:], model=model, labels=y[:300], task="regression", tolerance=8
-    )
+    bundle = mutarank.prepare(x[:300], model=model, labels=y[:300], task="regression", tolerance=8)
+    ranked = mutarank.rank(bundle.path, x[300:], predictions=model.predict(x[300:]))
     assert np.allclose(ranked.sort_index().predicted, model.predict(x[300:]))
     assert ((ranked.predicted - y).abs()[ranked.index[:20]] > 8).all()
 

@@ -20,10 +20,10 @@ PIP = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-ve
 
 @pytest.fixture
 def run(tmp_path):
-    """Runs a program of a new virtual environment, with no other mutarank on the PATH."""
+    """Runs a program of a new virtual environment."""
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--system-site-packages", venv], check=True)
-    path = os.environ["PATH"].replace(str(ROOT), str(venv / "bin"), 1)
+    path = f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
     def run_there(*words, check=True, **variables):
         done = subprocess.run(

@@ -25,4 +25,6 @@ def test_the_notebook_guide(tmp_path, monkeypatch):
     names = run_blocks("docs/guides/notebook.md", {})
     ranked, truth = names["ranked"], names["truth"]
     wrong = ranked.predicted != truth[ranked.index]
-    assert wrong.head(50).mean() > 2 * wrong.mean()
+    assert wrong.head(50).sum() >= 40  # The encoder's rounding differs between processors.
+    assert names["duel"].verdict.item() == "better"
+    assert names["from_log"].index[0] == 2007

@@ -3,13 +3,14 @@
 import os
 import sys
 
-from mutarank._engine import OWN_LAUNCHER
+from mutarank._engine import own_launcher
 
 
 def main() -> None:
-    if not OWN_LAUNCHER.exists():
-        sys.exit("error: this copy of the package has no jars; run a checkout's ./mutarank")
-    os.execvp("bash", ["bash", str(OWN_LAUNCHER), *sys.argv[1:]])
+    launcher = own_launcher()
+    if launcher is None:
+        sys.exit("error: this copy of the package has no jars; install a wheel")
+    os.execvp(launcher[0], [*launcher, *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from mutarank._answers import AnswerFiles, Answers, Model, is_file, is_fitted, labels_of_graph
+from mutarank._answers import AnswerFiles, Answers, is_file, labels_of_graph
 from mutarank._bundle import Bundle
 from mutarank._engine import Job, Option
 from mutarank._errors import BadInputError
 from mutarank._inputs import Data, File, Inputs, is_graph, read_inputs
+from mutarank._models import Model, is_fitted
+from mutarank._names import spell
 from mutarank._results import read_table
 
 Flags = dict[str, Option]
@@ -23,16 +25,13 @@ class Arguments:
         self._folder = job.folder
         self._options = options
         self._bundle = bundle if isinstance(bundle, Bundle) else Bundle(Path(bundle))
-        self._files = AnswerFiles(job.folder, self._bundle._classes)
+        self._task = options.get("task") or self._bundle._read("task.json", "name")
+        self._files = AnswerFiles(job.folder, self._bundle._classes, self._task)
         self._label_column = str(options.get("label_column") or self._bundle._label_column)
-        self._gives_numbers = options.get("task") == "regression" or self._bundle._gives_numbers
 
     def inputs(self, given: Data, argument: str) -> Inputs:
-        inputs = read_inputs(
-            given,
-            argument,
-            self._options.get("kind") == "embedding" or self._bundle._takes_embeddings(),
-        )
+        kind = self._options.get("kind") or self._bundle._read("bundle.json", "kind")
+        inputs = read_inputs(given, argument, embeddings=kind == "embedding")
         if "id_column" in self._options and inputs.ids is not None:
             raise BadInputError(f"the index of {argument} is the id; use set_index, not id_column")
         return inputs
@@ -45,6 +44,8 @@ class Arguments:
         in_column = own is not None and (labels is None or isinstance(labels, str))
         if own is not None:
             self._files.learn(own)
+        elif "label_column" in self._options and data.has_own_ids():
+            raise BadInputError(f"{data.argument} has no column {self._label_column!r}")
         return {
             "labels": None if in_column else self._files.labels(labels, data, "labels"),
             "held_out": self._files.labels(held_out, data, "held_out"),
@@ -75,8 +76,9 @@ class Arguments:
         return inputs, flags
 
     def labels(self, given: Answers | None, inputs: Inputs | None) -> Path | None:
-        own = self._own_labels(given, inputs) if isinstance(given, str) else None
-        return self._files.labels(given if own is None else own, inputs, "labels")
+        own = self._own_labels(given, inputs)
+        named = own is not None and isinstance(given, str)
+        return self._files.labels(own if named else given, inputs, "labels")
 
     def model(
         self, model: Model | None, predictions: Answers | None, on: list[Inputs], may_be_file: bool
@@ -100,14 +102,19 @@ class Arguments:
         """The file of a model's predictions, or of those that were logged."""
         if is_fitted(given):
             return self._run(given, [inputs] if inputs else [], argument)
-        return self._files.predictions(given, inputs, argument, self._gives_numbers)
+        return self._files.predictions(given, inputs, argument)
 
     def bundle_at(self, path: Path, model: Any) -> Bundle:
-        return Bundle(path, model, self._files.classes, self._label_column, self._gives_numbers)
+        return Bundle(path, model, self._files.classes, self._label_column)
 
     def read(self, file: Path, inputs: Inputs | None) -> pd.DataFrame:
-        classes = None if self._gives_numbers else self._files.classes
-        return read_table(file, inputs.ids if inputs else None, classes)
+        classes = None if self._task == "regression" else self._files.classes
+        table = read_table(file, inputs.ids if inputs else None, classes)
+        if inputs and isinstance(inputs.content, pd.DataFrame) and "suggested" in table:
+            carried = table.columns[list(table).index("suggested") + 1 :]
+            for name in carried.intersection(inputs.content.columns):
+                table[name] = inputs.content[name]
+        return table
 
     def _run(self, model: Any, on: list[Inputs], argument: str) -> Path:
         if not on:
@@ -118,13 +125,27 @@ class Arguments:
         """The table's column of labels. A Series that was taken from the table names it too."""
         if inputs is None or not isinstance(inputs.content, pd.DataFrame):
             return None
-        name = given if isinstance(given, str) else _column_like(given, inputs.content)
-        if name is not None and name in inputs.content.columns:
-            self._label_column = name
-        elif isinstance(given, str) and not Path(given).exists():
+        table = inputs.content
+        wanted = given if isinstance(given, str) else self._column_like(given, inputs)
+        key = (wanted or self._label_column).strip().lower()
+        found = [name for name in table if isinstance(name, str) and name.strip().lower() == key]
+        if found:
+            self._label_column = found[0]
+            return table[found[0]]
+        if isinstance(given, str) and not Path(given).exists():
             raise BadInputError(f"labels is {given!r}, but {inputs.argument} has no such column")
-        own = inputs.content.get(self._label_column)
-        return own if not isinstance(given, str) or given == self._label_column else None
+        return None
+
+    def _column_like(self, given: Answers | None, inputs: Inputs) -> str | None:
+        """A Series that is computed from a column has its name too, but not its values."""
+        table = inputs.content
+        if not (isinstance(given, pd.Series | pd.DataFrame) and isinstance(table, pd.DataFrame)):
+            return None
+        labels = self._files.aligned_labels(given, inputs, "labels")
+        if not isinstance(labels.name, str) or labels.name not in table:
+            return None
+        cells = table[labels.name].map(spell).to_dict()
+        return labels.name if labels.map(spell).to_dict().items() <= cells.items() else None
 
     def _label_flag(self, inputs: Inputs | None) -> Option:
         content = inputs.content if inputs else None
@@ -141,13 +162,3 @@ class Arguments:
         unread = {self._label_column, *(names if isinstance(names, list | tuple) else ())}
         own = {name: kind for name, kind in data.column_types().items() if name not in unread}
         return {**own, **chosen}
-
-
-def _column_like(labels: object, table: pd.DataFrame) -> str | None:
-    """A Series that is computed from a column has its name too, but not its values."""
-    if not (isinstance(labels, pd.Series) and isinstance(labels.name, str)):
-        return None
-    if labels.name not in table or labels.index.has_duplicates or table.index.has_duplicates:
-        return None
-    given, cells = labels.dropna().align(table[labels.name], join="inner")
-    return labels.name if len(cells) and cells.equals(given) else None

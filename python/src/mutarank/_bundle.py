@@ -20,7 +20,6 @@ class Bundle:
     model: Any = field(default=None, repr=False)
     _classes: Classes = field(default_factory=Classes, repr=False)
     _label_column: str = field(default="label", repr=False)
-    _gives_numbers: bool = field(default=False, repr=False)
 
     def __fspath__(self) -> str:
         return os.fspath(self.path)
@@ -29,9 +28,9 @@ class Bundle:
         """Copies the file, for `mutarank run` or another day."""
         shutil.copyfile(self.path, path)
 
-    def _takes_embeddings(self) -> bool:
+    def _read(self, part: str, field: str) -> object:
         try:
             with ZipFile(self.path) as parts:
-                return bool(json.loads(parts.read("bundle.json"))["kind"] == "embedding")
+                return json.loads(parts.read(part))[field]
         except (OSError, BadZipFile, KeyError, ValueError):
-            return False  # The engine says what is wrong with the file.
+            return None  # If the file is at fault, the engine says how.

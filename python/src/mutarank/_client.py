@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mutarank._answers import Answers, Model, is_file
+from mutarank._answers import Answers, is_file
 from mutarank._arguments import Arguments
 from mutarank._engine import Job, Option
 from mutarank._errors import BadInputError
 from mutarank._inputs import Data, File
+from mutarank._models import Model
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ from typing import Any
 
 import pandas as pd
 
-from mutarank._answers import Answers, Model, is_fitted
+from mutarank._answers import Answers
 from mutarank._arguments import Arguments
 from mutarank._bundle import Bundle
 from mutarank._engine import Job, Option
+from mutarank._errors import BadInputError
 from mutarank._inputs import Data, File, Inputs, read_inputs
+from mutarank._models import Model, is_fitted
 from mutarank._results import Result, read_details, result_of
 
 _KEYWORDS = {"data": "train", "inputs": "new"}
@@ -70,6 +72,8 @@ def prepare(
     trained on; by default a graph's `y` under `val_mask`. `model` is a fitted object or a model
     file, and `predictions` stand in for it. Without `out`, the file goes when the bundle does.
     """
+    if "dry_run" in options:
+        raise BadInputError("a dry run makes no bundle; run it on the command line")
     with Job("prepare", quiet, _KEYWORDS) as job:
         given = Arguments(job, options)
         data = given.inputs(train, "train")

@@ -13,7 +13,6 @@ from typing import Any
 
 from mutarank._errors import BadInputError, MutarankError, MutarankWarning, UnavailableError
 
-OWN_LAUNCHER = Path(__file__).parent / "engine" / "bin" / "mutarank"
 ERRORS_BY_EXIT_CODE = {2: BadInputError, 3: UnavailableError}
 
 Option = str | float | os.PathLike[str] | Iterable[Any] | None
@@ -84,15 +83,22 @@ class Job:
         return f"`{self._keywords.get(name, name)}`"
 
 
+def own_launcher() -> list[str] | None:
+    """That of the wheel, or else of the checkout that holds this source."""
+    here = Path(__file__).resolve().parent
+    if (here / "engine/bin/mutarank").exists():
+        return ["bash", str(here / "engine/bin/mutarank")]
+    checkout = here.parent.parent.parent
+    return [str(checkout / "mutarank")] if (checkout / "release/start").exists() else None
+
+
 def _launcher() -> list[str]:
-    if OWN_LAUNCHER.exists():
-        return ["bash", str(OWN_LAUNCHER)]
-    found = shutil.which("mutarank")
-    if found is None:
+    found = own_launcher() or [shutil.which("mutarank") or ""]
+    if not found[0]:
         raise MutarankError(
             "this copy of the package has no jars; install a wheel, or put mutarank on the PATH"
         )
-    return [found]
+    return found
 
 
 def _flags(name: str, value: Option) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mutarank._errors import BadInputError
-from mutarank._names import spell_ids
+from mutarank._names import spell, spell_ids
 
 MOST_CATEGORIES = 64
 """The engine reads a column with more values as ids."""
@@ -154,7 +154,8 @@ def as_array(values: Any) -> NDArray[Any]:
 
 def write_table(table: pd.DataFrame, path: Path) -> Path:
     """Cells are written as `to_csv` does, but for those that it would cut short or obscure."""
-    written = table.copy(deep=False)
+    names = [spell(name) if isinstance(name, tuple) else name for name in table]
+    written = table.set_axis(names, axis=1)
     for place, kind in enumerate(table.dtypes):
         if pd.api.types.is_timedelta64_dtype(kind):
             written.isetitem(place, table.iloc[:, place].dt.total_seconds().to_numpy())

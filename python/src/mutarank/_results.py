@@ -12,8 +12,8 @@ from mutarank._engine import Job
 from mutarank._inputs import File
 from mutarank._names import Classes, restore_ids, unescape
 
-_NUMBERS = {"rank", "score", "expected_cost", "inputs", "error_rate", "rest_error_rate"}
-_NUMBERS |= {"mistakes", "number"}
+_NUMBERS = {"rank", "score", "expected_cost"}
+_NUMBERS_OF_SLICES = {"rank", "inputs", "error_rate", "rest_error_rate", "mistakes", "number"}
 _CLASSES = {"predicted", "suggested", "label"}
 
 
@@ -64,9 +64,10 @@ def read_details(job: Job) -> dict[str, Any]:
 def read_table(file: Path, ids: pd.Index | None, classes: Classes | None) -> pd.DataFrame:
     """Without `classes`, the answers are numbers."""
     table = pd.read_csv(file, dtype=str, keep_default_na=False)
+    numbers = _NUMBERS if "id" in table else _NUMBERS_OF_SLICES
     for name in table.columns:
         cells = table[name].map(unescape)
-        if name in _NUMBERS or (name in _CLASSES and classes is None):
+        if name in numbers or (name in _CLASSES and classes is None):
             table[name] = pd.to_numeric(cells.mask(cells == ""))
         else:
             table[name] = classes.restore(cells) if classes and name in _CLASSES else cells

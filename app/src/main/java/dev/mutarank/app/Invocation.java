@@ -46,8 +46,8 @@ final class Invocation {
     } catch (OutOfMemoryError e) {
       return fail(UNEXPECTED, "out of memory; allow more with JAVA_OPTS=-Xmx8g", null);
     } catch (LinkageError | StackOverflowError e) {
-      if (e instanceof NoClassDefFoundError && e.getCause() instanceof ClassNotFoundException) {
-        return report(MissingLibrary.error("the library of " + e.getCause().getMessage()));
+      if (MissingLibrary.explains(e)) {
+        return report(MissingLibrary.error("the library of " + e.getMessage()));
       } else if (log == null) {
         throw e;
       }

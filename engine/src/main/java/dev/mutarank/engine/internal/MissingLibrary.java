@@ -6,6 +6,12 @@ import dev.mutarank.engine.BadInputException;
 public final class MissingLibrary {
   private MissingLibrary() {}
 
+  /** Whether a class is missing, from a build that has no PyTorch either. */
+  public static boolean explains(Throwable failure) {
+    return failure.getCause() instanceof ClassNotFoundException
+        && MissingLibrary.class.getResource("/ai/djl/pytorch/engine/PtEngine.class") == null;
+  }
+
   public static BadInputException error(String library) {
     return new BadInputException(
         "this needs %s, which a tables-only build leaves out; in place of mutarank-tables, install the wheel mutarank or depend on mutarank-engine"

@@ -39,7 +39,10 @@ final class Tokenizer {
                           String.valueOf(limit))
                       : Map.of("padding", "false", "truncation", "false")));
     } catch (NoClassDefFoundError e) {
-      throw MissingLibrary.error("Hugging Face's tokenizers");
+      if (MissingLibrary.explains(e)) {
+        throw MissingLibrary.error("Hugging Face's tokenizers");
+      }
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw new BadInputException(
           file.name()

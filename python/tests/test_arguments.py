@@ -30,6 +30,10 @@ def test_the_parts_of_a_multiindex_stay_apart(pairs):
     assert len({spell(pair) for pair in pairs}) == len(pairs)
 
 
+def test_an_id_from_elsewhere_stays_text():
+    assert list(restore_ids(["2", "x"], ROWS.index)) == [2, "x"]
+
+
 def test_cells_are_written_whole(tmp_path):
     vector = np.arange(2000.0)
     rows = pd.DataFrame({"v": [vector], "tags": [{"b", "a"}], "wait": [pd.Timedelta(minutes=2)]})
@@ -66,6 +70,7 @@ def test_labels_meet_their_rows(rows, labels, expected, tmp_path):
         (ROWS, {"labels": "fraud"}, "no such column"),
         (ROWS, {"predictions": pd.DataFrame(np.eye(3))}, "could hold the ids"),
         (NUMBERED, {"labels": NUMBERED.y[1:]}, "could hold the ids"),
+        (ROWS.to_numpy(), {"labels": ROWS.x}, "labels has another index"),
         (ROWS, {"label_column": "fraud"}, "no column 'fraud'"),
         (ROWS, {"model": object()}, "model has the type object"),
         (ROWS, {"ignore_columns": ["a,b"]}, "a comma parts"),

@@ -3,7 +3,9 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 
 import mutarank
 
@@ -34,7 +36,7 @@ def test_scan_gives_the_scores_of_the_command_line(payments, command_line_rankin
 
 def test_arrays_that_both_count_from_0_keep_their_own_predictions(capsys):
     x = np.random.default_rng(1).normal(size=(900, 3))
-    y = np.where(x[:, 0] * x[:, 1] + x[:, 2] > 0, 7, 3)
+    y = np.where(x[:, 0] * x[:, 1] + x[:, 2] > 0, "10", "2")
     model = LogisticRegression().fit(x[:600], y[:600])
     ranked = mutarank.scan(x[:600], x[600:], model=model, labels=y[:600], quiet=True)
     assert list(ranked.sort_index().predicted) == list(model.predict(x[600:]))
@@ -89,6 +91,7 @@ def test_evaluate_has_a_row_for_each_method(payments, bundle):
 
 def test_slices_name_where_it_fails(payments, bundle):
     found = mutarank.slices(bundle, payments.new, labels=payments.truth, random_labels=True)
+    assert set(found.examples.iloc[0]) <= set(payments.new.index)
     assert "abroad" in found.slice.iloc[0]
     assert found.error_rate.iloc[0] > 2 * found.rest_error_rate.iloc[0]
 
@@ -123,12 +126,29 @@ def test_a_regression_gives_numbers():
     assert ((ranked.predicted - y).abs()[ranked.index[:20]] > 8).all()
 
 
+def test_a_models_own_threshold_counts(payments):
+    x, y = payments.train[["amount"]].fillna(0), payments.labels
+    model = FixedThresholdClassifier(LogisticRegression(), threshold=0.2).fit(x[:500], y[:500])
+    ranked = mutarank.scan(x[:500], x[500:], model=model, labels=y[:500])
+    assert list(ranked.predicted[x.index[500:]]) == list(model.predict(x[500:]))
+
+
+def test_tags_come_as_columns_of_zeros_and_ones():
+    x = pd.DataFrame(np.random.default_rng(3).normal(size=(400, 3)))
+    y = (x > 0).astype(int).set_axis(["z", "b", "a"], axis=1)
+    model = RandomForestClassifier(9, random_state=0).fit(x[:300], y[:300])
+    ranked = mutarank.scan(x[:300], x[300:], model=model, labels=y[:300], task="multi-label")
+    assert list(ranked.predicted.sort_index().str.contains("z")) == list(
+        model.predict(x[300:])[:, 0]
+    )
+
+
 def test_an_error_has_the_engines_message_in_pythons_terms(payments, bundle):
     with pytest.raises(mutarank.BadInputError, match=r"^new\b.*'abroad'") as caught:
         mutarank.rank(bundle, payments.new.drop(columns="abroad"))
     assert "mutarank-" not in str(caught.value)
-    with pytest.raises(ValueError, match=r"Unknown option.*`no_such`"):
-        mutarank.rank(bundle, payments.new, no_such=1)
+    with pytest.raises(ValueError, match=r"^there is no argument `no_such`$"):
+        mutarank.rank(bundle, payments.new, no_such=[1, 2])
 
 
 def test_a_warning_points_at_the_caller(payments):

@@ -15,6 +15,12 @@ assert "venv" in mutarank.__file__
 train, new, scores = pickle.load(open("frames", "rb"))
 mutarank.scan(train, new, predictions=scores).score.to_pickle("scores")
 """
+EVALUATE = """
+import pickle, mutarank
+train, _, scores = pickle.load(open("frames", "rb"))
+bundle = mutarank.prepare(train[:600], predictions=scores)
+assert len(mutarank.evaluate(bundle, train[600:], predictions=scores)) > 5
+"""
 PIP = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"]
 
 
@@ -61,6 +67,8 @@ def test_the_tables_only_wheel(run, assert_ranks, tmp_path):
     resources = ROOT / "engine/src/test/resources"
     onnx = ["--bundle", resources / "stored/format-4-table.bundle"]
     run("mutarank", "rank", *onnx, "--inputs", resources / "tables/rows.csv", "--out=ranked.csv")
+    run("mutarank", "doctor")
+    assert "Leaving out retraining" in run("python", "-c", EVALUATE).stderr
     graph = ["--bundle", resources / "stored/format-3-node.bundle"]
     for words in (["rank", *graph, "--out=ranked.csv"], ["run", *onnx, "--broker-port=0"]):
         refused = run("mutarank", *words, check=False)

@@ -14,7 +14,7 @@ from mutarank._inputs import Inputs, as_array, by_id, counts_rows
 def align(given: Any, inputs: Inputs | None, argument: str, tags: bool = False) -> pd.DataFrame:
     """Gives a table whose index is the id. With `tags`, an inner list is one cell."""
     if isinstance(given, Mapping):
-        return pd.Series(given).to_frame()
+        return pd.Series({_plain(key): _plain(one) for key, one in given.items()}).to_frame()
     if isinstance(given, pd.DataFrame | pd.Series):
         table = by_id(given, argument) if isinstance(given, pd.DataFrame) else given.to_frame()
         if inputs and inputs.ids is not None and _numbers_rows(table.index, inputs, argument):
@@ -34,6 +34,10 @@ def align(given: Any, inputs: Inputs | None, argument: str, tags: bool = False) 
     return table.set_axis(inputs.ids)
 
 
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "detach") else value
+
+
 def as_rows(values: Any, argument: str) -> NDArray[Any]:
     array = as_array(values)
     if array.ndim not in (1, 2):
@@ -45,6 +49,8 @@ def _numbers_rows(index: pd.Index, inputs: Inputs, argument: str) -> bool:
     """Whether an index holds the numbers of the inputs' rows, in place of their ids."""
     ids = pd.Index([]) if inputs.ids is None else inputs.ids
     rows = pd.RangeIndex(len(ids))
+    if ids.equals(rows) and len(index) == len(ids) and not index.equals(rows):
+        _require_ids(index, inputs, argument)
     if index.name is not None or index.dtype.kind != "i" or ids.equals(rows):
         return False
     is_whole = index.equals(rows)
@@ -57,3 +63,12 @@ def _numbers_rows(index: pd.Index, inputs: Inputs, argument: str) -> bool:
             " its rows; for ids add rename_axis('id'), and for rows give it the ids as its index"
         )
     return True
+
+
+def _require_ids(index: pd.Index, inputs: Inputs, argument: str) -> None:
+    """An array loses the index of its frame, which labels that were split with it still have."""
+    if index.name != "id":
+        raise BadInputError(
+            f"{inputs.argument} counts its rows from 0, but {argument} has another index; pass"
+            f" {argument}.to_numpy() if the rows match, or rename_axis('id') if the ids do"
+        )

@@ -38,6 +38,10 @@ class AnswerFiles:
     ) -> "pd.Series[Any]":
         """By id, and without gaps."""
         table = align(given, inputs, argument, tags=self._task == "multi-label")
+        if self._task == "multi-label" and "label" not in table.columns and table.shape[1] > 1:
+            self.classes.order = self.classes.order or list(table.columns)
+            names = np.array([str(tag) for tag in self.classes.order], dtype=object)
+            return pd.Series([list(names[row]) for row in table.to_numpy(bool)], table.index)
         if "label" not in table.columns and table.shape[1] != 1:
             raise BadInputError(
                 f"{argument} has {table.shape[1]} columns, and none is 'label';"
@@ -65,13 +69,20 @@ class AnswerFiles:
         table = align(given, inputs, argument, tags=self._task == "multi-label")
         if not isinstance(given, pd.DataFrame) and table.shape[1] == 1:
             table = table.set_axis([self._name_for(table.iloc[:, 0])], axis=1)
+        elif not isinstance(given, pd.DataFrame) and table.shape[1] == len(self.classes.order):
+            table = table.set_axis(self.classes.order, axis=1)
         self.learn(table.get("predicted", table.columns.to_series()))
         ids = spell_ids(table.index, argument)
         return write_table(table.set_axis(ids), self._folder / argument)
 
     def of_model(self, model: Any, all_inputs: list[Inputs], label: str, argument: str) -> Path:
-        self.learn(pd.Series(list(getattr(model, "classes_", ())), dtype=object))
-        parts = [predictions_of(model, inputs, label) for inputs in all_inputs]
+        tags = self.classes.order if self._task == "multi-label" else None
+        if tags is None and hasattr(model, "classes_"):
+            self.classes.order = list(model.classes_)
+            self.learn(pd.Series(self.classes.order, dtype=object))
+        parts = [predictions_of(model, inputs, label, tags) for inputs in all_inputs]
+        if len({"predicted" in part for part in parts}) > 1:
+            parts = [one.assign(predicted=one.get("predicted", _likeliest(one))) for one in parts]
         return write_table(pd.concat(parts), self._folder / argument)
 
     def _name_for(self, cells: "pd.Series[Any]") -> str:
@@ -81,9 +92,20 @@ class AnswerFiles:
         has_fractions = cells.dtype.kind == "f" and (cells.dropna() % 1 != 0).any()
         return "score" if has_fractions and self._task != "regression" else "predicted"
 
+    def take_order(self, labels: "pd.Series[Any]") -> None:
+        """That of scikit-learn, which sorts "10" before "2"."""
+        if self._task != "regression" and not self.classes.order:
+            values = labels.dropna().explode().dropna().drop_duplicates().tolist()
+            if len({isinstance(one, str) for one in values}) == 1:
+                self.classes.order = sorted(values)
+
     def learn(self, values: "pd.Series[Any]") -> None:
         if all(pd.api.types.is_scalar(one) for one in values):
             self.classes.add(values.dropna().drop_duplicates().tolist())
+
+
+def _likeliest(probabilities: pd.DataFrame) -> "pd.Series[Any]":
+    return probabilities.drop(columns="predicted", errors="ignore").idxmax(axis=1)
 
 
 def labels_of_graph(graph: Any, mask: str) -> "pd.Series[Any] | None":

@@ -1,6 +1,6 @@
 """Turns a function's arguments into the files and flags of its command."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from mutarank._engine import Job, Option
 from mutarank._errors import BadInputError
 from mutarank._inputs import Data, File, Inputs, is_graph, read_inputs
 from mutarank._models import Model, is_fitted
-from mutarank._names import spell
+from mutarank._names import restore_ids, spell
 from mutarank._results import read_table
 
 Flags = dict[str, Option]
@@ -27,6 +27,11 @@ class Arguments:
         self._bundle = bundle if isinstance(bundle, Bundle) else Bundle(Path(bundle))
         self._task = options.get("task") or self._bundle._read("task.json", "name")
         self._files = AnswerFiles(job.folder, self._bundle._classes, self._task)
+        classes = options.get("classes")
+        if isinstance(classes, Iterable):
+            self._files.classes.order = list(
+                classes.split(",") if isinstance(classes, str) else classes
+            )
         self._label_column = str(options.get("label_column") or self._bundle._label_column)
 
     def inputs(self, given: Data, argument: str) -> Inputs:
@@ -46,6 +51,10 @@ class Arguments:
             self._files.learn(own)
         elif "label_column" in self._options and data.has_own_ids():
             raise BadInputError(f"{data.argument} has no column {self._label_column!r}")
+        if own is not None and in_column:
+            self._files.take_order(own)
+        elif labels is not None and not is_file(labels):
+            self._files.take_order(self._files.aligned_labels(labels, data, "labels"))
         return {
             "labels": None if in_column else self._files.labels(labels, data, "labels"),
             "held_out": self._files.labels(held_out, data, "held_out"),
@@ -114,6 +123,10 @@ class Arguments:
             carried = table.columns[list(table).index("suggested") + 1 :]
             for name in carried.intersection(inputs.content.columns):
                 table[name] = inputs.content[name]
+        if "examples" in table:
+            ids = inputs.ids if inputs else None
+            examples = [list(restore_ids(cell.split(" | "), ids)) for cell in table["examples"]]
+            table["examples"] = pd.Series(examples, dtype=object)
         return table
 
     def _run(self, model: Any, on: list[Inputs], argument: str) -> Path:

@@ -11,6 +11,8 @@ from mutarank._engine import Job, Option
 from mutarank._errors import BadInputError
 from mutarank._inputs import Data, File
 from mutarank._models import Model
+from mutarank._names import Classes
+from mutarank._results import read_table
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,15 @@ class Client:
             file = Arguments(job, {}).labels(labels, None)
             job.run({}, labels=file, author=author, **vars(self))
 
-    def queue(self, top: int | None = 100, **options: Option) -> pd.DataFrame:
+    def queue(
+        self, top: int | None = 100, *, ids: pd.Index | None = None, **options: Option
+    ) -> pd.DataFrame:
         """The head of the queue, after what was sent has been scored; with None, all of it.
 
-        Its ids and classes are text.
+        Its classes are text, and so are its ids, but for those in `ids`, such as `inputs.index`.
         """
         with Job("queue", quiet=True) as job:
             job.run(options, top=top, out=job.folder / "out.csv", **vars(self))
-            return Arguments(job, {}).read(job.folder / "out.csv", None)
+            return read_table(
+                job.folder / "out.csv", None if ids is None else ids.unique(), Classes()
+            )

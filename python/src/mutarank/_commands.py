@@ -20,6 +20,8 @@ from mutarank._models import Model, is_fitted
 from mutarank._results import Result, read_details, result_of
 
 _KEYWORDS = {"data": "train", "inputs": "new"}
+_OUT = "your data"
+"""The file's name ends the title of a ranking's report."""
 _HOW_TO_GO_ON = 'details["to_label"] has the next ones; add their labels to `labels`'
 
 
@@ -51,7 +53,7 @@ def scan(
         flags |= given.model(model, predictions, both, may_be_file=True)
         inputs = None if new is None else ranked.write(job.folder)
         job.run(options, inputs=inputs, **flags, **_outputs(job))
-        return result_of(given.read(job.folder / "out.csv", ranked), job)
+        return result_of(given.read(job.folder / _OUT, ranked), job)
 
 
 def prepare(
@@ -107,7 +109,7 @@ def rank(
         given = Arguments(job, options, bundle)
         inputs, flags = given.scoring(new, labels, model, predictions)
         job.run(options, **flags, **_outputs(job, report="method" not in options))
-        return result_of(given.read(job.folder / "out.csv", inputs), job)
+        return result_of(given.read(job.folder / _OUT, inputs), job)
 
 
 def evaluate(
@@ -154,7 +156,7 @@ def slices(
         given = Arguments(job, options, bundle)
         inputs, flags = given.scoring(new, labels, model, predictions)
         job.run(options, **flags, **_outputs(job))
-        return result_of(given.read(job.folder / "out.csv", inputs).set_index("rank"), job)
+        return result_of(given.read(job.folder / _OUT, inputs).set_index("rank"), job)
 
 
 def compare(
@@ -183,7 +185,7 @@ def compare(
             **_outputs(job),
         )
         result = result_of(_verdict(read_details(job)), job)
-        result.details["to_label"] = given.read(job.folder / "out.csv", inputs).index
+        result.details["to_label"] = given.read(job.folder / _OUT, inputs).index
         result.summary = re.sub(r"`budget` 100 .*?`labels`", _HOW_TO_GO_ON, result.summary)
         return result
 
@@ -201,11 +203,11 @@ def check_labels(
         flags = given.training(data, labels, None)
         del flags["held_out"]
         job.run(options, **flags, **_outputs(job))
-        return result_of(given.read(job.folder / "out.csv", data), job)
+        return result_of(given.read(job.folder / _OUT, data), job)
 
 
 def _outputs(job: Job, report: bool = True) -> dict[str, Option]:
-    return {"out": job.folder / "out.csv", "report": job.folder / "report" if report else None}
+    return {"out": job.folder / _OUT, "report": job.folder / "report" if report else None}
 
 
 def _inputs_of(predictions: Any) -> Inputs | None:

@@ -75,7 +75,7 @@ class Job:
         own_file = re.compile(re.escape(f"{self.folder}{os.sep}") + r"(\w+)(\.csv|\.npy)?")
         for line in lines:
             if not (line.startswith("Wrote ") and own_file.search(line)):
-                named = own_file.sub(r"\1", line.rstrip())
+                named = own_file.sub(r"\1", line.rstrip()).replace("'train:", "'")
                 yield re.sub(r"(?<![\w-])--(?!help)([a-z][a-z-]+)", self._keyword, named)
 
     def _keyword(self, flag: re.Match[str]) -> str:
@@ -121,4 +121,5 @@ def _error(code: int, said: list[str]) -> MutarankError:
     _, found, message = "\n".join(["", *said]).partition("\nerror: ")
     if not found:
         message = "\n".join([f"the engine ended with the code {code}", *said[-5:]])
+    message = re.sub(r"Unknown options?: '(`\w+`).*", r"there is no argument \1", message)
     return ERRORS_BY_EXIT_CODE.get(code, MutarankError)(message)

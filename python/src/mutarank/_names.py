@@ -40,19 +40,26 @@ def unescape(cell: str) -> str:
 
 
 def restore_ids(cells: Iterable[str], ids: pd.Index | None) -> pd.Index:
-    """They stay text unless all are among `ids`."""
+    """Those that are not among `ids` stay text."""
     texts = pd.Index(list(cells), name="id")
     if ids is None:
         return texts
-    places = pd.Index([unescape(spell(one)) for one in ids]).get_indexer(texts)
-    return texts if (places < 0).any() else ids.take(places)
+    known = pd.Index([unescape(spell(one)) for one in ids], dtype=object)
+    places = known.get_indexer(texts)
+    if (places >= 0).all():
+        return ids.take(places)
+    restored = [
+        ids[int(place)] if place >= 0 else text for place, text in zip(places, texts, strict=True)
+    ]
+    return pd.Index(restored, name="id", dtype=object, tupleize_cols=False)
 
 
 class Classes:
-    """The classes that labels and models have shown."""
+    """The classes that labels and models have shown, and the `order` of an array's columns."""
 
     def __init__(self, known: "Classes | None" = None):
         self._by_text: dict[str, Any] = dict(known._by_text) if known else {}
+        self.order: list[Any] = known.order if known else []
 
     def add(self, classes: Iterable[Any]) -> None:
         """The first to bring a spelling decides its type."""

@@ -30,7 +30,7 @@ class Report:
         # The frame keeps the page's styles and the notebook's apart.
         return (
             f'<iframe sandbox title="mutarank report" srcdoc="{html.escape(self.html)}"'
-            ' style="width: 100%; height: 720px; border: 0"></iframe>'
+            ' style="width: 100%; height: 860px; border: 0"></iframe>'
         )
 
 

@@ -105,9 +105,14 @@ final class Mutarank {
             .registerConverter(Duration.class, Choices::duration);
     readEnumsAsWords(command);
     HelpLayout.applyTo(command);
-    return new Invocation(
-            command, environment, arguments.length == 0 ? List.of("--help") : List.of(arguments))
-        .run();
+    return new Invocation(command, environment, withHelp(List.of(arguments))).run();
+  }
+
+  /** No arguments ask for the help, and so does "help", with or without a command after it. */
+  private static List<String> withHelp(List<String> words) {
+    return words.isEmpty() || words.get(0).equals("help")
+        ? Stream.concat(words.stream().skip(1), Stream.of("--help")).toList()
+        : words;
   }
 
   private static void readEnumsAsWords(CommandLine command) {

@@ -6,10 +6,13 @@ import dev.mutarank.engine.BadInputException;
 public final class MissingLibrary {
   private MissingLibrary() {}
 
-  /** Whether a class is missing, from a build that has no PyTorch either. */
+  /** Whether a class is missing, because the build is tables-only. */
   public static boolean explains(Throwable failure) {
-    return failure.getCause() instanceof ClassNotFoundException
-        && MissingLibrary.class.getResource("/ai/djl/pytorch/engine/PtEngine.class") == null;
+    return failure.getCause() instanceof ClassNotFoundException && isTablesOnly();
+  }
+
+  public static boolean isTablesOnly() {
+    return MissingLibrary.class.getResource("/ai/djl/pytorch/engine/PtEngine.class") == null;
   }
 
   public static BadInputException error(String library) {

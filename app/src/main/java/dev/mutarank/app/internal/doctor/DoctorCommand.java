@@ -3,6 +3,7 @@ package dev.mutarank.app.internal.doctor;
 import dev.mutarank.app.internal.console.Terminal;
 import dev.mutarank.app.internal.options.DeviceOption;
 import dev.mutarank.app.internal.options.KafkaOptions;
+import dev.mutarank.engine.internal.MissingLibrary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Spec;
     description =
         "Check that this machine has what mutarank needs, and say how to add what it lacks.")
 public final class DoctorCommand implements Callable<Integer> {
+  private static final List<String> BEYOND_TABLES = List.of("PyTorch", "Tokenizers", "RocksDB");
+
   @Spec private CommandSpec spec;
   @Mixin private KafkaOptions kafka;
   @Mixin private DeviceOption device;
@@ -32,7 +35,12 @@ public final class DoctorCommand implements Callable<Integer> {
         Runtime.getRuntime().availableProcessors(),
         Runtime.getRuntime().maxMemory() / (double) (1 << 30));
     List<Need> needs = new ArrayList<>(Needs.ofMachine());
-    needs.addAll(GpuNeeds.of(device.name));
+    if (MissingLibrary.isTablesOnly()) {
+      terminal.print("This tables-only build leaves out %s", String.join(", ", BEYOND_TABLES));
+      needs.removeIf(need -> BEYOND_TABLES.contains(need.name()));
+    } else {
+      needs.addAll(GpuNeeds.of(device.name));
+    }
     if (kafka.namesServers()) {
       needs.add(Needs.ofKafka(kafka.deployment()));
     }

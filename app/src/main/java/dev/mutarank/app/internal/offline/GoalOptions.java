@@ -7,6 +7,7 @@ import dev.mutarank.engine.Progress;
 import dev.mutarank.engine.bundle.Bundle;
 import dev.mutarank.engine.evaluate.GoalCurves;
 import dev.mutarank.engine.evaluate.GoalStudy;
+import dev.mutarank.engine.internal.MissingLibrary;
 import dev.mutarank.engine.kind.Retraining;
 import dev.mutarank.engine.rank.Features;
 import dev.mutarank.engine.select.Goal;
@@ -75,7 +76,9 @@ final class GoalOptions {
           steps(Math.min(most, features.size() / 2), 5).stream().filter(one -> one > 0).toList();
       curves.add(study.accuracy(rivals(Goal.ACCURACY), budgets, DRAWS));
     }
-    if (goals.contains(Goal.RETRAINING)) {
+    if (goals.contains(Goal.RETRAINING) && chosen.isEmpty() && MissingLibrary.isTablesOnly()) {
+      progress.note("Leaving out retraining, since a tables-only build has no PyTorch");
+    } else if (goals.contains(Goal.RETRAINING)) {
       progress.note("Retraining on chosen labels; --goals mistakes,accuracy leaves that out");
       List<Integer> budgets = steps(Math.min(most, features.size() / 4), 2);
       Function<Retraining, GoalCurves> retrain =

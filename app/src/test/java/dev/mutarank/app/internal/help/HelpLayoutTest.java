@@ -36,6 +36,11 @@ class HelpLayoutTest {
   }
 
   @Test
+  void helpIsACommandToo() {
+    assertThat(Cli.ok("help", "scan").out()).isEqualTo(Cli.ok("scan", "--help").out());
+  }
+
+  @Test
   void topicsNameOnlyFlagsThatExist() {
     List<String> all =
         Section.EVERYDAY.keySet().stream().flatMap(name -> flagsOf(name).stream()).toList();

@@ -63,7 +63,10 @@ final class Invocation {
     String message = settings.withOrigins(String.valueOf(e.getMessage()));
     if (e instanceof ParameterException bad) {
       String command = bad.getCommandLine().getCommandSpec().qualifiedName();
-      return fail(BAD_INPUT, "%s; see '%s --help'".formatted(message, command), null);
+      return fail(
+          BAD_INPUT,
+          "%s; see '%s --help'".formatted(message.replaceFirst("^Error: ", ""), command),
+          null);
     }
     if (e instanceof BadInputException bad) {
       fail(BAD_INPUT, message, null);

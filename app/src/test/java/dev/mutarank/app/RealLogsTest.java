@@ -136,6 +136,27 @@ class RealLogsTest {
   }
 
   @Test
+  void aThresholdIsAboutTheClassThatALoneScoreIsNamedAfter() {
+    Path named = write("named.csv", "id,p_fraud", 0, ALL, one -> List.of("" + one.score));
+
+    Cli.ok(
+        "scan",
+        "--data",
+        train,
+        "--inputs",
+        inputs,
+        "--predictions",
+        named,
+        "--threshold=0.3",
+        "--out",
+        ranked);
+
+    assertThat(Cli.ranked(ranked))
+        .filteredOn(line -> line.predicted().equals("fraud"))
+        .hasSize((int) PAYMENTS.stream().skip(LABELED).filter(one -> one.score >= 0.3).count());
+  }
+
+  @Test
   void invertedScoresStopWithoutAnyLabelsAndAFlagMendsThem() {
     Path inverted = scores("inverted.csv", LABELED, one -> 1 - one.score);
 

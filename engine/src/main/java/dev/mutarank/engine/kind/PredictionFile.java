@@ -121,6 +121,15 @@ public final class PredictionFile implements LogFile {
         .orElse(classes);
   }
 
+  /** The one of two classes that its lone score is named after, as p_fraud is. */
+  public Optional<String> classOfLoneScore(List<String> classes) {
+    return classes.size() == 2
+            && columns.layout(Set.copyOf(classes)) instanceof PredictionLayout.Columns flat
+            && flat.numbers().size() == 1
+        ? ScoreNames.named(flat.names().get(0), classes).map(classes::get)
+        : Optional.empty();
+  }
+
   /** Whether it has one score for two classes, and nothing in it says which class that is about. */
   public boolean hasUnnamedScore(List<String> classes) {
     return classes.size() == 2

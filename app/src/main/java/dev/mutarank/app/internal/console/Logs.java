@@ -5,6 +5,8 @@ import dev.mutarank.streams.log.internal.LogEvent;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Formatter;
 import java.util.logging.Handler;
@@ -15,6 +17,9 @@ import java.util.stream.Stream;
 
 /** Keeps the console for our own warnings. Libraries' go to a file, where a server has one. */
 public final class Logs {
+  /** A warning that every record repeats would bury a command's own output. */
+  private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+
   private Logs() {}
 
   /** Must come before anything is logged. */
@@ -28,7 +33,7 @@ public final class Logs {
     Logger root = Logger.getLogger("");
     Stream.of(root.getHandlers()).forEach(root::removeHandler);
     Handler console = new ConsoleHandler();
-    console.setFilter(Logs::isOwnWarning);
+    console.setFilter(record -> isOwnWarning(record) && SAID.add(record.getMessage()));
     console.setFormatter(
         new Formatter() {
           @Override

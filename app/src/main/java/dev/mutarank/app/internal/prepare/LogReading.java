@@ -74,7 +74,9 @@ public record LogReading(Policy policy, LoggedAnswers answers) {
       Progress progress) {
     List<String> classes = known.classes();
     Policy start =
-        Policy.DEFAULT.logging(known.ownOrder() ? file.inOwnOrder(classes) : List.of(), "");
+        Policy.DEFAULT.logging(
+            known.ownOrder() ? file.inOwnOrder(classes) : List.of(),
+            file.classOfLoneScore(classes).orElse(""));
     BiFunction<Policy, Progress, LoggedAnswers> read =
         (policy, notes) ->
             answers(file.read(policy.reader(classes), badRows, notes), known.meansLabeled());

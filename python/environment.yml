@@ -4,7 +4,7 @@ dependencies:
   - python=3.12
   - actionlint=1.7
   - hypothesis
-  - mypy=2.3
+  - mypy=1.20
   - pandas=3.0
   - pandas-stubs=3.0
   - pip

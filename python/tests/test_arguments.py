@@ -106,6 +106,16 @@ def test_a_model_never_sees_the_labels(name, labels, seen):
     assert caught.value.args[0] == seen
 
 
+def test_tags_go_by_their_columns_names(tmp_path):
+    files = AnswerFiles(tmp_path, task="multi-label")
+    files.classes.order = ["a", "b"]
+    marks = pd.DataFrame({"b": [True, False], "a": [0, 1]})
+    assert list(files.aligned_labels(marks, None, "labels")) == [["b"], ["a"]]
+    assert list(files.aligned_labels(np.eye(2), None, "labels")) == [["a"], ["b"]]
+    with pytest.raises(mutarank.BadInputError, match="zeros and ones"):
+        files.aligned_labels(np.eye(2) / 2, None, "labels")
+
+
 def test_a_reports_text_cannot_leave_its_frame():
     shown = mutarank.Report('"></iframe><script>')._repr_html_()
     assert shown.count("<") == 2

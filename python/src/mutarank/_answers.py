@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mutarank._alignment import align
 from mutarank._errors import BadInputError
-from mutarank._inputs import File, Inputs, as_array, write_table
+from mutarank._inputs import File, Inputs, as_array, counts_rows, write_table
 from mutarank._models import predictions_of
 from mutarank._names import Classes, spell_ids
 
@@ -39,9 +39,7 @@ class AnswerFiles:
         """By id, and without gaps."""
         table = align(given, inputs, argument, tags=self._task == "multi-label")
         if self._task == "multi-label" and "label" not in table.columns and table.shape[1] > 1:
-            self.classes.order = self.classes.order or list(table.columns)
-            names = np.array([str(tag) for tag in self.classes.order], dtype=object)
-            return pd.Series([list(names[row]) for row in table.to_numpy(bool)], table.index)
+            return self._tag_lists(table, argument)
         if "label" not in table.columns and table.shape[1] != 1:
             raise BadInputError(
                 f"{argument} has {table.shape[1]} columns, and none is 'label';"
@@ -84,6 +82,18 @@ class AnswerFiles:
         if len({"predicted" in part for part in parts}) > 1:
             parts = [one.assign(predicted=one.get("predicted", _likeliest(one))) for one in parts]
         return write_table(pd.concat(parts), self._folder / argument)
+
+    def _tag_lists(self, marks: pd.DataFrame, argument: str) -> "pd.Series[Any]":
+        """Columns that only count are the tags in their order. A row of gaps is no label."""
+        marks = marks.dropna(how="all")
+        order = self.classes.order = self.classes.order or list(marks.columns)
+        names = order if counts_rows(marks.columns) else list(marks.columns)
+        if len(names) != marks.shape[1] or not marks.isin([0, 1]).all(axis=None):
+            raise BadInputError(
+                f"{argument} needs a column of zeros and ones for each tag, or lists of tags"
+            )
+        tags = np.array([str(name) for name in names], dtype=object)
+        return pd.Series([list(tags[row]) for row in marks.to_numpy(bool)], marks.index)
 
     def _name_for(self, cells: "pd.Series[Any]") -> str:
         """Fractions are probabilities, unless the model gives numbers."""

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,13 +21,19 @@ import org.slf4j.LoggerFactory;
 public final class FeedbackView implements TopicReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(FeedbackView.class);
 
+  private final int limit;
+  private final Predicate<Feedback> wanted;
   private final Map<String, Feedback> byId = new HashMap<>();
 
-  private FeedbackView() {}
+  /** Keeps between {@code limit} and twice as many of the newest that are {@code wanted}. */
+  FeedbackView(int limit, Predicate<Feedback> wanted) {
+    this.limit = limit;
+    this.wanted = wanted;
+  }
 
   /** Every input's current label. */
   public static List<Feedback> all(Deployment deployment) {
-    FeedbackView view = new FeedbackView();
+    FeedbackView view = new FeedbackView(Integer.MAX_VALUE, feedback -> true);
     try (TopicReader reader = new TopicReader(deployment, Topic.FEEDBACK)) {
       reader.catchUp(view);
     }
@@ -40,17 +47,23 @@ public final class FeedbackView implements TopicReader.Listener {
     try {
       Optional.ofNullable(value)
           .map(AvroCodec.FEEDBACK::decode)
+          .filter(wanted)
           .ifPresent(feedback -> byId.put(key, feedback));
     } catch (BadRecordException e) {
       LOG.warn("Skipped the feedback record {}: {}", BadInputException.quote(key), e.getMessage());
     }
+    if (byId.size() > 2L * limit) {
+      long oldestKept = latest().get(0).getReceivedAt();
+      byId.values().removeIf(feedback -> feedback.getReceivedAt() < oldestKept);
+    }
   }
 
-  private List<Feedback> latest() {
+  List<Feedback> latest() {
     return byId.values().stream()
         .sorted(
             Comparator.comparingLong(Feedback::getReceivedAt)
                 .thenComparing(feedback -> feedback.getLabel().getId()))
+        .skip(Math.max(0, byId.size() - limit))
         .toList();
   }
 }

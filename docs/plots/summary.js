@@ -98,7 +98,14 @@ function speed(page) {
   const slowest = (build) =>
     Math.max(...["claim", "label"].map((step) => backlog.at(build + step, "Slowest, s")));
   const recovery = table(page, "faults").column("Seconds until output resumes");
+  const python = table(page, "python");
   return [
+    [
+      `${link("A first result from Python", "a-first-result-from-python")}, on 10,000 rows`,
+      `${range(python.column("Seconds"))} s`,
+      "",
+      aimForAll("15 s", python.names, (run) => python.at(run, "Seconds") <= 15),
+    ],
     [
       `${link("`scan` of Adult", "against-a-script")}: time`,
       `${scan.at("adult | scan", "Seconds")} s`,

@@ -1,6 +1,7 @@
 """Turns a function's arguments into the files and flags of its command."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -118,14 +119,16 @@ class Arguments:
 
     def read(self, file: Path, inputs: Inputs | None) -> pd.DataFrame:
         classes = None if self._task == "regression" else self._files.classes
-        table = read_table(file, inputs.ids if inputs else None, classes)
+        ids = inputs.ids if inputs else None
+        table = read_table(file, ids, classes)
         if inputs and isinstance(inputs.content, pd.DataFrame) and "suggested" in table:
             carried = table.columns[list(table).index("suggested") + 1 :]
             for name in carried.intersection(inputs.content.columns):
                 table[name] = inputs.content[name]
         if "examples" in table:
-            ids = inputs.ids if inputs else None
-            examples = [list(restore_ids(cell.split(" | "), ids)) for cell in table["examples"]]
+            cells = [cell.split(" | ") for cell in table["examples"]]
+            restored = iter(restore_ids(chain(*cells), ids))
+            examples = [list(islice(restored, len(cell))) for cell in cells]
             table["examples"] = pd.Series(examples, dtype=object)
         return table
 

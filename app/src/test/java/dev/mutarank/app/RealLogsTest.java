@@ -98,7 +98,7 @@ class RealLogsTest {
             ALL,
             one -> List.of("" + one.score, "" + (1 - one.score)));
 
-    Cli.ok("scan", "--data", train, "--inputs", inputs, "--predictions", swapped, "--out", ranked);
+    scan(swapped);
 
     assertThat(ranked).hasContent(expected);
   }
@@ -119,17 +119,7 @@ class RealLogsTest {
 
   @Test
   void theLabelsSettleWhichClassALoneScoreIsAbout() {
-    Cli result =
-        Cli.ok(
-            "scan",
-            "--data",
-            train,
-            "--inputs",
-            inputs,
-            "--predictions",
-            scores("first.csv", 0, one -> one.score),
-            "--out",
-            ranked);
+    Cli result = scan(scores("first.csv", 0, one -> one.score));
 
     assertThat(result.err()).contains("the scores are about 'fraud'");
     assertRightAnswers();
@@ -139,17 +129,7 @@ class RealLogsTest {
   void aThresholdIsAboutTheClassThatALoneScoreIsNamedAfter() {
     Path named = write("named.csv", "id,p_fraud", 0, ALL, one -> List.of("" + one.score));
 
-    Cli.ok(
-        "scan",
-        "--data",
-        train,
-        "--inputs",
-        inputs,
-        "--predictions",
-        named,
-        "--threshold=0.3",
-        "--out",
-        ranked);
+    scan(named, "--threshold=0.3");
 
     assertThat(Cli.ranked(ranked))
         .filteredOn(line -> line.predicted().equals("fraud"))
@@ -400,6 +380,21 @@ class RealLogsTest {
     return SampleGraph.apfd(
         Cli.ranked(ranked),
         write("labels.csv", "id,label", LABELED, ALL, one -> List.of(one.label())));
+  }
+
+  private static Cli scan(Path predictions, Object... more) {
+    Stream<Object> own =
+        Stream.of(
+            "scan",
+            "--data",
+            train,
+            "--inputs",
+            inputs,
+            "--predictions",
+            predictions,
+            "--out",
+            ranked);
+    return Cli.ok(Stream.concat(own, Stream.of(more)).toArray());
   }
 
   private static void assertRightAnswers() {

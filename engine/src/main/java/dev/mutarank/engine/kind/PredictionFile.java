@@ -123,20 +123,23 @@ public final class PredictionFile implements LogFile {
 
   /** The one of two classes that its lone score is named after, as p_fraud is. */
   public Optional<String> classOfLoneScore(List<String> classes) {
-    return classes.size() == 2
-            && columns.layout(Set.copyOf(classes)) instanceof PredictionLayout.Columns flat
-            && flat.numbers().size() == 1
-        ? ScoreNames.named(flat.names().get(0), classes).map(classes::get)
-        : Optional.empty();
+    return withLoneScore(classes)
+        .flatMap(flat -> ScoreNames.named(flat.names().get(0), classes))
+        .map(classes::get);
   }
 
   /** Whether it has one score for two classes, and nothing in it says which class that is about. */
   public boolean hasUnnamedScore(List<String> classes) {
+    return withLoneScore(classes).filter(flat -> flat.answer().isEmpty()).isPresent()
+        && classOfLoneScore(classes).isEmpty();
+  }
+
+  private Optional<PredictionLayout.Columns> withLoneScore(List<String> classes) {
     return classes.size() == 2
-        && columns.layout(Set.copyOf(classes)) instanceof PredictionLayout.Columns flat
-        && flat.answer().isEmpty()
-        && flat.numbers().size() == 1
-        && ScoreNames.named(flat.names().get(0), classes).isEmpty();
+            && columns.layout(Set.copyOf(classes)) instanceof PredictionLayout.Columns flat
+            && flat.numbers().size() == 1
+        ? Optional.of(flat)
+        : Optional.empty();
   }
 
   /**

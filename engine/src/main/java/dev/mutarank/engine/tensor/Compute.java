@@ -156,7 +156,7 @@ public final class Compute implements AutoCloseable {
   }
 
   private static Engine loadEngine() {
-    if (!Engine.hasEngine("PyTorch")) {
+    if (MissingLibrary.isTablesOnly()) {
       throw MissingLibrary.error("PyTorch");
     }
     String folder = Utils.getEnvOrSystemProperty("PYTORCH_LIBRARY_PATH", "");
